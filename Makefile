@@ -1,0 +1,54 @@
+# make solve SPEC=specs/mobius-fault-free.yaml ARGS="--picture tiling.svg"
+PYTHON ?= python3
+OUT ?= out/$@
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+# The shell reads SPEC from the environment, so that any file name stays one word.
+export SPEC_PATH := $(value SPEC)
+unexport SPEC
+NEED_SPEC = test -n "$$SPEC_PATH" || { echo "usage: make $@ SPEC=FILE [ARGS=...]" >&2; exit 2; }
+
+.PHONY: solve prove count batch compare test lint bench
+
+solve prove count: .venv/.run
+	@$(NEED_SPEC)
+	@$(BIN)/pavage $@ $(ARGS) -- "$$SPEC_PATH"
+
+batch: .venv/.run
+	@$(NEED_SPEC)
+	@$(BIN)/pavage batch --out "$(OUT)-$$(basename -- "$${SPEC_PATH%.*}")" $(ARGS) -- "$$SPEC_PATH"
+
+compare: .venv/.run
+	@spec="$${SPEC_PATH:-quick-comparison}"; \
+	$(BIN)/pavage compare --out "$(OUT)-$$(basename -- "$${spec%.*}")" $(ARGS) -- "$$spec"
+
+test: .venv/.dev
+	$(BIN)/pytest -n auto $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.peers
+	@$(BIN)/python -m compileall -q pavage
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# Set-up writes to standard error, so that standard output has only the answer.
+.venv/.run: pyproject.toml
+	@echo "Setting up .venv ..." >&2
+	@test -x $(BIN)/python || $(PYTHON) -m venv .venv >&2
+	@$(PIP) 'pip>=25.1' >&2
+	@$(PIP) --editable . >&2
+	@$(BIN)/python -m compileall -q pavage >&2
+	@touch $@
+
+.venv/.dev: .venv/.run
+	@$(PIP) --editable '.[cluster,cpsat]' --group dev >&2
+	@touch $@
+
+.venv/.peers: .venv/.run
+	@$(PIP) --group peers >&2
+	@touch $@

@@ -1,0 +1,35 @@
+"""Pavage: solve, prove, count and compare domino and tiling problems.
+
+The names below are imported when first used, so that a small command starts quickly.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+_MODULES = {
+    "api.files": ("decode", "draw", "export"),
+    "api.inputs": ("model",),
+    "api.solving": ("solve",),
+    "backends.base": ("Answer", "Backend", "Problem", "Run"),
+    "backends.registry": ("register_backend",),
+    "errors": ("BadInput", "CheckFailed", "Interrupted", "SolverFailed", "Unsupported"),
+    "results.result": ("Result", "load_result"),
+    "spec.files": ("load",),
+    "spec.spec": ("Spec",),
+}
+_HOME = {name: module for module, names in _MODULES.items() for name in names}
+__all__ = sorted(_HOME)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME:
+        raise AttributeError(f"module 'pavage' has no attribute {name!r}")
+    return getattr(import_module(f"pavage.{_HOME[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,37 @@
+"""Array types and the few array idioms that every layer uses."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.signedinteger[Any]]
+Bools = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+
+
+def starts_of(lengths: Ints) -> Ints:
+    """Where each of several runs starts when laid end to end, and where the last one ends."""
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def group_by(keys: Ints, groups: int) -> tuple[Ints, Ints]:
+    """`order[starts[k]:starts[k + 1]]` are the positions at which `keys` equals k."""
+    return starts_of(np.bincount(keys, minlength=groups)), np.argsort(keys, kind="stable")
+
+
+def components(count: int, first: Ints, second: Ints) -> Ints:
+    """For each vertex of a graph with these edges, the smallest vertex connected to it."""
+    label = np.arange(count, dtype=np.int32)
+    while len(first):
+        label[np.maximum(first, second)] = np.minimum(first, second)
+        while not np.array_equal(above := label[label], label):
+            label = above
+        first, second = label[first], label[second]
+        apart = first != second
+        first, second = first[apart], second[apart]
+    return label

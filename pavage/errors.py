@@ -1,0 +1,58 @@
+"""The ways a request can fail. The command line maps each to an exit status."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+KeyPath = tuple[str | int, ...]
+
+
+class BadInput(ValueError):
+    """Something the user wrote cannot be used. The message names the cause and the likely fix."""
+
+    def __init__(self, cause: str, path: KeyPath = (), where: str = "") -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.path = path  # keys and list positions, from the top of the spec
+        self.where = where  # "file:line", once known
+
+    def __str__(self) -> str:
+        keys = ".".join(key for key in self.path if isinstance(key, str))
+        return ": ".join(part for part in (self.where, keys, self.cause) if part)
+
+
+class Unsupported(BadInput):
+    """A backend or a file format cannot take this problem, or is not installed."""
+
+
+class CheckFailed(Exception):
+    """A solution or a certificate does not hold."""
+
+
+class SolverFailed(Exception):
+    """A solver crashed or returned an error."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C. `result` is the best that had been found, if anything."""
+
+    def __init__(self, result: object = None) -> None:
+        super().__init__()
+        self.result = result
+
+
+@contextmanager
+def under(*keys: str | int) -> Iterator[None]:
+    """Bad input found in this block lies under these keys."""
+    try:
+        yield
+    except BadInput as error:
+        error.path = (*keys, *error.path)
+        raise
+
+
+def require(condition: object, failure: str) -> None:
+    """One step of a check."""
+    if not condition:
+        raise CheckFailed(failure)

@@ -1,0 +1,177 @@
+"""A spec's geometry. Each part is built when it is first asked for."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pavage.arrays import Bools, Ints
+from pavage.errors import BadInput, under
+from pavage.geometry.forms import forms_of
+from pavage.geometry.lines import Lines
+from pavage.geometry.placements import all_placements
+from pavage.geometry.tiles import Tiles
+from pavage.geometry.unrolled import Unrolled, along, strides_of
+from pavage.spec import Spec
+from pavage.spec.cells import Cell, Tile
+from pavage.spec.constraints import Terms
+
+
+class Board:
+    """Cells here are indices in reading order, from 0; `unrolled.py` explains links."""
+
+    def __init__(self, spec: Spec) -> None:
+        self.spec = spec
+        self.size = spec.size
+        self.cells = spec.free.size
+        self.strides = strides_of(spec.size)
+        self.free: Bools = spec.free.ravel()
+        self.forms = forms_of(spec.pieces)
+        self.unrolled = Unrolled(spec.size, spec.surface, self.forms.reach)
+        self.lines = Lines(spec)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Board, (self.spec,)
+
+    def cell(self, named: Cell) -> int:
+        return sum((part - 1) * stride for part, stride in zip(named, self.strides, strict=True))
+
+    def coordinates(self, cells: Ints) -> Ints:
+        """Cells as users write them, from 1, on a new last axis."""
+        found = np.empty((*cells.shape, len(self.size)), np.int32)
+        for axis in range(len(self.size) - 1, 0, -1):
+            cells, found[..., axis] = np.divmod(cells, self.size[axis])
+        found[..., 0] = cells
+        return found + 1
+
+    @cached_property
+    def colour(self) -> Ints:
+        """The chessboard: 1 on the top left cell's colour and -1 on the other."""
+        colour: Any = 1
+        for axis, side in enumerate(self.size):
+            stripes = (1 - 2 * (np.arange(side) & 1)).astype(np.int8)
+            colour = colour * along(axis, len(self.size), stripes)
+        return np.ravel(colour)
+
+    @cached_property
+    def link_end(self) -> Ints:
+        """Where each link leads from its start, `link % cells`; -1 where it leaves the board."""
+        unrolled = self.unrolled
+        ends = np.full((len(self.size), *self.size), -1, np.int32)
+        cell = unrolled.cell.reshape(unrolled.size)
+        for axis, inside in enumerate(unrolled.inside):
+            ahead = list(unrolled.inside)
+            ahead[axis] = slice(inside.start + 1, inside.stop + 1)
+            found = cell[tuple(ahead)]
+            ends[axis][tuple(map(slice, found.shape))] = found
+        return ends.ravel()
+
+    @cached_property
+    def open_links(self) -> Ints:
+        """The links between two different free cells."""
+        ends = self.link_end.reshape(-1, self.cells)
+        usable = self.free & np.append(self.free, False)[ends] & (ends != np.arange(self.cells))
+        return np.flatnonzero(usable)
+
+    @cached_property
+    def adjacent(self) -> Ints:
+        """The two cells of each open link: the pairs whose numbers make up the frequencies."""
+        return np.column_stack([self.open_links % self.cells, self.link_end[self.open_links]])
+
+    @cached_property
+    def corners(self) -> tuple[Ints, Ints]:
+        """For each point where four free cells meet: those cells, and their links."""
+        unrolled = self.unrolled
+        (down, right), positions = unrolled.strides, len(unrolled.cell)
+        # Twists can bring one point into view at two places on the rim, so list all and merge.
+        spans = [
+            np.arange(margin - 1, margin + side) if margin else np.arange(side - 1)
+            for side, margin in zip(self.size, unrolled.margin, strict=True)
+        ]
+        at = (spans[0][:, None] * down + spans[1]).reshape(-1, 1)
+        cells = unrolled.cell[at + np.array([0, right, down, down + right])]
+        links = unrolled.link[at + np.array([0, right, positions, positions + down])]
+        # A corner of the projective plane has only two cells round it, with two links.
+        keep = self.free[cells].all(axis=1)
+        if len(self.spec.surface.twisted) == 2:
+            on_rim = [np.isin(span, (span[0], span[-1])) for span in spans]
+            keep &= ~(on_rim[0][:, None] & on_rim[1]).ravel()
+        cells, links = cells[keep], links[keep]
+        if self.spec.surface.glued:
+            first = np.sort(np.unique(np.sort(links, axis=1), axis=0, return_index=True)[1])
+            cells, links = cells[first], links[first]
+        return cells, links
+
+    @cached_property
+    def all_placements(self) -> Tiles:
+        """Every way to lay a piece on free cells, whatever is given or forbidden."""
+        with self.spec.source.locating():
+            return all_placements(self)
+
+    def ways(self, tile: Tile) -> list[int]:
+        """The ones among `all_placements` that a user's tile stands for."""
+        found = self.all_placements.find(tile)
+        if not found and all(self.free[self.cell(cell)] for cell in tile):
+            raise BadInput(f"no piece can lie on {tile}; check the cells, `topology` and `pieces`")
+        return found
+
+    def ways_of(self, key: str) -> list[list[int]]:
+        """`ways` for each tile under `given` or `forbid`."""
+        found = []
+        for index, tile in enumerate(getattr(self.spec, key)):
+            with self.spec.source.locating(), under(key, index):
+                found.append(self.ways(tile))
+        return found
+
+    def weights_of(self, terms: Terms, key: str) -> Ints:
+        """The weight that the tiles among a user's terms put on each of `all_placements`."""
+        weights = np.zeros(len(self.all_placements), np.int64)
+        with self.spec.source.locating(), under(key):
+            for term, weight in terms:
+                if isinstance(term, Tile):
+                    weights[self.ways(term)] += weight
+        return weights
+
+    @cached_property
+    def allowed(self) -> Bools:
+        """Which of `all_placements` are not forbidden and leave room for the given tiles."""
+        every = self.all_placements
+        allowed = np.ones(len(every), bool)
+        if given := self.ways_of("given"):
+            # A placement that touches a given tile must be that tile.
+            claims = np.zeros(self.cells + 1, np.int32)
+            met = np.zeros(len(every), np.int32)
+            for ways in given:
+                claims[every.cells[ways[0]]] += 1
+                met[ways] += 1
+            claims[-1] = 0
+            allowed = claims[every.cells].max(axis=1) == met
+        for ways in self.ways_of("forbid"):
+            allowed[ways] = False
+        return allowed
+
+    @cached_property
+    def placements(self) -> Tiles:
+        """The tiles that a solution may use. Given tiles are the only ones over their cells."""
+        spec = self.spec
+        return (
+            self.all_placements[self.allowed] if spec.given or spec.forbid else self.all_placements
+        )
+
+    @cached_property
+    def must_cover(self) -> Bools:
+        if self.spec.cover == "all":
+            return self.free
+        cells = np.zeros(self.cells, bool)
+        cells[[self.cell(cell) for tile in self.spec.given for cell in tile]] = True
+        return cells
+
+    def dominoes(self, links: Ints) -> Tiles:
+        """The dominoes that lie on these links, when dominoes are the only piece."""
+        axis, cell = np.divmod(links, self.cells)
+        form_on = np.zeros(len(self.size), np.int32)
+        form_on[self.forms.link_axis[:, 0]] = np.arange(len(self.forms))
+        order = np.argsort(cell, kind="stable")
+        return Tiles(self, form_on[axis[order]], self.unrolled.position[cell[order]])

@@ -1,0 +1,51 @@
+"""Forms: each orientation of each piece."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import numpy as np
+
+from pavage.arrays import Bools, Ints
+from pavage.spec.pieces import Outline, Piece
+
+
+def _padded(rows: list[list[tuple[int, ...]]], width: int) -> tuple[Ints, Bools]:
+    table = np.zeros((len(rows), max(map(len, rows)), width), np.int32)
+    real = np.zeros(table.shape[:2], bool)
+    for index, row in enumerate(rows):
+        table[index, : len(row)] = np.reshape(row, (len(row), width))
+        real[index, : len(row)] = True
+    return table, real
+
+
+class Forms:
+    """Tables with a row for each form, padded to the largest. For dominoes, form 0 lies flat."""
+
+    def __init__(self, pieces: tuple[Piece, ...]) -> None:
+        dimensions = len(pieces[0].outline[0])
+        self.outlines: list[Outline] = [form for piece in pieces for form in piece.orientations]
+        self.piece = np.array([i for i, piece in enumerate(pieces) for _ in piece.orientations])
+        self.offsets, self.has_cell = _padded([list(form) for form in self.outlines], dimensions)
+        links, self.has_link = _padded(list(map(_links, self.outlines)), dimensions + 1)
+        self.link_axis, self.link_offsets = links[..., 0], links[..., 1:]
+        self.extent: Ints = self.offsets.max(axis=1) + 1
+        self.reach = max(int(self.extent.max()) - 1, 1)
+        self.even_cells, self.even_links = bool(self.has_cell.all()), bool(self.has_link.all())
+
+    def __len__(self) -> int:
+        return len(self.outlines)
+
+
+def _links(outline: Outline) -> list[tuple[int, ...]]:
+    """(axis, *cell) for each pair of neighbours inside a form."""
+    cells = set(outline)
+    return [
+        (axis, *cell)
+        for cell in outline
+        for axis in range(len(cell))
+        if (*cell[:axis], cell[axis] + 1, *cell[axis + 1 :]) in cells
+    ]
+
+
+forms_of = lru_cache(maxsize=32)(Forms)

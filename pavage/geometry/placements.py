@@ -1,0 +1,69 @@
+"""Every way that a piece can lie on a board's free cells."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pavage.errors import BadInput
+from pavage.geometry.tiles import Tiles
+
+if TYPE_CHECKING:
+    from pavage.geometry.board import Board
+
+MAX_PLACED_CELLS = 400_000_000  # the board's cells, times those of every orientation of each piece
+
+
+def all_placements(board: Board) -> Tiles:
+    """Sorted by origin and then by form. Clause proofs rely on this order."""
+    unrolled, forms = board.unrolled, board.forms
+    if len(unrolled.cell) * forms.has_cell.size > MAX_PLACED_CELLS:
+        raise BadInput(
+            "too many placements: the board's cells times the cells of all the pieces' "
+            f"orientations may be at most {MAX_PLACED_CELLS:,}",
+            ("pieces",),
+        )
+    # A piece across a twisted seam may be seen from either side, and one view is the mirror image
+    # of the other. Otherwise it is enough to start every piece on the board itself.
+    either_side = bool(unrolled.surface.twisted) and forms.offsets.shape[1] > 2
+    free = board.free[unrolled.cell].reshape(unrolled.size)
+    fits = np.zeros((*unrolled.size, len(forms)), bool)
+    for form, (outline, extent) in enumerate(
+        zip(forms.outlines, forms.extent.tolist(), strict=True)
+    ):
+        spans = [
+            (margin - (long - 1) * either_side, margin + side) if margin else (0, side - long + 1)
+            for side, margin, long in zip(board.size, unrolled.margin, extent, strict=True)
+        ]
+        if all(first < end for first, end in spans):
+            room = np.ones([end - first for first, end in spans], bool)
+            for cell in outline:
+                room &= free[
+                    tuple(slice(a + at, b + at) for (a, b), at in zip(spans, cell, strict=True))
+                ]
+            fits[..., form][tuple(slice(*span) for span in spans)] = room
+    origin, form_of = np.divmod(np.flatnonzero(fits).astype(np.int32), len(forms))
+    tiles = Tiles(board, form_of, origin)
+    return _without_repeats(tiles, either_side) if unrolled.surface.glued else tiles
+
+
+def _without_repeats(tiles: Tiles, either_side: bool) -> Tiles:
+    """Drops wrapped tiles that cover a cell twice, or are another one seen from elsewhere."""
+    board = tiles.board
+    at = np.flatnonzero(tiles.wraps)
+    wrapped = tiles[at]
+    cells = np.sort(wrapped.cells, axis=1)
+    good = ~((cells[:, 1:] == cells[:, :-1]) & (cells[:, 1:] >= 0)).any(axis=1)
+    if either_side:
+        offsets = wrapped.offsets()
+        on_board = ((offsets >= 0) & (offsets < board.size)).all(axis=2) & (wrapped.cells >= 0)
+        candidates = np.flatnonzero(good & on_board.any(axis=1))[::-1]
+        identity = np.column_stack([wrapped.piece, np.sort(wrapped.links, axis=1)])
+        good[:] = False
+        good[candidates[np.unique(identity[candidates], axis=0, return_index=True)[1]]] = True
+    if good.all():
+        return tiles
+    keep = np.ones(len(tiles), bool)
+    keep[at] = good
+    return tiles[keep]

@@ -1,0 +1,144 @@
+"""Many tiles in two arrays. Both a board's placements and a tiling are Tiles."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from itertools import product
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from pavage.arrays import Bools, Ints, group_by
+from pavage.spec.cells import Tile
+from pavage.spec.surfaces import SEAMS
+from pavage.spec.values import word
+
+if TYPE_CHECKING:
+    from pavage.geometry.board import Board
+
+WRAPS = [tuple(sorted(SEAMS[axis] for axis in (0, 1) if bits >> axis & 1)) for bits in range(4)]
+
+
+class Tiles:
+    """Each tile is a form, and the unrolled position of the corner of its bounding box."""
+
+    def __init__(self, board: Board, form: Ints, origin: Ints) -> None:
+        self.board = board
+        self.form = form
+        self.origin = origin
+
+    def __len__(self) -> int:
+        return len(self.form)
+
+    def __getitem__(self, chosen: Ints | Bools | list[int] | slice) -> Tiles:
+        return Tiles(self.board, self.form[chosen], self.origin[chosen])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Tiles, (self.board, self.form, self.origin)
+
+    def _gather(self, table: Ints, steps: Ints, real: Bools | None) -> Ints:
+        found = table.take(steps.take(self.form, axis=0) + self.origin[:, None])
+        return found if real is None else np.where(real[self.form], found, -1)
+
+    @cached_property
+    def cells(self) -> Ints:
+        """A row for each tile, padded with -1 where pieces differ in area."""
+        forms, unrolled = self.board.forms, self.board.unrolled
+        steps = forms.offsets @ np.array(unrolled.strides, np.int32)
+        return self._gather(unrolled.cell, steps, None if forms.even_cells else forms.has_cell)
+
+    @cached_property
+    def links(self) -> Ints:
+        """The links inside each tile, padded with -1. A domino is its one link."""
+        forms, unrolled = self.board.forms, self.board.unrolled
+        steps = forms.link_offsets @ np.array(unrolled.strides, np.int32)
+        steps += forms.link_axis * len(unrolled.cell)
+        return self._gather(unrolled.link, steps, None if forms.even_links else forms.has_link)
+
+    @property
+    def piece(self) -> Ints:
+        """Indices into the spec's pieces."""
+        return self.board.forms.piece[self.form]
+
+    @cached_property
+    def wraps(self) -> Ints:
+        """The seams that each tile crosses, as an index into WRAPS."""
+        unrolled = self.board.unrolled
+        found = np.zeros(len(self), np.int8)
+        for axis in unrolled.surface.glued:
+            first = (
+                self.origin // unrolled.strides[axis] % unrolled.size[axis] - unrolled.margin[axis]
+            )
+            end = first + self.board.forms.extent[:, axis].take(self.form)
+            found[(first < 0) | (end > self.board.size[axis])] += 1 << axis
+        return found
+
+    @cached_property
+    def keys(self) -> Ints:
+        """One integer for each tile. A board's placements are sorted by it."""
+        return self.origin.astype(np.int64) * len(self.board.forms) + self.form
+
+    def index_of(self, tiles: Tiles) -> Ints:
+        """Where each of `tiles` stands among these sorted ones; -1 if it does not."""
+        at = np.searchsorted(self.keys, tiles.keys)
+        return np.where(np.append(self.keys, -1)[at] == tiles.keys, at, -1)
+
+    def offsets(self) -> Ints:
+        """The unrolled coordinates of each tile's cells, from 0: tile, cell, axis."""
+        corner = self.board.unrolled.coordinates(self.origin)
+        return corner[:, None] + self.board.forms.offsets[self.form]
+
+    def owner(self) -> Ints:
+        """For a tiling: the tile over each cell, or -1."""
+        owner = np.full(self.board.cells + 1, -1, np.int32)
+        owner[self.cells] = np.arange(len(self), dtype=np.int32)[:, None]
+        return owner[:-1]
+
+    def named(self) -> list[Tile]:
+        """The tiles as users name them."""
+        pieces, found = self.board.spec.pieces, []
+        columns = (self.board.coordinates(self.cells), self.offsets() + 1, self.piece, self.wraps)
+        for cells, offsets, index, wraps in zip(*(c.tolist() for c in columns), strict=True):
+            name, area = pieces[index].name, pieces[index].area
+            unrolled = tuple(map(tuple, offsets[:area])) if wraps and area > 2 else None
+            piece = None if name == "domino" else name
+            found.append(Tile(tuple(map(tuple, cells[:area])), piece, WRAPS[wraps], unrolled))
+        return found
+
+    @cached_property
+    def _by_last_cell(self) -> tuple[Ints, Ints]:
+        return group_by(self.cells.max(axis=1), self.board.cells)
+
+    def find(self, tile: Tile) -> list[int]:
+        """Which of these tiles answer to a user's name for one."""
+        wanted = [self.board.cell(cell) for cell in tile.cells]
+        starts, order = self._by_last_cell
+        near = order[starts[max(wanted)] : starts[max(wanted) + 1]]
+        rows = dict(zip(near.tolist(), self.cells[near].tolist(), strict=True))
+        found = [index for index, row in rows.items() if set(row) - {-1} == set(wanted)]
+        if tile.wraps is None:
+            return found
+        pieces, piece = self.board.spec.pieces, self.board.forms.piece
+        names = {index: word(pieces[piece[self.form[index]]].name) for index in found}
+        found = [index for index in found if WRAPS[self.wraps[index]] == tile.wraps]
+        if tile.piece or "domino" in names.values():
+            found = [index for index in found if names[index] == word(tile.piece or "domino")]
+        if tile.offsets:
+            return [index for index in found if self._lies_as(index, tile, wanted)]
+        # On a twisted board one cell wide, only the order of the cells tells two dominoes apart.
+        in_order = [index for index in found if rows[index][: len(wanted)] == wanted]
+        return in_order if len(wanted) == 2 and in_order else found
+
+    def _lies_as(self, index: int, tile: Tile, cells: list[int]) -> bool:
+        order = [self.cells[index].tolist().index(cell) for cell in cells]
+        mine, theirs = self.board.forms.offsets[self.form[index], order], np.array(tile.offsets)
+        surface = self.board.spec.surface
+        views = product(
+            *((1, -1) if surface.mirrors(axis) else (1,) for axis in range(mine.shape[1]))
+        )
+        return any(np.array_equal((mine - mine[0]) * view, theirs - theirs[0]) for view in views)
+
+
+class Solution(NamedTuple):
+    tiles: Tiles
+    numbers: Ints | None = None  # in the board's shape; negative where a cell has none

@@ -1,0 +1,83 @@
+"""A glued board laid out flat, with a margin in which its cells repeat.
+
+A *cell* is an index into the board in reading order. A *link* joins a cell to the next one along
+an axis, through a seam if need be, and is numbered `axis * cells + cell`. A *position* is an index
+into the unrolled board, where a piece is just a list of steps from its origin.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+from math import prod
+
+import numpy as np
+
+from pavage.arrays import Ints
+from pavage.spec.shapes import Size
+from pavage.spec.surfaces import Surface
+
+
+def strides_of(size: Size) -> tuple[int, ...]:
+    return tuple(prod(size[axis + 1 :]) for axis in range(len(size)))
+
+
+def along(axis: int, dimensions: int, values: Ints) -> Ints:
+    """A vector, shaped to broadcast along one axis."""
+    return values.reshape([-1 if other == axis else 1 for other in range(dimensions)])
+
+
+class Unrolled:
+    def __init__(self, size: Size, surface: Surface, reach: int) -> None:
+        self.surface = surface
+        self.board_size = size
+        self.margin = tuple(reach if axis in surface.glued else 0 for axis in range(len(size)))
+        self.size = tuple(side + 2 * margin for side, margin in zip(size, self.margin, strict=True))
+        self.strides = strides_of(self.size)
+        self.inside = tuple(slice(m, m + side) for m, side in zip(self.margin, size, strict=True))
+
+    def _mirrored(self, axis: int) -> Ints:
+        """1 in the copies of the board where this axis runs backwards."""
+        other = 1 - axis
+        copy = (np.arange(self.size[other]) - self.margin[other]) // self.board_size[other]
+        return along(other, len(self.size), copy & 1)
+
+    def _folded(self, axis: int) -> Ints:
+        """The board's coordinate on one axis, at each position."""
+        side, margin = self.board_size[axis], self.margin[axis]
+        steps = along(
+            axis, len(self.size), np.arange(-margin, side + margin, dtype=np.int32) % side
+        )
+        if self.surface.mirrors(axis):
+            return np.where(self._mirrored(axis), side - 1 - steps, steps)
+        return steps
+
+    @cached_property
+    def cell(self) -> Ints:
+        """The cell at each position."""
+        strides = strides_of(self.board_size)
+        cells = self._folded(0) * strides[0]
+        for axis in range(1, len(strides)):
+            cells = cells + self._folded(axis) * strides[axis]
+        return cells.ravel()
+
+    @cached_property
+    def link(self) -> Ints:
+        """At `axis * positions + position`: the link from there to the next position."""
+        count, positions = prod(self.board_size), len(self.cell)
+        links = np.empty((len(self.size), positions), np.int32)
+        for axis, stride in enumerate(self.strides):
+            np.add(self.cell, axis * count, out=links[axis])
+            if self.surface.mirrors(axis):  # in a mirrored copy, the link starts at its far end
+                mirrored = np.broadcast_to(self._mirrored(axis), self.size)
+                there = np.flatnonzero(mirrored.ravel()[: positions - stride])
+                links[axis, there] = self.cell[there + stride] + axis * count
+        return links.ravel()
+
+    @cached_property
+    def position(self) -> Ints:
+        """The position of each cell, inside the margin."""
+        return np.arange(prod(self.size), dtype=np.int32).reshape(self.size)[self.inside].ravel()
+
+    def coordinates(self, positions: Ints) -> Ints:
+        """From 0 at the board's corner, on a new last axis; off the board in the margin."""
+        return np.stack(np.unravel_index(positions, self.size), axis=-1) - self.margin

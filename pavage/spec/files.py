@@ -1,0 +1,85 @@
+"""Finding and reading spec files."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from pavage.errors import BadInput
+from pavage.spec.source import Source
+from pavage.spec.spec import Spec
+from pavage.spec.sweep import Sweep
+from pavage.spec.values import suggestion
+from pavage.spec.yaml_text import documents
+
+MAX_FILE_BYTES = 200_000_000
+
+PathLike = str | os.PathLike[str]
+
+
+def examples() -> dict[str, Path]:
+    """The bundled specs: inside the package when installed, beside it in a checkout."""
+    package = Path(__file__).parents[1]
+    folder = package / "specs" if (package / "specs").is_dir() else package.parent / "specs"
+    return {path.stem: path for path in sorted(folder.rglob("*.yaml"))}
+
+
+def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> Source:
+    """A file, or standard input for `-`."""
+    name = "<stdin>" if path == "-" else os.fspath(path)
+    try:
+        if path == "-":
+            data = sys.stdin.buffer.read(limit + 1)
+        else:
+            with open(path, "rb") as file:
+                data = file.read(limit + 1)
+        if len(data) > limit:
+            raise BadInput(f"the file is too large; the limit is {limit:,} bytes", where=name)
+        text = data.decode(json.detect_encoding(data))
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}", where=name) from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise BadInput("not UTF-8 text; save the file as UTF-8", where=f"{name}:{line}") from None
+    return Source(name, text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def find_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> Source:
+    """A file, standard input (`-`), or a bundled example."""
+    if path == "-" or os.path.exists(path):
+        return read_text(path, limit)
+    bundled, name = examples(), os.fspath(path)
+    if found := bundled.get(name.lower().removesuffix(".yaml")):
+        return read_text(found)
+    hint = suggestion(Path(name).stem, bundled)
+    hint = hint if hint.endswith("?") else "`pavage examples` lists them"
+    raise BadInput(f"no such file or bundled example; {hint}", where=name)
+
+
+def problems_in(source: Source) -> Iterator[Spec | Sweep]:
+    """Every problem and sweep in a text."""
+    empty = True
+    for keys, part in documents(source):
+        empty = False
+        if isinstance(keys, dict) and "spec" in keys and "status" in keys:
+            keys = keys["spec"]  # a saved result
+        yield Spec(keys, part)
+    if empty:
+        raise BadInput("the file is empty; start with `shape: 8x8`", where=source.at(0))
+
+
+def only_problem(source: Source) -> Spec | Sweep:
+    found = problems_in(source)
+    first = next(found)
+    if (second := next(found, None)) is not None:
+        cause = "a second problem starts here; use `pavage batch` for files of many"
+        raise BadInput(cause, where=second.source.at(0))
+    return first
+
+
+def load(path: PathLike) -> Spec | Sweep:
+    """The problem or sweep in a file, in standard input (`-`), or in a bundled example."""
+    return only_problem(find_text(path))

@@ -1,0 +1,172 @@
+"""Numbered domino sets, and the numbers on a board."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pavage.arrays import Ints
+from pavage.errors import BadInput, under
+from pavage.spec.shapes import limited
+from pavage.spec.values import integer, is_list, listed, mapping, maybe_integer, shown, word
+
+MAX_NUMBER = 2_000
+UNKNOWN, HOLE = -1, -2  # in arrays of numbers
+
+Combination = tuple[int, int]  # the smaller number first
+
+_MARKS = {"?": UNKNOWN, ".": HOLE, "#": HOLE}
+
+
+class DominoSet(NamedTuple):
+    """`copies` of each domino from `first`-`first` to `double`-`double`."""
+
+    double: int
+    first: int = 0
+    copies: int = 1
+
+    @property
+    def values(self) -> int:
+        return self.double - self.first + 1
+
+    @property
+    def kinds(self) -> int:
+        return self.values * (self.values + 1) // 2
+
+    @property
+    def each_number(self) -> int:
+        """How often each number occurs in the set."""
+        return (self.values + 1) * self.copies
+
+    def combinations(self) -> list[Combination]:
+        """In the order of `kind`."""
+        return [
+            (a, b) for a in range(self.first, self.double + 1) for b in range(a, self.double + 1)
+        ]
+
+    def kind(self, a: Any, b: Any) -> Any:
+        """The position of a-b among the combinations, for numbers or arrays of them."""
+        low, high = np.minimum(a, b) - self.first, np.maximum(a, b) - self.first
+        return low * (2 * self.values - low - 1) // 2 + high
+
+    def written(self) -> Any:
+        if (self.first, self.copies) == (0, 1):
+            return f"double-{self.double}"
+        return {"double": self.double, "from": self.first, "copies": self.copies}
+
+    def __str__(self) -> str:
+        start = f" from {self.first}" if self.first else ""
+        return f"double-{self.double}{start}" + (f" ×{self.copies}" if self.copies > 1 else "")
+
+
+def read_set(value: Any) -> DominoSet:
+    if not isinstance(value, Mapping):
+        if not (match := re.fullmatch(r"double_?(\d+)", word(value))):
+            raise BadInput(
+                f"{shown(value)} is not a set; write double-6, or {{double: 6, from: 1}}"
+            )
+        value = {"double": match[1]}
+    keys = mapping(value, ("double", "from", "copies"))
+    with under("double"):
+        double = integer(keys.get("double"), 0, MAX_NUMBER)
+    with under("from"):
+        first = integer(keys.get("from", 0), 0, double)
+    with under("copies"):
+        return DominoSet(double, first, integer(keys.get("copies", 1), 1, 10**6))
+
+
+def split_row(row: str) -> list[str]:
+    """`6 1 10`, `6,1,10`, or `61[10]` with one character to a cell."""
+    parts = re.split(r"\s*[,;|]\s*|\s+", row.strip().rstrip(",;|").strip())
+    if len(parts) > 1:
+        return parts
+    return [token.strip("[]") or token for token in re.findall(r"\[\d+\]|.", parts[0])]
+
+
+def _number(token: Any) -> int:
+    if token is None or (token := str(token).strip()) in _MARKS:
+        return _MARKS.get(token, HOLE)
+    number = int(token) if token.isdecimal() and len(token) < 9 else maybe_integer(token)
+    if number is None or not 0 <= number <= MAX_NUMBER:
+        raise BadInput(
+            f"{shown(token)} is not a number up to {MAX_NUMBER}, `?` (to choose) or `.` (a hole)"
+        )
+    return number
+
+
+def read_numbers(value: Any) -> Ints:
+    lines = value.splitlines() if isinstance(value, str) else listed(value)
+    rows: list[list[int]] = []
+    for index, line in enumerate(lines):
+        with under(index):
+            tokens = list(line) if is_list(line) else split_row(str(line or ""))
+            if rows and tokens and len(tokens) != len(rows[0]):
+                raise BadInput(
+                    f"row {len(rows) + 1} has {len(tokens)} cells but row 1 has {len(rows[0])}"
+                )
+            if tokens:
+                rows.append([_number(token) for token in tokens])
+    if not rows:
+        raise BadInput("there are no rows; write them after `numbers: |`")
+    limited((len(rows), len(rows[0])))
+    return np.array(rows, np.int32)
+
+
+def write_numbers(numbers: Ints) -> list[list[Any]]:
+    marks = {UNKNOWN: "?", HOLE: None}
+    return [[marks.get(number, number) for number in row] for row in numbers.tolist()]
+
+
+def _places(numbers: Ints, number: int) -> str:
+    places = (np.argwhere(numbers == number) + 1).tolist()
+    return ", ".join(map(str, places[:16])) + (", ..." if len(places) > 16 else "")
+
+
+def infer_set(numbers: Ints) -> DominoSet:
+    """The set that has as many halves as the board has cells, running from 0 or from 1."""
+    if (numbers == UNKNOWN).any():
+        raise BadInput("some numbers are to be chosen, so say from which set: add `set: double-6`")
+    seen = numbers[numbers >= 0]
+    candidates = [
+        DominoSet(first + values - 1, first, len(seen) // (values * (values + 1)))
+        for first in (0, 1)
+        for values in range(1, min(int(len(seen) ** 0.5), MAX_NUMBER) + 1)
+        if len(seen) % (values * (values + 1)) == 0
+    ]
+    counts = np.bincount(seen, minlength=MAX_NUMBER + 2)
+
+    def misfits(candidate: DominoSet) -> int:
+        inside = counts[candidate.first : candidate.double + 1]
+        return len(seen) - int(np.minimum(inside, candidate.each_number).sum())
+
+    best = min(candidates, key=misfits, default=None)
+    if best is None or (best.copies > 1 and misfits(best) > len(seen) // 10):
+        raise BadInput(
+            f"no domino set fills these {len(seen)} cells (double-n fills n+1 by n+2); "
+            "check for a missing row or column, or name the `set`"
+        )
+    return best
+
+
+def check_numbers(numbers: Ints, dominoes: DominoSet, all_covered: bool) -> None:
+    """Refuses numbers that the set does not have, or does not have so often."""
+    counts = np.bincount(numbers[numbers >= 0], minlength=dominoes.double + 1)
+    for number in np.flatnonzero(counts).tolist():
+        if not dominoes.first <= number <= dominoes.double:
+            raise BadInput(
+                f"{number} is not in the {dominoes} set; it is at {_places(numbers, number)}"
+            )
+        if all_covered and counts[number] > dominoes.each_number:
+            cause = (
+                f"{number} occurs {counts[number]} times, but {dominoes.each_number} in the "
+                f"{dominoes} set; it is at {_places(numbers, number)}"
+            )
+            short = np.flatnonzero(
+                counts[dominoes.first : dominoes.double + 1] < dominoes.each_number
+            )
+            if len(short) and not (numbers == UNKNOWN).any():
+                cause += f"; one of them may be a mistyped {short[0] + dominoes.first}"
+            raise BadInput(cause)

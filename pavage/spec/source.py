@@ -1,0 +1,58 @@
+"""Where a spec came from, so that a message can name the file and the line."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from pavage.errors import BadInput, KeyPath
+from pavage.spec.values import word
+
+
+class Source(NamedTuple):
+    name: str = ""
+    text: str = ""  # the YAML document, if there is one
+    first_line: int = 1  # of that document, in the file
+
+    @property
+    def stem(self) -> str:
+        return "" if self.name.startswith("<") else os.path.splitext(os.path.basename(self.name))[0]
+
+    def at(self, line: int) -> str:
+        """`file:line` for a line of the document, counted from 0."""
+        return f"{self.name or '<spec>'}:{self.first_line + line}"
+
+    @contextmanager
+    def locating(self) -> Iterator[None]:
+        """Adds the file and line to bad input found in this block."""
+        try:
+            yield
+        except BadInput as error:
+            if self.name and not error.where:
+                error.where = self.at(self._line(error.path))
+            raise
+
+    def _line(self, path: KeyPath) -> int:
+        if not self.text:
+            return 0
+        import yaml
+
+        node = yaml.compose(self.text, yaml.CBaseLoader)
+        line = node.start_mark.line if node else 0
+        for step in path:
+            if isinstance(node, yaml.MappingNode):
+                for key, value in node.value:
+                    if word(key.value) == word(step):
+                        line, node = key.start_mark.line, value
+            elif (
+                isinstance(step, int)
+                and isinstance(node, yaml.SequenceNode)
+                and step < len(node.value)
+            ):
+                node = node.value[step]
+                line = node.start_mark.line
+            elif isinstance(step, int) and isinstance(node, yaml.ScalarNode) and node.style == "|":
+                return int(node.start_mark.line + 1 + step)
+        return int(line)

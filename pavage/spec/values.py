@@ -1,0 +1,143 @@
+"""Small values as users type them. Files give every scalar as text; Python gives real values."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from pavage.errors import BadInput, under
+
+T = TypeVar("T")
+
+_GROUPED = re.compile(r"[+-]?\d{1,3}([,_]\d{3})+")
+_INTEGER = re.compile(r"([+-]?\d{1,3000})(?:\.(\d{0,99}))?(?:[eE]\+?(\d{1,3}))?")
+_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def shown(value: object) -> str:
+    """A value quoted in a message."""
+    text = "nothing" if value is None else repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def word(value: object) -> str:
+    """Keys and choices ignore letter case, and `-`, `_` and space are alike."""
+    return re.sub(r"[\s_-]+", "_", str(value).strip().casefold())
+
+
+def suggestion(typed: object, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    names = {word(name): name for name in known}
+    if close := get_close_matches(word(typed), names, n=1):
+        return f"did you mean `{names[close[0]]}`?"
+    return "use one of: " + ", ".join(names.values())
+
+
+def choice(value: object, choices: Mapping[str, T], what: str) -> T:
+    typed = word(value)
+    for name, meaning in choices.items():
+        if typed == name or typed == word(name):
+            return meaning
+    raise BadInput(f"unknown {what} {shown(value)}; {suggestion(value, choices)}")
+
+
+def mapping(value: object, keys: Iterable[str]) -> dict[str, Any]:
+    """A mapping with its keys spelt as in `keys`."""
+    known = {key: key for key in keys}
+    if not isinstance(value, Mapping):
+        raise BadInput(f"expected keys such as `{next(iter(known))}: ...`, found {shown(value)}")
+    found: dict[str, Any] = {}
+    for typed, item in value.items():
+        key = known.get(typed)
+        if key is None:
+            with under(str(typed)):
+                key = choice(typed, known, "key")
+        if key in found:
+            raise BadInput("this key is written twice; keep one", (str(typed),))
+        found[key] = item
+    return found
+
+
+def is_list(value: object) -> bool:
+    return isinstance(value, list | tuple | range | set | frozenset | np.ndarray)
+
+
+def listed(value: Any) -> list[Any]:
+    """One entry or a list of them."""
+    return [] if value is None else list(value) if is_list(value) else [value]
+
+
+def maybe_integer(value: object) -> int | None:
+    """Decimal only: `010` is ten. `2e12` and `8,709,120` are exact."""
+    if isinstance(value, bool):
+        return None
+    if isinstance(value, int | Integral):
+        return int(value)
+    text = str(value).strip().replace("−", "-")
+    if _GROUPED.fullmatch(text):
+        text = re.sub("[,_]", "", text)
+    if not (match := _INTEGER.fullmatch(text)):
+        return None
+    whole, fraction, exponent = match.groups("")
+    number, rest = divmod(int(whole + fraction) * 10 ** int(exponent or 0), 10 ** len(fraction))
+    return None if rest else int(number)
+
+
+def integer(value: object, least: int | None = None, most: int | None = None) -> int:
+    number = maybe_integer(value)
+    if number is None:
+        raise BadInput(f"expected a whole number, found {shown(value)}")
+    if least is not None and number < least:
+        raise BadInput(f"{shown(number)} is too small; the least is {least:,}")
+    if most is not None and number > most:
+        raise BadInput(f"{shown(number)} is too large; the limit is {most:,}")
+    return number
+
+
+def flag(value: object) -> bool:
+    if word(value) not in _FLAGS:
+        raise BadInput(f"expected true or false, found {shown(value)}")
+    return _FLAGS[word(value)]
+
+
+class Bounds(NamedTuple):
+    """An inclusive range. None is no bound."""
+
+    low: int | None = None
+    high: int | None = None
+
+    def holds(self, value: int) -> bool:
+        return (self.low is None or self.low <= value) and (self.high is None or value <= self.high)
+
+    def written(self) -> dict[str, int]:
+        pairs = (("min", self.low), ("max", self.high))
+        return {key: bound for key, bound in pairs if bound is not None}
+
+    def __str__(self) -> str:
+        if self.low is None or self.high is None:
+            return f"at most {self.high}" if self.low is None else f"at least {self.low}"
+        return str(self.low) if self.low == self.high else f"{self.low} to {self.high}"
+
+
+def bounds(value: object, least: int | None = 0) -> Bounds:
+    """`N` or `{min, max}`."""
+    if not isinstance(value, Mapping):
+        if maybe_integer(value) is None:
+            raise BadInput(f"expected a number or {{min: N, max: N}}, found {shown(value)}")
+        number = integer(value, least)
+        return Bounds(number, number)
+    ends = {}
+    for key, end in mapping(value, ("min", "max")).items():
+        if end is not None:
+            with under(key):
+                ends[key] = integer(end, least)
+    if not ends:
+        raise BadInput("give `min`, `max` or both")
+    if len(ends) == 2 and ends["min"] > ends["max"]:
+        raise BadInput(f"min {ends['min']} is above max {ends['max']}; swap them")
+    return Bounds(ends.get("min"), ends.get("max"))

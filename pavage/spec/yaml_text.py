@@ -1,0 +1,118 @@
+"""YAML, read so that nothing is silently changed.
+
+Scalars stay text (`010`, `6:6` and `0x6` are not numbers). Duplicate keys and aliases are
+refused, and so are rows of a picture that YAML would fold together or drop as comments.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+from pavage.errors import BadInput
+from pavage.spec.source import Source
+from pavage.spec.values import word
+
+_MAX_DEPTH = 20
+_DRAWN_KEYS = {"shape", "holes", "pieces", "piece", "picture", "layers", "numbers"}
+_NULLS = {"", "~", "null", "Null", "NULL"}
+_NOT_DRAWN = re.compile(r"\d\s*[x×*]\s*\d|[a-wyz]{2}|^[a-z]\d+$", re.IGNORECASE)
+# An indented or trailing comment that has nothing but the characters of a picture.
+_LOST_ROW = re.compile(r"[ \t](#[#. \t_\-xXoO*?,\d]*)$", re.MULTILINE)
+
+
+def documents(source: Source) -> Iterator[tuple[Any, Source]]:
+    """Each document in a text that is not empty, with its own part of the text."""
+    reader = _Reader(source)
+    try:
+        for event in reader.events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                start = event.start_mark or reader.event.start_mark
+                data = reader.value(reader.next(), 0, drawn=False, flow=False)
+                end = reader.next().start_mark
+                if data is not None:
+                    text = source.text[start.index : end.index]
+                    yield data, Source(source.name, text, source.first_line + start.line)
+    except yaml.YAMLError as error:
+        raise _explained(error, source) from None
+
+
+def _explained(error: yaml.YAMLError, source: Source) -> BadInput:
+    mark = getattr(error, "problem_mark", None)
+    lines = source.text.split("\n")
+    line = min(mark.line, len(lines) - 1) if mark else 0
+    cause = f"not valid YAML: {getattr(error, 'problem', None) or getattr(error, 'reason', '')}"
+    if "\t" in lines[line]:
+        cause += "; indent with spaces, not tabs"
+    elif any(re.search(r"[:-]\s*\|\s*$", earlier) for earlier in lines[:line]):
+        cause += "; if a picture's first row starts with blanks, write `|2`, or `.` for blanks"
+    elif any(re.match(r"\s*[\w-]+:[^\s]", near) for near in lines[max(line - 1, 0) : line + 1]):
+        cause += "; put a space after each key's colon"
+    else:
+        cause += "; check the brackets, quotes and indentation"
+    return BadInput(cause, where=source.at(line))
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.events: Iterator[Any] = yaml.parse(source.text, yaml.CBaseLoader)
+        self.event: Any = None
+        self.previous: Any = None
+
+    def next(self) -> Any:
+        self.previous, self.event = self.event, next(self.events)
+        return self.event
+
+    def refuse(self, cause: str, line: int) -> BadInput:
+        return BadInput(cause, where=self.source.at(line))
+
+    def value(self, event: Any, depth: int, drawn: bool, flow: bool) -> Any:
+        kind = type(event)
+        if kind is yaml.ScalarEvent:
+            if drawn and not flow:
+                self.check_picture(event)
+            return None if not event.style and event.value in _NULLS else event.value
+        if kind is yaml.AliasEvent:
+            cause = "aliases (`*name`) are not read; write the value out, or put it in quotes"
+            raise self.refuse(cause, event.start_mark.line)
+        if depth > _MAX_DEPTH:
+            raise self.refuse(f"nested more than {_MAX_DEPTH} deep", event.start_mark.line)
+        flow = bool(event.flow_style)
+        if kind is yaml.SequenceStartEvent:
+            items = []
+            while type(item := self.next()) is not yaml.SequenceEndEvent:
+                items.append(self.value(item, depth + 1, drawn, flow))
+            return items
+        found = {}
+        while (kind := type(key := self.next())) is not yaml.MappingEndEvent:
+            if kind is not yaml.ScalarEvent:
+                raise self.refuse("a key must be plain text", key.start_mark.line)
+            if key.value in found:
+                raise self.refuse(f"`{key.value}` is written twice; keep one", key.start_mark.line)
+            found[key.value] = self.value(
+                self.next(), depth + 1, word(key.value) in _DRAWN_KEYS, flow
+            )
+        return found
+
+    def check_picture(self, event: Any) -> None:
+        start, end, text = event.start_mark, event.end_mark, self.source.text
+        if _NOT_DRAWN.search(event.value) and event.style != "|":
+            return
+        written = text[start.index : end.index].strip()
+        if event.style == ">" or (event.style != "|" and "\n" in written and "\\n" not in written):
+            raise self.refuse("YAML joins these rows into one; put `|` after the key", start.line)
+        # Comments lie between this scalar and its neighbours.
+        after = re.compile(r"(?:[ \t]*(?:#.*)?(?:\n|$))*").match(text, end.index)
+        gaps = (
+            (self.previous.end_mark.index, start.index),
+            (end.index, after.end() if after else 0),
+        )
+        for first, last in gaps:
+            if lost := _LOST_ROW.search(text, first, last):
+                fix = "write `|2` for `|`" if event.style == "|" else "use `|`, or quote each row"
+                cause = f"YAML would drop `{lost[1].strip()}` as a comment; {fix}"
+                raise self.refuse(cause, text.count("\n", 0, lost.start(1)))
