@@ -1,0 +1,1 @@
+"""Solutions and certificates against a Spec, in exact arithmetic and without a solver."""

@@ -1,0 +1,1 @@
+"""Model -> CNF or ILP, and their file formats."""

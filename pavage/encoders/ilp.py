@@ -1,0 +1,43 @@
+"""Model -> a 0-1 linear program. This is nearly the identity."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pavage.arrays import Ints
+from pavage.models.model import Model
+from pavage.models.rows import Rows, stacked
+from pavage.models.tiling import tile_total
+
+
+class Ilp(NamedTuple):
+    """Optimise `constant + costs . x` over x in {0, 1}, subject to the rows."""
+
+    size: int
+    rows: Rows
+    costs: Ints
+    constant: int
+    maximize: bool
+
+    @property
+    def contradictory(self) -> bool:
+        """Whether some row has no variables and yet excludes 0. Solvers mishandle such rows."""
+        empty = np.diff(self.rows.starts) == 0
+        return bool((empty & ((self.rows.low > 0) | (self.rows.high < 0))).any())
+
+
+def to_ilp(model: Model, total: bool = False) -> Ilp:
+    """For a plain board the rows are the first paper's: each cell lies under one domino.
+
+    `total` adds its last equation, the number of dominoes. The others imply it, and a row that
+    holds every variable slows the solvers, so only files and `explain` have it.
+    """
+    extra = tile_total(model) if total else None
+    rows = stacked([*model.blocks, extra] if extra else model.blocks)
+    costs, objective = np.zeros(model.size, np.int64), model.objective
+    if objective:
+        costs[objective.variables] = objective.weights
+    maximize = bool(model.spec.objective and model.spec.objective.maximize)
+    return Ilp(model.size, rows, costs, objective.constant if objective else 0, maximize)

@@ -1,0 +1,1 @@
+"""Rules and goals -> one solver-neutral Model."""

@@ -1,0 +1,5 @@
+"""Results, and their JSON form."""
+
+from pavage.results.result import Result
+
+__all__ = ["Result"]

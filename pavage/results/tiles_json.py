@@ -1,0 +1,88 @@
+"""Tiles to and from JSON, without a Python object for each on the way out."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from pavage.errors import BadInput, CheckFailed, require
+from pavage.geometry import Board, Tiles
+from pavage.geometry.tiles import WRAPS
+from pavage.spec.cells import read_tile
+from pavage.spec.pieces import Piece
+
+
+@lru_cache(maxsize=32)
+def _templates(pieces: tuple[Piece, ...]) -> np.ndarray:
+    """For each piece and each way of wrapping, its JSON with `%d` for the coordinates."""
+    found = []
+    for piece in pieces:
+        cell = "[" + ", ".join(["%d"] * len(piece.outline[0])) + "]"
+        cells = "[" + ", ".join([cell] * piece.area) + "]"
+        name = "" if piece.name == "domino" else f', "piece": {json.dumps(piece.name)}'
+        for wraps in WRAPS:
+            extra = f', "wraps": {json.dumps(wraps)}' if wraps else ""
+            extra += f', "offsets": {cells}' if wraps and piece.area > 2 else ""
+            found.append(f'{{"cells": {cells}{name.replace("%", "%%")}{extra}}}')
+    return np.array(found, object)
+
+
+def write_tiles(tiles: Tiles) -> str:
+    board, parts = tiles.board, []
+    for start in range(0, len(tiles), 100_000):
+        part = tiles if len(tiles) <= 100_000 else tiles[start : start + 100_000]
+        templates = _templates(board.spec.pieces)[part.piece * len(WRAPS) + part.wraps]
+        values = board.coordinates(part.cells)
+        if not (board.forms.even_cells and values.shape[1] <= 2):
+            real = part.cells >= 0
+            unrolled = real & ((part.wraps > 0) & (real.sum(axis=1) > 2))[:, None]
+            values = np.hstack([values, part.offsets() + 1])[np.hstack([real, unrolled])]
+        parts.append(", ".join(templates.tolist()) % tuple(values.ravel().tolist()))
+    return "[" + ", ".join(parts) + "]"
+
+
+def _inside(board: Board, cells: list[Any], piece: str) -> np.ndarray:
+    """Indices among all placements for unwrapped tiles of one piece; -1 where it is not plain."""
+    forms, unrolled, found = board.forms, board.unrolled, np.full(len(cells), -1)
+    try:
+        at = np.array(cells)
+    except ValueError:
+        return found
+    if at.dtype.kind != "i" or at.ndim != 3 or at.shape[2] != len(board.size):
+        return found
+    on_board = ((at >= 1) & (at <= board.size)).all(axis=(1, 2))
+    positions = (at - 1 + unrolled.margin) @ np.array(unrolled.strides)
+    origin = (at.min(axis=1) - 1 + unrolled.margin) @ np.array(unrolled.strides)
+    steps = np.sort(positions, axis=1) - origin[:, None]
+    for form, outline in enumerate(forms.outlines):
+        if board.spec.pieces[forms.piece[form]].name == piece and len(outline) == at.shape[1]:
+            same = on_board & (steps == np.array(outline) @ unrolled.strides).all(axis=1)
+            same &= (np.ptp(at, axis=1) + 1 == forms.extent[form]).all(axis=1)
+            tiles = Tiles(board, np.full(same.sum(), form), origin[same])
+            found[same] = board.all_placements.index_of(tiles)
+    return found
+
+
+def read_tiles(board: Board, written: Any) -> Tiles:
+    """Raises CheckFailed if some tile is no placement on this board."""
+    require(isinstance(written, list), "`tiles` is not a list")
+    found = np.full(len(written), -1)
+    groups = defaultdict(list)
+    for index, tile in enumerate(written):
+        if isinstance(tile, dict) and "cells" in tile and len(tile) == 1 + ("piece" in tile):
+            groups[str(tile.get("piece", "domino"))].append(index)
+    for piece, members in groups.items():
+        found[members] = _inside(board, [written[index]["cells"] for index in members], piece)
+    for index in np.flatnonzero(found < 0).tolist():
+        try:
+            tile = read_tile(written[index], board.size)
+        except BadInput as error:
+            raise CheckFailed(f"tile {index + 1}: {error}") from None
+        ways = board.all_placements.find(tile)
+        require(ways, f"the tile {tile} is not a way to lay a piece on this board's free cells")
+        found[index] = ways[0]
+    return board.all_placements[np.sort(found)]
