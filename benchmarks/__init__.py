@@ -1,0 +1,1 @@
+"""Whole-process timings of Pavage beside its peers: `make bench`."""

@@ -1,0 +1,132 @@
+"""Runs commands, times them, and prints each figure beside its target."""
+
+from __future__ import annotations
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+PAVAGE = str(Path(sys.executable).with_name("pavage"))
+Command = list[str]
+
+
+def pavage(*arguments: object) -> Command:
+    return [PAVAGE, *map(str, arguments)]
+
+
+def peer(script: str, *arguments: object) -> Command:
+    return [sys.executable, str(Path(__file__).with_name("peers") / script), *map(str, arguments)]
+
+
+class Timing(NamedTuple):
+    seconds: float
+    output: str
+    finished: bool  # False if it was stopped at its time-out
+    peak: int  # bytes, if they were watched
+
+
+class Bench:
+    def __init__(self, folder: Path, seed: int) -> None:
+        self.folder = folder  # for scratch files; commands run in it
+        self.seed = seed  # of the random inputs
+        self.misses = 0
+        self._caches = 0
+
+    def spec(self, name: str, **keys: Any) -> Path:
+        path = self.folder / f"{name}.yaml"
+        path.write_text("".join(f"{key}: {json.dumps(value)}\n" for key, value in keys.items()))
+        return path
+
+    def forget_compiled_code(self) -> None:
+        """The next run is cold: it has an empty Numba cache."""
+        self._caches += 1
+
+    def run(self, *commands: Command, timeout: float | None = None, watch: bool = False) -> Timing:
+        """Runs commands in turn, once. `watch` samples the memory of all their processes."""
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(self.folder / f"numba-{self._caches}")}
+        output, peak, began = self.folder / "output", 0, time.perf_counter()
+        with output.open("w") as out, (self.folder / "errors").open("w+") as errors:
+            for command in commands:
+                process = subprocess.Popen(
+                    command, stdout=out, stderr=errors, cwd=self.folder, env=environment
+                )
+                while watch and process.poll() is None:
+                    with suppress(psutil.Error):
+                        parent = psutil.Process(process.pid)
+                        family = (parent, *parent.children(recursive=True))
+                        peak = max(peak, sum(member.memory_info().rss for member in family))
+                    time.sleep(0.01)
+                try:
+                    process.wait(timeout)
+                except subprocess.TimeoutExpired:
+                    process.kill()
+                    process.wait()
+                    return Timing(time.perf_counter() - began, output.read_text(), False, peak)
+                if process.returncode:
+                    errors.seek(0)
+                    raise SystemExit(f"{' '.join(command)} failed:\n{errors.read()[-2000:]}")
+            seconds = time.perf_counter() - began
+        return Timing(seconds, output.read_text(), True, peak)
+
+    def median(
+        self,
+        *commands: Command,
+        timeout: float | None = None,
+        before: Callable[[], object] = lambda: None,
+    ) -> Timing:
+        """The median of up to seven runs: as many as start within four seconds."""
+        runs: list[Timing] = []
+        while len(runs) < 7 and sum(run.seconds for run in runs) < 4:
+            before()
+            runs.append(self.run(*commands, timeout=timeout))
+        return runs[-1]._replace(seconds=statistics.median(run.seconds for run in runs))
+
+    def report(self, work: str, figures: str, met: bool | None) -> None:
+        """One line of the table. `met` is None where there is no target."""
+        self.misses += met is False
+        print(f"{ {True: 'ok', False: 'MISS', None: ''}[met]:<5}{work}: {figures}", flush=True)
+
+    def race(
+        self,
+        work: str,
+        ours: list[Command],
+        theirs: Command | Timing,
+        target: float,
+        expect: str,
+        peer_expect: str = "",
+        memory: int | None = None,
+        before: Callable[[], object] = lambda: None,
+    ) -> Timing:
+        """Our time over the peer's, against a target. Each output must hold its expected text.
+
+        `before` is called ahead of each of our runs. Returns the peer's timing, for reuse.
+        """
+        self.forget_compiled_code()
+        before()
+        cold = self.run(*ours)
+        warm = self.median(*ours, before=before)
+        other = theirs if isinstance(theirs, Timing) else self.median(theirs)
+        for timing, text in ((warm, expect), (other, peer_expect)):
+            if timing.finished and text not in timing.output:
+                raise SystemExit(f"{work}: expected {text!r} in {timing.output[:500]!r}")
+        ratio, over = warm.seconds / other.seconds, "" if other.finished else "over "
+        figures = (
+            f"{warm.seconds:.2f} s (cold {cold.seconds:.2f} s), peer {over}{other.seconds:.2f} s, "
+            f"ratio {ratio:.3f} (target {target})"
+        )
+        peak = 0
+        if memory:
+            before()
+            peak = self.run(*ours, watch=True).peak
+            figures += f", {peak / 2**20:.0f} MB (target {memory / 2**20:.0f})"
+        self.report(work, figures, ratio <= target and peak <= (memory or 0))
+        return other

@@ -1,0 +1,3 @@
+from pavage.cli import main
+
+main()

@@ -1,0 +1,93 @@
+"""Files that other programs read or write: pictures, encodings, and solvers' answers."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from pavage.api.inputs import SpecLike, one_spec
+from pavage.backends.base import Answer, Backend, Run
+from pavage.encoders.at_most import read_encoding
+from pavage.errors import BadInput
+from pavage.results import Result
+from pavage.spec.files import PathLike, read_text
+
+PICTURES = (".svg", ".png", ".pdf")
+
+
+def writable(path: PathLike, suffixes: Iterable[str] = ()) -> str:
+    """Refuses a path that cannot take the file, before any work is done. Returns its suffix."""
+    path = Path(path)
+    suffix, known = path.suffix.lower(), list(suffixes)
+    if known and suffix not in known:
+        raise BadInput(f"the file name must end in one of {', '.join(known)}", where=str(path))
+    if suffix in (".yaml", ".yml") and not known and path.exists():
+        raise BadInput(
+            "this would overwrite a spec; results are JSON, so name a .json file", where=str(path)
+        )
+    if path.is_dir():
+        raise BadInput("this is a folder; name a file", where=str(path))
+    if not path.parent.is_dir():
+        raise BadInput(f"there is no folder {path.parent}; create it first", where=str(path))
+    return suffix
+
+
+def write_file(path: PathLike, content: bytes | Iterable[str]) -> None:
+    """A failure or Ctrl-C leaves an earlier file of this name whole."""
+    target = Path(path)
+    direct = target.exists() and not target.is_file()  # such as /dev/stdout
+    target = target if direct else target.resolve()
+    part = target if direct else target.with_name(f".{os.getpid()}.part")
+    try:
+        with open(part, "wb") as file:
+            file.writelines([content] if isinstance(content, bytes) else map(str.encode, content))
+        if not direct:
+            part.replace(target)
+    except OSError as error:
+        raise BadInput(f"cannot be written: {error.strerror}", where=str(path)) from None
+    finally:
+        if not direct:
+            part.unlink(missing_ok=True)
+
+
+def draw(subject: SpecLike | Result, path: PathLike) -> None:
+    """Saves an SVG, PNG or PDF picture of an unsolved board, or of a result."""
+    from pavage.render.pictures import picture_of
+
+    suffix = writable(path, PICTURES)
+    write_file(
+        path, picture_of(subject if isinstance(subject, Result) else one_spec(subject), suffix)
+    )
+
+
+def export(spec: SpecLike, path: PathLike, encoding: str | None = None) -> Path:
+    """Writes a .cnf, .wcnf, .opb, .lp or .mps file. Returns the file of what its variables mean."""
+    from pavage.backends.base import Problem
+    from pavage.encoders.formats import FORMATS, encoded, variable_meanings
+
+    suffix, run = writable(path, FORMATS), Run(encoding=read_encoding(encoding))
+    problem = Problem(one_spec(spec), run)
+    with problem.spec.source.locating():
+        write_file(path, encoded(problem.model, suffix, run.encoding))
+    meanings = Path(f"{os.fspath(path)}.vars.json")
+    write_file(meanings, variable_meanings(problem.model))
+    return meanings
+
+
+def decode(spec: SpecLike, path: PathLike, encoding: str | None = None) -> Result:
+    """An outside solver's answer to an exported file, as a checked result."""
+    from pavage.encoders.answers import read_answer
+    from pavage.search.loop import Search
+
+    search = Search(one_spec(spec), Run("outside", read_encoding(encoding)))
+    source, outside = read_text(path), Backend()
+    outside.name = "the outside solver"
+    with source._replace(text="").locating():
+        verdict, values = read_answer(source.text, search.problem.model.size)
+    search.tighten(search.problem.model.bound)
+    search.take(Answer(verdict, values=values), outside)
+    search.impossible = verdict == "impossible"
+    result = search.result()
+    result.backend, result.seconds = "outside", None
+    return result

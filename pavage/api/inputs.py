@@ -1,0 +1,41 @@
+"""Whatever a caller passes as a problem."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from pavage.api.custom import Rules
+from pavage.errors import BadInput, under
+from pavage.spec import Spec
+from pavage.spec.files import PathLike, load
+from pavage.spec.sweep import Sweep
+from pavage.spec.values import shown
+
+SpecLike = Spec | Sweep | Rules | Mapping[str, Any] | PathLike
+
+
+def spec_or_sweep(problem: SpecLike) -> Spec | Sweep:
+    if isinstance(problem, Spec | Sweep):
+        return problem
+    if isinstance(problem, Rules):
+        return problem.spec
+    if isinstance(problem, Mapping):
+        return Spec(dict(problem))
+    if isinstance(problem, str | os.PathLike):
+        return load(problem)
+    raise BadInput(f"expected a Spec, a model, a mapping or a path, found {shown(problem)}")
+
+
+def one_spec(problem: SpecLike) -> Spec:
+    spec = spec_or_sweep(problem)
+    if isinstance(spec, Sweep):
+        with spec.source.locating(), under("sweep"):
+            raise BadInput("this is a family of problems; run it with `pavage batch`")
+    return spec
+
+
+def model(problem: SpecLike) -> Rules:
+    """A spec to which rules of your own can be added. Every function takes it for a spec."""
+    return Rules(one_spec(problem))

@@ -1,0 +1,24 @@
+"""`solve` and `prove`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from pavage.api.inputs import SpecLike, one_spec
+from pavage.results import Result
+from pavage.runner.limits import limited, read_run
+from pavage.search import solve as jobs
+
+Progress = Callable[[Result], None]
+
+
+def solve(
+    spec: SpecLike, backend: str = "auto", *, progress: Progress | None = None, **settings: Any
+) -> Result:
+    """A checked solution, an optimum, or "impossible"; `unknown` if a limit comes first.
+
+    `settings` are `encoding`, `options`, `threads`, `seed`, `time_limit` and `memory_limit`.
+    `progress` is called with each better result. Ctrl-C raises Interrupted, which holds the best.
+    """
+    return limited(jobs.solve, one_spec(spec), read_run(backend, **settings), progress)

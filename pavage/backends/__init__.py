@@ -1,0 +1,1 @@
+"""One file for each solver or method, and one registry."""

@@ -1,0 +1,61 @@
+"""Backends by name. A new one is a file in this folder and a row here."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+from pavage.backends.base import Backend, Problem
+from pavage.errors import BadInput, Unsupported
+from pavage.spec.values import choice
+
+# Name -> module and class. They are imported only when used.
+BUILT_IN = {
+    "pysat": "pysat.PySat",
+    "highs": "highs.Highs",
+    "pulp": "pulp.Pulp",
+}
+
+registered: dict[str, Backend] = {}
+
+
+def register_backend(backend: Backend | type[Backend]) -> None:
+    """Enters a user's solver into `solve`, `batch` and `compare`, under its `name`."""
+    backend = backend() if isinstance(backend, type) else backend
+    if not isinstance(backend, Backend) or not backend.name or set(backend.name) & set(":,"):
+        raise BadInput("a backend is a pavage.Backend with a `name` that has no colon or comma")
+    if backend.name.lower() in (*BUILT_IN, "auto"):
+        raise BadInput(f"the name {backend.name!r} is taken by a built-in backend")
+    registered[backend.name] = backend
+
+
+def backend_names() -> list[str]:
+    return ["auto", *BUILT_IN, *registered]
+
+
+def is_auto(name: str) -> bool:
+    return name.strip().lower() == "auto"
+
+
+def find_backend(name: str) -> Backend:
+    """The backend for `name` or `name:argument`, installed or not. `auto` is not one."""
+    family, colon, argument = name.partition(":")
+    family = choice(family, {known: known for known in backend_names()}, "backend")
+    if family == "auto":
+        raise BadInput("`auto` takes nothing after a colon")
+    if family in registered:
+        backend = registered[family]
+    else:
+        module, class_name = BUILT_IN[family].split(".")
+        backend = getattr(import_module(f"pavage.backends.{module}"), class_name)()
+    return backend.variant(argument.strip()) if colon else backend
+
+
+def backend_for(name: str, problem: Problem) -> Backend:
+    """The named backend, if it is installed and takes this problem."""
+    backend = find_backend(name)
+    if missing := backend.missing():
+        raise Unsupported(f"the {backend.name} backend is not installed; {missing}")
+    if refusal := backend.refusal(problem):
+        cause = f"the {backend.name} backend {refusal}; use `auto` or a general backend"
+        raise Unsupported(cause, where=problem.spec.source.name)
+    return backend

@@ -1,0 +1,79 @@
+"""The `pavage` command."""
+
+from __future__ import annotations
+
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from pavage import __version__
+from pavage.errors import BadInput, CheckFailed, SolverFailed
+
+# Command -> the module that defines it. Only the one that runs is imported.
+COMMANDS = {
+    "solve": "solving",
+    "export": "files",
+    "decode": "files",
+    "draw": "files",
+    "backends": "about",
+    "examples": "about",
+    "schema": "about",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(
+            import_module(f"pavage.cli.{COMMANDS[cmd_name]}"), f"{cmd_name}_command"
+        )
+        return command
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="pavage")
+def pavage() -> None:
+    """Solve, prove, count and compare domino and tiling problems.
+
+    SPEC is a YAML file, `-` for standard input, or the name of a bundled example.
+    """
+
+
+def _run() -> int:
+    """The exit status: 0 an answer, 1 a failed check, 2 bad input, 3 no answer, 130 interrupted."""
+    try:
+        status = pavage.main(prog_name="pavage", standalone_mode=False)
+        sys.stdout.flush()
+    except click.ClickException as error:
+        error.show()
+        return 2
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("pavage: interrupted", err=True)
+        return 130
+    except (BadInput, CheckFailed, SolverFailed, OSError, MemoryError) as error:
+        if not isinstance(error, BrokenPipeError):
+            click.echo(f"pavage: {str(error) or 'out of memory'}", err=True)
+        if os.environ.get("PAVAGE_DEBUG"):
+            raise
+        return (
+            2
+            if isinstance(error, BadInput | OSError)
+            else 3
+            if isinstance(error, MemoryError)
+            else 1
+        )
+    return int(status or 0)
+
+
+def main() -> NoReturn:
+    # Starting NumPy's linear algebra threads takes longer than solving a small board.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    sys.exit(_run())

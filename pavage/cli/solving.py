@@ -1,0 +1,23 @@
+"""`solve` and `prove`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from pavage.api.solving import solve
+from pavage.cli.common import Output, output_options, show_progress, solver_options
+
+
+@click.command("solve")
+@click.argument("spec")
+@solver_options
+@output_options
+def solve_command(
+    spec: str, as_json: bool, output: str | None, picture: str | None, **settings: Any
+) -> int:
+    """Find a solution or an optimum, or that there is none."""
+    return Output(as_json, output, picture).deliver(
+        lambda: solve(spec, progress=show_progress, **settings)
+    )

@@ -1,0 +1,1 @@
+"""Terminal text, pictures and HTML pages."""

@@ -1,0 +1,63 @@
+"""A Scene on a Matplotlib figure, for PNG and PDF."""
+
+from __future__ import annotations
+
+import io
+import warnings
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.figure import Figure
+
+from pavage.render.scene import Boxes, Label, Polygon, Raster, Scene, Strokes
+
+_ANCHORS = {"start": "left", "middle": "center", "end": "right"}
+
+
+def draw_scene(axes: Axes, scene: Scene, points: float) -> None:
+    """Fills the axes with the scene. One of its units is this many points long."""
+    for order, figure in enumerate(scene.figures):
+        match figure:
+            case Boxes(boxes, colour):
+                corners = boxes[:, None, :2] + boxes[:, None, 2:] * np.array(
+                    [[0, 0], [1, 0], [1, 1], [0, 1]]
+                )
+                axes.add_collection(
+                    PolyCollection(corners, fc=colour, lw=0, aa=False, zorder=order)
+                )
+            case Strokes(segments, colour, width):
+                ends = segments.reshape(-1, 2, 2)
+                lines = LineCollection(
+                    ends, color=colour, lw=width * points, capstyle="round", zorder=order
+                )
+                axes.add_collection(lines)
+            case Polygon(vertices, colour):
+                axes.add_collection(PolyCollection([vertices], fc=colour, lw=0, zorder=order))
+            case Label(x, y, text, size, colour, anchor, bold):
+                axes.text(
+                    *(x, y + 0.35 * size, text),
+                    size=size * points,
+                    color=colour,
+                    ha=_ANCHORS[anchor],
+                    weight="bold" if bold else "normal",
+                    parse_math=False,
+                    zorder=order,
+                )
+            case Raster((x, y, width, height), pixels):
+                extent = (x, x + width, y + height, y)
+                axes.imshow(pixels, extent=extent, interpolation="nearest", zorder=order)
+    axes.set(xlim=(0, scene.width), ylim=(scene.height, 0))
+    axes.set_axis_off()
+
+
+def to_bytes(scene: Scene, kind: str) -> bytes:
+    """`kind` is png or pdf."""
+    inches = scene.scale / 96
+    figure = Figure(figsize=(scene.width * inches, scene.height * inches))
+    draw_scene(figure.add_axes((0, 0, 1, 1)), scene, 72 * inches)
+    file = io.BytesIO()
+    sharp = max(scene.width, scene.height) * scene.scale < 1000
+    with warnings.catch_warnings(action="ignore"):  # about glyphs that the font lacks
+        figure.savefig(file, format=kind, dpi=192 if sharp else 96)
+    return file.getvalue()

@@ -1,0 +1,56 @@
+"""Where the outlines of tiles run, for the terminal and for pictures alike."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pavage.arrays import Bools, Ints
+from pavage.geometry import Board, Tiles
+
+OUTSIDE, HOLE, EMPTY = -3, -2, -1  # where a layer has no tile
+
+
+class Layer(NamedTuple):
+    """A flat board, or one layer of a box."""
+
+    cells: Ints  # the board's index of each
+    owner: Ints  # the tile over each cell, or OUTSIDE, HOLE or EMPTY
+    ahead: Bools  # by axis: the cell's tile goes on to the next cell
+    behind: Bools  # by axis: it comes from the one before
+
+    def walls(self, axis: int) -> Bools:
+        """Whether there is a wall before each cell on this axis, and after the last."""
+        owner, ahead, behind = (
+            np.moveaxis(a, axis, 0) for a in (self.owner, self.ahead[axis], self.behind[axis])
+        )
+        rim = np.full((1, owner.shape[1]), OUTSIDE)
+        before, after = np.vstack([rim, owner]), np.vstack([owner, rim])
+        joined = np.vstack([behind, ahead[-1:]])
+        walls: Bools = ((before != after) | (after >= 0)) & ~joined
+        return np.moveaxis(walls, 0, axis)
+
+
+def layers_of(board: Board, tiles: Tiles | None) -> list[Layer]:
+    spec, dimensions = board.spec, len(board.size)
+    owner = np.where(spec.free, EMPTY, np.where(spec.outline, HOLE, OUTSIDE)).ravel()
+    ahead, behind = np.zeros((2, dimensions * board.cells), bool)
+    if tiles is not None:
+        over = tiles.owner()
+        owner = np.where(over >= 0, over, owner)
+        links = tiles.links[tiles.links >= 0]
+        ahead[links] = behind[links - links % board.cells + board.link_end[links]] = True
+    size = (*board.size[:2], -1)
+    cells, owner = np.arange(board.cells).reshape(size), owner.reshape(size)
+    forward, backward = (joins.reshape(dimensions, *owner.shape) for joins in (ahead, behind))
+    return [
+        Layer(cells[..., z], owner[..., z], forward[..., z], backward[..., z])
+        for z in range(owner.shape[-1])
+    ]
+
+
+def given_tiles(board: Board) -> Tiles | None:
+    """What an unsolved board shows."""
+    ways = sorted({found[0] for found in board.ways_of("given")})
+    return board.all_placements[ways] if ways else None

@@ -1,0 +1,134 @@
+"""Specs and results in words."""
+
+from __future__ import annotations
+
+import re
+
+from pavage.geometry import Board
+from pavage.render.terminal import board_text, is_outlined
+from pavage.render.walls import given_tiles
+from pavage.results import Result
+from pavage.spec import Spec
+from pavage.spec.values import Bounds
+
+
+def printable(text: str) -> str:
+    """Users' text without the control characters that a terminal obeys and XML refuses."""
+    return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _pieces(spec: Spec) -> str:
+    if len(spec.pieces) > 4:
+        return counted(len(spec.pieces), "kind") + " of piece"
+    amounts = ((piece, Bounds(piece.low or None, piece.high)) for piece in spec.pieces)
+    return " + ".join(
+        piece.name if n == Bounds() else f"{piece.name} ({n})" for piece, n in amounts
+    )
+
+
+def describe(spec: Spec) -> str:
+    """The problem as it was read, on one line."""
+    kind = "box" if len(spec.size) == 3 and not spec.surface.glued else spec.surface.title
+    holes = int(spec.outline.sum()) - spec.area
+    goals = spec.goals
+    parts = [
+        f"{'×'.join(map(str, spec.size))} {kind}",
+        counted(spec.area, "cell"),
+        holes and counted(holes, "hole"),
+        "pieces" in spec.features and _pieces(spec),
+        spec.set and f"{spec.set} set",
+        spec.fault_free
+        and ("fault-free" if spec.fault_free is True else f"no {spec.fault_free} fault"),
+        spec.tatami and "tatami",
+        spec.cover == "any" and "packing",
+        spec.given and f"{len(spec.given)} given",
+        spec.forbid and f"{len(spec.forbid)} forbidden",
+        spec.constraints and counted(len(spec.constraints), "constraint"),
+        *(
+            f"frequency of {which if isinstance(which, str) else '{}-{}'.format(*which)} {bounds}"
+            for which, bounds in goals.frequency
+        ),
+        *(f"{name} {bounds}" for name, bounds in goals.limits),
+        goals.unique and "unique solution",
+        spec.objective and f"{spec.objective.sense} {spec.objective}",
+    ]
+    summary = ", ".join(str(part) for part in parts if part)
+    return printable(f"{spec.name}: {summary}" if spec.name else summary)
+
+
+def spec_text(board: Board) -> str:
+    """How every command's text starts. The board is drawn where its size does not say it all."""
+    spec = board.spec
+    numbers = spec.numbers if spec.numbers is not None and (spec.numbers >= 0).any() else None
+    if is_outlined(board) and (numbers is not None or {"holes", "given"} & spec.features):
+        return describe(spec) + "\n" + board_text(board, given_tiles(board), numbers)
+    return describe(spec)
+
+
+def verdict(result: Result) -> str:
+    """The status, with the objective and its bound."""
+    text: str = result.status
+    if result.objective is not None:
+        text += f": {result.spec.objective} = {result.objective:,}"
+    if result.bound is not None and result.status != "optimal":
+        text += f" (bound {result.bound:,})"
+    return text
+
+
+def frequency_table(frequencies: dict[str, int]) -> str:
+    numbers = sorted({int(number) for name in frequencies for number in name.split("-")})
+    width = max(len(str(value)) for value in (*numbers, *frequencies.values())) + 1
+    lines = [" " * (width + 2) + "".join(f"{b:>{width}}" for b in numbers)]
+    for a in numbers:
+        counts = (frequencies.get(f"{a}-{b}", "") for b in numbers)
+        lines.append(f"{a:>{width}} │" + "".join(f"{count:>{width}}" for count in counts))
+    return "\n".join(lines)
+
+
+def _uniqueness(result: Result) -> list[str]:
+    if result.unique is None:
+        undecided = result.spec.is_puzzle
+        return ["Whether the solution is unique was not decided within the limits."] * undecided
+    if result.unique or not (result.solution and result.other):
+        return ["The solution is unique." if result.unique else "The solution is not unique."]
+    board, other = result.board, result.other.tiles
+    differing = other[result.solution.tiles.index_of(other) < 0]
+    names = ", ".join(map(str, differing[:12].named())) + (", ..." if len(differing) > 12 else "")
+    lines = [f"The solution is not unique. A second one has these {len(differing)} tiles: {names}"]
+    return (
+        [*lines, board_text(board, differing, result.other.numbers)]
+        if is_outlined(board)
+        else lines
+    )
+
+
+def result_text(result: Result, large: bool = True) -> str:
+    """What follows `spec_text`. Without `large`, a board too big to outline is not drawn."""
+    timing = (
+        f"{result.backend}, {result.seconds:.2f} s"
+        if result.seconds is not None
+        else result.backend
+    )
+    lines = [f"{verdict(result)} [{printable(str(timing))}]"]
+    if result.reason:
+        lines.append(printable(result.reason))
+    elif result.status == "impossible" and not result.certificate:
+        lines.append("This is the solver's word. `pavage prove` gives a certificate.")
+    if solution := result.solution:
+        board = result.board
+        if large or is_outlined(board):
+            lines.append(board_text(board, solution.tiles, solution.numbers))
+        else:
+            lines.append(
+                f"{len(solution.tiles):,} tiles; use --picture or -o, or redirect, to see them."
+            )
+        lines += _uniqueness(result)
+        if result.frequencies and (
+            result.spec.chooses_numbers or result.spec.goals.keys() - {"faults"}
+        ):
+            lines += ["Frequencies:", frequency_table(result.frequencies)]
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Limits, worker processes, the results store, batch and compare."""

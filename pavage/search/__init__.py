@@ -1,0 +1,1 @@
+"""`auto`, the outer loop, and finding certificates."""

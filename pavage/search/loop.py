@@ -1,0 +1,187 @@
+"""The one outer loop: solve, check exactly, add a cut, and again."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from pavage.backends.base import Answer, Backend, Problem, Run
+from pavage.checks.solution import Facts, SideConditionFailed, check
+from pavage.errors import CheckFailed, require
+from pavage.geometry import Solution
+from pavage.processes import publish
+from pavage.results import Result
+from pavage.results.result import Status
+from pavage.spec import Spec
+
+
+class Search:
+    """The best that is known of one problem, to which any number of backends may add.
+
+    Whatever improves is published, so that it survives a time limit or Ctrl-C.
+    """
+
+    def __init__(self, spec: Spec, run: Run) -> None:
+        self.spec = spec
+        self.run = run
+        self.problem = Problem(spec, run)
+        self.board = self.problem.board
+        self.backend = run.backend  # the one that found the solution, or that there is none
+        self.solution: Solution | None = None
+        self.facts = Facts(None, None)
+        self.bound: int | None = None
+        self.impossible = False
+        self.unique: bool | None = None
+        self.other: Solution | None = None
+        self.certificate: dict[str, Any] | None = None
+        self.reason: str | None = None
+        self.counters: dict[str, int | float] = {}
+
+    @property
+    def status(self) -> Status:
+        if self.solution is None:
+            return "impossible" if self.impossible else "unknown"
+        if self.spec.objective is None:
+            return "solved"
+        return "optimal" if self.bound == self.facts.objective else "feasible"
+
+    @property
+    def settled(self) -> bool:
+        return self.status not in ("unknown", "feasible")
+
+    def result(self) -> Result:
+        return Result(
+            self.spec,
+            self.status,
+            self.backend,
+            round(self.run.elapsed(), 4),
+            self.reason if self.certificate or not self.settled else None,
+            self.solution,
+            self.other,
+            self.facts.frequencies,
+            self.unique,
+            self.facts.objective,
+            None if self.impossible else self.bound,
+            certificate=self.certificate,
+        )
+
+    def _checked(self, solution: Solution, backend: str) -> Facts:
+        try:
+            return check(self.board, solution)
+        except SideConditionFailed:
+            raise
+        except CheckFailed as failure:
+            raise CheckFailed(f"{backend} gave a wrong solution: {failure}") from None
+
+    def offer(self, solution: Solution, backend: str) -> bool:
+        """Checks a solution, and keeps it if it is the best. Raises CheckFailed if it is wrong."""
+        facts, goal = self._checked(solution, backend), self.spec.objective
+        if goal and facts.objective is not None:
+            beyond = self.bound is not None and goal.better(facts.objective, self.bound)
+            require(not beyond, f"{backend} reached {facts.objective}, past the bound {self.bound}")
+            if self.facts.objective is not None and not goal.better(
+                facts.objective, self.facts.objective
+            ):
+                return False
+        self.solution, self.facts, self.backend = solution, facts, backend
+        return True
+
+    def tighten(self, bound: int | None) -> bool:
+        """Takes a bound on the solutions that beat the best one, and so on all but that one."""
+        goal, best = self.spec.objective, self.facts.objective
+        if goal is None or bound is None:
+            return False
+        if best is not None and goal.better(best, bound):
+            bound = best
+        if self.bound is not None and not goal.better(self.bound, bound):
+            return False
+        self.bound = bound
+        return True
+
+    def exhausted(self, backend: str) -> None:
+        """There is no solution, or none better than the best."""
+        if self.solution is None:
+            self.impossible, self.backend = True, backend
+        self.tighten(self.facts.objective)
+
+    def take(self, answer: Answer, backend: Backend) -> tuple[Solution | None, str | None]:
+        """Takes in an answer. Returns its solution, and any side condition that this fails."""
+        solution, failed, changed = self.problem.solution_of(answer), None, False
+        if solution:
+            try:
+                changed = self.offer(solution, backend.name)
+            except SideConditionFailed as failure:
+                if backend.features is not None:
+                    raise CheckFailed(f"{backend.name} gave a wrong solution: {failure}") from None
+                failed = failure.key
+        if backend.features is not None or self.problem.model.exact:
+            changed |= self.tighten(answer.bound)
+        if changed and (self.spec.objective or self.spec.is_puzzle):
+            publish(self.result())
+        return solution, failed
+
+    def use(self, backend: Backend, seconds: float | None = None) -> None:
+        """Runs a backend until the problem is settled, it gives up, or it has had `seconds`."""
+        run = replace(self.run, report=lambda answer: self.take(answer, backend))
+        if seconds is not None:
+            run = replace(run, time_limit=run.elapsed() + min(seconds, run.seconds_left()))
+        general, demanded = backend.features is None, None
+        if general and self.spec.objective:
+            self.tighten(self.problem.model.bound)
+        while not self.settled:
+            if general and self.facts.objective not in (None, demanded):
+                from pavage.models.cuts import demand_better
+
+                demand_better(self.problem.model, demanded := self.facts.objective or 0)
+            answer = backend.solve(self.problem, run)
+            solution, failed = self.take(answer, backend)
+            self.counters, self.reason = answer.counters, answer.reason
+            found = answer.status in ("solved", "optimal")
+            require(
+                solution or not found, f"{backend.name} said {answer.status} but gave no solution"
+            )
+            exact = not general or self.problem.model.exact
+            if answer.status == "impossible" or (
+                answer.status == "optimal" and exact and not failed
+            ):
+                self.exhausted(backend.name)
+                self.certificate = answer.certificate
+            elif general and solution and (failed or not exact):
+                from pavage.models.cuts import exclude_numbers
+
+                exclude_numbers(self.problem.model, solution)
+            elif general and solution and not self.settled:
+                require(
+                    self.facts.objective != demanded, f"{backend.name} ignored a row of the Model"
+                )
+            if solution and answer.unique is not None:
+                self._note_uniqueness(answer.unique, answer.other, backend.name)
+            if not general or not found or not run.seconds_left():
+                return
+
+    def _note_uniqueness(self, unique: bool, other: Solution | None, backend: str) -> None:
+        if not unique:
+            assert self.solution
+            require(other, f"{backend} gave no second solution")
+            assert other
+            self._checked(other, backend)
+            same = set(other.tiles.keys.tolist()) == set(self.solution.tiles.keys.tolist())
+            require(not same, f"{backend} gave the same solution twice")
+        self.unique, self.other = unique, other
+
+    def decide_uniqueness(self, backend: Backend) -> None:
+        """For a solved puzzle: asks a general backend for a second solution."""
+        if self.solution is None or self.unique is not None or not self.spec.is_puzzle:
+            return
+        from pavage.models.cuts import exclude_tiling
+
+        problem = self.problem
+        if self.spec.objective:  # worse solutions count too
+            problem = Problem(self.spec, self.run)
+            problem.model.objective = None
+        exclude_tiling(problem.model, self.solution)
+        answer = backend.solve(problem, self.run)
+        if answer.status != "unknown":
+            self._note_uniqueness(
+                answer.status == "impossible", problem.solution_of(answer), backend.name
+            )
