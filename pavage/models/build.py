@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pavage.geometry import Board
-from pavage.models import constraints, numbers, tiling
+from pavage.models import constraints, goals, symmetry, tiling
 from pavage.models.model import Model
 
 RULES = (
@@ -11,10 +11,11 @@ RULES = (
     tiling.piece_counts,
     tiling.fault_lines,
     tiling.tatami,
-    numbers.numbered_set,
+    goals.numbered_set,
     constraints.own_rows,
+    symmetry.break_symmetry,
 )
-OBJECTIVES = {
+OBJECTIVES = {  # those about numbers come with the set
     "cover": tiling.cells_covered,
     "faults": tiling.faults,
     "terms": constraints.own_objective,
@@ -25,6 +26,6 @@ def build_model(board: Board, plain: bool = False, shuffle: int | None = None) -
     model = Model(board, plain, shuffle)
     for rule in RULES:
         rule(model)
-    if board.spec.objective:
+    if board.spec.objective and board.spec.objective.quantity in OBJECTIVES:
         OBJECTIVES[board.spec.objective.quantity](model)
     return model

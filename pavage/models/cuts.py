@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from math import prod
+
 import numpy as np
 
 from pavage.geometry import Solution
+from pavage.geometry.frequencies import frequency_counts, set_of
+from pavage.models.goals import histogram_of, product_between
 from pavage.models.model import Model
 from pavage.models.rows import Sum
 
@@ -21,16 +25,44 @@ def exclude_tiling(model: Model, solution: Solution) -> None:
 def exclude_numbers(model: Model, solution: Solution) -> None:
     """The next solution has other numbers. If all of them are given, there is none."""
     shown = np.zeros(0, np.int32)
-    if model.number is not None and solution.numbers is not None and model.spec.set:
-        numbers = solution.numbers.ravel()
-        cells = np.flatnonzero(numbers >= 0)
-        shown = model.number[cells, numbers[cells] - model.spec.set.first]
-        shown = shown[shown >= 0]
+    if model.number is not None and solution.numbers is not None:
+        cells = np.flatnonzero(model.number[:, 0] >= 0)
+        numbers, first = solution.numbers.ravel()[cells], set_of(model.board).first
+        shown = model.number[cells, np.maximum(numbers - first, 0)]
+        if model.empty is not None:
+            shown = np.where(numbers < 0, model.empty[cells], shown)
     model.add(Sum.of(shown).between("other-numbers", high=len(shown) - 1))
 
 
+def exclude_alike(model: Model, solution: Solution, failed: str | None) -> None:
+    """Rules out these numbers, and others that are of no use for the same reason.
+
+    `failed` is the side condition that they fail. With None they pass, and the next solution must
+    be better. Frequencies that are, in order of size, each as large have as large a product.
+    """
+    exclude_numbers(model, solution)
+    goals = model.spec.goals
+    if (failed or (goals.objective and goals.objective.quantity)) != "product":
+        return
+    assert solution.numbers is not None
+    counts = np.sort(frequency_counts(model.board, solution.numbers))[::-1]
+    if failed:
+        raise_it = prod(counts.tolist()) < (dict(goals.limits)["product"].low or 0)
+    else:
+        raise_it = bool(goals.objective and goals.objective.maximize)
+    table = histogram_of(model)
+    reached = counts - set_of(model.board).copies > np.arange(len(table))[:, None]
+    changing = table[(table >= 0) & (reached != raise_it)]
+    ends = (1, None) if raise_it else (None, len(changing) - 1)
+    model.add(Sum.of(changing).between("other-frequencies", *ends))
+
+
 def demand_better(model: Model, value: int) -> None:
-    """The next solution has a better objective than this."""
-    assert model.objective and model.spec.objective
-    ends = (value + 1, None) if model.spec.objective.maximize else (None, value - 1)
-    model.add(model.objective.between("better", *ends))
+    """The next solution has a better objective than this; if that is inexact, nearly so."""
+    goal = model.spec.objective
+    assert model.objective and goal
+    ends = (value + 1, None) if goal.maximize else (None, value - 1)
+    if goal.quantity == "product":
+        model.add(product_between(model, "better", *ends))
+    elif model.exact:
+        model.add(model.objective.between("better", *ends))

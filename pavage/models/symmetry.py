@@ -1,0 +1,125 @@
+"""Rows that leave out arrays which are no better than others. A plain Model has none of them.
+
+Mirroring is broken on the tiles alone and renaming on the numbers alone, so any solution can be
+mirrored first and renamed second to obey both. Cuts remove only arrays that fail a goal or beat
+nothing, and so do all of their images.
+"""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+import numpy as np
+
+from pavage.arrays import Ints
+from pavage.geometry import Board
+from pavage.geometry.frequencies import set_of
+from pavage.geometry.frequency_counts import wanted_frequencies
+from pavage.models.model import Model
+from pavage.models.rows import Sum, rows_of_table
+from pavage.spec.constraints import Number, Terms
+
+_ORDERED_CELLS = 60  # later cells seldom hold the first of a number
+_COMPARED_TILES = 4
+
+
+def _terms(board: Board) -> Terms:
+    spec = board.spec
+    rules = (*spec.constraints, *([spec.objective] if spec.objective else []))
+    return tuple(term for rule in rules for term in rule.terms)
+
+
+def interchangeable(board: Board) -> list[list[int]]:
+    """Groups of numbers, from 0 for the set's first, that nothing in the spec tells apart."""
+    spec, dominoes = board.spec, set_of(board)
+    assert spec.numbers is not None
+    named = {term.number for term, _ in _terms(board) if isinstance(term, Number)}
+    named |= set(np.unique(spec.numbers).tolist())
+    summed = np.zeros(dominoes.kinds, np.int64)
+    for combination in spec.objective.combinations if spec.objective else ():
+        summed[dominoes.kind(*combination)] = 1
+    numbers = np.arange(dominoes.first, dominoes.double + 1)
+    wanted = np.column_stack([*wanted_frequencies(board), summed])
+    table = wanted[dominoes.kind(numbers[:, None], numbers)]
+
+    def alike(a: int, b: int) -> bool:
+        swapped = np.arange(len(numbers))
+        swapped[[a, b]] = b, a
+        return np.array_equal(table[a], table[b, swapped])
+
+    groups: list[list[int]] = []
+    for index in np.flatnonzero(~np.isin(numbers, list(named))).tolist():
+        if group := next((group for group in groups if alike(group[0], index)), None):
+            group.append(index)
+        else:
+            groups.append([index])
+    return groups
+
+
+def _renaming(model: Model, number: Ints) -> None:
+    """Numbers that could swap names make their first appearances in order."""
+    chosen = number[number[:, 0] >= 0][:_ORDERED_CELLS]
+    before = np.tri(len(chosen), k=-1, dtype=bool)
+    for group in interchangeable(model.board):
+        for earlier, later in pairwise(group):
+            table = np.column_stack([chosen[:, later], np.where(before, chosen[:, earlier], -1)])
+            model.add(rows_of_table("renaming", table, [-1] + [1] * len(chosen), low=0))
+
+
+def _pair_keys(board: Board, pairs: Ints) -> Ints:
+    keys: Ints = pairs.min(axis=1).astype(np.int64) * board.cells + pairs.max(axis=1)
+    return keys
+
+
+def mirrors(model: Model) -> list[Ints]:
+    """Where each placement goes, under each mirroring that leaves the spec as it is.
+
+    They keep rows as rows, so they keep each surface's gluing and the direction of fault lines.
+    """
+    board, given = model.board, model.spec.numbers
+    assert given is not None
+    if _terms(board) or len(np.unique(_pair_keys(board, board.adjacent))) < len(board.adjacent):
+        return []
+    keys, found = _pair_keys(board, model.placements.cells), []
+    for axes in (0, 1, (0, 1)):
+        image = np.flip(np.arange(board.cells).reshape(board.size), axes).ravel()
+        moved = _pair_keys(board, image[model.placements.cells])
+        same = ((given.ravel(), given.ravel()[image]), (board.must_cover, board.must_cover[image]))
+        if all(np.array_equal(*both) for both in (*same, (np.sort(keys), np.sort(moved)))):
+            found.append(np.argsort(keys)[np.argsort(np.argsort(moved))])
+    return found
+
+
+def _mirroring(model: Model) -> None:
+    """The first few tile variables, read as a binary number, are at least their mirror images."""
+    first = np.argsort(model.placements.keys)[:_COMPARED_TILES]
+    weights = 2 ** np.arange(len(first))[::-1]
+    for image in mirrors(model):
+        difference = Sum.of(np.append(first, image[first]), np.append(weights, -weights))
+        model.add(difference.between("mirroring", low=0))
+
+
+def _no_turning_pairs(model: Model, number: Ints) -> None:
+    """Two dominoes side by side with one number on a diagonal can be turned: a second solution."""
+    board = model.board
+    cells, links = board.corners
+    tile_on = np.full(2 * board.cells, -1)
+    tile_on[model.placements.links[:, 0]] = np.arange(len(model.placements))
+    distinct = (np.diff(np.sort(cells), axis=1) > 0).all(axis=1)
+    usable = distinct & (tile_on[links] >= 0).all(axis=1)
+    cells, tiles = cells[usable], tile_on[links[usable]]
+    for pair in (tiles[:, :2], tiles[:, 2:]):
+        for diagonal in ((0, 3), (1, 2)):
+            ends = number[cells[:, diagonal]].transpose(0, 2, 1).reshape(-1, 2)
+            table = np.column_stack([np.repeat(pair, number.shape[1], axis=0), ends])
+            model.add(rows_of_table("no-turning", table[(ends >= 0).all(axis=1)], high=3))
+
+
+def break_symmetry(model: Model) -> None:
+    spec = model.spec
+    if model.plain or model.number is None or not (spec.goals.keys() or spec.objective):
+        return
+    _renaming(model, model.number)
+    _mirroring(model)
+    if spec.goals.unique and not {"fault_free", "tatami", "constraints"} & spec.features:
+        _no_turning_pairs(model, model.number)
