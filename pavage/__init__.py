@@ -11,9 +11,13 @@ from typing import Any
 __version__ = "0.1.0"
 
 _MODULES = {
-    "api.files": ("decode", "draw", "export"),
+    "api.files": ("decode", "draw", "export", "save_result"),
     "api.inputs": ("model",),
-    "api.solving": ("solve",),
+    "api.solving": ("prove", "solve"),
+    "api.verifying": ("verify",),
+    "api.studies": ("batch", "compare"),
+    "api.counting": ("count", "enumerate", "sample"),
+    "api.puzzles": ("explain", "generate"),
     "backends.base": ("Answer", "Backend", "Problem", "Run"),
     "backends.registry": ("register_backend",),
     "errors": ("BadInput", "CheckFailed", "Interrupted", "SolverFailed", "Unsupported"),

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from pavage.api.inputs import SpecLike, one_spec
 from pavage.backends.base import Answer, Backend, Run
+from pavage.checks.certificates import Certificate
 from pavage.encoders.at_most import read_encoding
 from pavage.errors import BadInput
+from pavage.geometry import Board
 from pavage.results import Result
 from pavage.spec.files import PathLike, read_text
 
@@ -51,6 +53,17 @@ def write_file(path: PathLike, content: bytes | Iterable[str]) -> None:
             part.unlink(missing_ok=True)
 
 
+def save_result(result: Result, path: PathLike, text: str = "") -> list[Path]:
+    """Saves a result, and any clause proof beside it for outside checkers. Returns those files."""
+    write_file(path, (text or result.to_json(), "\n"))
+    certificate, beside = result.certificate or {}, []
+    if certificate.get("kind") == "drat" and Path(path).is_file():
+        for key, suffix in (("cnf", ".proof.cnf"), ("proof", ".proof.drat")):
+            beside.append(Path(path).with_suffix(suffix))
+            write_file(beside[-1], [certificate[key]])
+    return beside
+
+
 def draw(subject: SpecLike | Result, path: PathLike) -> None:
     """Saves an SVG, PNG or PDF picture of an unsolved board, or of a result."""
     from pavage.render.pictures import picture_of
@@ -62,11 +75,14 @@ def draw(subject: SpecLike | Result, path: PathLike) -> None:
 
 
 def export(spec: SpecLike, path: PathLike, encoding: str | None = None) -> Path:
-    """Writes a .cnf, .wcnf, .opb, .lp or .mps file. Returns the file of what its variables mean."""
+    """Writes a .cnf, .wcnf, .opb, .lp or .mps file. Returns the file of what its variables mean.
+
+    The default encoding is `plain`, the one that clause proofs refer to.
+    """
     from pavage.backends.base import Problem
     from pavage.encoders.formats import FORMATS, encoded, variable_meanings
 
-    suffix, run = writable(path, FORMATS), Run(encoding=read_encoding(encoding))
+    suffix, run = writable(path, FORMATS), Run(encoding=read_encoding(encoding or "plain"))
     problem = Problem(one_spec(spec), run)
     with problem.spec.source.locating():
         write_file(path, encoded(problem.model, suffix, run.encoding))
@@ -75,12 +91,31 @@ def export(spec: SpecLike, path: PathLike, encoding: str | None = None) -> Path:
     return meanings
 
 
-def decode(spec: SpecLike, path: PathLike, encoding: str | None = None) -> Result:
-    """An outside solver's answer to an exported file, as a checked result."""
+def _proof_certificate(board: Board, path: PathLike) -> Certificate:
+    from pavage.checks.certificates.drat import drat_certificate, plain_cnf
+    from pavage.checks.clause_proofs import binary_proof_as_text
+
+    try:
+        data = Path(path).read_bytes()
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}", where=os.fspath(path)) from None
+    text = binary_proof_as_text(data) if b"\0" in data else data.decode("latin-1")
+    return drat_certificate(plain_cnf(board, None), text)
+
+
+def decode(
+    spec: SpecLike, path: PathLike, encoding: str | None = None, proof: PathLike | None = None
+) -> Result:
+    """An outside solver's answer to an exported file, as a checked result.
+
+    "Unsatisfiable" gets a certificate only from a `proof`, in text or binary DRAT.
+    """
     from pavage.encoders.answers import read_answer
     from pavage.search.loop import Search
 
-    search = Search(one_spec(spec), Run("outside", read_encoding(encoding)))
+    search = Search(one_spec(spec), Run("outside", read_encoding(encoding or "plain")), quiet=True)
+    if proof is not None and search.run.encoding != "plain":
+        raise BadInput("a proof must refer to the plain encoding; export without --encoding")
     source, outside = read_text(path), Backend()
     outside.name = "the outside solver"
     with source._replace(text="").locating():
@@ -88,6 +123,8 @@ def decode(spec: SpecLike, path: PathLike, encoding: str | None = None) -> Resul
     search.tighten(search.problem.model.bound)
     search.take(Answer(verdict, values=values), outside)
     search.impossible = verdict == "impossible"
+    if search.impossible and proof is not None:
+        search.certify(_proof_certificate(search.board, proof))
     result = search.result()
     result.backend, result.seconds = "outside", None
     return result

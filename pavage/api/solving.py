@@ -22,3 +22,10 @@ def solve(
     `progress` is called with each better result. Ctrl-C raises Interrupted, which holds the best.
     """
     return limited(jobs.solve, one_spec(spec), read_run(backend, **settings), progress)
+
+
+def prove(
+    spec: SpecLike, backend: str = "auto", *, progress: Progress | None = None, **settings: Any
+) -> Result:
+    """Like `solve`, but says "impossible" or "optimal" only with a checked certificate."""
+    return limited(jobs.prove, one_spec(spec), read_run(backend, **settings), progress)

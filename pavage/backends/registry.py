@@ -13,6 +13,16 @@ BUILT_IN = {
     "pysat": "pysat.PySat",
     "highs": "highs.Highs",
     "pulp": "pulp.Pulp",
+    "cpsat": "cpsat.CpSat",
+    "cmd": "command.Command",
+    "matching": "matching.Matching",
+    "expand": "expand.Expand",
+    "anneal": "anneal.Anneal",
+    "deduce": "deduce.Deduce",
+    "backtrack": "backtrack.Backtrack",
+    "gauss": "gauss.Gauss",
+    "frames": "frames.Frames",
+    "extensive": "extensive.Extensive",
 }
 
 registered: dict[str, Backend] = {}

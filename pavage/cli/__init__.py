@@ -15,6 +15,15 @@ from pavage.errors import BadInput, CheckFailed, SolverFailed
 # Command -> the module that defines it. Only the one that runs is imported.
 COMMANDS = {
     "solve": "solving",
+    "prove": "solving",
+    "verify": "verifying",
+    "batch": "studies",
+    "compare": "studies",
+    "count": "counting",
+    "enumerate": "counting",
+    "sample": "counting",
+    "explain": "puzzles",
+    "generate": "puzzles",
     "export": "files",
     "decode": "files",
     "draw": "files",

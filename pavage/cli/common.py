@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
-from pavage.api.files import PICTURES, draw, writable, write_file
+from pavage.api.files import PICTURES, draw, save_result, writable
 from pavage.errors import BadInput, Interrupted
 from pavage.render.words import result_text, spec_text, verdict
 from pavage.results import Result
@@ -107,8 +107,8 @@ class Output:
             result, status = interrupted.result, INTERRUPTED
         saved = result.to_json() if self.as_json or self.output else ""
         try:  # a file that cannot be written must not lose the answer, nor a closed pipe the file
-            if self.output:
-                write_file(self.output, (saved, "\n"))
+            if self.output and (proof := save_result(result, self.output, saved)):
+                note(f"Wrote the CNF to {proof[0]} and its proof to {proof[1]}")
             if self.picture:
                 draw(result, self.picture)
         finally:

@@ -35,18 +35,20 @@ def export_command(spec: str, output: str, encoding: str | None) -> None:
 @click.command("decode")
 @click.argument("spec")
 @click.argument("file")
+@click.option("--proof", metavar="FILE", help='The solver\'s DRAT proof of "unsatisfiable".')
 @encoding_option
 @output_options
 def decode_command(
     spec: str,
     file: str,
+    proof: str | None,
     encoding: str | None,
     as_json: bool,
     output: str | None,
     picture: str | None,
 ) -> int:
     """Turn an outside solver's answer into a checked result."""
-    return Output(as_json, output, picture).deliver(lambda: decode(spec, file, encoding))
+    return Output(as_json, output, picture).deliver(lambda: decode(spec, file, encoding, proof))
 
 
 @click.command("draw")

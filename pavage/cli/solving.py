@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from pavage.api.solving import solve
+from pavage.api.solving import prove, solve
 from pavage.cli.common import Output, output_options, show_progress, solver_options
 
 
@@ -20,4 +20,17 @@ def solve_command(
     """Find a solution or an optimum, or that there is none."""
     return Output(as_json, output, picture).deliver(
         lambda: solve(spec, progress=show_progress, **settings)
+    )
+
+
+@click.command("prove")
+@click.argument("spec")
+@solver_options
+@output_options
+def prove_command(
+    spec: str, as_json: bool, output: str | None, picture: str | None, **settings: Any
+) -> int:
+    """Like solve, but say "impossible" or "optimal" only with a certificate."""
+    return Output(as_json, output, picture).deliver(
+        lambda: prove(spec, progress=show_progress, **settings)
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import ceil, sqrt
 from typing import Any
@@ -40,6 +41,15 @@ class Drawing:
     bars: list[tuple[Ints, str]] = field(default_factory=list)  # links drawn from cell to cell
     lines: dict[int, tuple[str, str]] = field(default_factory=dict)  # grid line -> text, colour
     frequencies: dict[str, int] | None = None  # shown as a heat map
+
+    def marked_lines(self) -> Iterator[tuple[int, int, str, str]]:
+        """Axis, position, text and colour, at each place where a marked line shows."""
+        lines = self.board.lines
+        for axis in (0, 1) if self.lines else ():
+            after = lines.after[lines.first[axis] :][: self.board.size[axis]].tolist()
+            for at, line in enumerate([after[-1], *after]):
+                if line in self.lines:
+                    yield axis, at, *self.lines[line]
 
 
 def _tile_colours(drawing: Drawing, tiles: Tiles) -> tuple[Ints, tuple[str, ...]]:
@@ -198,19 +208,12 @@ def _marks(
 
 
 def _grid_lines(scene: Scene, drawing: Drawing, x: float, y: float, unit: float) -> None:
-    board = drawing.board
-    for axis in (0, 1):
-        first, length = board.lines.first[axis], board.size[1 - axis]
-        after = board.lines.after[first : first + board.size[axis]].tolist()
-        for at, line in enumerate([after[-1], *after]):
-            if line in drawing.lines:
-                text, colour = drawing.lines[line]
-                ends = [*_at(axis, at, 0, x, y), *_at(axis, at, length + 0.15, x, y)]
-                scene.strokes([ends], colour, 0.08 if text else 0.1 * unit)
-                if scene.scale >= 12:
-                    scene.label(
-                        *_at(axis, at, length + 0.42, x, y), text, 0.42, colour=colour, bold=True
-                    )
+    for axis, at, text, colour in drawing.marked_lines():
+        length = drawing.board.size[1 - axis]
+        ends = [*_at(axis, at, 0, x, y), *_at(axis, at, length + 0.15, x, y)]
+        scene.strokes([ends], colour, 0.08 if text else 0.1 * unit)
+        if scene.scale >= 12:
+            scene.label(*_at(axis, at, length + 0.42, x, y), text, 0.42, colour=colour, bold=True)
 
 
 def _heat_map(scene: Scene, frequencies: dict[str, int], x: float, y: float, side: float) -> None:

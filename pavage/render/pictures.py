@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from pavage.geometry import Board
+from pavage.render.certificates import mark_certificate
 from pavage.render.drawing import BLUE, RED, Drawing, scene_of
 from pavage.render.svg import to_svg
 from pavage.render.walls import given_tiles
@@ -28,6 +29,8 @@ def drawing_of(subject: Spec | Result) -> Drawing:
     spec, board, solution = subject.spec, subject.board, subject.solution
     drawing = Drawing(board, *solution, describe(spec)) if solution else _unsolved(board)
     drawing.caption = ". ".join(filter(None, (verdict(subject).capitalize(), subject.reason)))
+    if subject.certificate:
+        mark_certificate(drawing, subject.certificate)
     if solution and spec.objective and spec.objective.quantity == "faults":
         faults = board.lines.real & ~board.lines.crossed(solution.tiles.links)
         drawing.lines = dict.fromkeys(np.flatnonzero(faults).tolist(), ("", RED))

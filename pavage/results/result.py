@@ -22,7 +22,7 @@ from pavage.spec.source import Source
 FORMAT = 1
 MAX_RESULT_BYTES = 2_000_000_000
 
-Status = Literal["solved", "optimal", "feasible", "impossible", "unknown", "error"]
+Status = Literal["solved", "optimal", "feasible", "impossible", "unknown", "error", "unsupported"]
 
 # Saved as they are, when not None, with the JSON type that each must have.
 _PLAIN_FIELDS: dict[str, Any] = {
@@ -106,10 +106,10 @@ class Result:
         result = Result(
             spec, rest.pop("status"), **{name: rest.pop(name, None) for name in _PLAIN_FIELDS}
         )
-        board, numbers = Board(spec), _read_numbers(rest.pop("numbers", None), spec)
+        board, numbers = Board(spec), rest.pop("numbers", None)
         for attribute, name in (("solution", "tiles"), ("other", "other_tiles")):
             if name in rest:
-                setattr(result, attribute, Solution(read_tiles(board, rest.pop(name)), numbers))
+                setattr(result, attribute, read_solution(board, rest.pop(name), numbers))
         result.extra = rest
         return result
 
@@ -154,6 +154,10 @@ def _read_numbers(rows: Any, spec: Spec) -> Ints | None:
         numbers.shape == spec.size and numbers.dtype.kind == "i", "`numbers` do not fit the board"
     )
     return numbers
+
+
+def read_solution(board: Board, tiles: Any, numbers: Any) -> Solution:
+    return Solution(read_tiles(board, tiles), _read_numbers(numbers, board.spec))
 
 
 def parse_json(text: str, source: Source) -> Any:

@@ -1,10 +1,73 @@
-"""`auto`: looks at the problem's structure before it reaches for a general solver."""
+"""`auto`: looks at the problem's structure before it reaches for a general solver.
+
+docs/which-backend.md has the evidence for these choices.
+"""
 
 from __future__ import annotations
 
+from importlib.util import find_spec
+
 from pavage.backends.registry import find_backend
+from pavage.geometry import Solution, Tiles
 from pavage.search.loop import Search
+from pavage.search.refute import matching_certificate, odd_region, quick_certificate
+
+_FIRST_CONFLICTS = 3_000  # SAT's turn before colourings are sought
+
+
+def _try(search: Search, *names: str) -> None:
+    """Each backend that takes the problem, until it is settled."""
+    for name in names:
+        if not search.settled and not (backend := find_backend(name)).refusal(search.problem):
+            search.use(backend)
+
+
+def _dominoes(search: Search) -> None:
+    spec, board = search.spec, search.board
+    _try(search, *(["expand", "matching"] if spec.fault_free else ["matching"]))
+    if search.impossible:
+        search.refute(odd_region(board))
+    elif not search.settled and not spec.is_puzzle:
+        search.refute(matching_certificate(board))
+    if not search.settled and spec.goals.written() == {"minimize": "faults"}:
+        # Nothing beats a fault-free tiling, and those come quickly.
+        strict = Search(spec.replace(goals=None, fault_free=True), search.run, quiet=True)
+        if not quick_certificate(strict.board):
+            _try(strict, "expand", "matching")
+        if found := strict.solution:
+            tiles = Tiles(board, found.tiles.form, found.tiles.origin)
+            search.offer(Solution(tiles), strict.backend)
+            search.tighten(0)
+
+
+def _general(search: Search) -> None:
+    from pavage.backends.pysat import PySat
+
+    spec = search.spec
+    if "pieces" in spec.features and not spec.objective:
+        from pavage.search.colourings import find_colouring
+
+        search.use(PySat(conflicts=_FIRST_CONFLICTS))
+        if search.solution is None:
+            search.refute(odd_region(search.board) or find_colouring(search.board))
+        if not search.settled:
+            search.refute(find_colouring(search.board, whole=True))
+    _try(search, "highs" if spec.objective else "pysat")
 
 
 def auto(search: Search) -> None:
-    search.use(find_backend("highs" if search.spec.objective else "pysat"))
+    spec = search.spec
+    if search.refute(quick_certificate(search.board)):
+        return
+    if spec.chooses_numbers:
+        from pavage.search.goals import choose_numbers
+
+        if not search.refute(matching_certificate(search.board)):
+            choose_numbers(search)
+        return
+    if spec.is_puzzle and find_spec("pavage.backends.deduce"):
+        _try(search, "deduce")
+    elif spec.dominoes_only:
+        _dominoes(search)
+    if not search.settled:
+        _general(search)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
 
 from pavage.backends.base import Answer, Backend, Problem, Run
+from pavage.checks.certificates import Certificate, check_certificate
 from pavage.checks.solution import Facts, SideConditionFailed, check
 from pavage.errors import CheckFailed, require
 from pavage.geometry import Solution
@@ -14,17 +14,30 @@ from pavage.results import Result
 from pavage.results.result import Status
 from pavage.spec import Spec
 
+_UNPROVED: dict[Status, Status] = {"impossible": "unknown", "optimal": "feasible"}
+
 
 class Search:
     """The best that is known of one problem, to which any number of backends may add.
 
-    Whatever improves is published, so that it survives a time limit or Ctrl-C.
+    Whatever improves is published, unless `quiet`, so that it survives a time limit or Ctrl-C.
+    With `proving`, results say "impossible" or "optimal" only once they have a certificate.
     """
 
-    def __init__(self, spec: Spec, run: Run) -> None:
+    def __init__(
+        self,
+        spec: Spec,
+        run: Run,
+        problem: Problem | None = None,
+        *,
+        proving: bool = False,
+        quiet: bool = False,
+    ) -> None:
         self.spec = spec
         self.run = run
-        self.problem = Problem(spec, run)
+        self.proving = proving
+        self.quiet = quiet
+        self.problem = problem or Problem(spec, run)
         self.board = self.problem.board
         self.backend = run.backend  # the one that found the solution, or that there is none
         self.solution: Solution | None = None
@@ -33,7 +46,7 @@ class Search:
         self.impossible = False
         self.unique: bool | None = None
         self.other: Solution | None = None
-        self.certificate: dict[str, Any] | None = None
+        self.certificate: Certificate | None = None
         self.reason: str | None = None
         self.counters: dict[str, int | float] = {}
 
@@ -50,9 +63,12 @@ class Search:
         return self.status not in ("unknown", "feasible")
 
     def result(self) -> Result:
+        status, bound = self.status, None if self.impossible else self.bound
+        if self.proving and not self.certificate and status in _UNPROVED:
+            status, bound = _UNPROVED[status], None
         return Result(
             self.spec,
-            self.status,
+            status,
             self.backend,
             round(self.run.elapsed(), 4),
             self.reason if self.certificate or not self.settled else None,
@@ -61,9 +77,26 @@ class Search:
             self.facts.frequencies,
             self.unique,
             self.facts.objective,
-            None if self.impossible else self.bound,
+            bound,
             certificate=self.certificate,
         )
+
+    def publish(self) -> None:
+        if not self.quiet:
+            publish(self.result())
+
+    def certify(self, certificate: Certificate) -> None:
+        """Checks and keeps a proof that there is no solution, or none better than the best."""
+        self.reason = check_certificate(self.board, certificate, self.facts.objective)
+        self.certificate = certificate
+
+    def refute(self, certificate: Certificate | None) -> bool:
+        """Settles the problem by a certificate, if there is one."""
+        if certificate:
+            self.certify(certificate)
+            if not self.settled:
+                self.exhausted(self.run.backend)
+        return certificate is not None
 
     def _checked(self, solution: Solution, backend: str) -> Facts:
         try:
@@ -117,7 +150,7 @@ class Search:
         if backend.features is not None or self.problem.model.exact:
             changed |= self.tighten(answer.bound)
         if changed and (self.spec.objective or self.spec.is_puzzle):
-            publish(self.result())
+            self.publish()
         return solution, failed
 
     def use(self, backend: Backend, seconds: float | None = None) -> None:
@@ -145,7 +178,7 @@ class Search:
                 answer.status == "optimal" and exact and not failed
             ):
                 self.exhausted(backend.name)
-                self.certificate = answer.certificate
+                self.refute(answer.certificate)
             elif general and solution and (failed or not exact):
                 from pavage.models.cuts import exclude_numbers
 

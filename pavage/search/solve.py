@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from pavage.backends.base import Run
+from pavage.backends.base import Problem, Run
 from pavage.backends.registry import backend_for, find_backend, is_auto
-from pavage.errors import BadInput
+from pavage.checks.solution import check
+from pavage.errors import BadInput, CheckFailed
+from pavage.geometry import Solution
 from pavage.results import Result
 from pavage.search.auto import auto
 from pavage.search.loop import Search
+from pavage.search.refute import short_certificate
 from pavage.spec import Spec
 
 
-def run_search(spec: Spec, run: Run) -> Search:
+def run_search(
+    spec: Spec, run: Run, problem: Problem | None = None, proving: bool = False
+) -> Search:
     """A named backend really runs: nothing answers in its place."""
-    search = Search(spec, run)
+    search = Search(spec, run, problem, proving=proving)
     backend = None if is_auto(run.backend) else backend_for(run.backend, search.problem)
     if run.options and not (backend and backend.takes_options):
         raise BadInput(f"the {run.backend} backend takes no --option; name a solver with --backend")
@@ -30,3 +35,19 @@ def run_search(spec: Spec, run: Run) -> Search:
 
 def solve(spec: Spec, run: Run) -> Result:
     return run_search(spec, run).result()
+
+
+def prove(spec: Spec, run: Run) -> Result:
+    search = run_search(spec, run, proving=True)
+    if search.status in ("impossible", "optimal") and not search.certificate:
+        best = search.facts.objective
+        if not search.refute(short_certificate(search.board, best)):
+            from pavage.search.clause_proof import clause_proof
+
+            search.publish()
+            found = clause_proof(search.board, best)
+            if isinstance(found, Solution):
+                check(search.board, found)
+                raise CheckFailed(f"{search.backend} said {search.status}, but that is wrong")
+            search.certify(found)
+    return search.result()

@@ -1,0 +1,122 @@
+"""The count of required tiles, from "Fault-Free Tileability of Rectangles, Cylinders, Tori, and
+Möbius Strips with Dominoes".
+
+Each domino crosses one line. A row's cells pair up except for the dominoes that cross its two
+sides, so whether a line is crossed an odd or an even number of times follows from the line before.
+A line that is odd needs one tile, and a required one that is even needs two. If in every case that
+is more tiles than the board holds, there is no fault-free tiling.
+"""
+
+from __future__ import annotations
+
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from pavage.arrays import Ints
+from pavage.checks.certificates import Certificate
+from pavage.errors import require
+from pavage.geometry import Board
+from pavage.geometry.lines import DIRECTIONS
+from pavage.spec.values import choice, integer
+
+
+def _axis_cases(board: Board, axis: int) -> list[Ints]:
+    """The possible parities of the lines of one axis, starting from its seam."""
+    surface, areas, side = board.spec.surface, board.lines.slab_areas[axis], board.size[axis]
+    seams = (0, 1) if axis in surface.glued else (0,)
+    odd = np.zeros(side, np.int64)
+    if not surface.mirrors(axis):
+        np.cumsum(areas[:-1], out=odd[1:])
+        return [(odd + seam) & 1 for seam in seams]
+    # A twist pairs row i with row n+1-i. Tiles across the seam or the middle line stay in a pair.
+    pairs = (side - 1) // 2
+    np.cumsum((areas + areas[::-1])[:pairs], out=odd[1 : pairs + 1])
+    cases = []
+    for seam, middle in product(seams, (0,) if side % 2 else (0, 1)):
+        cases.append(case := odd & 1)
+        case[side // 2] += middle
+        case[0] = seam
+    return cases
+
+
+def joins_one_colour(board: Board, axis: int) -> bool:
+    """Whether dominoes across this axis's seam cover two cells of one chessboard colour."""
+    surface, size = board.spec.surface, board.size
+    return (
+        axis in surface.glued
+        and (size[axis] + (size[1 - axis] - 1) * (axis in surface.twisted)) % 2 == 1
+    )
+
+
+def needs(board: Board) -> list[Ints]:
+    """For each case that the parities allow, the fewest tiles across each line."""
+    lines, tiles = board.lines, board.spec.area // 2
+    # Modulo 4, the chessboard colours (1 and -1) add up to 2 for each tile on a single colour.
+    excess = int(board.colour[board.free].sum()) // 2
+    seams = [lines.first[axis] for axis in (0, 1) if joins_one_colour(board, axis)]
+    found = []
+    for parts in product(*(_axis_cases(board, axis) for axis in range(len(board.size)))):
+        odd = np.concatenate(parts)
+        if (sum(odd[seams].tolist()) - excess) % 2 == 0 and (int(odd.sum()) - tiles) % 2 == 0:
+            found.append(np.where(odd, 1, 2 * lines.required))
+    return found
+
+
+def counting_certificate(board: Board) -> Certificate | None:
+    spec = board.spec
+    if not (spec.fault_free and spec.dominoes_only and spec.cover == "all") or spec.area % 2:
+        return None
+    room = spec.area // 2
+    if room >= 2 * board.lines.count:  # no line needs more than two
+        return None
+    cases = needs(board)
+    if any(case.sum() <= room for case in cases):
+        return None
+    return {"kind": "crossings", "room": room, "cases": [_written(board, case) for case in cases]}
+
+
+def _written(board: Board, case: Ints) -> dict[str, Any]:
+    """A digit for each line of each direction, starting from the seam."""
+    parts = np.split((case + ord("0")).astype(np.uint8), board.lines.first[1:])
+    digits = {name: part.tobytes().decode() for name, part in zip(DIRECTIONS, parts, strict=False)}
+    return {"tiles": int(case.sum()), **digits}
+
+
+def uncrossable_certificate(board: Board) -> Certificate | None:
+    lines = board.lines
+    if not (uncrossable := lines.required & ~lines.crossed(board.placements.links)).any():
+        return None
+    axis, index = lines.place(int(uncrossable.argmax()))
+    return {"kind": "crossings", "direction": DIRECTIONS[axis], "line": index}
+
+
+def named_line(board: Board, certificate: Certificate) -> int:
+    axes = {name: axis for axis, name in enumerate(DIRECTIONS[: len(board.size)])}
+    axis = choice(certificate.get("direction"), axes, "direction")
+    return board.lines.first[axis] + integer(certificate.get("line"), 0, board.size[axis] - 1)
+
+
+def check(board: Board, certificate: Certificate, best: int | None) -> str:
+    lines = board.lines
+    if "line" in certificate:
+        line = named_line(board, certificate)
+        require(lines.required[line], "that line need not be crossed")
+        require(not lines.crossed(board.placements.links)[line], "a tile can cross that line")
+        return f"No tile can cross {lines.describe(line)}."
+    counted = counting_certificate(board)
+    require(counted, "the required tiles fit on this board")
+    require(counted == certificate, "the certificate's count is not this board's")
+    if not (cases := certificate["cases"]):
+        return (
+            "No numbers of tiles across the lines suit both the rows and columns and the colours."
+        )
+    need = f"{min(case['tiles'] for case in cases):,} tiles"
+    if len(cases) > 1:
+        need = f"at least {need} in each of its {len(cases)} cases,"
+    return (
+        "The rows and columns fix whether each line is crossed an odd or an even number of times. "
+        "An odd line needs one tile and an even one two, so "
+        f"{'×'.join(map(str, board.size))} needs {need} and has room for {certificate['room']:,}."
+    )
