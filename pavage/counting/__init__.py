@@ -1,0 +1,1 @@
+"""Exact counts, lists without repeats, and uniform samples."""

@@ -1,0 +1,148 @@
+"""A tiling problem as counting sees it: options that cover cells, and rows over the options."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from itertools import permutations
+
+import numpy as np
+
+from pavage.arrays import Bools, Ints, components
+from pavage.geometry import Board
+from pavage.geometry.symmetry import Symmetry
+from pavage.models.build import build_model
+from pavage.models.rows import stacked
+
+
+@dataclass(frozen=True)
+class System:
+    """Options are the placements and then the ways to leave a cell empty.
+
+    Entry i gives `option[i]` the weight `weight[i]` in `row[i]`. The first `cells` rows are met
+    by exactly one option each, and every option that has an entry is in one of them.
+    """
+
+    board: Board
+    options: int
+    cells: int
+    row_of_cell: Ints  # for each of the board's free cells
+    row: Ints
+    option: Ints
+    weight: Ints
+    low: Ints
+    high: Ints
+    soft: Bools  # the lines of the objective `faults`: one left unmet adds 1 to the objective
+    worth: Ints | None  # what each option adds to the objective, if there is one
+    constant: int = 0  # of the objective
+
+    def pruned(self) -> System:
+        """Without the options that are too heavy for some row by themselves."""
+        mixed = np.bincount(self.row[self.weight < 0], minlength=len(self.low)) > 0
+        usable = np.ones(self.options, bool)
+        usable[self.option[(self.weight > self.high[self.row]) & ~mixed[self.row]]] = False
+        keep = usable[self.option] & (self.weight != 0)
+        return replace(self, row=self.row[keep], option=self.option[keep], weight=self.weight[keep])
+
+    def unmet(self) -> Bools:
+        """The rows that nothing can meet, since they have no entries."""
+        empty = np.bincount(self.row, minlength=len(self.low)) == 0
+        return empty & ((self.low > 0) | (self.high < 0))
+
+    def fixed_by(self, symmetry: Symmetry) -> System:
+        """The system whose solutions are those that a symmetry keeps. Its options are orbits."""
+        board, placed = self.board, len(symmetry.placements)
+        optional = np.flatnonzero(board.free & ~board.must_cover)
+        moved = np.append(
+            symmetry.placements, placed + np.searchsorted(optional, symmetry.cells[optional])
+        )
+        orbit = components(self.options, np.arange(self.options), moved)
+        free = np.flatnonzero(board.free)
+        first = components(
+            self.cells, np.arange(self.cells), np.searchsorted(free, symmetry.cells[free])
+        )
+        kept = np.append(first == np.arange(self.cells), np.ones(len(self.low) - self.cells, bool))
+        new_row, entries = np.cumsum(kept) - 1, kept[self.row]
+        keys = new_row[self.row[entries]] * self.options + orbit[self.option[entries]]
+        keys, which = np.unique(keys, return_inverse=True)
+        return System(
+            board,
+            self.options,
+            int(kept[: self.cells].sum()),
+            new_row[first],
+            keys // max(self.options, 1),
+            keys % max(self.options, 1),
+            _totals(which, self.weight[entries], len(keys)),
+            self.low[kept],
+            self.high[kept],
+            self.soft[kept],
+            None if self.worth is None else _totals(orbit, self.worth, self.options),
+            self.constant,
+        ).pruned()
+
+    def first_steps(self, step_of_cell: Ints) -> Ints:
+        """When each option comes up, if the cells are taken in this order."""
+        covering = self.row < self.cells
+        first = np.full(self.options, self.cells)
+        np.minimum.at(first, self.option[covering], step_of_cell[self.row[covering]])
+        return first
+
+    def frontier(self, step_of_cell: Ints) -> Ints:
+        """After each step, how many of the later cells may already be covered."""
+        covering, reached = self.row < self.cells, step_of_cell.copy()
+        first = self.first_steps(step_of_cell)
+        np.minimum.at(reached, self.row[covering], first[self.option[covering]])
+        return np.cumsum(np.bincount(reached, minlength=self.cells) - 1)
+
+    def narrowest_order(self) -> Ints:
+        """The step at which to take each cell: along the axis that keeps the frontier shortest."""
+        board = self.board
+        at = (board.coordinates(np.flatnonzero(board.free)) - 1).T
+        orders = []
+        for axes in permutations(range(len(board.size))):
+            lead, rest = at[axes[0]], [at[axis] for axis in reversed(axes[1:])]
+            orders.append(np.lexsort([*rest, lead]))
+            if board.spec.surface.mirrors(axes[0]):  # from both ends, which the twist joins
+                inward = np.minimum(lead, board.size[axes[0]] - 1 - lead)
+                orders.append(np.lexsort([*rest, lead, inward]))
+        if self.cells and 3 * board.spec.area < 2 * board.cells:  # a diamond, or a slanting band
+            orders += [np.lexsort([*at[::-1], at[0] + way * at[1]]) for way in (1, -1)]
+        candidates = []
+        for order in orders:
+            earliest = np.full(self.cells, len(order))
+            np.minimum.at(earliest, self.row_of_cell[order], np.arange(len(order)))
+            candidates.append(np.argsort(np.argsort(earliest)))
+        return min(candidates, key=lambda steps: np.logaddexp.reduce(self.frontier(steps) / 2))
+
+
+def _totals(group: Ints, values: Ints, groups: int) -> Ints:
+    totals = np.zeros(groups, np.int64)
+    np.add.at(totals, group, values)
+    return totals
+
+
+def system_of(board: Board) -> System:
+    """For a spec with no numbers to choose, and no goal about numbers."""
+    model = build_model(board, plain=True)
+    options = len(model.placements) + int((board.free & ~board.must_cover).sum())
+    # The Model has a variable for each fault. Here its value follows from the tiles instead.
+    blocks = [block for block in model.blocks if block.name != "not-both"]
+    soft = np.concatenate([np.full(b.height, b.name == "fault-or-crossed") for b in blocks])
+    rows = stacked(blocks)
+    real = rows.variables < options
+    worth = None
+    if goal := model.objective:
+        worth = _totals(goal.variables, goal.weights, model.size)[:options]
+    return System(
+        board,
+        options,
+        board.spec.area,
+        np.arange(board.spec.area),
+        np.repeat(np.arange(rows.height), np.diff(rows.starts))[real],
+        rows.variables[real].astype(np.int64),
+        rows.all_weights()[real],
+        rows.low,
+        rows.high,
+        soft,
+        worth,
+        goal.constant if goal else 0,
+    ).pruned()

@@ -1,0 +1,222 @@
+"""The rigid motions that take a whole problem to itself.
+
+They are the turns and mirror images of the box round the free cells, and shifts along glued
+directions. A motion may swap pieces that are each other's mirror image, but never renames numbers.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+from itertools import permutations, product
+from typing import NamedTuple
+
+import numpy as np
+
+from pavage.arrays import Ints
+from pavage.geometry.board import Board
+from pavage.geometry.lines import DIRECTIONS
+from pavage.spec.constraints import Number, Terms
+
+
+class Motion(NamedTuple):
+    """New coordinate i is `signs[i] * old[axes[i]] + shifts[i]`, on the unrolled board."""
+
+    axes: tuple[int, ...]
+    signs: tuple[int, ...]
+    shifts: tuple[int, ...]
+
+
+def _spans(board: Board) -> list[tuple[int, int]]:
+    """The first and last slab on each axis, without blank margins."""
+    surface, spans = board.spec.surface, []
+    for axis, (side, areas) in enumerate(zip(board.size, board.lines.slab_areas, strict=True)):
+        filled = np.flatnonzero(areas)
+        whole = axis in surface.glued or surface.mirrors(axis) or not len(filled)
+        spans.append((0, side - 1) if whole else (int(filled[0]), int(filled[-1])))
+    return spans
+
+
+def _motions(board: Board) -> Iterator[Motion]:
+    """Those of the bare surface, the identity first."""
+    spec, spans = board.spec, _spans(board)
+    surface, kinds, slides = spec.surface, [], []
+    for axis, (first, last) in enumerate(spans):
+        glued, side = axis in surface.glued, last - first + 1
+        kinds.append((side, glued, surface.mirrors(axis), spec.fault_free == DIRECTIONS[axis]))
+        if surface.mirrors(axis):  # only half a turn round a Klein bottle commutes with its twist
+            half = glued and axis not in surface.twisted and side % 2 == 0
+            slides.append([0, side // 2] if half else [0])
+        else:
+            slides.append(list(range(side if glued else 1)))
+    for axes in permutations(range(len(spans))):
+        if [kinds[axis] for axis in axes] != kinds:
+            continue
+        for signs in product((1, -1), repeat=len(axes)):
+            corner = [
+                spans[new][sign < 0] - sign * spans[old][0]
+                for new, (old, sign) in enumerate(zip(axes, signs, strict=True))
+            ]
+            for slide in product(*slides):
+                yield Motion(axes, signs, tuple(a + b for a, b in zip(corner, slide, strict=True)))
+
+
+def _folded(board: Board, at: Ints) -> tuple[Ints, Ints]:
+    """The cell at each unrolled point (a column of `at`), and which axes run backwards there."""
+    size = np.array(board.size)[:, None]
+    copy, inside = np.divmod(at, size)
+    mirrored = np.zeros_like(at)
+    for axis in board.spec.surface.twisted:
+        mirrored[1 - axis] = copy[axis] & 1
+    return np.array(board.strides) @ np.where(mirrored, size - 1 - inside, inside), mirrored
+
+
+class Symmetry:
+    """A motion, by where it takes each cell, link and placement."""
+
+    def __init__(self, problem: _Problem, motion: Motion) -> None:
+        self._problem = problem
+        self._motion = motion
+
+    def _moved(self, at: Ints) -> Ints:
+        axes, signs, shifts = map(np.array, self._motion)
+        return np.asarray(at[axes] * signs[:, None] + shifts[:, None])
+
+    def image(self, points: Ints) -> Ints:
+        """The cells to which these points go."""
+        return _folded(self._problem.board, self._moved(points))[0]
+
+    @cached_property
+    def cells(self) -> Ints:
+        """Blank margins stay where they are."""
+        problem = self._problem
+        cells = np.arange(problem.board.cells)
+        cells[problem.inside] = self.image(problem.points[:, problem.inside])
+        return cells
+
+    @cached_property
+    def links(self) -> Ints:
+        """For open links; any other link, and the padding -1, gives -1."""
+        board, points = self._problem.board, self._problem.points
+        axis, cell = np.divmod(board.open_links, board.cells)
+        steps = np.eye(len(board.size), dtype=np.int64)
+        new_axis = np.argsort(self._motion.axes)[axis]
+        start = np.minimum(*(self._moved(points[:, cell] + step) for step in (0, steps[:, axis])))
+        near, mirrored = _folded(board, start)
+        far = _folded(board, start + steps[:, new_axis])[0]
+        links = np.full(len(board.size) * board.cells + 1, -1)
+        backwards = mirrored[new_axis, np.arange(len(axis))]
+        links[board.open_links] = new_axis * board.cells + np.where(backwards, far, near)
+        return links
+
+    @cached_property
+    def placements(self) -> Ints:
+        """Indices into the board's placements; -1 where a piece has no counterpart."""
+        problem, pieces = self._problem, self._problem.board.spec.pieces
+        tiles = problem.board.placements
+        before = problem.footprints
+        after = _footprints(np.append(self.cells, -1)[tiles.cells], self.links[tiles.links])
+        waiting: dict[Hashable, list[Ints]] = defaultdict(list)
+        for piece, members in zip(pieces, problem.by_piece, strict=True):
+            members = members[np.argsort(before[members])]
+            waiting[piece.low, piece.high, before[members].tobytes()].append(members)
+        found = np.full(len(tiles), -1)
+        for piece, members in zip(pieces, problem.by_piece, strict=True):
+            members = members[np.argsort(after[members])]
+            if alike := waiting[piece.low, piece.high, after[members].tobytes()]:
+                found[members] = alike.pop(0)
+        return found
+
+
+def _footprints(cells: Ints, links: Ints) -> np.ndarray:
+    """For each tile, one sortable value that says which cells and links it has."""
+    table = np.hstack([np.sort(cells, axis=1), np.sort(links, axis=1)]).astype(np.int32)
+    return table.view(f"V{4 * table.shape[1]}").ravel()
+
+
+class _Problem:
+    """What a motion must keep."""
+
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self.points = np.indices(board.size).reshape(len(board.size), -1)
+        first, last = np.array(_spans(board)).T[..., None]
+        self.inside = np.flatnonzero(((self.points >= first) & (self.points <= last)).all(axis=0))
+        self.marks = board.free.astype(np.int64) + board.must_cover
+        if board.spec.numbers is not None:
+            self.marks += 4 * board.spec.numbers.ravel()
+        # A few cells of the rarest kind turn most motions away before the whole board is moved.
+        kinds, counts = np.unique(self.marks[self.inside], return_counts=True)
+        self.telling = self.inside[self.marks[self.inside] == kinds[counts.argmin()]][:16]
+
+    @cached_property
+    def footprints(self) -> np.ndarray:
+        return _footprints(self.board.placements.cells, self.board.placements.links)
+
+    @cached_property
+    def by_piece(self) -> list[Ints]:
+        piece = self.board.placements.piece
+        return [np.flatnonzero(piece == index) for index in range(len(self.board.spec.pieces))]
+
+    def _sum(self, terms: Terms, key: str) -> tuple[Ints, Counter[tuple[int, int]]]:
+        numbers: Counter[tuple[int, int]] = Counter()
+        for term, weight in terms:
+            if isinstance(term, Number):
+                numbers[self.board.cell(term.cell), term.number] += weight
+        return self.board.weights_of(terms, key)[self.board.allowed], numbers
+
+    @cached_property
+    def sums(self) -> list[tuple[Hashable, Ints, Counter[tuple[int, int]]]]:
+        """Users' rows and objective: the bounds, the weights of placements and of numbers."""
+        spec = self.board.spec
+        found = [(bounds, *self._sum(terms, "constraints")) for terms, bounds in spec.constraints]
+        goal = spec.objective
+        return [*found, *([(None, *self._sum(goal.terms, "objective"))] if goal else [])]
+
+    def _moved_sums(self, cells: Ints, placements: Ints) -> set[Hashable]:
+        return {
+            (
+                bounds,
+                weights[np.argsort(placements)].tobytes(),
+                frozenset((int(cells[cell]), n, w) for (cell, n), w in numbers.items() if w),
+            )
+            for bounds, weights, numbers in self.sums
+        }
+
+    @cached_property
+    def _own_sums(self) -> set[Hashable]:
+        return self._moved_sums(np.arange(self.board.cells), np.arange(len(self.board.placements)))
+
+    def is_kept_by(self, symmetry: Symmetry) -> bool:
+        marks, telling = self.marks, self.telling
+        if (marks[symmetry.image(self.points[:, telling])] != marks[telling]).any():
+            return False
+        if (marks[symmetry.cells] != marks).any():
+            return False
+        if not self.board.spec.features & {"pieces", "given", "forbid", "constraints", "objective"}:
+            return True
+        return bool((symmetry.placements >= 0).all()) and self._own_sums == self._moved_sums(
+            symmetry.cells, symmetry.placements
+        )
+
+
+def symmetries(board: Board) -> Iterator[Symmetry]:
+    """The whole problem's group, the identity first. Motions with the same effect count once."""
+    problem = _Problem(board)
+    # Two motions can differ and yet move everything alike only where the board is this thin.
+    thin = min(last - first for first, last in _spans(board)) < 2
+    seen: set[bytes] = set()
+    for motion in _motions(board):
+        if not problem.is_kept_by(symmetry := Symmetry(problem, motion)):
+            continue
+        if thin:
+            if (effect := symmetry.cells.tobytes() + symmetry.links.tobytes()) in seen:
+                continue
+            seen.add(effect)
+        yield symmetry
+
+
+def cell_symmetries(board: Board) -> Iterator[Ints]:
+    """Each symmetry as a permutation: cell i goes to cell `permutation[i]`."""
+    return (symmetry.cells for symmetry in symmetries(board))
