@@ -2,12 +2,283 @@
 
 from __future__ import annotations
 
-from typing import Any
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from pavage.errors import BadInput, under
+from pavage.spec.shapes import maybe_size
 from pavage.spec.source import Source
+from pavage.spec.spec import KEYS, Spec
+from pavage.spec.values import choice, flag, integer, is_list, mapping, shown, word
+
+MAX_MEMBERS = 10_000_000
+
+_SIDES = ("rows", "columns", "size")
+_RANGE = re.compile(r"\s*(-?\d{1,18})\s*\.\.\s*(-?\d{1,18})(?:\s*(?:step|by)\s*(-?\d{1,18}))?\s*")
+_REMOVAL_KEYS = ("every", "random", "samples", "seed", "balanced", "up_to_symmetry")
+_PROBED_VALUES = 100  # of each key
+
+
+class Removal(NamedTuple):
+    """`holes: {every: N}`, or with `samples`, `holes: {random: N}`."""
+
+    holes: int
+    samples: int | None
+    seed: int
+    balanced: bool
+    up_to_symmetry: bool
+
+
+class Member(NamedTuple):
+    """One problem of a study, in a form that is cheap to make and to send to a worker."""
+
+    keys: dict[str, Any]
+    values: dict[str, Any]  # of the swept keys
+    source: Source
+    refusal: BadInput | None = None  # if its keys could not be put together
+
+    def spec(self) -> Spec:
+        try:
+            if self.refusal:
+                raise BadInput(self.refusal.cause, self.refusal.path)
+            return Spec(self.keys, Source(self.source.name, "", self.source.first_line))
+        except BadInput as error:
+            cause, path = error.cause, error.path
+            if self.values:
+                cause += f" (with {values_text(self.values)})"
+            swept = (
+                key for key in self.values if tuple(key.split(".")) == path[: key.count(".") + 1]
+            )
+            if key := next(swept, None):
+                path = ("sweep", key)
+            with self.source.locating():
+                raise BadInput(cause, path) from None
+
+
+def plain(value: Any) -> Any:
+    """A value as JSON holds it, the same whether it came from a file or from Python."""
+    if isinstance(value, str):
+        if re.fullmatch(r"0|-?[1-9]\d{0,17}", value):
+            return int(value)
+        return {"true": True, "false": False}.get(value, value)
+    if value is None or isinstance(value, int | float):
+        return value
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, np.ndarray | np.generic):
+        return plain(value.tolist())
+    if is_list(value):
+        return [plain(item) for item in value]
+    return plain(value.written()) if hasattr(value, "written") else str(value)
+
+
+def values_text(values: Mapping[str, Any]) -> str:
+    texts = (
+        re.sub(r"\s+", " ", f"{key} {plain(value)}").replace("'", "")
+        for key, value in values.items()
+    )
+    return ", ".join(text if len(text) <= 80 else text[:77] + "..." for text in texts)
+
+
+def too_many(count: int) -> BadInput:
+    size = f"{count:,}" if count < 10**18 else "too many"
+    return BadInput(f"this makes {size} problems, and the limit is {MAX_MEMBERS:,}; sweep fewer")
+
+
+def _range(value: Any) -> range | None:
+    if isinstance(value, range):
+        return value
+    if not isinstance(value, str):
+        return None
+    if match := _RANGE.fullmatch(value):
+        first, last, step = (int(part) for part in match.groups("1"))
+        if step < 1 or first > last:
+            raise BadInput(f"{shown(value)} is empty; write LOW..HIGH, with any step above 0")
+        return range(first, last + 1, step)
+    if re.match(r"\s*\d+\s*(\.\.|…|to )", value) and "\n" not in value.strip():
+        raise BadInput(f"{shown(value)} is not a range; write 1..20, or 4..20 step 2")
+    return None
+
+
+def _alternatives(value: Any) -> Sequence[Any]:
+    found: Any = _range(value)
+    if found is None:
+        items = sorted(value, key=str) if isinstance(value, set | frozenset) else value
+        found = []
+        for item in items if is_list(value) else [] if value is None else [value]:
+            numbers = _range(item)
+            if numbers and len(found) + len(numbers) > MAX_MEMBERS:
+                raise too_many(len(found) + len(numbers))
+            found += [item] if numbers is None else numbers
+        seen = set()
+        for item in found:
+            if (text := str(plain(item))) in seen:
+                raise BadInput(f"{shown(item)} is listed twice; keep one")
+            seen.add(text)
+    if not len(found):
+        raise BadInput("there are no values; list some, as in [4, 6, 8] or 1..20")
+    return found  # type: ignore[no-any-return]
+
+
+def _removals(value: Any) -> list[Any]:
+    """What one alternative for `holes` stands for."""
+    if not isinstance(value, Mapping) or {"picture", "layers"} & set(map(word, value)):
+        return [value]
+    keys = mapping(value, _REMOVAL_KEYS)
+    if ("every" in keys) == ("random" in keys):
+        raise BadInput("give `every` or `random`, as in {every: 2} or {random: 40, samples: 100}")
+    if "every" in keys and keys.keys() & {"samples", "seed"}:
+        raise BadInput("`samples` and `seed` go with `random`, not with `every`")
+    kind = "every" if "every" in keys else "random"
+    with under("samples"):
+        samples = None if kind == "every" else integer(keys.get("samples", 1), 1, MAX_MEMBERS)
+    with under("seed"):
+        seed = integer(keys.get("seed", 0), 0)
+    with under("balanced"):
+        balanced = flag(keys.get("balanced", False))
+    with under("up_to_symmetry"):
+        classes = flag(keys.get("up_to_symmetry", False))
+    with under(kind):
+        if len(counts := _alternatives(keys[kind])) > MAX_MEMBERS:
+            raise too_many(len(counts))
+        return [Removal(integer(n, 0), samples, seed, balanced, classes) for n in counts]
+
+
+def _with(holder: Any, path: Sequence[str], value: Any) -> Any:
+    """A copy with a nested value set. Positions in a list count from 1."""
+    if not path:
+        return value
+    if is_list(holder):
+        items, at = list(holder), integer(path[0], 1, len(holder)) - 1
+        items[at] = _with(items[at], path[1:], value)
+        return items
+    if holder is not None and not isinstance(holder, Mapping):
+        raise BadInput(f"{shown(holder)} has no `{path[0]}` inside it; write it out with keys")
+    keys = dict(holder or {})
+    key = (
+        path[0] if path[0] in keys else next((k for k in keys if word(k) == word(path[0])), path[0])
+    )
+    keys[key] = _with(keys.get(key), path[1:], value)
+    return keys
 
 
 class Sweep:
+    """Keys that all members share, and for each swept key its values. The last varies fastest."""
+
     def __init__(self, keys: dict[str, Any], source: Source) -> None:
-        self.keys = keys
         self.source = source
+        self.axes: dict[str, Sequence[Any]] = {}
+        with source.locating():
+            self.base = mapping(keys, KEYS)
+            with under("sweep"):
+                self._read_axes(self.base.pop("sweep"))
+                self._read_sides()
+                if self.combinations > MAX_MEMBERS:
+                    raise too_many(self.combinations)
+        self.name = str(self.base.get("name") or source.stem)
+        self._probe()
+
+    def _read_axes(self, swept: Any) -> None:
+        if not isinstance(swept, Mapping) or not swept:
+            raise BadInput("there is nothing to sweep; list keys and values, as in `size: 4..20`")
+        known = {key: key for key in (*KEYS, *_SIDES) if key != "sweep"}
+        for typed, value in swept.items():
+            with under(str(typed)):
+                first, *rest = str(typed).split(".")
+                key = ".".join([choice(first, known, "key"), *rest])
+                if key in self.axes:
+                    raise BadInput("this key is written twice; keep one")
+                if rest and key.split(".")[0] in _SIDES:
+                    raise BadInput(f"`{first}` is a number, with nothing inside it")
+                if outer := next((k for k in self.axes if k.startswith(key + ".")), None):
+                    raise BadInput(f"this would replace `{outer}`; put it first")
+                values = _alternatives(value)
+                if key == "holes" and not isinstance(values, range):
+                    values = [one for item in values for one in _removals(item)]
+                elif key in _SIDES and isinstance(values, range):
+                    integer(min(values[0], values[-1]), 1)
+                elif key in _SIDES:
+                    values = [integer(side, 1) for side in values]
+                self.axes[key] = values
+
+    def _read_sides(self) -> None:
+        sides = [key for key in _SIDES if key in self.axes]
+        shapes = [key for key in self.axes if key.split(".")[0] == "shape"]
+        if sides and (shapes or ("size" in sides and len(sides) > 1)):
+            other = shapes[0] if shapes else "size"
+            raise BadInput(f"`{other}` sets the size too; keep one of them", (sides[0],))
+        self._size = maybe_size(self.base.get("shape")) if sides else None
+        if sides and self._size is None:
+            if self.base.get("shape") is not None:
+                raise BadInput("this is for rectangles, and `shape` is not one", (sides[0],))
+            if sides in (["rows"], ["columns"]):
+                other = "columns" if "rows" in sides else "rows"
+                raise BadInput(f"add `{other}` here, or use `size` for squares", (sides[0],))
+
+    def _probe(self) -> None:
+        """Refuses now what is wrong in every member, and values that are wrong in themselves."""
+        ends = [{key: values[at] for key, values in self.axes.items()} for at in (0, -1)]
+        failures, good = [], False
+        for key, values in self.axes.items():
+            tried = (
+                (values[0], values[-1]) if isinstance(values, range) else values[:_PROBED_VALUES]
+            )
+            for value in tried:
+                errors = []
+                for others in ends:
+                    try:
+                        self.member(others | {key: value}).spec()
+                    except BadInput as error:
+                        errors.append(error)
+                    else:
+                        good = True
+                        break
+                if len(errors) == 2 and all(e.path[:2] == ("sweep", key) for e in errors):
+                    raise errors[0]
+                failures += errors
+        if not good:
+            raise failures[0]
+
+    @property
+    def combinations(self) -> int:
+        """Of the listed values. Each Removal among them stands for many members."""
+        return prod(map(len, self.axes.values()))
+
+    @property
+    def removes_holes(self) -> bool:
+        return any(isinstance(value, Removal) for value in self.axes.get("holes", ()))
+
+    def member(self, values: dict[str, Any]) -> Member:
+        """The problem for one value of each swept key. A Removal is left to the caller."""
+        keys = dict(self.base)
+        for key, value in values.items():
+            if key in _SIDES or isinstance(value, Removal):
+                continue
+            first, *rest = key.split(".")
+            try:
+                keys[first] = _with(keys.get(first), rest, value)
+            except BadInput as error:
+                return Member(keys, values, self.source, BadInput(error.cause, (first, *rest)))
+            if value is None and not rest:
+                del keys[first]
+        size = list(self._size or (0, 0))
+        for axis, key in enumerate(("rows", "columns")):
+            size[axis] = values.get(key) or values.get("size") or size[axis]
+        if size[0]:
+            keys["shape"] = "x".join(map(str, size))
+        named = {key: value for key, value in values.items() if not isinstance(value, Removal)}
+        return Member(keys, named, self.source)
+
+    def settings(self) -> Iterator[dict[str, Any]]:
+        """Each combination of the listed values."""
+        for values in product(*self.axes.values()):
+            yield dict(zip(self.axes, values, strict=True))
+
+    def __repr__(self) -> str:
+        axes = ", ".join(f"{key} ({len(values)})" for key, values in self.axes.items())
+        return f"<Sweep {self.name!r} over {axes}>"

@@ -1,0 +1,1 @@
+"""What `batch` and `compare` write and print."""

@@ -1,0 +1,130 @@
+"""The same jobs on Dask distributed.
+
+Dask cannot stop a call into C, and a crash would take other tasks with it. So each task only
+watches over a process of its own, as the local pool does.
+"""
+
+from __future__ import annotations
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from pavage import __version__
+from pavage.errors import BadInput, SolverFailed
+from pavage.runner.jobs import Finished, Job, Stream, Work
+from pavage.runner.pool import Backlog, Lane, attend
+
+_CHUNK_SECONDS = 0.5
+_LARGEST_CHUNK = 256
+_CONNECT_SECONDS = 10
+_WORKERLESS_SECONDS = 300  # as long as a queueing system may need to start some
+_SAME_VERSION = f"the scheduler and every worker need Pavage {__version__}"
+
+_thread = threading.local()
+
+
+def run_chunk(work: Work, parcel: _Parcel, version: str) -> tuple[list[Finished], float]:
+    """On a Dask worker: the results of the first few jobs, and the time that they took."""
+    if version != __version__:
+        raise BadInput(f"a worker has Pavage {__version__}, not {version}")
+    if not hasattr(_thread, "lane"):
+        _thread.lane = Lane()
+    lane: Lane = _thread.lane
+    finished: list[Finished] = []
+    try:
+        lane.start(work, parcel.jobs, 2 * _CHUNK_SECONDS)
+        while lane.busy:
+            finished += attend([lane])
+    except BaseException:
+        lane.close()
+        raise
+    return finished, time.monotonic() - lane.began
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise BadInput("--scheduler needs Dask: pip install 'pavage[cluster]'") from None
+    try:
+        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        cause = f"no Dask scheduler answers at {address} ({str(error).splitlines()[0]})"
+        raise BadInput(f"{cause}; give an address such as tcp://HOST:8786") from None
+
+
+def _lost(what: str) -> BadInput:
+    return BadInput(f"{what}; the results so far are saved, so run again to resume")
+
+
+def _results(work: Work, backlog: Backlog, client: Any) -> Stream:
+    from distributed import KilledWorker
+
+    running: dict[Any, list[Job]] = {}
+    ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threads, counted, staffed = 0, 0.0, time.monotonic()
+    while running or backlog.count:
+        if (now := time.monotonic()) > counted + 1:
+            if client.status != "running":
+                raise _lost("the scheduler has gone")
+            threads, counted = sum(client.nthreads().values()), now
+            staffed = now if threads else staffed
+            if now > staffed + _WORKERLESS_SECONDS:
+                raise _lost("the cluster has no workers")
+        while len(running) < 2 * threads and (chunk := backlog.take(threads)):
+            future = client.submit(run_chunk, work, _Parcel(chunk), __version__, pure=False)
+            running[future] = chunk
+            future.add_done_callback(ended.put)
+        try:
+            future = ended.get(timeout=0.2)
+        except queue.Empty:
+            yield None
+            continue
+        if future.status in ("pending", "lost"):  # its worker died; Dask runs it again
+            future.add_done_callback(ended.put)
+            yield None
+            continue
+        if future.cancelled():
+            raise _lost(f"the scheduler dropped the jobs ({_SAME_VERSION})")
+        try:
+            finished, seconds = future.result(timeout=_CONNECT_SECONDS)
+        except TimeoutError:
+            future.add_done_callback(ended.put)
+            continue
+        except KilledWorker:
+            # Only a job that was alone in its task can be blamed.
+            chunk, crash = running[future], SolverFailed("the cluster's workers died running this")
+            finished = [work.cut_short(chunk[0], 0, crash, None, {})] if len(chunk) == 1 else []
+            seconds = 1e9
+        except Exception as error:
+            raise _lost(f"a task failed with {error!r} ({_SAME_VERSION})") from None
+        backlog.settle(len(finished), seconds, running.pop(future)[len(finished) :])
+        future.release()
+        yield from finished
+
+
+class _Parcel:
+    """Dask would search a bare list for tasks, and rebuild it."""
+
+    def __init__(self, jobs: list[Job]) -> None:
+        self.jobs = jobs
+
+
+def run_on_cluster(work: Work, jobs: Iterator[Job], count: int, address: str) -> Stream:
+    """Yields results as they come, and None now and then while there are none."""
+    backlog = Backlog(jobs, count, _CHUNK_SECONDS, 1 if work.isolated else _LARGEST_CHUNK)
+    client = _connect(address)
+    logger = logging.getLogger("distributed")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)  # it logs tracebacks of the failures reported here
+    try:
+        yield from _results(work, backlog, client)
+    except OSError:
+        raise _lost("the scheduler has gone") from None
+    finally:
+        client.close(timeout=2)
+        logger.setLevel(level)

@@ -1,0 +1,116 @@
+"""What a worker does with one job of a study, and the line of results.jsonl that comes of it."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from pavage.backends.base import Run
+from pavage.backends.registry import find_backend, is_auto
+from pavage.errors import BadInput, CheckFailed, Unsupported
+from pavage.processes import LimitReached, portable, publish
+from pavage.results import Result
+from pavage.results.result import FORMAT
+from pavage.runner.limits import stopped
+from pavage.spec import Spec
+from pavage.spec.sweep import Member, plain
+
+TASKS = {"prove": "search.solve", "solve": "search.solve", "count": "counting.count"}
+
+Fields = dict[str, Any]
+
+
+class Job(NamedTuple):
+    number: int  # from 1
+    member: Member
+    run: Run
+    fields: Fields  # to save with its result
+
+
+class Finished(NamedTuple):
+    number: int
+    line: bytes
+
+
+Stream = Generator[Finished | None, None, None]
+
+
+def load_backend(name: str) -> None:
+    if not is_auto(name) and not (backend := find_backend(name)).missing():
+        backend.load()
+
+
+@dataclass(frozen=True)
+class Work:
+    """What is done with each job. It is sent to the workers."""
+
+    task: str
+    sketch: Callable[[Result], Fields | None] | None = None  # for the report
+    remote: bool = False  # whether it runs on a cluster
+    isolated = False  # whether each job needs a new process
+
+    def load(self, run: Run) -> None:
+        """Imports what the jobs need, so that none is charged for that."""
+        import_module(f"pavage.{TASKS[self.task]}")
+        load_backend(run.backend)
+
+    def answer(self, spec: Spec, run: Run, measured: Fields) -> Result:
+        task = getattr(import_module(f"pavage.{TASKS[self.task]}"), self.task)
+        return task(spec, run)  # type: ignore[no-any-return]
+
+    def do(self, job: Job) -> Finished:
+        run, measured = replace(job.run, started=time.monotonic()), Fields()
+        try:
+            result = self.answer(job.member.spec(), run, measured)
+            if result.status in ("unknown", "feasible") and run.seconds_left() <= 1:
+                result.reason = result.reason or "time limit reached"
+            return self.finished(job, result, measured)
+        except Exception as error:
+            return self.cut_short(job, run.elapsed(), portable(error), None, measured)
+
+    def cut_short(
+        self, job: Job, seconds: float, error: Exception, best: Result | None, measured: Fields
+    ) -> Finished:
+        """The result of a job that met a limit or an error. `best` is what it had published."""
+        run = replace(job.run, started=time.monotonic() - seconds)
+        try:
+            spec = best.spec if best else job.member.spec()
+        except BadInput as refusal:
+            fields = {"format": FORMAT, "spec": plain(job.member.keys), "status": "error"}
+            fields |= {"reason": str(refusal), "failure": "input", **self._saved(job)}
+            return Finished(job.number, json.dumps(fields).encode() + b"\n")
+        if isinstance(error, LimitReached):
+            return self.finished(job, stopped(spec, run, best, str(error)), measured)
+        result = Result(spec, "error", run.backend, round(seconds, 4), str(error))
+        if isinstance(error, Unsupported):
+            result.status, result.reason = "unsupported", error.cause
+        else:
+            kinds = ((BadInput, "input"), (CheckFailed, "wrong"), (Exception, "crash"))
+            result.extra["failure"] = next(name for kind, name in kinds if isinstance(error, kind))
+        return self.finished(job, result, measured)
+
+    def _saved(self, job: Job) -> Fields:
+        swept = {"sweep": plain(job.member.values)} if job.member.values else {}
+        limits = {"time_limit": job.run.time_limit, "memory_limit": job.run.memory_limit}
+        return {"job": job.number, **swept, **job.fields} | {k: v for k, v in limits.items() if v}
+
+    def finished(self, job: Job, result: Result, measured: Fields) -> Finished:
+        result.extra |= self._saved(job) | measured
+        if self.sketch:
+            result.extra["sketch"] = self.sketch(result)
+        return Finished(job.number, result.to_json().encode() + b"\n")
+
+
+def work_through(work: Work, jobs: list[Job], seconds: float) -> None:
+    """In a worker: hands over each result as it comes. No job is started after `seconds`."""
+    work.load(jobs[0].run)
+    publish(None)  # starts the first job's clock
+    end = time.monotonic() + seconds
+    for job in jobs:
+        publish(work.do(job))
+        if time.monotonic() > end:
+            return

@@ -1,0 +1,51 @@
+"""What a study ran on."""
+
+from __future__ import annotations
+
+import os
+import platform
+import re
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from pavage import __version__
+from pavage.processes import cores
+from pavage.runner.jobs import Fields
+
+_LIBRARIES = ("numpy", "numba", "python-sat", "pindakaas", "highspy", "pulp", "cbcbox", "ortools")
+
+
+def _processor() -> str:
+    with suppress(OSError), Path("/proc/cpuinfo").open() as lines:
+        for line in lines:
+            if named := re.match(r"model name\s*:\s*(.+)", line):
+                return named[1]
+    return platform.machine()
+
+
+def machine() -> Fields:
+    return {
+        "system": f"{platform.system()} {platform.release()}",
+        "processor": _processor(),
+        "cores": cores(),
+        "memory": os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"),
+    }
+
+
+def versions() -> dict[str, str]:
+    from importlib.metadata import PackageNotFoundError, version
+
+    found = {"pavage": __version__, "python": platform.python_version()}
+    for library in _LIBRARIES:
+        with suppress(PackageNotFoundError):
+            found[library] = version(library)
+    return found
+
+
+def setting() -> Fields:
+    return {
+        "started": time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime()),
+        "machine": machine(),
+        "versions": versions(),
+    }

@@ -1,0 +1,188 @@
+"""Many jobs on this machine's cores, each under hard limits."""
+
+from __future__ import annotations
+
+import select
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from pavage.backends.registry import registered
+from pavage.processes import POLL_SECONDS, LimitReached, Worker, default_memory
+from pavage.results import Result
+from pavage.runner.jobs import Fields, Finished, Job, Stream, Work, work_through
+from pavage.runner.limits import GRACE_SECONDS
+
+_CHUNK_SECONDS = 0.1  # long enough to make sending cheap, short enough to share work evenly
+_LARGEST_CHUNK = 128
+_LOADING_SECONDS = 120.0
+_LARGEST_KEPT_WORKER = 500 * 2**20
+
+
+class Backlog:
+    """The jobs not yet given out, in chunks that should take about `seconds`."""
+
+    def __init__(self, jobs: Iterator[Job], count: int, seconds: float, largest: int) -> None:
+        self.jobs, self.count, self.seconds, self.largest = jobs, count, seconds, largest
+        self.returned: deque[Job] = deque()
+        self.size = 1
+
+    def take(self, workers: int) -> list[Job]:
+        size = max(min(self.size, self.count // (2 * workers)), 1)
+        chunk = [self.returned.popleft() for _ in range(min(size, len(self.returned)))]
+        chunk += islice(self.jobs, size - len(chunk))
+        self.count = self.count - len(chunk) if chunk else 0
+        return chunk
+
+    def settle(self, done: int, seconds: float, left: list[Job]) -> None:
+        """Learns from a chunk that has ended, and takes back the jobs that it did not reach."""
+        fitting = int(done * self.seconds / max(seconds, 1e-6))
+        self.size = max(min(fitting, 2 * self.size, self.largest), 1)
+        self.returned.extendleft(reversed(left))
+        self.count += len(left)
+
+
+class Lane:
+    """One worker, which is replaced when it crashes or is stopped."""
+
+    def __init__(self) -> None:
+        self.worker: Worker | None = None
+        self.busy = False
+        self.waiting: deque[Job] = deque()  # the first is running
+        self.done = 0
+        self.memory = 0  # at the last look
+        self.keepable = _LARGEST_KEPT_WORKER
+
+    def start(self, work: Work, jobs: list[Job], seconds: float) -> None:
+        if self.worker and self.worker.connection.poll():  # it died while idle
+            self.close()
+        self.worker = self.worker or Worker(inherit=bool(registered))
+        self.work, self.waiting, self.done = work, deque(jobs), 0
+        self.keepable = min((jobs[0].run.memory_limit or 2**62) // 2, _LARGEST_KEPT_WORKER)
+        self.busy, self.loading, self.began = True, True, time.monotonic()
+        self._next_job()
+        self.worker.start(work_through, work, jobs, seconds)
+
+    def fileno(self) -> int:
+        assert self.worker
+        return self.worker.connection.fileno()
+
+    def _next_job(self) -> None:
+        self.since = time.monotonic()
+        self.next_look = self.since + POLL_SECONDS
+        self.best: Result | None = None
+        self.measured: Fields = {}
+        self.memory = 0
+
+    def receive(self) -> Finished | None:
+        assert self.worker
+        kind, content = self.worker.receive()
+        if kind == "error" and self.waiting:
+            return self.stop(content)
+        if kind != "progress":
+            self.busy = False
+            # What one job leaves allocated must not count against the next.
+            swollen = self.worker.peak_memory > self.keepable
+            if swollen or self.work.isolated or kind == "error":
+                self.close()
+        elif isinstance(content, Finished):
+            self.waiting.popleft()
+            self.done += 1
+            self._next_job()
+            return content
+        elif content is None:
+            self.loading = False
+            self._next_job()
+        elif isinstance(content, Result):
+            self.best = content
+        elif isinstance(content, dict):
+            self.measured |= content
+        return None
+
+    def look(self, now: float) -> Finished | None:
+        """Stops the running job if it is past a limit."""
+        if not self.waiting or now < self.next_look:
+            return None
+        assert self.worker
+        run = self.waiting[0].run
+        allowed = _LOADING_SECONDS if self.loading else (run.time_limit or 1e9) + GRACE_SECONDS
+        self.next_look, self.memory = now + POLL_SECONDS, self.worker.memory()
+        if now > self.since + allowed:
+            return self.stop(LimitReached("time limit reached"))
+        if self.memory > (run.memory_limit or default_memory()):
+            return self.stop(LimitReached("memory limit reached"))
+        return None
+
+    def give_up_the_rest(self) -> list[Job]:
+        """The jobs behind one so slow that the worker will not go on to them."""
+        assert self.worker
+        slow = len(self.waiting) > 1 and time.monotonic() > self.since + 5 * _CHUNK_SECONDS
+        if not slow or self.loading or self.worker.connection.poll():
+            return []
+        return [self.waiting.pop() for _ in range(len(self.waiting) - 1)][::-1]
+
+    def stop(self, error: Exception) -> Finished:
+        """Ends the running job. The rest of its chunk stays in `waiting`."""
+        seconds = time.monotonic() - self.since
+        if self.work.isolated:
+            self.measured |= self._usage()
+        self.close()
+        return self.work.cut_short(self.waiting.popleft(), seconds, error, self.best, self.measured)
+
+    def _usage(self) -> Fields:
+        import psutil
+
+        assert self.worker
+        usage: Fields = {"peak_memory": self.worker.peak_memory or None}
+        with suppress(psutil.Error):
+            if self.worker.alive:
+                process = psutil.Process(self.worker.pid)
+                family = (process, *process.children(recursive=True))
+                usage["cpu_seconds"] = round(sum(sum(p.cpu_times()[:4]) for p in family), 4)
+        return usage
+
+    def close(self) -> None:
+        if self.worker:
+            self.worker.close()
+        self.worker, self.busy, self.memory = None, False, 0
+
+
+def attend(lanes: list[Lane]) -> Iterator[Finished]:
+    """Waits a moment for busy lanes, and yields the jobs that end."""
+    poll = select.poll()
+    for lane in lanes:
+        poll.register(lane, select.POLLIN)
+    ready = dict(poll.poll(1000 * POLL_SECONDS))
+    now = time.monotonic()
+    for lane in lanes:
+        finished = lane.receive() if lane.fileno() in ready else None
+        if finished := finished or (lane.look(now) if lane.busy else None):
+            yield finished
+    if (used := sum(lane.memory for lane in lanes)) and used > default_memory():
+        largest = max(lanes, key=lambda lane: lane.memory)
+        yield largest.stop(LimitReached("the machine's memory is full; use fewer --jobs"))
+
+
+def run_locally(work: Work, jobs: Iterator[Job], count: int, workers: int) -> Stream:
+    """Yields results as they come, and None several times a second."""
+    backlog = Backlog(jobs, count, _CHUNK_SECONDS, 1 if work.isolated else _LARGEST_CHUNK)
+    lanes = [Lane() for _ in range(min(workers, count))]
+    try:
+        while True:
+            for lane in lanes:
+                if not lane.busy and backlog.count and (chunk := backlog.take(len(lanes))):
+                    lane.start(work, chunk, 2 * _CHUNK_SECONDS)
+            if not (busy := [lane for lane in lanes if lane.busy]):
+                return
+            yield from attend(busy)
+            yield None
+            for lane in busy:
+                if not lane.busy:
+                    backlog.settle(lane.done, time.monotonic() - lane.began, list(lane.waiting))
+                elif stranded := lane.give_up_the_rest():
+                    backlog.settle(0, 1, stranded)
+    finally:
+        for lane in lanes:
+            lane.close()

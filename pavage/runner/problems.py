@@ -1,0 +1,123 @@
+"""The problems of a study, in a fixed order, made one at a time so that memory stays flat."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from pavage.errors import BadInput, under
+from pavage.geometry import Board
+from pavage.runner.holes import HoleSets
+from pavage.spec import Spec
+from pavage.spec.source import Source
+from pavage.spec.sweep import MAX_MEMBERS, Member, Removal, Sweep, plain, too_many
+
+_NAMED_HOLES = 4  # a drawn set of more than this goes by its number
+
+
+def _boards(sweep: Sweep) -> Iterator[tuple[Member, HoleSets | None]]:
+    """Each combination of values, with the holes still to be cut from it."""
+    for values in sweep.settings():
+        member, sets = sweep.member(values), None
+        if isinstance(removal := values.get("holes"), Removal):
+            try:
+                spec = Spec(member.keys)
+                with under("sweep", "holes"):
+                    sets = HoleSets(Board(spec), removal)
+            except BadInput as error:
+                member = member._replace(refusal=member.refusal or error)
+        yield member, sets
+
+
+def members(sweep: Sweep) -> Iterator[Member]:
+    for member, sets in _boards(sweep):
+        if sets is None:
+            yield member
+            continue
+        board, removal = sets.board, sets.removal
+        before = board.spec.outline.ravel() & ~board.free
+        kept = board.coordinates(np.flatnonzero(before)).tolist()
+        keys = member.keys | {"shape": board.spec.shape}
+        for number, cells in enumerate(sets, 1):
+            holes: Any = board.coordinates(np.array(cells, np.int64)).tolist()
+            named = removal.samples is None or len(holes) <= _NAMED_HOLES
+            label = holes if named else f"{len(holes)} at random, sample {number}"
+            yield Member(
+                keys | {"holes": kept + holes}, member.values | {"holes": label}, member.source
+            )
+
+
+class Problems:
+    """Specs and sweeps. `fingerprint` is the same just when the problems and their order are."""
+
+    def __init__(self, given: Iterable[Spec | Sweep]) -> None:
+        self.count = 0
+        self.sweeps: list[tuple[int, Sweep]] = []  # with the number of the first member, from 0
+        self.names: list[str] = []  # of the first few files
+        self._parts: list[Sweep | tuple[str, str, int]] = []
+        self._digest = hashlib.sha256()
+        for problem in given:
+            if isinstance(problem, Sweep):
+                self._add_sweep(problem)
+            else:
+                self._add_spec(problem)
+            name = (
+                problem.name if isinstance(problem, Sweep) else problem.source.stem or problem.name
+            )
+            if name and name not in self.names and len(self.names) < 5:
+                self.names.append(name)
+            if self.count > MAX_MEMBERS:
+                raise too_many(self.count)
+        if not self.count:
+            raise BadInput("there are no problems to run; name a spec, a sweep or a file of many")
+        self.fingerprint = self._digest.hexdigest()
+
+    def _note(self, value: Any) -> None:
+        self._digest.update(json.dumps(value, sort_keys=True).encode())
+
+    def _add_spec(self, spec: Spec) -> None:
+        keys = dict(spec)
+        self._parts.append((json.dumps(keys), spec.source.name, spec.source.first_line))
+        if spec.name == spec.source.stem:  # renaming a file does not make another study
+            keys.pop("name", None)
+        self._note(keys)
+        self.count += 1
+
+    def _add_sweep(self, sweep: Sweep) -> None:
+        self._parts.append(sweep)
+        self.sweeps.append((self.count, sweep))
+        self._note([plain(sweep.base), plain(list(sweep.axes.items()))])
+        if not sweep.removes_holes:
+            self.count += sweep.combinations
+            return
+        most, first_bad, good = 0, None, False
+        for member, sets in _boards(sweep):
+            most += sets.most if sets else 1
+            first_bad, good = (
+                first_bad or (member if member.refusal else None),
+                good or not member.refusal,
+            )
+            if most > MAX_MEMBERS:
+                with sweep.source.locating(), under("sweep", "holes"):
+                    raise too_many(most)
+        if first_bad and not good:
+            first_bad.spec()
+        for member in members(sweep):  # another version of Python might draw other holes
+            self._digest.update(
+                repr(member.values.get("holes") and member.keys.get("holes")).encode()
+            )
+            self.count += 1
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __iter__(self) -> Iterator[Member]:
+        for part in self._parts:
+            if isinstance(part, Sweep):
+                yield from members(part)
+            else:
+                yield Member(json.loads(part[0]), {}, Source(part[1], "", part[2]))

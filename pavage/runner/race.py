@@ -1,0 +1,161 @@
+"""The runs of a comparison: problems × backends × encodings × repeats."""
+
+from __future__ import annotations
+
+import resource
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib import import_module
+from itertools import product
+from typing import NamedTuple
+
+from pavage.backends.base import Problem, Run
+from pavage.backends.registry import find_backend, is_auto
+from pavage.encoders.at_most import read_encoding
+from pavage.errors import BadInput, Unsupported
+from pavage.processes import publish
+from pavage.results import Result
+from pavage.runner.jobs import Fields, Finished, Job, Work, load_backend
+from pavage.runner.machine import machine
+from pavage.runner.problems import Problems
+from pavage.search.solve import run_search
+from pavage.spec import Spec
+
+DEFAULT_BACKENDS = ("auto", "pysat", "highs", "pulp", "cpsat")  # those that are installed
+_USED_BY_AUTO = ("matching", "expand", "pysat", "highs")
+_STAGES = (
+    *("psutil", "pavage.models.build", "pavage.models.cuts"),
+    *("pavage.encoders.cnf", "pavage.encoders.ilp"),
+)
+
+
+class Entrant(NamedTuple):
+    name: str  # as tables show it
+    backend: str
+    encoding: str | None  # None for a backend that reads no CNF
+
+
+def backend_name(typed: str, local: bool) -> str:
+    """A name as it is saved. A backend that is to run here must be installed."""
+    if is_auto(typed):
+        return "auto"
+    backend = find_backend(typed.strip())
+    if local and (missing := backend.missing()):
+        raise Unsupported(f"the {backend.name} backend is not installed; {missing}")
+    return typed.strip() if ":" in typed else backend.name
+
+
+def read_entrants(
+    backends: Sequence[str] | None, encodings: Sequence[str] | None, local: bool
+) -> list[Entrant]:
+    if backends is None:
+        backends = [
+            name for name in DEFAULT_BACKENDS if is_auto(name) or not find_backend(name).missing()
+        ]
+    if not backends or (encodings is not None and not encodings):
+        raise BadInput(
+            f"the list of {'encodings' if backends else 'backends'} is empty; see `pavage backends`"
+        )
+    forms = list(dict.fromkeys(map(read_encoding, encodings or ["auto"])))
+    entrants = []
+    for name in dict.fromkeys(backend_name(typed, local) for typed in backends):
+        if is_auto(name) or not find_backend(name).uses_cnf:
+            entrants.append(Entrant(name, name, None))
+        else:
+            entrants += [
+                Entrant(name if forms == ["auto"] else f"{name}/{form}", name, form)
+                for form in forms
+            ]
+    if forms != ["auto"] and not any(entrant.encoding for entrant in entrants):
+        raise BadInput("none of these backends reads CNF, so --encodings has no effect; add pysat")
+    return entrants
+
+
+def race_jobs(
+    problems: Problems, entrants: Iterable[Entrant], repeats: int, run: Run
+) -> Iterator[Job]:
+    """Backends take turns, so that a change in the machine's load falls on them alike."""
+    number = 0
+    for problem, member in enumerate(problems, 1):
+        for repeat, entrant in product(range(repeats), entrants):
+            seed = ((run.seed or 0) + repeat) % 2**31
+            own = replace(
+                run,
+                backend=entrant.backend,
+                encoding=entrant.encoding or "auto",
+                seed=seed,
+                shuffle=repeat > 0,
+            )
+            fields = {
+                "problem": problem,
+                "entrant": entrant.name,
+                "repeat": repeat + 1,
+                "seed": seed,
+            }
+            fields |= {"encoding": entrant.encoding} if entrant.encoding else {}
+            yield Job(number := number + 1, member, own, fields)
+
+
+def _cpu_seconds() -> float:
+    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
+
+
+def _peak_memory() -> int:
+    """Of this process, or of an outside solver if that is larger."""
+    import psutil
+
+    peak = max(
+        resource.getrusage(who).ru_maxrss
+        for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    )
+    peak *= 1 if sys.platform == "darwin" else 1024
+    return max(peak, int(psutil.Process().memory_info().rss))
+
+
+class _Watched(Problem):
+    """Hands over its encoding time and size at once, since the run may be killed."""
+
+    def measures(self) -> Fields:
+        return {"encoding_seconds": round(self.encoding_seconds, 6), "size": self.size or None}
+
+    @contextmanager
+    def encoding(self) -> Iterator[None]:
+        with super().encoding():
+            yield
+        publish(self.measures())
+
+
+class Race(Work):
+    isolated = True
+
+    def load(self, run: Run) -> None:
+        for module in _STAGES:
+            import_module(module)
+        for name in _USED_BY_AUTO if is_auto(run.backend) else ():
+            load_backend(name)
+        super().load(run)
+
+    def answer(self, spec: Spec, run: Run, measured: Fields) -> Result:
+        measured |= {"cells": spec.area, "base_memory": _peak_memory()}
+        measured |= {"machine": machine()} if self.remote else {}
+        publish(measured)
+        cpu, problem = _cpu_seconds(), _Watched(spec, run)
+        try:
+            search = run_search(spec, run, problem)
+            result = search.result()
+            result.seconds = round(run.elapsed(), 6)
+            measured["counters"] = search.counters or None
+        finally:
+            measured |= problem.measures()
+            measured["cpu_seconds"] = round(_cpu_seconds() - cpu, 6)
+            measured["peak_memory"] = _peak_memory()
+        return result
+
+    def finished(self, job: Job, result: Result, measured: Fields) -> Finished:
+        if "encoding_seconds" in measured and result.seconds is not None:
+            solving = max(result.seconds - measured["encoding_seconds"], 0)
+            measured = measured | {"solving_seconds": round(solving, 6)}
+        return super().finished(job, result, measured)
