@@ -6,10 +6,13 @@ import numpy as np
 
 from pavage.arrays import Bools, Ints, components
 from pavage.backends.blossom import EVEN, ODD, grow_matching
+from pavage.backends.push_relabel import push_relabel
 from pavage.checks.certificates import Certificate
 from pavage.checks.certificates.cell_sets import write_cells
 from pavage.checks.certificates.tutte import odd_regions
 from pavage.geometry import Board
+
+_FEW = 8  # exposed cells, for which single paths are quick enough
 
 
 class CellGraph:
@@ -48,10 +51,14 @@ class CellGraph:
         return self.board.free & (self.mate < 0)
 
     def maximise(self, neighbours: Ints) -> Ints:
+        """Returns the cells' labels. Blossoms finish what the two colours alone cannot."""
         exposed = np.flatnonzero(self.exposed).astype(np.int32)
+        seconds = 4e-6 * self.board.spec.area * len(exposed).bit_length()
+        if len(exposed) > _FEW:
+            push_relabel.for_work(seconds)(neighbours, self.board.colour, self.mate, exposed)
+            exposed = np.flatnonzero(self.exposed).astype(np.int32)
         if not len(exposed):
             return np.zeros(self.board.cells, np.int8)
-        seconds = 4e-6 * self.board.spec.area * len(exposed).bit_length()
         return grow_matching.for_work(seconds)(neighbours, self.mate, exposed)
 
     def matched_links(self) -> Ints:

@@ -49,6 +49,7 @@ class Search:
         self.certificate: Certificate | None = None
         self.reason: str | None = None
         self.counters: dict[str, int | float] = {}
+        self._demanded: int | None = None  # the value that the Model already says must be beaten
 
     @property
     def status(self) -> Status:
@@ -158,14 +159,15 @@ class Search:
         run = replace(self.run, report=lambda answer: self.take(answer, backend))
         if seconds is not None:
             run = replace(run, time_limit=run.elapsed() + min(seconds, run.seconds_left()))
-        general, demanded = backend.features is None, None
+        general = backend.features is None
         if general and self.spec.objective:
             self.tighten(self.problem.model.bound)
         while not self.settled:
-            if general and self.facts.objective not in (None, demanded):
+            if general and self.facts.objective not in (None, self._demanded):
                 from pavage.models.cuts import demand_better
 
-                demand_better(self.problem.model, demanded := self.facts.objective or 0)
+                self._demanded = self.facts.objective
+                demand_better(self.problem.model, self._demanded or 0)
             answer = backend.solve(self.problem, run)
             solution, failed = self.take(answer, backend)
             self.counters, self.reason = answer.counters, answer.reason
@@ -180,12 +182,13 @@ class Search:
                 self.exhausted(backend.name)
                 self.refute(answer.certificate)
             elif general and solution and (failed or not exact):
-                from pavage.models.cuts import exclude_numbers
+                from pavage.models.cuts import exclude_alike
 
-                exclude_numbers(self.problem.model, solution)
+                exclude_alike(self.problem.model, solution, failed)
             elif general and solution and not self.settled:
                 require(
-                    self.facts.objective != demanded, f"{backend.name} ignored a row of the Model"
+                    self.facts.objective != self._demanded,
+                    f"{backend.name} ignored a row of the Model",
                 )
             if solution and answer.unique is not None:
                 self._note_uniqueness(answer.unique, answer.other, backend.name)

@@ -86,10 +86,20 @@ def _crossings(board: Board) -> Certificate | None:
     return counting_certificate(board)
 
 
+def _counting(board: Board, best: int | None) -> Certificate | None:
+    if not (board.spec.set and board.spec.goals.keys()):
+        return None
+    from pavage.geometry.frequency_counts import counting_bound, counting_refutation
+
+    if best is None:
+        return {"kind": "counting"} if counting_refutation(board) else None
+    return {"kind": "counting", "bound": best} if counting_bound(board) == best else None
+
+
 def quick_certificate(board: Board) -> Certificate | None:
     """A reason for "impossible" that costs next to nothing."""
     board.ways_of("given"), board.ways_of("forbid")  # bad input comes before any answer
-    return _areas(board) or _chessboard(board) or _crossings(board)
+    return _areas(board) or _chessboard(board) or _crossings(board) or _counting(board, None)
 
 
 def matching_certificate(board: Board, best: int | None = None) -> Certificate | None:
@@ -108,7 +118,7 @@ def short_certificate(board: Board, best: int | None = None) -> Certificate | No
 
     spec = board.spec
     if best is not None and spec.cover != "most":
-        return None
+        return _counting(board, best)
     found = None if best is not None else quick_certificate(board) or odd_region(board)
     if spec.dominoes_only:
         found = found or matching_certificate(board, best)

@@ -1,0 +1,91 @@
+"""Users' own constraints and backends."""
+
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import pavage
+from brute import Brute
+from pavage.backends.registry import registered
+
+
+@pytest.mark.parametrize("backend", ["pysat", "highs", "pulp", "auto"])
+def test_own_rows_and_objective_match_brute_force(backend):
+    def worth(cells):
+        (a, b), (c, d) = sorted(cells)
+        return (7 * a + 3 * b * d + c * c) % 11 - 4
+
+    def upright(cells):
+        return len({column for _, column in cells}) == 1
+
+    m = pavage.model({"shape": "4x5", "topology": "cylinder"})
+    m.add([p for p in m.placements if upright(p.cells)], min=4, max=6)
+    m.add(m.tile([[1, 1], [2, 1]]), max=0)
+    m.maximize({p: worth(p.cells) for p in m.placements})
+    best = max(
+        sum(worth(p.cells) for p in tiling)
+        for tiling in Brute(
+            {"shape": [4, 5], "topology": "cylinder", "forbid": [[[1, 1], [2, 1]]]}
+        ).tilings()
+        if 4 <= sum(upright(p.cells) for p in tiling) <= 6
+    )
+    result = pavage.prove(m, backend)
+    assert (result.status, result.objective) == ("optimal", best)
+    assert len(result.to_dict()["spec"]["constraints"]) == 2
+    assert set(pavage.verify(result).claims.values()) == {"checked"}
+
+
+def test_rules_about_numbers():
+    m = pavage.model({"set": "double-2"})
+    corners = [[1, 1], [1, 4], [3, 1], [3, 4]]
+    m.add([m.number(cell, 2) for cell in corners], min=4)
+    numbers = pavage.solve(m).numbers
+    assert [numbers[r - 1][c - 1] for r, c in corners] == [2] * 4
+    m.add(m.number("b2", 2), min=1)
+    assert pavage.solve(m, "highs").status == "impossible"
+
+
+class Lying(pavage.Backend):
+    name = "lying"
+
+    def solve(self, problem, run):
+        return pavage.Answer("solved", values=[1] * problem.model.size)
+
+
+class Denying(pavage.Backend):
+    name = "denying"
+
+    def solve(self, problem, run):
+        return pavage.Answer("impossible")
+
+
+class Crashing(pavage.Backend):
+    name = "crashing"
+
+    def solve(self, problem, run):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+
+@pytest.fixture
+def own_backends():
+    for backend in (Lying, Denying, Crashing):
+        pavage.register_backend(backend)
+    yield
+    registered.clear()
+
+
+def test_a_bad_backend_is_caught(own_backends):
+    with pytest.raises(pavage.CheckFailed, match="covered twice"):
+        pavage.solve("two-by-four", "lying")
+    with pytest.raises(pavage.CheckFailed, match="that is wrong"):
+        pavage.prove("two-by-four", "denying")
+    with pytest.raises(pavage.SolverFailed, match="crashed"):
+        pavage.solve("two-by-four", "crashing")
+
+
+def test_calls_from_several_threads():
+    with ThreadPoolExecutor(3) as pool:
+        results = pool.map(lambda n: pavage.solve({"shape": [3, n]}, "highs"), range(1, 13))
+    assert [result.status for result in results] == ["impossible", "solved"] * 6
