@@ -1,0 +1,1 @@
+"""Dominosa: deductions, grading, search, explanation and generation."""

@@ -1,0 +1,29 @@
+"""Random tilings for the generator to deal dominoes onto."""
+
+from __future__ import annotations
+
+from random import Random
+
+Pair = tuple[int, int]
+
+
+def shuffled_tiling(tiling: list[Pair], neighbours: list[list[int]], random: Random) -> list[Pair]:
+    """Lifts a domino and walks one of its gaps, shifting dominoes, until it meets the other.
+
+    Unlike turning 2×2 blocks, this also mixes round holes and seams.
+    """
+    mate = {cell: other for pair in tiling for cell, other in (pair, pair[::-1])}
+    steps = 40 * len(mate)
+    while steps > 0:
+        anchor = random.randrange(len(mate))
+        gap, shifted = mate[anchor], {}
+        for _ in range(10 * len(mate)):  # a walk that does not close in time is dropped
+            steps -= 1
+            other = random.choice(neighbours[gap])
+            freed = shifted.get(other, mate[other])
+            shifted |= {gap: other, other: gap}
+            if other == anchor:
+                mate |= shifted
+                break
+            gap = freed
+    return [(cell, other) for cell, other in mate.items() if cell < other]
