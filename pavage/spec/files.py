@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from pavage.errors import BadInput
+from pavage.spec.numbers import GAME_ID
+from pavage.spec.puzzle_data import entries, stored_problem
+from pavage.spec.puzzle_files import SEED_ID, is_plain, plain_puzzles
 from pavage.spec.source import Source
 from pavage.spec.spec import Spec
 from pavage.spec.sweep import Sweep
@@ -16,6 +22,8 @@ from pavage.spec.values import suggestion
 from pavage.spec.yaml_text import documents
 
 MAX_FILE_BYTES = 200_000_000
+
+_JSON_LINES = re.compile(r"\s*(\{.*\}|\[\[.*\]\])[ \t]*\n\s*[{\[]")
 
 PathLike = str | os.PathLike[str]
 
@@ -48,10 +56,13 @@ def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> Source:
 
 
 def find_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> Source:
-    """A file, standard input (`-`), or a bundled example."""
+    """A file, standard input (`-`), a Tatham game ID, or a bundled example."""
     if path == "-" or os.path.exists(path):
         return read_text(path, limit)
-    bundled, name = examples(), os.fspath(path)
+    name = os.fspath(path)
+    if GAME_ID.fullmatch(name.strip()) or SEED_ID.fullmatch(name):
+        return Source("<game ID>", name)
+    bundled = examples()
     if found := bundled.get(name.lower().removesuffix(".yaml")):
         return read_text(found)
     hint = suggestion(Path(name).stem, bundled)
@@ -59,14 +70,28 @@ def find_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> Source:
     raise BadInput(f"no such file or bundled example; {hint}", where=name)
 
 
+def _documents(source: Source) -> Iterator[tuple[Any, Source]]:
+    """YAML documents, or JSON lines."""
+    if not _JSON_LINES.match(source.text):
+        yield from documents(source)
+        return
+    for number, line in enumerate(io.StringIO(source.text)):
+        yield from documents(Source(source.name, line, source.first_line + number))
+
+
+def _structured(source: Source) -> Iterator[Spec | Sweep]:
+    for data, part in _documents(source):
+        for keys in entries(data):
+            saved = isinstance(keys, dict) and "spec" in keys and "status" in keys
+            yield Spec(keys["spec"], part) if saved else stored_problem(keys, part)
+
+
 def problems_in(source: Source) -> Iterator[Spec | Sweep]:
-    """Every problem and sweep in a text."""
+    """Every problem and sweep in a text. Each is read only when it is asked for."""
     empty = True
-    for keys, part in documents(source):
+    for problem in plain_puzzles(source) if is_plain(source.text) else _structured(source):
         empty = False
-        if isinstance(keys, dict) and "spec" in keys and "status" in keys:
-            keys = keys["spec"]  # a saved result
-        yield Spec(keys, part)
+        yield problem
     if empty:
         raise BadInput("the file is empty; start with `shape: 8x8`", where=source.at(0))
 
@@ -81,5 +106,5 @@ def only_problem(source: Source) -> Spec | Sweep:
 
 
 def load(path: PathLike) -> Spec | Sweep:
-    """The problem or sweep in a file, in standard input (`-`), or in a bundled example."""
+    """The problem or sweep in a file, standard input (`-`), a game ID or a bundled example."""
     return only_problem(find_text(path))

@@ -18,6 +18,9 @@ UNKNOWN, HOLE = -1, -2  # in arrays of numbers
 
 Combination = tuple[int, int]  # the smaller number first
 
+# Tatham's `6:611…`, perhaps with a level (`6dh:`), or at the end of a link to his web version.
+GAME_ID = re.compile(r"(?:https?://\S*#)?(\d{1,4})(?:d[a-z]|a)?(?::|%3[aA]) ?([\d\[]\S*)")
+
 _MARKS = {"?": UNKNOWN, ".": HOLE, "#": HOLE}
 
 
@@ -80,7 +83,7 @@ def read_set(value: Any) -> DominoSet:
 
 def split_row(row: str) -> list[str]:
     """`6 1 10`, `6,1,10`, or `61[10]` with one character to a cell."""
-    parts = re.split(r"\s*[,;|]\s*|\s+", row.strip().rstrip(",;|").strip())
+    parts = re.split(r"\s*[,;|]\s*|\s+", row.strip().rstrip(",;| \t").lstrip("| \t"))
     if len(parts) > 1:
         return parts
     return [token.strip("[]") or token for token in re.findall(r"\[\d+\]|.", parts[0])]
@@ -97,7 +100,26 @@ def _number(token: Any) -> int:
     return number
 
 
+def _game_rows(double: int, cells: str) -> list[list[str]]:
+    tokens = split_row(cells.replace("%5B", "[").replace("%5D", "]"))
+    rows, columns = double + 1, double + 2
+    if len(tokens) != rows * columns:
+        raise BadInput(
+            f"a game ID that starts `{double}:` has {rows * columns} numbers, but this has "
+            f"{len(tokens)}; copy it whole, with numbers above 9 in square brackets"
+        )
+    return [tokens[start : start + columns] for start in range(0, len(tokens), columns)]
+
+
+def game_id(numbers: Ints) -> str:
+    """Tatham's name for a full board of n+1 by n+2 numbers that run from 0."""
+    cells = (str(number) if number < 10 else f"[{number}]" for number in numbers.ravel().tolist())
+    return f"{len(numbers) - 1}:{''.join(cells)}"
+
+
 def read_numbers(value: Any) -> Ints:
+    if isinstance(value, str) and (game := GAME_ID.fullmatch(value.strip())):
+        value = _game_rows(int(game[1]), game[2])
     lines = value.splitlines() if isinstance(value, str) else listed(value)
     rows: list[list[int]] = []
     for index, line in enumerate(lines):
