@@ -43,6 +43,17 @@ Many = SpecLike | Iterable[SpecLike]
 Names = str | Iterable[str] | None
 
 
+def _read_result(line: bytes) -> Result:
+    saved = json.loads(line)
+    try:
+        return Result.from_dict(saved)
+    except BadInput:
+        if saved.get("failure") != "input":
+            raise
+    # A member of a sweep that is no valid spec: `spec` is its keys.
+    return Result(saved.pop("spec"), saved.pop("status"), reason=saved.pop("reason"), extra=saved)
+
+
 @dataclass(repr=False)
 class Study:
     """A folder of results. Iterating reads them, in the order of the jobs."""
@@ -64,13 +75,12 @@ class Study:
         return len(self._results)
 
     def __iter__(self) -> Iterator[Result]:
-        """A member of a sweep that is not a valid spec has no Result, and raises BadInput here."""
-        return (Result.from_dict(json.loads(line)) for line in self._results.lines())
+        return map(_read_result, self._results.lines())
 
     def __getitem__(self, index: int) -> Result:
         number = range(1, len(self._results.offsets) + 1)[index]
         for line in self._results.lines([number]):
-            return Result.from_dict(json.loads(line))
+            return _read_result(line)
         raise IndexError(f"job {number} has not been run")
 
     def to_dict(self) -> Fields:
@@ -339,12 +349,10 @@ def compare(
         store.replace(
             REPORT, files.comparison_report(title, scores, repeats, runs, drawn, store.about, rows)
         )
-        refused = any(fields["outcome"] == "bad input" for _, fields in scores.runs())
+        refused = any(fields["outcome"] == "bad input" for _, fields in scores.runs)
         status = 1 if scores.disagreements else 2 if refused else 0
         text = files.comparison_text(scores, repeats, runs)
-        return Comparison(
-            store, text, _damage(store), status, scores.ranking(), scores.disagreements
-        )
+        return Comparison(store, text, _damage(store), status, scores.ranking, scores.disagreements)
 
     work, each = (
         Race("solve", remote=scheduler is not None),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import zlib
 from collections.abc import Iterator
 from itertools import chain, combinations, islice, product
 from math import comb, lgamma, log, prod
@@ -12,15 +13,28 @@ import numpy as np
 from pavage.arrays import Ints
 from pavage.errors import BadInput
 from pavage.geometry import Board
-from pavage.spec.sweep import MAX_MEMBERS, Removal
+from pavage.spec.sweep import Removal
 
 _PLENTY = 10**30  # stands for any larger number of sets
 _BLOCK = 4096
+_MAX_SHIFTED_CELLS = 3_000_000
 
 
 def _choices(cells: int, taken: int) -> int:
     digits = (lgamma(cells + 1) - lgamma(taken + 1) - lgamma(cells - taken + 1)) / log(10)
     return _PLENTY if digits > 30 else comb(cells, taken)
+
+
+def _symmetries(board: Board) -> Ints:
+    from pavage.geometry.symmetry import cell_symmetries
+
+    shifts = prod(board.size[axis] for axis in board.spec.surface.glued)
+    if shifts * board.cells > _MAX_SHIFTED_CELLS:
+        raise BadInput(
+            f"this board is too large for `up_to_symmetry`; the limit is {_MAX_SHIFTED_CELLS:,} "
+            "for its cells times its shifts"
+        )
+    return np.array(list(cell_symmetries(board)))
 
 
 class HoleSets:
@@ -42,12 +56,11 @@ class HoleSets:
                 )
             self.pools = [(cells, len(cells) - left) for cells in (dark, light)]
         self.population = prod(_choices(len(cells), taken) for cells, taken in self.pools)
-        self.symmetries: Ints | None = None
-
-    @property
-    def most(self) -> int:
-        """How many sets are gone through; fewer come out `up_to_symmetry`."""
-        return min(self.population, self.removal.samples or _PLENTY)
+        self.symmetries = _symmetries(board) if removal.up_to_symmetry else None
+        classes = self.population // (1 if self.symmetries is None else len(self.symmetries))
+        # Whether every set must be gone through, since most of them are wanted.
+        self.scarce = removal.samples is None or classes < 2 * removal.samples
+        self.examined = self.population if self.scarce else removal.samples or 0
 
     def _is_first(self, sets: Ints) -> Ints:
         """The sets that no symmetry takes to an earlier one among those allowed."""
@@ -59,7 +72,8 @@ class HoleSets:
                 earlier &= self.board.colour[images].sum(axis=1) == self.board.colour[sets].sum(
                     axis=1
                 )
-            sets = sets[~earlier]
+            if not len(sets := sets[~earlier]):
+                break
         return sets
 
     def _every(self) -> Iterator[list[int]]:
@@ -73,33 +87,35 @@ class HoleSets:
             yield from self._is_first(np.array(block, np.int64)).tolist()
 
     def _class_of(self, cells: list[int]) -> bytes:
-        images = np.array([cells]) if self.symmetries is None else self.symmetries[:, cells]
-        return min(map(bytes, np.sort(images, axis=1)))
+        if self.symmetries is None:
+            return str(cells).encode()
+        return str(min(np.sort(self.symmetries[:, cells], axis=1).tolist())).encode()
 
     def _drawn(self, samples: int) -> Iterator[list[int]]:
         chance = random.Random(f"{self.removal.seed} {self.removal.holes}")
-        classes = self.population // (1 if self.symmetries is None else len(self.symmetries))
-        if classes < 2 * samples and self.population <= 2 * MAX_MEMBERS:
-            every = list(self._every())
-            yield from chance.sample(every, min(samples, len(every)))
+        if self.scarce:  # Knuth's selection sampling
+            left = sum(1 for _ in self._every())
+            for cells in self._every():
+                if chance.random() * left < samples:
+                    samples -= 1
+                    yield cells
+                left -= 1
             return
-        seen: set[bytes] = set()
-        may_repeat = classes < 10**9 * samples**2
-        for _ in range(min(samples, classes)):
-            while True:
-                parts = (
-                    cells[chance.sample(range(len(cells)), n)].tolist() for cells, n in self.pools
-                )
-                cells = sorted(chain(*parts))
-                if not may_repeat or (key := self._class_of(cells)) not in seen:
-                    break
-            if may_repeat:
-                seen.add(key)
-            yield cells
+        # A bit for each hash keeps memory small. A clash only makes it draw again.
+        seen = bytearray(8 * samples + 2**13)
+        while samples:
+            parts = (cells[chance.sample(range(len(cells)), n)].tolist() for cells, n in self.pools)
+            cells = sorted(chain(*parts))
+            byte, bit = divmod(zlib.crc32(self._class_of(cells)) % (8 * len(seen) - 1), 8)
+            if not seen[byte] >> bit & 1:
+                seen[byte] |= 1 << bit
+                samples -= 1
+                yield cells
 
     def __iter__(self) -> Iterator[list[int]]:
-        if self.removal.up_to_symmetry and self.symmetries is None:
-            from pavage.geometry.symmetry import cell_symmetries
-
-            self.symmetries = np.asarray(cell_symmetries(self.board))
         return self._every() if self.removal.samples is None else self._drawn(self.removal.samples)
+
+    def count(self) -> int:
+        if self.symmetries is not None and self.scarce:
+            return sum(1 for _ in self)
+        return min(self.population, self.removal.samples or _PLENTY)

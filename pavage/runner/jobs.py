@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import time
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
@@ -66,7 +67,7 @@ class Work:
         run, measured = replace(job.run, started=time.monotonic()), Fields()
         try:
             result = self.answer(job.member.spec(), run, measured)
-            if result.status in ("unknown", "feasible") and run.seconds_left() <= 1:
+            if result.status in ("unknown", "feasible") and run.seconds_left() < run.elapsed() / 10:
                 result.reason = result.reason or "time limit reached"
             return self.finished(job, result, measured)
         except Exception as error:
@@ -94,9 +95,11 @@ class Work:
         return self.finished(job, result, measured)
 
     def _saved(self, job: Job) -> Fields:
-        swept = {"sweep": plain(job.member.values)} if job.member.values else {}
+        member, source = job.member, job.member.source
+        where = source.name and f"{os.path.basename(source.name)}:{source.first_line}"
+        origin = {"sweep": plain(member.values)} if member.values else {"source": where or None}
         limits = {"time_limit": job.run.time_limit, "memory_limit": job.run.memory_limit}
-        return {"job": job.number, **swept, **job.fields} | {k: v for k, v in limits.items() if v}
+        return {"job": job.number, **origin, **job.fields} | {k: v for k, v in limits.items() if v}
 
     def finished(self, job: Job, result: Result, measured: Fields) -> Finished:
         result.extra |= self._saved(job) | measured

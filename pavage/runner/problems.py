@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -56,18 +57,19 @@ class Problems:
 
     def __init__(self, given: Iterable[Spec | Sweep]) -> None:
         self.count = 0
+        self.swept = 0  # how many of them are members of sweeps
         self.sweeps: list[tuple[int, Sweep]] = []  # with the number of the first member, from 0
         self.names: list[str] = []  # of the first few files
         self._parts: list[Sweep | tuple[str, str, int]] = []
         self._digest = hashlib.sha256()
         for problem in given:
             if isinstance(problem, Sweep):
+                before = self.count
                 self._add_sweep(problem)
+                self.swept += self.count - before
             else:
                 self._add_spec(problem)
-            name = (
-                problem.name if isinstance(problem, Sweep) else problem.source.stem or problem.name
-            )
+            name = problem.source.stem or problem.name
             if name and name not in self.names and len(self.names) < 5:
                 self.names.append(name)
             if self.count > MAX_MEMBERS:
@@ -90,27 +92,23 @@ class Problems:
     def _add_sweep(self, sweep: Sweep) -> None:
         self._parts.append(sweep)
         self.sweeps.append((self.count, sweep))
-        self._note([plain(sweep.base), plain(list(sweep.axes.items()))])
+        axes = [(key, str(v) if isinstance(v, range) else v) for key, v in sweep.axes.items()]
+        self._note(plain([sweep.base, axes]))
         if not sweep.removes_holes:
             self.count += sweep.combinations
             return
-        most, first_bad, good = 0, None, False
+        examined, refused = 0, []
         for member, sets in _boards(sweep):
-            most += sets.most if sets else 1
-            first_bad, good = (
-                first_bad or (member if member.refusal else None),
-                good or not member.refusal,
-            )
-            if most > MAX_MEMBERS:
+            examined += sets.examined if sets else 1
+            if examined > MAX_MEMBERS:
                 with sweep.source.locating(), under("sweep", "holes"):
-                    raise too_many(most)
-        if first_bad and not good:
-            first_bad.spec()
-        for member in members(sweep):  # another version of Python might draw other holes
-            self._digest.update(
-                repr(member.values.get("holes") and member.keys.get("holes")).encode()
-            )
-            self.count += 1
+                    raise too_many(examined)
+            self.count += sets.count() if sets else 1
+            refused += [member] if member.refusal else []
+            if sets:  # another version of Python might draw other holes
+                self._note(list(islice(sets, 3)))
+        if len(refused) == sweep.combinations:
+            refused[0].spec()
 
     def __len__(self) -> int:
         return self.count

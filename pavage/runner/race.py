@@ -118,13 +118,28 @@ def _peak_memory() -> int:
 class _Watched(Problem):
     """Hands over its encoding time and size at once, since the run may be killed."""
 
+    _depth = 0
+
     def measures(self) -> Fields:
-        return {"encoding_seconds": round(self.encoding_seconds, 6), "size": self.size or None}
+        return {
+            "encoding_seconds": round(self.encoding_seconds, 6),
+            "size": self.size or None,
+            "still_encoding": self._depth > 0 or None,
+        }
+
+    def __setattr__(self, name: str, value: object) -> None:
+        news = name == "size" and value and not self.size
+        super().__setattr__(name, value)
+        if news:
+            publish(self.measures())
 
     @contextmanager
     def encoding(self) -> Iterator[None]:
+        self._depth += 1
+        publish(self.measures())
         with super().encoding():
             yield
+        self._depth -= 1
         publish(self.measures())
 
 
@@ -155,7 +170,9 @@ class Race(Work):
         return result
 
     def finished(self, job: Job, result: Result, measured: Fields) -> Finished:
-        if "encoding_seconds" in measured and result.seconds is not None:
-            solving = max(result.seconds - measured["encoding_seconds"], 0)
+        if measured.get("still_encoding"):  # so how its time divides is not known
+            measured = measured | {"encoding_seconds": None}
+        elif "cells" in measured and result.seconds is not None:
+            solving = max(result.seconds - measured.get("encoding_seconds", 0), 0)
             measured = measured | {"solving_seconds": round(solving, 6)}
         return super().finished(job, result, measured)

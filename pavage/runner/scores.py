@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import inf
 from statistics import fmean, median_high
 from typing import NamedTuple
@@ -41,8 +42,12 @@ class Disagreement(NamedTuple):
 def problem_name(fields: Fields) -> str:
     spec = fields["spec"]
     shape = spec.get("shape") if isinstance(spec.get("shape"), str) else ""
-    about = values_text(fields["sweep"]) if "sweep" in fields else shape
-    return " ".join(filter(None, (str(spec.get("name", "")), about and f"({about})"))) or "problem"
+    about = (
+        values_text(fields["sweep"])
+        if "sweep" in fields
+        else ", ".join(filter(None, (shape, fields.get("source"))))
+    )
+    return " ".join(filter(None, (str(spec.get("name", "")), about and f"({about})"))) or "unnamed"
 
 
 def outcome_of(fields: Fields, limit: float) -> str:
@@ -105,7 +110,7 @@ class Case:
             return min(self.par2(name, limit) for name in self.runs)
         return fmean(min(seconds, 2 * limit) for seconds in self.times(entrant))
 
-    @property
+    @cached_property
     def fastest(self) -> str | None:
         best = min(self.runs, key=self.seconds)
         return best if self.seconds(best) < inf else None
@@ -157,6 +162,7 @@ class Scores:
             case.runs.setdefault(run["entrant"], []).append(run)
         self.cases.append(case)
 
+    @cached_property
     def runs(self) -> list[tuple[Case, Fields]]:
         found = [(case, run) for case in self.cases for runs in case.runs.values() for run in runs]
         return sorted(found, key=lambda pair: pair[1]["job"])
@@ -174,9 +180,12 @@ class Scores:
             [run for case in taken for run in case.runs.get(entrant, ())],
         )
 
-    def ranking(self, cases: Sequence[Case] | None = None) -> list[Score]:
+    @cached_property
+    def ranking(self) -> list[Score]:
+        return self.ranked(self.cases)
+
+    def ranked(self, cases: Sequence[Case]) -> list[Score]:
         """Most problems solved first, then lowest PAR-2. The virtual best comes last."""
-        cases = self.cases if cases is None else cases
         scores = [self.score(entrant, cases) for entrant in self.entrants]
         scores.sort(key=lambda score: (-score.solved, inf if score.par2 is None else score.par2))
         return [*scores, self.score(VIRTUAL_BEST, cases)]

@@ -17,7 +17,7 @@ Progress = Callable[[int, int], None]  # takes the jobs that are done, and how m
 def deserves_retry(fields: Fields, run: Run) -> bool:
     """A crash may not come again. What met a limit is tried again under a higher one."""
     if fields["status"] in ("error", "unsupported"):
-        return fields.get("failure") != "wrong"
+        return fields.get("failure") == "crash" or "not installed" in fields.get("reason", "")
     if fields["status"] not in ("unknown", "feasible") and not was_stopped(fields):
         return False
     if "memory is full" in fields.get("reason", ""):

@@ -49,7 +49,11 @@ _MEANINGS = {
 
 def problem_columns(problems: Problems) -> list[str]:
     swept = (key for _, sweep in problems.sweeps for key in sweep.axes)
-    return list(dict.fromkeys(("name", "shape", "topology", *swept)))
+    return list(
+        dict.fromkeys(
+            ("name", "shape", "topology", *swept, *["source"] * (problems.count > problems.swept))
+        )
+    )
 
 
 def problem_cells(fields: Fields) -> Fields:

@@ -63,8 +63,8 @@ _CAPTIONS = {
 def comparison_csv(
     problems: Problems, scores: Scores, summaries: Iterable[Fields]
 ) -> Iterator[bytes]:
-    outcomes = {run["job"]: run["outcome"] for _, run in scores.runs()}
-    counters = sorted({name for _, run in scores.runs() for name in run.get("counters", ())})
+    outcomes = {run["job"]: run["outcome"] for _, run in scores.runs}
+    counters = sorted({name for _, run in scores.runs for name in run.get("counters", ())})
     rows = (
         fields
         | problem_cells(fields)
@@ -82,7 +82,7 @@ def _par2(score: Score, problems: int) -> str:
 
 
 def ranking_table(scores: Scores) -> Table:
-    *ranking, best = scores.ranking()
+    *ranking, best = scores.ranking
     shown = [o for o in OUTCOMES[1:] if o == "time-out" or any(s.outcomes[o] for s in ranking)]
     rows: list[list[object]] = [
         [
@@ -115,7 +115,7 @@ def ranking_table(scores: Scores) -> Table:
 
 def cost_table(scores: Scores) -> Table:
     rows = []
-    for score in scores.ranking()[:-1]:
+    for score in scores.ranking[:-1]:
         runs, row = score.runs, [score.entrant]
         for key in ("seconds", "cpu_seconds", "encoding_seconds", "solving_seconds"):
             times = [run[key] for run in runs if key in run]
@@ -139,9 +139,9 @@ def cost_table(scores: Scores) -> Table:
 def family_table(scores: Scores) -> Table | None:
     if len(families := scores.families()) < 2:
         return None
-    order, rows = [score.entrant for score in scores.ranking()[:-1]], []
+    order, rows = [score.entrant for score in scores.ranking[:-1]], []
     for family, cases in families.items():
-        ranking = scores.ranking(cases)
+        ranking = scores.ranked(cases)
         found = {score.entrant: score for score in ranking}
         winner = ranking[0].entrant if ranking[0].solved else None
         cells = (
@@ -172,7 +172,7 @@ def _answer(case: Case) -> str:
 
 
 def problem_table(scores: Scores) -> Table:
-    order = [score.entrant for score in scores.ranking()[:-1]]
+    order = [score.entrant for score in scores.ranking[:-1]]
     rows = [
         [case.name, _answer(case), f"{case.cells:,}", *(_cell(case, name) for name in order)]
         for case in scores.cases[:MAX_LISTED]
@@ -184,7 +184,7 @@ def _faults(scores: Scores, most: int) -> dict[str, list[str]]:
     """What must be seen before any timing."""
     found = {"Disagreements and wrong answers": list(map(str, scores.disagreements))}
     for title, outcome in (("Crashes", "crashed"), ("Bad input", "bad input")):
-        runs = ((case, run) for case, run in scores.runs() if run["outcome"] == outcome)
+        runs = ((case, run) for case, run in scores.runs if run["outcome"] == outcome)
         who = "{0.name}: {1[entrant]}: {1[reason]}" if outcome == "crashed" else "{1[reason]}"
         found[title] = list(dict.fromkeys(who.format(*pair) for pair in runs))
     return {
@@ -199,7 +199,7 @@ def _notes(scores: Scores, repeats: int) -> list[str]:
     notes = [
         f"PAR-2 is the mean time, counting an unsolved run as twice the {scores.limit:g} s limit."
     ]
-    if any(0 < score.taken < scores.ranking()[-1].taken for score in scores.ranking()):
+    if any(0 < score.taken < scores.ranking[-1].taken for score in scores.ranking):
         notes.append(
             "* Over only the problems that this backend takes, so not comparable with the rest."
         )
@@ -212,7 +212,7 @@ def _notes(scores: Scores, repeats: int) -> list[str]:
 
 def _extent(scores: Scores, repeats: int, runs: int) -> str:
     factors = (len(scores.cases), "problem"), (len(scores.entrants), "backend"), (repeats, "repeat")
-    missing = runs - len(scores.runs())
+    missing = runs - len(scores.runs)
     return (
         " × ".join(counted(*factor) for factor in factors)
         + f"; {counted(missing, 'run')} still to do" * bool(missing)

@@ -34,6 +34,8 @@ _STYLE: Any = {
     "axes.grid": True,
     "axes.axisbelow": True,
     "grid.color": "#e6eaee",
+    "figure.constrained_layout.hspace": 0.08,
+    "figure.constrained_layout.wspace": 0.05,
     "legend.frameon": False,
     "lines.markersize": 4,
     "lines.linewidth": 1.3,
@@ -90,7 +92,7 @@ def _shown(seconds: float, limit: float) -> float:
 
 def cactus(scores: Scores) -> Figure:
     figure, (axes,) = _panels(1, 6.2, 4.2, legend=2)
-    entrants = [score.entrant for score in scores.ranking()]
+    entrants = [score.entrant for score in scores.ranking]
     for entrant in entrants:
         times = sorted(case.seconds(entrant) for case in scores.cases)
         solved = [max(seconds, _SHORTEST) for seconds in times if seconds < inf]
@@ -112,7 +114,7 @@ def cactus(scores: Scores) -> Figure:
 
 def scatter(scores: Scores) -> Figure | None:
     """The leader against each of the others."""
-    leader, *others = [score.entrant for score in scores.ranking()[:-1] if score.taken] or [""]
+    leader, *others = [score.entrant for score in scores.ranking[:-1] if score.taken] or [""]
     if not others:
         return None
     figure, panels = _panels(len(others := others[:MAX_PANELS]), 3.5, 3.4)
@@ -174,7 +176,7 @@ def scaling(scores: Scores) -> Figure:
 
 
 def spread(scores: Scores) -> Figure:
-    entrants = [score.entrant for score in scores.ranking()[:-1]]
+    entrants = [score.entrant for score in scores.ranking[:-1]]
     figure, (axes,) = _panels(1, 8.2, 1.1 + 0.38 * len(entrants))
     for row, entrant in enumerate(entrants):
         ratios: list[float] = []
