@@ -108,6 +108,10 @@ class Backtrack(Backend):
     def variants(self) -> list[str]:
         return ["bare"]
 
+    def load(self) -> None:
+        ints = np.zeros(0, np.int64)
+        Slices(_search, ints, ints, ints, ints, ints.astype(bool), ints, True).load()
+
     def solve(self, problem: Problem, run: Run) -> Answer:
         board = problem.board
         with problem.encoding():

@@ -105,7 +105,7 @@ class Gauss(Backend):
         return super().refusal(problem) or beyond
 
     def load(self) -> None:
-        import flint  # noqa: F401
+        FreeVariables(reduce(np.ones((1, 3), np.int64))).search.load()
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         model = problem.model

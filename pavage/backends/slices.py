@@ -33,6 +33,10 @@ class Slices:
     def nodes(self) -> int:
         return int(self.progress[NODES])
 
+    def load(self) -> None:
+        """Has the kernel compiled for these types, without searching."""
+        self.kernel.compiled(0, self.progress, *self.arrays)
+
     def solutions(self, run: Run, most_nodes: float = float("inf")) -> Iterator[None]:
         """Yields whenever the arrays hold a solution. Then `exhausted` says if that was all."""
         began = time.thread_time()
