@@ -21,7 +21,7 @@ batch: .venv/.run
 
 compare: .venv/.run
 	@spec="$${SPEC_PATH:-quick-comparison}"; \
-	$(BIN)/pavage compare --out "$(OUT)-$$(basename -- "$${spec%.*}")" $(ARGS) -- "$$spec"
+	$(BIN)/pavage compare --out "$(OUT)-$$(basename -- "$${spec%.*}")" $(if $(value SPEC),,--repeats 3) $(ARGS) -- "$$spec"
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto $(ARGS)

@@ -11,7 +11,7 @@ from typing import Any
 __version__ = "0.1.0"
 
 _MODULES = {
-    "api.files": ("decode", "draw", "export", "save_result"),
+    "api.files": ("decode", "draw", "export", "load_result", "save_result"),
     "api.inputs": ("model",),
     "api.solving": ("prove", "solve"),
     "api.verifying": ("verify",),
@@ -21,7 +21,8 @@ _MODULES = {
     "backends.base": ("Answer", "Backend", "Problem", "Run"),
     "backends.registry": ("register_backend",),
     "errors": ("BadInput", "CheckFailed", "Interrupted", "SolverFailed", "Unsupported"),
-    "results.result": ("Result", "load_result"),
+    "geometry.tiles": ("Solution",),
+    "results.result": ("Result",),
     "spec.files": ("load",),
     "spec.spec": ("Spec",),
 }

@@ -10,10 +10,11 @@ from pavage.api.inputs import SpecLike, one_spec
 from pavage.backends.base import Answer, Backend, Run
 from pavage.checks.certificates import Certificate
 from pavage.encoders.at_most import read_encoding
-from pavage.errors import BadInput
+from pavage.errors import BadInput, require
 from pavage.geometry import Board
-from pavage.results import Result
+from pavage.results.result import MAX_RESULT_BYTES, Result, parse_json
 from pavage.spec.files import PathLike, read_text
+from pavage.spec.source import Source
 
 PICTURES = (".svg", ".png", ".pdf")
 
@@ -62,6 +63,20 @@ def save_result(result: Result, path: PathLike, text: str = "") -> list[Path]:
             beside.append(Path(path).with_suffix(suffix))
             write_file(beside[-1], [certificate[key]])
     return beside
+
+
+def read_result(source: Source) -> Result:
+    from pavage.checks.claims import claims_of
+
+    result = Result.from_dict(parse_json(source.text, source), source.name)
+    for name, verdict, detail in claims_of(result):
+        require(verdict != "failed", f"{source.name}: its {name} is wrong: {detail}")
+    return result
+
+
+def load_result(path: PathLike) -> Result:
+    """A saved result. Raises CheckFailed if any of its claims is false."""
+    return read_result(read_text(path, MAX_RESULT_BYTES))
 
 
 def draw(subject: SpecLike | Result, path: PathLike) -> None:

@@ -140,6 +140,8 @@ def claims_of(result: Result) -> list[Claim]:
         "count": result.count is not None,
         "difficulty": result.difficulty is not None,
     }
+    if result.certificate and not (made["impossibility"] or made["optimality"]):
+        return [Claim("certificate", "failed", f"a result that is {status} has nothing to prove")]
     return [_judged(name, getattr(review, name)) for name in made if made[name]]
 
 

@@ -41,6 +41,14 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON i
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="Cardinality encoding for CNF; see `pavage backends`."
 )
+pass_through_option = click.option(
+    "--option",
+    "options",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=_pairs,
+    help="For the solver.",
+)
 limit_options = options(
     click.option(
         "--time-limit", metavar="SECONDS", help="Default: 60 with an objective, else none."
@@ -50,14 +58,7 @@ limit_options = options(
 solver_options = options(
     click.option("--backend", default="auto", metavar="NAME", help="See `pavage backends`."),
     encoding_option,
-    click.option(
-        "--option",
-        "options",
-        multiple=True,
-        metavar="KEY=VALUE",
-        callback=_pairs,
-        help="For the solver.",
-    ),
+    pass_through_option,
     click.option("--threads", metavar="N", help="For the backends that can use several."),
     limit_options,
     seed_option,

@@ -6,14 +6,13 @@ import json
 
 import click
 
-from pavage.api.files import decode, draw, export
+from pavage.api.files import decode, draw, export, read_result
 from pavage.api.inputs import one_spec
 from pavage.cli.common import Output, encoding_option, note, output_options
 from pavage.geometry import Board
 from pavage.render.terminal import board_text
 from pavage.render.walls import given_tiles
 from pavage.render.words import describe, result_text, spec_text
-from pavage.results import Result
 from pavage.results.result import MAX_RESULT_BYTES
 from pavage.spec.files import find_text, only_problem
 
@@ -64,11 +63,7 @@ def draw_command(spec: str, output: str | None) -> None:
     except (ValueError, RecursionError):
         saved = None
     if isinstance(saved, dict) and "status" in saved:
-        result = Result.from_dict(saved, source.name)
-        if result.solution:
-            from pavage.checks.rules import check_numbers, check_tiles
-
-            check_numbers(result.board, result.solution, check_tiles(result.board, result.solution))
+        result = read_result(source)
         if output:
             draw(result, output)
         print(

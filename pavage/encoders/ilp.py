@@ -35,7 +35,10 @@ def to_ilp(model: Model, total: bool = False) -> Ilp:
     holds every variable slows the solvers, so only files and `explain` have it.
     """
     extra = tile_total(model) if total else None
-    rows = stacked([*model.blocks, extra] if extra else model.blocks)
+    # Each demand for a better objective implies the earlier ones.
+    demands = [rows for rows in model.blocks if rows.name == "better"]
+    rules = [rows for rows in model.blocks if rows.name != "better"]
+    rows = stacked([*rules, *demands[-1:], *([extra] if extra else [])])
     costs, objective = np.zeros(model.size, np.int64), model.objective
     if objective:
         costs[objective.variables] = objective.weights

@@ -43,13 +43,14 @@ class Drawing:
     frequencies: dict[str, int] | None = None  # shown as a heat map
 
     def marked_lines(self) -> Iterator[tuple[int, int, str, str]]:
-        """Axis, position, text and colour, at each place where a marked line shows."""
+        """Axis, position, text and colour, at each place where a line shows. One has the text."""
         lines = self.board.lines
         for axis in (0, 1) if self.lines else ():
             after = lines.after[lines.first[axis] :][: self.board.size[axis]].tolist()
             for at, line in enumerate([after[-1], *after]):
                 if line in self.lines:
-                    yield axis, at, *self.lines[line]
+                    text, colour = self.lines[line]
+                    yield axis, at, text * (at == line - lines.first[axis]), colour
 
 
 def _tile_colours(drawing: Drawing, tiles: Tiles) -> tuple[Ints, tuple[str, ...]]:
@@ -211,21 +212,22 @@ def _grid_lines(scene: Scene, drawing: Drawing, x: float, y: float, unit: float)
     for axis, at, text, colour in drawing.marked_lines():
         length = drawing.board.size[1 - axis]
         ends = [*_at(axis, at, 0, x, y), *_at(axis, at, length + 0.15, x, y)]
-        scene.strokes([ends], colour, 0.08 if text else 0.1 * unit)
+        scene.strokes([ends], colour, 0.08 if len(drawing.lines) > 1 else 0.1 * unit)
         if scene.scale >= 12:
             scene.label(*_at(axis, at, length + 0.42, x, y), text, 0.42, colour=colour, bold=True)
 
 
 def _heat_map(scene: Scene, frequencies: dict[str, int], x: float, y: float, side: float) -> None:
     pairs = {tuple(map(int, name.split("-"))): count for name, count in frequencies.items()}
-    first, last, most = min(pairs)[0], max(pairs)[1], max(*pairs.values(), 2)
+    first, last, least = min(pairs)[0], max(pairs)[1], min(pairs.values())
+    span = max(max(pairs.values()) - least, 6)
     step = side / (last - first + 2)
     for number in range(first, last + 1):
         at = (number - first + 1.5) * step
         scene.label(x + at, y + step / 2, str(number), 0.45 * step, bold=True)
         scene.label(x + step / 2, y + at, str(number), 0.45 * step, bold=True)
     for (a, b), count in pairs.items():
-        heat = sqrt(max(count - 1, 0) / (most - 1))
+        heat = sqrt((count - least) / span)
         colour = (
             "#"
             + bytes(
@@ -253,7 +255,9 @@ def scene_of(drawing: Drawing) -> Scene:
     )
     longest = max(columns * abreast, rows * ceil(len(layers) / abreast))
     scale = max(min(44, 1600 // longest), 1) if longest <= 4000 else 4000 / longest
-    unit = max(1, 30 / scale)  # of margins and text, which keep their size as cells shrink
+    unit = max(
+        1, 30 / scale, longest / 30
+    )  # of margins and text, which keep their size as cells shrink
     margin = (1.4 if board.spec.surface.glued else 0.8 if drawing.lines else 0.5) * unit
     wide, high = columns + 2 * margin, rows + 2 * margin + 0.4 * unit * (len(board.size) == 3)
     heat = rows if drawing.frequencies and len(drawing.frequencies) <= 500 else 0

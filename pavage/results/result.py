@@ -15,7 +15,6 @@ from pavage.errors import BadInput, require, under
 from pavage.geometry import Board, Solution
 from pavage.results.tiles_json import read_tiles, write_tiles
 from pavage.spec import Spec
-from pavage.spec.files import PathLike, read_text
 from pavage.spec.numbers import UNKNOWN
 from pavage.spec.source import Source
 
@@ -168,8 +167,3 @@ def parse_json(text: str, source: Source) -> Any:
             f"not a JSON result ({getattr(error, 'msg', 'too large or deep')}); save one with -o"
         )
         raise BadInput(cause, where=source.at(getattr(error, "lineno", 1) - 1)) from None
-
-
-def load_result(path: PathLike) -> Result:
-    source = read_text(path, MAX_RESULT_BYTES)
-    return Result.from_dict(parse_json(source.text, source), source.name)

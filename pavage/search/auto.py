@@ -5,14 +5,10 @@ docs/which-backend.md has the evidence for these choices.
 
 from __future__ import annotations
 
-from importlib.util import find_spec
-
 from pavage.backends.registry import find_backend
 from pavage.geometry import Solution, Tiles
 from pavage.search.loop import Search
 from pavage.search.refute import matching_certificate, odd_region, quick_certificate
-
-_FIRST_CONFLICTS = 3_000  # SAT's turn before colourings are sought
 
 
 def _try(search: Search, *names: str) -> None:
@@ -40,21 +36,6 @@ def _dominoes(search: Search) -> None:
             search.tighten(0)
 
 
-def _general(search: Search) -> None:
-    from pavage.backends.pysat import PySat
-
-    spec = search.spec
-    if "pieces" in spec.features and not spec.objective:
-        from pavage.search.colourings import find_colouring
-
-        search.use(PySat(conflicts=_FIRST_CONFLICTS))
-        if search.solution is None:
-            search.refute(odd_region(search.board) or find_colouring(search.board))
-        if not search.settled:
-            search.refute(find_colouring(search.board, whole=True))
-    _try(search, "highs" if spec.objective else "pysat")
-
-
 def auto(search: Search) -> None:
     spec = search.spec
     if search.refute(quick_certificate(search.board)):
@@ -65,9 +46,11 @@ def auto(search: Search) -> None:
         if not search.refute(matching_certificate(search.board)):
             choose_numbers(search)
         return
-    if spec.is_puzzle and find_spec("pavage.backends.deduce"):
+    if spec.is_puzzle:
         _try(search, "deduce")
     elif spec.dominoes_only:
         _dominoes(search)
     if not search.settled:
-        _general(search)
+        from pavage.search.turns import take_turns
+
+        take_turns(search)

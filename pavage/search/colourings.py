@@ -22,8 +22,9 @@ from pavage.models.rows import Rows, rows_of_entries, rows_of_table, stacked
 from pavage.spec.shapes import Size
 
 _PATTERN_CELLS = 150
-_LATTICE_ENTRIES = 400_000  # past these sizes, the search would cost more than it is likely to save
-_LP_PLACEMENTS = 60_000
+# Rough costs in seconds, by which searches that would take too long are left out.
+_LATTICE_COST = 5e-8  # for each tile, times the columns squared
+_LP_COST = 1e-4  # for each tile
 
 
 class _Tally:
@@ -57,12 +58,12 @@ class _Tally:
         return {"kind": "colouring", "weights": pattern, **extras}
 
 
-def _modular(tally: _Tally) -> Iterator[Certificate]:
+def _modular(tally: _Tally, seconds: float) -> Iterator[Certificate]:
     """If the totals are a fractional combination of a basis of the tiles' lattice, shows it."""
     from flint import fmpq_mat, fmpz, fmpz_mat
 
     fixed = np.flatnonzero((tally.low == tally.high) & (tally.high > 0))
-    if not 0 < len(tally.tiles) * len(fixed) <= _LATTICE_ENTRIES:
+    if not 0 < len(tally.tiles) * len(fixed) ** 2 * _LATTICE_COST <= seconds:
         return
     matrix = np.zeros((len(tally.tiles), len(tally.low)), np.int64)
     matrix[tally.row, tally.column] = tally.counts
@@ -141,15 +142,15 @@ def _periods(board: Board) -> list[Size]:
 
 
 def find_colouring(
-    board: Board, best: int | None = None, whole: bool = False
+    board: Board, best: int | None = None, whole: bool = False, seconds: float = 5.0
 ) -> Certificate | None:
     """Among repeating patterns or, with `whole`, with a weight for each cell."""
-    if whole and len(board.placements) > _LP_PLACEMENTS:
+    if whole and len(board.placements) * _LP_COST > seconds:
         return None
     covered = least_covered(board, best) if best is not None and board.spec.cover == "most" else 0
     for period in [board.size] if whole else _periods(board):
         tally = _Tally(board, period)
-        for candidates in (_modular(tally), _linear(tally, covered)):
+        for candidates in (_modular(tally, seconds), _linear(tally, covered)):
             for certificate in candidates:
                 try:
                     check_certificate(board, certificate, best)

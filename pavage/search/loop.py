@@ -76,7 +76,7 @@ class Search:
             self.solution,
             self.other,
             self.facts.frequencies,
-            self.unique,
+            True if self.solution and self.spec.goals.unique else self.unique,
             self.facts.objective,
             bound,
             certificate=self.certificate,

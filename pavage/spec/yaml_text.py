@@ -26,6 +26,7 @@ _LOST_ROW = re.compile(r"[ \t](#[#. \t_\-xXoO*?,\d]*)$", re.MULTILINE)
 
 def documents(source: Source) -> Iterator[tuple[Any, Source]]:
     """Each document in a text that is not empty, with its own part of the text."""
+    source = source._replace(text=source.text.replace("\N{NO-BREAK SPACE}", " "))
     reader = _Reader(source)
     try:
         for event in reader.events:
@@ -45,7 +46,9 @@ def _explained(error: yaml.YAMLError, source: Source) -> BadInput:
     lines = source.text.split("\n")
     line = min(mark.line, len(lines) - 1) if mark else 0
     cause = f"not valid YAML: {getattr(error, 'problem', None) or getattr(error, 'reason', '')}"
-    if "\t" in lines[line]:
+    if lines[line].startswith("```"):
+        cause += "; remove the ``` lines of the Markdown fence"
+    elif "\t" in lines[line]:
         cause += "; indent with spaces, not tabs"
     elif any(re.search(r"[:-]\s*\|\s*$", earlier) for earlier in lines[:line]):
         cause += "; if a picture's first row starts with blanks, write `|2`, or `.` for blanks"
