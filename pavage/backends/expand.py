@@ -64,8 +64,8 @@ def _base(
             return None
         # The middle of an odd side is its own mirror image, so a tile there would be torn apart.
         if surface.mirrors(axis) and size[axis] % 2 and size[1 - axis] > 1:
-            cells = [[size[axis] // 2 + 1, end][:: 1 - 2 * axis] for end in (-1, 1)]
-            forbid.append({"cells": cells, "wraps": [SEAMS[1 - axis]]})
+            ends = [[size[axis] // 2 + 1, end][:: 1 - 2 * axis] for end in (-1, 1)]
+            forbid.append({"cells": ends, "wraps": [SEAMS[1 - axis]]})
     problem = Problem(_spec(surface, fault_free, size, forbid=forbid))
     if counting_certificate(problem.board):
         return None

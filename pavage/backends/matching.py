@@ -39,7 +39,7 @@ def _fault_free(graph: CellGraph, run: Run) -> Ints | None:
     fewest, patience = lines.count + 1, 0
     while patience < _PATIENCE and run.seconds_left():
         laid = graph.matched_links()
-        if not (faults := np.count_nonzero(lines.required & ~lines.crossed(laid))):
+        if not (faults := int((lines.required & ~lines.crossed(laid)).sum())):
             return laid
         fewest, patience = (faults, 0) if faults < fewest else (fewest, patience + 1)
         _pin_crossings(graph, laid, random)

@@ -82,8 +82,9 @@ class Pulp(Backend):
         if self.solver == CBC:
             import cbcbox  # by its full path: an environment that is not activated has no `cbc`
 
-            seed = {"randomCbcSeed": run.seed} if run.seed else {}
-            options = [f"{key} {value}" for key, value in (seed | dict(run.options)).items()]
+            # The CBC that PuLP 4 installs crashes while it looks for a torus's symmetries.
+            ours = {"Orbital": "off", **({"randomCbcSeed": run.seed} if run.seed else {})}
+            options = [f"{key} {value}" for key, value in (ours | dict(run.options)).items()]
             settings |= {"path": cbcbox.cbc_bin_path(), "options": options, "gapRel": 0}
         else:
             settings |= (
