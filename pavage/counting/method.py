@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 from functools import cached_property
 from random import Random
@@ -15,9 +16,11 @@ from pavage.processes import default_memory
 
 if TYPE_CHECKING:
     from pavage.counting.system import System
+    from pavage.geometry.symmetry import Symmetry
 
 Batches = Iterator[list[Solution]]  # whatever is ready together; a batch may be empty
 
+BATCH = 256
 LONGEST_SECONDS = 3600.0  # with no time limit, work foreseen to take longer is not started
 
 
@@ -31,13 +34,18 @@ class Tally(NamedTuple):
 
 
 class Job:
-    """A board to count on, and the limits."""
+    """A board to count on, and the limits.
 
-    def __init__(self, board: Board, run: Run) -> None:
+    `asked` is the user's board, where this is a simpler one with the same placements and solutions.
+    """
+
+    def __init__(self, board: Board, run: Run, asked: Board | None = None) -> None:
         self.board = board
+        self.asked = asked or board
         self.spec = board.spec
         self.run = run
         self.memory = run.memory_limit or default_memory()
+        self.allow(None)
 
     @cached_property
     def system(self) -> System:
@@ -45,8 +53,26 @@ class Job:
 
         return system_of(self.board)
 
+    @cached_property
+    def group(self) -> list[Symmetry]:
+        from pavage.geometry.symmetry import symmetries
+
+        group = []
+        for symmetry in symmetries(self.asked):
+            group.append(symmetry)
+            if 64 * len(group) * len(self.board.placements) > self.memory:
+                raise TooLarge("the board has too many symmetries for the memory")
+        return group
+
+    def allow(self, patience: float | None) -> None:
+        """Starts a method's turn, of about so many seconds of processor time."""
+        self.patience = patience
+        self._began = time.process_time()
+
     def foresee(self, seconds: float, work: str) -> None:
         """Gives up on work that is far past the limit. Estimates are rough, hence the margin."""
+        if self.patience and time.process_time() - self._began + seconds > self.patience:
+            raise TooLarge(f"{work} would take too long")
         if self.run.time_limit is None and seconds > LONGEST_SECONDS:
             raise TooLarge(f"{work} would take {_rough(seconds)}; a --time-limit allows a long run")
         if seconds > 5 * self.run.seconds_left() + 1:
@@ -61,38 +87,40 @@ def _rough(seconds: float) -> str:
     return f"about {seconds / unit:.0f} {name}"
 
 
-class Method:
-    """A way to count. One that can list gets the rest from its list, unless it knows better.
+def spans(number: int, size: int = BATCH) -> Iterator[range]:
+    return (range(start, min(start + size, number)) for start in range(0, number, size))
 
-    With `brief`, it raises TooLarge as soon as the job turns out not to be an easy one for it.
-    """
+
+class Method:
+    """A way to count. One that can list gets the rest from its list, unless it knows better."""
 
     name = ""
+    tasks: tuple[str, ...] = ("count", "enumerate", "sample")
 
-    def __init__(self, job: Job, brief: bool = False) -> None:
+    def __init__(self, job: Job) -> None:
         self.job = job
         self.board = job.board
-        self.brief = brief
+        self.spec = job.spec
 
     def refusal(self) -> str | None:
         """Why it cannot take this problem, if it cannot."""
         return None
 
     def solutions(self) -> Batches:
-        raise TooLarge(f"the {self.name} method counts without listing")
+        """Each solution once, in the same order every time."""
+        raise NotImplementedError
 
     def count(self) -> Tally:
         return Tally(sum(map(len, self.solutions())))
 
     def uses(self) -> tuple[Tally, list[int]]:
         """The count, and how many of the solutions use each placement."""
-        placements = self.board.placements
-        total, uses = 0, np.zeros(len(placements), np.int64)
+        tally, placements = self.count(), self.board.placements
+        uses = np.zeros(len(placements), np.int64)
         for batch in self.solutions():
-            total += len(batch)
             for solution in batch:
                 uses[placements.index_of(solution.tiles)] += 1
-        return Tally(total), uses.tolist()
+        return tally, uses.tolist()
 
     def samples(self, random: Random, number: int) -> Batches:
         """Independent and uniform; none if there is no solution."""
@@ -102,5 +130,5 @@ class Method:
         wanted = set(ranks)
         listed = (solution for batch in self.solutions() for solution in batch)
         found = {rank: solution for rank, solution in enumerate(listed) if rank in wanted}
-        for start in range(0, number, 256):
-            yield [found[rank] for rank in ranks[start : start + 256]]
+        for span in spans(number):
+            yield [found[ranks[at]] for at in span]

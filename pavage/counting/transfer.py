@@ -7,7 +7,6 @@ lists them, and a random number picks one uniformly.
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
 from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
@@ -15,12 +14,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pavage.arrays import Ints
-from pavage.counting.method import Batches, Job, Method, Tally, TooLarge
+from pavage.counting.method import BATCH, Batches, Job, Method, Tally, TooLarge, spans
 from pavage.counting.steps import Step, Words, steps_of
 from pavage.counting.system import System
 from pavage.geometry import Solution
 
-BRIEF_MOVES = 150_000  # in one step of a brief try
+_MOVES_PER_SECOND = 150_000  # in one step, for each second of a short turn
 _EXACT = 2**62  # counts are machine integers up to here, and Python's beyond
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -91,7 +90,7 @@ def _grouped(states: Words) -> tuple[Ints, Ints]:
     return order, np.flatnonzero(fresh)
 
 
-def sweep(system: System, job: Job, brief: bool, layers: list[Layer] | None = None) -> Tally:
+def sweep(system: System, job: Job, layers: list[Layer] | None = None) -> Tally:
     """Counts the solutions, or the best ones. Fills `layers` with the diagram, if given."""
     unmet = system.unmet()
     if (unmet & ~system.soft).any():
@@ -111,7 +110,9 @@ def sweep(system: System, job: Job, brief: bool, layers: list[Layer] | None = No
             counts = counts.astype(object)
         count_bytes = 8 if counts.dtype != object else 48 + counts[0].bit_length() // 7
         most = memory // (100 + 40 * len(states) + 2 * count_bytes)
-        source, choice = _moves(states, step, min(most, BRIEF_MOVES) if brief else most)
+        if job.patience:
+            most = min(most, int(_MOVES_PER_SECOND * job.patience))
+        source, choice = _moves(states, step, most)
         after, source, choice = _apply(states, step, source, choice)
         if not len(source):
             return Tally(0)
@@ -137,11 +138,11 @@ def sweep(system: System, job: Job, brief: bool, layers: list[Layer] | None = No
             memory -= len(moves) * (12 + count_bytes)
         if len(counts) > 1_000_000 and 2 * frontier[index] < widest:
             raise TooLarge(f"the board is too wide for a transfer matrix ({widest} cells across)")
-        if (spent := time.process_time() - looked[1]) > 2:
-            as_wide = np.count_nonzero(frontier[index:] >= frontier[index])
+        if (spent := time.process_time() - looked[1]) > min(job.patience or 2, 2):
             # Numbered dominoes and counted pieces run out, so there the later steps get cheaper.
-            if len(system.low) == system.cells or index < system.cells // 8:
-                job.foresee(spent / (index + 1 - looked[0]) * as_wide, "the transfer matrix")
+            steady = job.spec.set is None and all(p.high is None for p in job.spec.pieces)
+            as_wide = np.count_nonzero(frontier[index + 1 :] >= frontier[index]) if steady else 0
+            job.foresee(spent / (index + 1 - looked[0]) * as_wide, "the transfer matrix")
             looked = (index + 1, time.process_time())
     value = sense * int(scores[0]) + system.constant + int(unmet.sum())
     return Tally(int(counts[0]), None if worth is None else value)
@@ -151,15 +152,15 @@ class Transfer(Method):
     name = "transfer"
 
     def refusal(self) -> str | None:
-        return "does not choose numbers" if self.job.spec.chooses_numbers else None
+        return "does not choose numbers" if self.spec.chooses_numbers else None
 
     def count(self) -> Tally:
-        return sweep(self.job.system, self.job, self.brief)
+        return sweep(self.job.system, self.job)
 
     @cached_property
     def _diagram(self) -> tuple[Tally, list[Layer]]:
         layers: list[Layer] = []
-        return sweep(self.job.system, self.job, self.brief, layers), layers
+        return sweep(self.job.system, self.job, layers), layers
 
     def uses(self) -> tuple[Tally, list[int]]:
         tally, layers = self._diagram
@@ -189,19 +190,19 @@ class Transfer(Method):
                 layer.option[move],
             )
         return [
-            Solution(placements[row[(row >= 0) & (row < len(placements))]], self.job.spec.numbers)
+            Solution(placements[row[(row >= 0) & (row < len(placements))]], self.spec.numbers)
             for row in np.sort(chosen.T, axis=1)
         ]
 
-    def _spans(self, number: int) -> Iterator[range]:
-        size = max(min(256, 1_000_000 // self.board.cells), 1)
-        return (range(start, min(start + size, number)) for start in range(0, number, size))
+    @property
+    def _batch(self) -> int:
+        return max(min(BATCH, 1_000_000 // self.board.cells), 1)
 
     def solutions(self) -> Batches:
-        for span in self._spans(self._diagram[0].total):
+        for span in spans(self._diagram[0].total, self._batch):
             yield self._numbered(list(span))
 
     def samples(self, random: Random, number: int) -> Batches:
         total = self._diagram[0].total
-        for span in self._spans(number if total else 0):
+        for span in spans(number if total else 0, self._batch):
             yield self._numbered([random.randrange(total) for _ in span])

@@ -1,0 +1,142 @@
+"""`count`, `enumerate` and `sample`."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from pavage.api.inputs import SpecLike, one_spec
+from pavage.backends.base import Run
+from pavage.counting import count as counting
+from pavage.counting.plan import METHODS
+from pavage.errors import Interrupted, under
+from pavage.geometry import Board, Solution, Tiles
+from pavage.processes import LimitReached
+from pavage.results import Result
+from pavage.runner.limits import borrowed_worker, limited, read_run, starting, stopped
+from pavage.spec import Spec
+from pavage.spec.values import choice, integer
+
+if TYPE_CHECKING:
+    from pavage.counting.stream import Request
+
+Results = Generator[Result, None, None]
+Limit = float | str | None
+
+MAX_SAMPLES = 10**9
+
+
+def _method(name: str) -> str:
+    return choice(name, {known: known for known in ("auto", *METHODS)}, "method")
+
+
+def count(
+    spec: SpecLike,
+    *,
+    up_to_symmetry: bool = False,
+    by_placement: bool = False,
+    method: str = "auto",
+    time_limit: Limit = None,
+    memory_limit: Limit = None,
+) -> Result:
+    """The exact number of solutions, in `count` as a decimal string; with an objective, the best.
+
+    `up_to_symmetry` counts classes, and adds `group_order` and `total`. `by_placement` adds
+    `placements`. The status is `unknown` if the count does not fit the limits.
+    """
+    job = partial(
+        counting.count,
+        method=_method(method),
+        up_to_symmetry=up_to_symmetry,
+        by_placement=by_placement,
+    )
+    return limited(job, one_spec(spec), read_run(time_limit=time_limit, memory_limit=memory_limit))
+
+
+def _results(spec: Spec, run: Run, request: Request) -> Results:
+    from pavage.counting import stream
+
+    run, board = starting(run, spec), Board(spec)
+    call: tuple[Any, ...] = (stream.start, spec, run, request)
+    try:
+        with borrowed_worker() as worker:
+            while True:
+                if not (seconds := run.seconds_left()):
+                    raise LimitReached("time limit reached")
+                if not (batch := worker.call(*call, seconds=seconds, memory=run.memory_limit)):
+                    return
+                for form, origin, numbers, facts in batch[1]:
+                    yield Result(
+                        spec,
+                        "optimal" if spec.objective else "solved",
+                        batch[0],
+                        round(run.elapsed(), 4),
+                        solution=Solution(Tiles(board, form, origin), numbers),
+                        frequencies=facts.frequencies,
+                        objective=facts.objective,
+                        bound=facts.objective,
+                    )
+                call = (stream.more,)
+    except LimitReached as limit:
+        yield stopped(spec, run, None, str(limit))
+    except KeyboardInterrupt:
+        raise Interrupted(stopped(spec, run, None, "interrupted")) from None
+
+
+def enumerate(
+    spec: SpecLike,
+    limit: int | None = None,
+    *,
+    up_to_symmetry: bool = False,
+    method: str = "auto",
+    time_limit: Limit = None,
+    memory_limit: Limit = None,
+) -> Results:
+    """Yields each solution once, checked, as it is found; with `up_to_symmetry`, one of each class.
+
+    If a time or memory limit cuts the list short, the last result is `unknown` and has no tiles.
+    """
+    from pavage.counting.stream import Request
+
+    with under("limit"):
+        limit = None if limit is None else integer(limit, 1)
+    run = read_run(time_limit=time_limit, memory_limit=memory_limit)
+    return _results(one_spec(spec), run, Request(_method(method), limit, False, up_to_symmetry))
+
+
+def random_results(
+    spec: SpecLike, number: int = 1, *, method: str = "auto", **settings: Any
+) -> Results:
+    """`sample`, one result at a time."""
+    from pavage.counting.stream import Request
+
+    with under("number"):
+        request = Request(_method(method), integer(number, 1, MAX_SAMPLES), random=True)
+    problem, run = one_spec(spec), read_run(**settings)
+
+    def results() -> Results:
+        result = None
+        for result in _results(problem, run, request):
+            yield result
+        if result is None:
+            yield Result(problem, "impossible", request.method, round(run.elapsed(), 4), count="0")
+
+    return results()
+
+
+def sample(
+    spec: SpecLike,
+    number: int = 1,
+    *,
+    seed: int | None = None,
+    method: str = "auto",
+    time_limit: Limit = None,
+    memory_limit: Limit = None,
+) -> list[Result]:
+    """Independent, exactly uniform solutions; the same ones for the same `seed`.
+
+    If there is no solution, the one result is `impossible`. At a limit, the last is `unknown`.
+    """
+    limits = {"time_limit": time_limit, "memory_limit": memory_limit}
+    return list(random_results(spec, number, method=method, seed=seed, **limits))

@@ -1,0 +1,130 @@
+"""Counts, and each placement's share of the solutions, in words and in pictures."""
+
+from __future__ import annotations
+
+import textwrap
+
+import numpy as np
+
+from pavage.arrays import Bools, Floats
+from pavage.geometry import Board
+from pavage.render.drawing import RED, Drawing
+from pavage.render.terminal import board_text, is_outlined
+from pavage.render.words import counted, printable, result_text
+from pavage.results import Result
+from pavage.spec.cells import Tile, column_name
+
+_BLUES = ("#dbe7f3", "#c0d5ea", "#a1c0e0", "#7fa9d4", "#5c91c6", "#3d78b3", "#245f9c", "#12467d")
+_NAMED = 60  # tiles in a sentence; the table has them all
+_CHART_COLUMNS = 26
+
+
+def count_line(result: Result) -> str:
+    spec, digits = result.spec, result.count or ""
+    noun = "array" if spec.chooses_numbers else "solution"
+    line = f"{digits} {'optimal ' * (result.objective is not None)}{noun}{'s' * (digits != '1')}"
+    if result.objective is not None:
+        line += f" ({spec.objective} = {result.objective:,})"
+    if result.extra.get("up_to_symmetry"):
+        line += f" up to symmetry (group of order {result.group_order}; {result.total} in all)"
+    return line
+
+
+def _shares(result: Result) -> tuple[Floats, Bools, Bools] | None:
+    """Each placement's share, and whether it is in every solution or in none."""
+    entries = result.extra.get("placements")
+    if result.count == "0" or not isinstance(entries, list):
+        return None
+    try:
+        shares = np.array([entry["share"] for entry in entries], float)
+        counts = np.array([entry["count"] for entry in entries], object)
+    except (KeyError, TypeError, ValueError):  # a saved result may have been edited
+        return None
+    if shares.shape != (len(result.board.placements),):
+        return None
+    return shares, counts == result.extra.get("total", result.count), counts == "0"
+
+
+def _name(board: Board, tile: Tile) -> str:
+    if len(board.size) == 2:
+        name = "–".join(f"{column_name(c)}{board.size[0] + 1 - r}" for r, c in tile)
+    else:
+        name = str(tile)
+    name += f" (wraps {' and '.join(tile.wraps)})" if tile.wraps else ""
+    return printable(f"{tile.piece or 'domino'} {name}" if len(board.spec.pieces) > 1 else name)
+
+
+def _chart(board: Board, shares: Floats, forced: Bools, never: Bools) -> list[str]:
+    """Between each two cells, the percentage of solutions that lay a domino on them."""
+    marks = [f"{min(max(round(100 * share), 1), 99)}%" for share in shares.tolist()]
+    links, (rows, columns) = board.placements.links[:, 0], board.size
+    between = np.full(2 * board.cells, "", object)
+    between[links] = marks
+    between[links[never]] = "×"
+    between[links[forced]] = np.where(links[forced] < board.cells, "║", "═══")
+    down, right = between.reshape(2, rows, columns)
+    numbers = board.spec.numbers
+    cells = np.full(board.size, "○") if numbers is None else numbers.astype(str)
+    cells = np.where(board.spec.free, cells, np.where(board.spec.outline, "▒", ""))
+    lines = ["    " + "".join(f"{column_name(c + 1):^3}   " for c in range(columns))]
+    for row in range(rows):
+        pairs = zip(cells[row], right[row], strict=True)
+        lines.append(f"{rows - row:>3} " + "".join(f"{cell:^3}{mark:^3}" for cell, mark in pairs))
+        lines.append("    " + "".join(f"{mark:^3}   " for mark in down[row]))
+    return [*(line.rstrip() for line in lines), "═══ and ║ are in every solution, and × in none."]
+
+
+def _sentence(title: str, names: list[str]) -> str:
+    listed = ", ".join(name.replace(" ", "\0") for name in names[:_NAMED])
+    listed += ", ..." * (len(names) > _NAMED)
+    text = f"{title} ({counted(len(names), 'tile')}): {listed}" if names else f"{title}: none"
+    return textwrap.fill(text, 100, subsequent_indent="  ", break_on_hyphens=False).replace(
+        "\0", " "
+    )
+
+
+def count_text(result: Result) -> str:
+    if result.count is None:
+        return result_text(result)
+    lines = [f"{count_line(result)} [{result.backend}, {result.seconds:.2f} s]"]
+    if result.reason:
+        lines.append(printable(result.reason))
+    if found := _shares(result):
+        board, (shares, forced, never) = result.board, found
+        names = np.array([_name(board, tile) for tile in board.placements.named()], object)
+        flat = len(board.size) == 2 and len(board.spec.pieces) == 1 and board.spec.dominoes_only
+        if flat and is_outlined(board) and board.size[1] <= _CHART_COLUMNS:
+            lines += _chart(board, *found)
+        elif forced.any() and is_outlined(board):
+            lines.append(board_text(board, board.placements[forced]))
+        lines.append(_sentence("Forced", names[forced].tolist()))
+        lines.append(_sentence("Impossible", names[never].tolist()))
+        width = max(map(len, names), default=0)
+        for name, share, entry in zip(names, shares.tolist(), result.placements, strict=True):
+            lines.append(f"{name:<{width}}  {share:8.3%}  {entry['count']}")
+    return "\n".join(lines)
+
+
+def mark_count(drawing: Drawing, result: Result) -> None:
+    """Forced tiles are laid. Other links are red if no solution joins them, or else in blues."""
+    line = count_line(result)
+    if len(result.count or "") > 60:
+        digits = result.count or ""
+        line = line.replace(digits, f"About {digits[0]}.{digits[1:4]} × 10^{len(digits) - 1}", 1)
+    drawing.caption = ". ".join(filter(None, (line, result.reason)))
+    if not (found := _shares(result)):
+        return
+    board, (shares, forced, never) = drawing.board, found
+    links = board.placements.links
+    joined, usable = np.zeros((2, len(board.link_end) + 1))
+    np.add.at(joined, links, shares[:, None])
+    usable[links[~never]] = 1
+    undecided = np.setdiff1d(links, np.append(links[forced], -1))
+    shade = np.clip(joined[undecided] * len(_BLUES), 0, len(_BLUES) - 1).astype(int)
+    drawing.tiles = board.placements[forced]
+    drawing.bars = [(undecided[shade == level], blue) for level, blue in enumerate(_BLUES)]
+    drawing.bars.append((undecided[usable[undecided] == 0], RED))
+    drawing.caption += (
+        ". Whole tiles are in every solution. Red joins cells that never share a tile; "
+        "the darker the blue, the more often they do."
+    )
