@@ -105,6 +105,7 @@ class CpSat(Backend):
         if answer := trivial_answer(ilp):
             return answer
         sign, optimising = -1 if ilp.maximize else 1, bool(ilp.costs.any())
+        known_bound = problem.model.bound if problem.model.exact else None  # unknown to the solver
         failures: list[Exception] = []
         reporting = threading.Lock()  # bounds and solutions arrive from different threads
 
@@ -123,6 +124,8 @@ class CpSat(Backend):
             def on_solution_callback(self) -> None:
                 values = list(self.response_proto.solution)
                 report(Answer("solved", values=values, bound=bound_of(self.best_objective_bound)))
+                if ilp.constant + sign * self.objective_value == known_bound:
+                    solver.stop_search()
 
         if optimising:
             solver.best_bound_callback = lambda at: report(Answer("unknown", bound=bound_of(at)))
@@ -140,8 +143,14 @@ class CpSat(Backend):
             "restarts": response.num_restarts,
             "simplex_iterations": response.num_lp_iterations,
         }
-        if status not in ("OPTIMAL", "FEASIBLE"):  # its bound means nothing before a solution
-            return Answer("impossible" if status == "INFEASIBLE" else "unknown", counters=counters)
+        if status == "INFEASIBLE":
+            return Answer("impossible", counters=counters)
+        if status == "UNKNOWN":  # its bound means nothing before a solution
+            # It stops early if its next look at the clock might come too late.
+            timed = run.time_limit is not None and not run.options
+            return Answer(
+                "unknown", reason="time limit reached" if timed else None, counters=counters
+            )
         # A user's option may have set a gap, so "optimal" must show in the numbers too.
         gap = response.objective_value - response.best_objective_bound
         return Answer(
