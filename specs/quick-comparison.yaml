@@ -1,4 +1,4 @@
-# Four small families on which different solvers win: run with `pavage compare`.
+# Four small families of boards, for a first look at the backends: run with `pavage compare`.
 name: mutilated boards
 holes: [[1, 1], [-1, -1]]
 sweep:

@@ -188,6 +188,7 @@ def test_scores_against_a_worked_example():
         ({"backends": "pysat,hihgs"}, "did you mean `highs`"),
         ({"backends": " , "}, "is empty"),
         ({"backends": "highs", "encodings": "ladder"}, "no effect"),
+        ({"scheduler": ""}, "no scheduler's address"),
         ({"repeats": 0}, "too small"),
         ({"repeats": 10**6}, "the limit is"),
         ({"backends": "lazy", "scheduler": "inproc://unused"}, "only in this process"),

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pavage.api.inputs import SpecLike, spec_or_sweep
+from pavage.api.study_results import Batch, Comparison, Study
 from pavage.backends.base import Run
 from pavage.backends.registry import find_backend, is_auto, registered
 from pavage.errors import BadInput, Interrupted, under
@@ -19,15 +19,14 @@ from pavage.render.reports import batch as batch_files
 from pavage.render.reports.page import limits_text
 from pavage.render.reports.sketch import sketch_of
 from pavage.render.words import counted
-from pavage.results import Result
-from pavage.runner.charts import Chart, Tally, charts
-from pavage.runner.jobs import TASKS, Fields, Job, Work
+from pavage.runner.charts import Tally, charts
+from pavage.runner.jobs import TASKS, Job, Work
 from pavage.runner.limits import read_run
 from pavage.runner.machine import setting
 from pavage.runner.problems import Problems
 from pavage.runner.race import Race, backend_name, race_jobs, read_entrants
-from pavage.runner.scores import Disagreement, Score, Scores
-from pavage.runner.store import PLOTS, PROOFS, REPORT, TABLE, Results, Store, summary_of
+from pavage.runner.scores import Scores
+from pavage.runner.store import PLOTS, PROOFS, REPORT, TABLE, Store, summary_of
 from pavage.runner.study import Engine, Progress, deserves_retry
 from pavage.spec import Spec
 from pavage.spec.files import PathLike, find_text, problems_in
@@ -41,78 +40,6 @@ _SPEC_FILES = (".yaml", ".yml", ".json", ".jsonl", ".txt")
 
 Many = SpecLike | Iterable[SpecLike]
 Names = str | Iterable[str] | None
-
-
-def _read_result(line: bytes) -> Result:
-    saved = json.loads(line)
-    try:
-        return Result.from_dict(saved)
-    except BadInput:
-        if saved.get("failure") != "input":
-            raise
-    # A member of a sweep that is no valid spec: `spec` is its keys.
-    return Result(saved.pop("spec"), saved.pop("status"), reason=saved.pop("reason"), extra=saved)
-
-
-@dataclass(repr=False)
-class Study:
-    """A folder of results. Iterating reads them, in the order of the jobs."""
-
-    _results: Results
-    text: str  # what the command prints
-    messages: list[str]  # and what it says of errors and limits
-    exit_status: int
-
-    @property
-    def folder(self) -> Path:
-        return self._results.folder
-
-    @property
-    def report(self) -> Path:
-        return self.folder / REPORT
-
-    def __len__(self) -> int:
-        return len(self._results)
-
-    def __iter__(self) -> Iterator[Result]:
-        return map(_read_result, self._results.lines())
-
-    def __getitem__(self, index: int) -> Result:
-        number = range(1, len(self._results.offsets) + 1)[index]
-        for line in self._results.lines([number]):
-            return _read_result(line)
-        raise IndexError(f"job {number} has not been run")
-
-    def to_dict(self) -> Fields:
-        return {"folder": str(self.folder), "jobs": len(self._results.offsets), "done": len(self)}
-
-    def __fspath__(self) -> str:
-        return os.fspath(self.folder)
-
-    def __repr__(self) -> str:
-        return self.text
-
-
-@dataclass(repr=False)
-class Batch(Study):
-    counts: dict[str, int]  # of each status
-    charts: list[Chart]
-
-    def to_dict(self) -> Fields:
-        return super().to_dict() | {"counts": self.counts}
-
-
-@dataclass(repr=False)
-class Comparison(Study):
-    ranking: list[Score]
-    disagreements: list[Disagreement]
-
-    def to_dict(self) -> Fields:
-        ranking = [score._asdict() for score in self.ranking]
-        return super().to_dict() | {
-            "disagreements": [disagreement._asdict() for disagreement in self.disagreements],
-            "ranking": [{k: v for k, v in score.items() if k != "runs"} for score in ranking],
-        }
 
 
 S = TypeVar("S", bound=Study)
@@ -157,6 +84,9 @@ def _engine(
     backends: Iterable[str],
 ) -> Engine:
     if scheduler is not None:
+        from pavage.runner.cluster import read_address
+
+        scheduler = read_address(scheduler)
         if jobs is not None:
             raise BadInput(
                 "--jobs is for this machine; a cluster runs one job on each of its threads"
@@ -354,8 +284,6 @@ def compare(
         text = files.comparison_text(scores, repeats, runs)
         return Comparison(store, text, _damage(store), status, scores.ranking, scores.disagreements)
 
-    work, each = (
-        Race("solve", remote=scheduler is not None),
-        [replace(run, backend=name) for name in used],
-    )
+    work = Race("solve", remote=scheduler is not None, numbered=problems.numbered)
+    each = [replace(run, backend=name) for name in used]
     return _carry_out(engine, work, race_jobs(problems, entrants, repeats, run), each, store, write)

@@ -10,14 +10,15 @@ from typing import Any
 
 import click
 
-from pavage.api.studies import BATCH_SECONDS, COMPARE_SECONDS, Study, batch, compare
+from pavage.api.studies import BATCH_SECONDS, COMPARE_SECONDS, batch, compare
+from pavage.api.study_results import Study
 from pavage.cli.common import (
     INTERRUPTED,
-    _pairs,
     encoding_option,
     json_option,
     note,
     options,
+    pass_through_option,
     seed_option,
 )
 from pavage.errors import Interrupted
@@ -99,14 +100,7 @@ def _study_options(jobs: str, seconds: float) -> Callable[[Any], Any]:
 @click.option("--task", default="prove", metavar="NAME", help="prove (default), solve or count.")
 @click.option("--backend", default="auto", metavar="NAME", help="See `pavage backends`.")
 @encoding_option
-@click.option(
-    "--option",
-    "options",
-    multiple=True,
-    metavar="KEY=VALUE",
-    callback=_pairs,
-    help="For the solver.",
-)
+@pass_through_option
 def batch_command(specs: tuple[str, ...], as_json: bool, **settings: Any) -> int:
     """Prove every member of a sweep, or every problem in some files.
 

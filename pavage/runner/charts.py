@@ -38,7 +38,7 @@ class Tally:
             self.certificates[kind := str(fields["certificate"].get("kind"))] += 1
             self.clause_proofs += [fields["job"]] * (kind == "drat")
         if status in ("error", "unsupported"):
-            self.failures[kind := fields.get("failure", status)] += 1
+            self.failures[kind := str(fields.get("failure", status))] += 1
             if self.failures[kind] <= _KEPT_FAILURES:
                 self.examples.setdefault(kind, []).append(fields)
         return fields

@@ -8,21 +8,24 @@ from __future__ import annotations
 
 import logging
 import queue
+import re
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from pavage import __version__
 from pavage.errors import BadInput, SolverFailed
 from pavage.runner.jobs import Finished, Job, Stream, Work
 from pavage.runner.pool import Backlog, Lane, attend
+from pavage.spec.values import shown
 
 _CHUNK_SECONDS = 0.5
 _LARGEST_CHUNK = 256
 _CONNECT_SECONDS = 10
 _WORKERLESS_SECONDS = 300  # as long as a queueing system may need to start some
-_SAME_VERSION = f"the scheduler and every worker need Pavage {__version__}"
+_SAME_VERSION = f"it and its workers need Pavage {__version__}"
 
 _thread = threading.local()
 
@@ -45,6 +48,30 @@ def run_chunk(work: Work, parcel: _Parcel, version: str) -> tuple[list[Finished]
     return finished, time.monotonic() - lane.began
 
 
+@contextmanager
+def _quiet_dask() -> Iterator[None]:
+    """Dask logs a traceback for each failure that is reported here in a line."""
+    names = (
+        name for name in list(logging.root.manager.loggerDict) if name.startswith("distributed")
+    )
+    levels = {logger: logger.level for logger in map(logging.getLogger, names)}
+    for logger in levels:
+        logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        for logger, level in levels.items():
+            logger.setLevel(level)
+
+
+def read_address(address: object) -> str:
+    """Given anything else, Dask would hang, or start a cluster of its own."""
+    match = re.fullmatch(r"((tcp|tls|wss?|ucx)://)?[^\s/]+:(\d{1,5})|inproc://\S+", str(address))
+    if not match or int(match[3] or 0) > 65535:
+        raise BadInput(f"{shown(address)} is no scheduler's address; write tcp://HOST:PORT")
+    return match[0]
+
+
 def _connect(address: str) -> Any:
     try:
         from distributed import Client
@@ -54,7 +81,7 @@ def _connect(address: str) -> Any:
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         cause = f"no Dask scheduler answers at {address} ({str(error).splitlines()[0]})"
-        raise BadInput(f"{cause}; give an address such as tcp://HOST:8786") from None
+        raise BadInput(f"{cause}; start one with `dask scheduler`") from None
 
 
 def _lost(what: str) -> BadInput:
@@ -85,11 +112,12 @@ def _results(work: Work, backlog: Backlog, client: Any) -> Stream:
             yield None
             continue
         if future.status in ("pending", "lost"):  # its worker died; Dask runs it again
+            time.sleep(0.02)
             future.add_done_callback(ended.put)
             yield None
             continue
         if future.cancelled():
-            raise _lost(f"the scheduler dropped the jobs ({_SAME_VERSION})")
+            raise _lost(f"the scheduler has gone, or cannot load the jobs ({_SAME_VERSION})")
         try:
             finished, seconds = future.result(timeout=_CONNECT_SECONDS)
         except TimeoutError:
@@ -101,7 +129,7 @@ def _results(work: Work, backlog: Backlog, client: Any) -> Stream:
             finished = [work.cut_short(chunk[0], 0, crash, None, {})] if len(chunk) == 1 else []
             seconds = 1e9
         except Exception as error:
-            raise _lost(f"a task failed with {error!r} ({_SAME_VERSION})") from None
+            raise _lost(f"the scheduler reports {error!r} ({_SAME_VERSION})") from None
         backlog.settle(len(finished), seconds, running.pop(future)[len(finished) :])
         future.release()
         yield from finished
@@ -118,13 +146,11 @@ def run_on_cluster(work: Work, jobs: Iterator[Job], count: int, address: str) ->
     """Yields results as they come, and None now and then while there are none."""
     backlog = Backlog(jobs, count, _CHUNK_SECONDS, 1 if work.isolated else _LARGEST_CHUNK)
     client = _connect(address)
-    logger = logging.getLogger("distributed")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)  # it logs tracebacks of the failures reported here
-    try:
-        yield from _results(work, backlog, client)
-    except OSError:
-        raise _lost("the scheduler has gone") from None
-    finally:
-        client.close(timeout=2)
-        logger.setLevel(level)
+    with _quiet_dask():
+        try:
+            yield from _results(work, backlog, client)
+        except OSError:
+            raise _lost("the scheduler has gone") from None
+        finally:
+            with suppress(OSError):
+                client.close(timeout=2)

@@ -57,6 +57,7 @@ class Problems:
 
     def __init__(self, given: Iterable[Spec | Sweep]) -> None:
         self.count = 0
+        self.numbered = False  # whether any has a set of numbered dominoes
         self.swept = 0  # how many of them are members of sweeps
         self.sweeps: list[tuple[int, Sweep]] = []  # with the number of the first member, from 0
         self.names: list[str] = []  # of the first few files
@@ -83,6 +84,7 @@ class Problems:
 
     def _add_spec(self, spec: Spec) -> None:
         keys = dict(spec)
+        self.numbered |= spec.set is not None
         self._parts.append((json.dumps(keys), spec.source.name, spec.source.first_line))
         if spec.name == spec.source.stem:  # renaming a file does not make another study
             keys.pop("name", None)
@@ -91,6 +93,8 @@ class Problems:
 
     def _add_sweep(self, sweep: Sweep) -> None:
         self._parts.append(sweep)
+        keys = {key.partition(".")[0] for key in (*sweep.base, *sweep.axes)}
+        self.numbered |= bool(keys & {"set", "numbers"})
         self.sweeps.append((self.count, sweep))
         axes = [(key, str(v) if isinstance(v, range) else v) for key, v in sweep.axes.items()]
         self._note(plain([sweep.base, axes]))

@@ -5,10 +5,11 @@ from __future__ import annotations
 import resource
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from importlib import import_module
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
 from pavage.backends.base import Problem, Run
@@ -25,6 +26,8 @@ from pavage.spec import Spec
 
 DEFAULT_BACKENDS = ("auto", "pysat", "highs", "pulp", "cpsat")  # those that are installed
 _USED_BY_AUTO = ("matching", "expand", "pysat", "highs")
+_USED_FOR_NUMBERS = ("deduce", "anneal")
+_WHOSE = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
 _STAGES = (
     *("psutil", "pavage.models.build", "pavage.models.cuts"),
     *("pavage.encoders.cnf", "pavage.encoders.ilp"),
@@ -99,20 +102,18 @@ def race_jobs(
 
 
 def _cpu_seconds() -> float:
-    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    usages = map(resource.getrusage, _WHOSE)
     return sum(usage.ru_utime + usage.ru_stime for usage in usages)
 
 
 def _peak_memory() -> int:
     """Of this process, or of an outside solver if that is larger."""
-    import psutil
-
-    peak = max(
-        resource.getrusage(who).ru_maxrss
-        for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-    )
-    peak *= 1 if sys.platform == "darwin" else 1024
-    return max(peak, int(psutil.Process().memory_info().rss))
+    own, solver = (resource.getrusage(who).ru_maxrss for who in _WHOSE)
+    if sys.platform == "darwin":
+        return max(own, solver)
+    with suppress(OSError):  # a spawned process starts with its parent's `ru_maxrss`
+        own = int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
+    return 1024 * max(own, solver)
 
 
 class _Watched(Problem):
@@ -143,14 +144,17 @@ class _Watched(Problem):
         publish(self.measures())
 
 
+@dataclass(frozen=True)
 class Race(Work):
+    numbered: bool = False  # whether any problem has a `set`
     isolated = True
 
     def load(self, run: Run) -> None:
         for module in _STAGES:
             import_module(module)
-        for name in _USED_BY_AUTO if is_auto(run.backend) else ():
-            load_backend(name)
+        if is_auto(run.backend):
+            for name in _USED_BY_AUTO + _USED_FOR_NUMBERS * self.numbered:
+                load_backend(name)
         super().load(run)
 
     def answer(self, spec: Spec, run: Run, measured: Fields) -> Result:

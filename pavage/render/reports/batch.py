@@ -96,7 +96,7 @@ def growth_text(chart: Chart) -> str:
         parts.append(f"Undecided: {counted(undecided, 'board')}.")
     extent = f"{chart.rows[-1]}×{chart.columns[-1]}"
     return (
-        " ".join(parts or ["No board is tileable."])
+        " ".join(parts or ["No tileable board was found."])
         + f" Observed up to {extent}, not proved beyond."
     )
 

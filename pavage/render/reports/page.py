@@ -28,7 +28,7 @@ def limits_text(time_limit: float | None, memory_limit: int | None) -> str:
 def about_html(about: Fields, rows: dict[str, str]) -> str:
     rows = rows | {
         "Started": about["started"],
-        "Started on": machine_text(about["machine"]),
+        "Machine": machine_text(about["machine"]),
         "Versions": ", ".join(f"{name} {version}" for name, version in about["versions"].items()),
     }
     items = "".join(f"<dt>{html_text(k)}</dt><dd>{html_text(v)}</dd>" for k, v in rows.items())
