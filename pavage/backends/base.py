@@ -42,8 +42,8 @@ class Answer:
     counters: dict[str, int | float] = field(default_factory=dict)  # the solver's own
 
 
-def _ignore(answer: Answer) -> None:
-    pass
+def _ignore(answer: Answer) -> bool:
+    return False
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,8 @@ class Run:
     time_limit: float | None = None
     memory_limit: int | None = None  # bytes
     started: float = field(default_factory=time.monotonic)
-    report: Callable[[Answer], object] = _ignore  # takes solutions and bounds on the way
+    # Takes solutions and bounds on the way, and says whether the problem is now settled.
+    report: Callable[[Answer], bool] = _ignore
 
     def elapsed(self) -> float:
         return time.monotonic() - self.started

@@ -83,7 +83,8 @@ class Highs(Backend):
         def report(event: Any, values: Any = None) -> None:
             try:
                 bound = bound_of(event.data_out.mip_dual_bound)
-                run.report(Answer("solved", values=values, bound=bound))
+                if run.report(Answer("solved", values=values, bound=bound)) and values is None:
+                    event.interrupt()  # the Model's own bound is met
             except Exception as error:  # it must not unwind through C++
                 failures.append(error)
 

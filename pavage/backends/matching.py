@@ -6,7 +6,9 @@ import numpy as np
 
 from pavage.arrays import Ints
 from pavage.backends.base import Answer, Backend, Problem, Run
+from pavage.backends.blossom import grow_matching
 from pavage.backends.cell_graph import CellGraph
+from pavage.backends.push_relabel import push_relabel
 from pavage.geometry import Solution
 
 _PATIENCE = 25  # rounds of repair without a new low in the number of faults
@@ -55,6 +57,11 @@ class Matching(Backend):
         if {"cover", "fault_free"} <= problem.spec.features:
             return "does not cover `fault_free` together with `cover`"
         return super().refusal(problem)
+
+    def load(self) -> None:
+        cells = np.zeros(0, np.int32)
+        push_relabel.compiled(cells.reshape(0, 4), cells.astype(np.int8), cells, cells)
+        grow_matching.compiled(cells.reshape(0, 4), cells, cells)
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         board, spec = problem.board, problem.spec

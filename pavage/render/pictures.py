@@ -6,6 +6,7 @@ import numpy as np
 
 from pavage.geometry import Board
 from pavage.render.certificates import mark_certificate
+from pavage.render.counts import mark_count
 from pavage.render.drawing import BLUE, RED, Drawing, scene_of
 from pavage.render.svg import to_svg
 from pavage.render.walls import given_tiles
@@ -40,6 +41,8 @@ def drawing_of(subject: Spec | Result) -> Drawing:
         drawing.caption += ", but not unique: a second solution joins the cells marked in blue."
     if spec.chooses_numbers or spec.goals.keys() - {"faults"}:
         drawing.frequencies = subject.frequencies
+    if subject.count is not None and not solution:
+        mark_count(drawing, subject)
     return drawing
 
 

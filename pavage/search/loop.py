@@ -156,7 +156,12 @@ class Search:
 
     def use(self, backend: Backend, seconds: float | None = None) -> None:
         """Runs a backend until the problem is settled, it gives up, or it has had `seconds`."""
-        run = replace(self.run, report=lambda answer: self.take(answer, backend))
+
+        def report(answer: Answer) -> bool:
+            self.take(answer, backend)
+            return self.settled
+
+        run = replace(self.run, report=report)
         if seconds is not None:
             run = replace(run, time_limit=run.elapsed() + min(seconds, run.seconds_left()))
         general = backend.features is None
