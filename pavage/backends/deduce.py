@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from pavage.backends.base import Answer, Backend, Problem, Run
+from pavage.geometry import Board
 from pavage.puzzles.position import FEATURES, Position, area_mismatch, refusal
 from pavage.puzzles.solving import two_solutions
+from pavage.spec import Spec
 
 
 class Deduce(Backend):
@@ -14,6 +16,14 @@ class Deduce(Backend):
 
     def refusal(self, problem: Problem) -> str | None:
         return refusal(problem.spec)
+
+    def load(self) -> None:
+        import pysat.solvers  # noqa: F401
+
+        position = Position(Board(Spec(numbers="00")))
+        position.expect(float("inf"))
+        position.reset()
+        position.deduce()
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         if mismatch := area_mismatch(problem.spec):

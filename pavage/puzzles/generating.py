@@ -13,13 +13,16 @@ from pavage.arrays import Ints
 from pavage.geometry import Board
 from pavage.puzzles.layouts import Pair, shuffled_tiling
 from pavage.puzzles.position import HARDEST_RULE, PARITY, Position, level_of
-from pavage.puzzles.table import COUNT, LAID, NUMBER, QUEUED, TOTALS
+from pavage.puzzles.table import COUNT, NUMBER, QUEUED, TOTALS
 
 _TEMPERATURE = 0.5  # in placements left over
 _FOCUS = 0.9  # the share of moves that start where the rules got stuck
 _TURNS = 0.15  # the share that turn one domino round; the others exchange two
 _PATIENCE = 2_000  # moves without progress before a candidate is given up
 _GUARDED_ATTEMPTS, _ATTEMPTS = 25, 150
+_GUARDED_VALUES = 21  # beyond double-20, closing every opening takes many times longer
+
+MOST_VALUES = {"trivial": 201, "basic": 201, "hard": 61, "extreme": 61}
 
 
 class _Candidate:
@@ -87,10 +90,8 @@ class _Candidate:
         return not now
 
 
-def puzzles(
-    board: Board, tiling: Ints, level: str, seed: int, wanted: int
-) -> Iterator[tuple[Ints, Ints]]:
-    """Different puzzles, each as its numbers and the placements of its solution.
+def puzzles(board: Board, tiling: Ints, level: str, seed: int, wanted: int) -> Iterator[Ints]:
+    """The numbers of different puzzles.
 
     `tiling` has the two cells of each domino in any one tiling of the board. The puzzles end only
     when no more can be found. `wanted` does not change them: it only says how much work is coming.
@@ -109,14 +110,14 @@ def puzzles(
     while True:
         for attempt in range(_ATTEMPTS):
             layout = shuffled_tiling(layout, neighbours, random)
-            guarded = hard and attempt < _GUARDED_ATTEMPTS
+            guarded = hard and attempt < _GUARDED_ATTEMPTS and spec.set.values <= _GUARDED_VALUES
             candidate = _Candidate(board, layout, level, guarded, random)
             if candidate.improve(since):
                 numbers = spec.numbers.copy()
                 numbers[spec.free] = candidate.position.array[NUMBER, : spec.area] + spec.set.first
                 if numbers.tobytes() not in seen:
                     seen.add(numbers.tobytes())
-                    yield numbers, candidate.position.having(LAID)
+                    yield numbers
                     break
         else:
             return

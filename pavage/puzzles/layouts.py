@@ -16,7 +16,7 @@ def shuffled_tiling(tiling: list[Pair], neighbours: list[list[int]], random: Ran
     steps = 40 * len(mate)
     while steps > 0:
         anchor = random.randrange(len(mate))
-        gap, shifted = mate[anchor], {}
+        gap, shifted = mate[anchor], dict[int, int]()
         for _ in range(10 * len(mate)):  # a walk that does not close in time is dropped
             steps -= 1
             other = random.choice(neighbours[gap])

@@ -102,6 +102,10 @@ class Position:
         self._compiled = False
         self.expect(self.size * 3e-6)
         self.reset()
+        for tile in spec.given:
+            ways = self.options(int(np.searchsorted(self.board_cells, board.cell(tile[0]))))
+            if len(ways) == 1 and self.t[STATE, ways[0]] == table.OPEN:
+                self.lay(ways[0])
 
     def expect(self, seconds: float) -> None:
         """Turns to compiled code if plain Python would need this long for what comes next."""
@@ -119,14 +123,16 @@ class Position:
         """Applies the rules up to this one while they help. Returns the hardest used, or NONE."""
         return int(self._run(_deduce, ONLY, hardest, False, self.cells))
 
-    def step(self, hardest: int = CHAINS) -> int:
+    def step(self) -> int:
         """Makes the easiest deduction, with as small a set as it can. Returns its rule, or NONE."""
-        used = self._run(_deduce, ONLY, min(hardest, PARITY), True, 0)
-        for rule in range(SETS, hardest + 1):
-            for largest in (self.cells,) if rule == CHAINS else (2, 3, 4, 6, self.cells):
-                if used == NONE:
-                    used = self._run(_deduce, rule, rule, True, largest)
-        return int(used)
+        if (rule := int(self._run(_deduce, ONLY, PARITY, True, 0))) != NONE:
+            return rule
+        with self.trying():
+            rule = int(self._run(_deduce, SETS, CHAINS, True, self.cells))
+        for largest in (2, 3, 4, 6, self.cells) if rule in (SETS, DOUBLES) else (self.cells,):
+            if rule != NONE and self._run(_deduce, rule, rule, True, largest) != NONE:
+                break
+        return rule
 
     def lay(self, placement: int) -> None:
         table.lay(self.t, placement)
@@ -165,6 +171,9 @@ class Position:
     def options(self, item: int) -> list[int]:
         start = self.t[START, item]
         return sorted(self.array[MEMBERS, start : start + self.t[COUNT, item]].tolist())
+
+    def removed_since(self, changes: int) -> list[int]:
+        return sorted(p for p in self.array[TRAIL, changes : self.changes].tolist() if p >= 0)
 
     def items_of(self, placement: int) -> tuple[int, int, int]:
         return self.t[0, placement], self.t[1, placement], self.t[2, placement]

@@ -77,9 +77,9 @@ def _turned(position: Position, solution: Ints) -> Ints | None:
     return None
 
 
-def _deduce_all(position: Position) -> None:
+def deduce_all(position: Position) -> int:
     position.expect(position.size * 4e-5)
-    position.deduce()
+    return position.deduce()
 
 
 def two_solutions(position: Position) -> Iterator[Ints]:
@@ -90,7 +90,7 @@ def two_solutions(position: Position) -> Iterator[Ints]:
         if _is_solution(position, guess := _guess(position)):
             first = guess
         else:
-            _deduce_all(position)
+            deduce_all(position)
     if position.stuck is not None:
         return
     if position.solved:
@@ -102,7 +102,7 @@ def two_solutions(position: Position) -> Iterator[Ints]:
             return
     yield first
     if (second := _turned(position, first)) is None:
-        _deduce_all(position)
+        deduce_all(position)
         if position.solved:
             return
         search = search or _Search(position)

@@ -76,7 +76,7 @@ def _documents(source: Source) -> Iterator[tuple[Any, Source]]:
         yield from documents(source)
         return
     for number, line in enumerate(io.StringIO(source.text)):
-        yield from documents(Source(source.name, line, source.first_line + number))
+        yield from documents(Source(source.name, line.rstrip(), source.first_line + number))
 
 
 def _structured(source: Source) -> Iterator[Spec | Sweep]:

@@ -52,11 +52,13 @@ def _is_key(typed: str) -> bool:
 
 
 def _row(number: int, line: str) -> _Row | None:
-    """The line as a row or a header. One with a stray letter still counts, to be refused later."""
+    """The line as a row or a header. One with a stray word still counts, to be refused later."""
     text = re.sub(r"""["']|(?<=\d)\s+#\s*[^\W\d].*""", "", line).strip()
     if not _HEADER.fullmatch(text):
         letters, digits = len(re.findall(r"[^\W\d]", text)), len(re.findall(r"[\d.#?]", text))
-        if _WORDS.search(text) or digits < 3 * letters + 1:
+        cells = split_row(text)
+        one_slip = 4 < len(cells) < len(text) and sum(map(str.isdecimal, cells)) == len(cells) - 1
+        if (_WORDS.search(text) or digits <= 3 * letters) and (not one_slip or text[:2] == "- "):
             return None
     if re.search(r"\d[\s,]+\d", text):  # a printed list, where brackets are not round one number
         text = re.sub(r"[\[\](){}]", "", text)
@@ -99,10 +101,10 @@ def _blocks(rows: list[_Row]) -> Iterator[list[_Row]]:
     for at in range(1, len(rows)):
         row, before = rows[at], rows[at - 1]
         heads = at + 2 < len(rows) and _is_header(row, before) and len(before.cells) > 4
-        if at - start > 1 or not _is_header(before, row):
-            if heads or row.line - before.line > spacing:
-                yield rows[start:at]
-                start = at
+        after_header = at - start == 1 and _is_header(before, row)
+        if (heads or row.line - before.line > spacing) and not after_header:
+            yield rows[start:at]
+            start = at
     yield rows[start:]
 
 
@@ -177,14 +179,18 @@ def check_read_whole(spec: Spec) -> None:
             )
 
 
+def _without_empty_columns(rows: list[list[str]]) -> list[list[str]]:
+    """Spreadsheets save the columns that were left as margins."""
+    used = {at for row in rows for at, cell in enumerate(row) if cell}
+    return [[cell for at, cell in enumerate(row) if at in used] for row in rows]
+
+
 def _spec(found: _Found, name: str, source: Source) -> Spec:
     rows, line = found.rows, found.rows[0].line
     keys: dict[str, object] = {"name": name}
     try:
         if rows[0].cells:
-            margin = min(len(row.cells) - len(list(filter(None, row.cells))) for row in rows)
-            margin *= not any(any(row.cells[:margin]) for row in rows)  # empty spreadsheet columns
-            keys["numbers"] = [row.cells[margin:] for row in rows]
+            keys["numbers"] = _without_empty_columns([row.cells for row in rows])
         elif game := GAME_ID.fullmatch(rows[0].text):
             keys |= {"numbers": game[0], "set": f"double-{game[1]}"}
         else:

@@ -1,0 +1,175 @@
+"""`explain` and `generate`."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import islice
+from math import isqrt
+from typing import Any
+
+from pavage.api.files import writable, write_file
+from pavage.api.inputs import SpecLike, one_spec
+from pavage.backends.base import Run
+from pavage.errors import BadInput, Interrupted, Unsupported, require, under
+from pavage.geometry import Board
+from pavage.processes import publish
+from pavage.puzzles.position import HARDEST_RULE, area_mismatch, refusal
+from pavage.puzzles.results import BACKEND, graded
+from pavage.results import Result
+from pavage.runner.limits import limited, read_run
+from pavage.spec import Spec
+from pavage.spec.files import PathLike
+from pavage.spec.numbers import read_set, write_numbers
+from pavage.spec.values import choice, integer
+
+MAX_PUZZLES = 100_000
+MAX_DRAWN_CELLS = 4_000  # on a page or a sheet, where every number must be legible
+_BOARD_FEATURES = {"set", "holes", "topology", "goals.unique"}
+
+
+def _check_drawable(spec: Spec, path: PathLike, suffixes: Sequence[str]) -> None:
+    writable(path, suffixes)
+    if spec.free.size > MAX_DRAWN_CELLS:
+        cause = f"the board is too large to read there; the limit is {MAX_DRAWN_CELLS:,} cells"
+        raise BadInput(cause, where=str(path))
+
+
+def _explain(hint: bool, spec: Spec, run: Run) -> Result:
+    result = graded(spec, 1 if hint else None)
+    if hint:
+        result.solution = result.other = None
+    result.seconds = round(run.elapsed(), 4)
+    return result
+
+
+def explain(
+    spec: SpecLike,
+    hint: bool = False,
+    html: PathLike | None = None,
+    *,
+    time_limit: float | str | None = None,
+    memory_limit: float | str | None = None,
+) -> Result:
+    """A puzzle's `steps` and `difficulty`; or, for a board with no numbers, its linear system.
+
+    With `hint`, only the next step from the `given` tiles, and no solution. `html` names a page to
+    write, on which to step through.
+    """
+    spec, run = one_spec(spec), read_run(time_limit=time_limit, memory_limit=memory_limit)
+    if spec.set is None:
+        from pavage.search.linear_system import explain_system
+
+        if hint or html:
+            cause = "--hint and --html are for puzzles, and this board has no `numbers`"
+            raise BadInput(cause, where=spec.source.name)
+        return limited(explain_system, spec, run)
+    if refused := refusal(spec):
+        raise Unsupported(f"`explain` {refused}; `pavage solve` takes it", where=spec.source.name)
+    if html:
+        _check_drawable(spec, html, (".html", ".htm"))
+    result = limited(partial(_explain, hint), spec, run)
+    if html and result.steps is not None:
+        from pavage.render.step_page import step_page
+
+        write_file(html, step_page(result))
+    return result
+
+
+def puzzle_board(spec: SpecLike | None, dominoes: Any = None) -> Spec:
+    """The board and set to make puzzles for. A puzzle stands for its own board."""
+    with under("set"):
+        typed = f"double-{dominoes}" if str(dominoes).isdecimal() else dominoes
+        named = None if dominoes is None else read_set(typed).written()
+    if spec is None:
+        spec = Spec(set=named or "double-6")
+    spec = one_spec(spec)
+    beyond = set(spec.features - _BOARD_FEATURES)
+    if spec.chooses_numbers and "numbers" in spec:
+        beyond.add("numbers")
+    if spec.set and spec.set.copies > 1:
+        beyond.add("copies")
+    if beyond:
+        keys = ", ".join(f"`{key}`" for key in sorted(beyond))
+        cause = f"`generate` does not cover {keys}; give it only a board and a `set`"
+        raise Unsupported(cause, where=spec.source.name)
+    named = named or spec.get("set") or f"double-{max(isqrt(spec.area) - 1, 0)}"
+    board = spec.replace(set=named, numbers=None, goals=None)
+    if mismatch := area_mismatch(board):
+        raise BadInput(f"{mismatch}; double-n needs (n+1)×(n+2)", where=spec.source.name)
+    return board
+
+
+def _generate(level: str, number: int, steps: bool, spec: Spec, run: Run) -> Result:
+    """Publishes each puzzle. The result says only whether there were enough."""
+    from pavage.puzzles.generating import puzzles
+    from pavage.search.solve import solve
+
+    assert run.seed is not None
+    if not (tiling := solve(spec.replace(set=None), Run()).solution):
+        raise BadInput("dominoes cannot cover this board; `pavage prove` on its shape says why")
+    found, made, since = puzzles(Board(spec), tiling.tiles.cells, level, run.seed, number), 0, 0.0
+    for made, numbers in enumerate(islice(found, number), 1):
+        name = f"{spec.name or spec.set} {level} {made} (seed {run.seed})"
+        result = graded(
+            spec.replace(name=name, numbers=write_numbers(numbers)), None if steps else 0
+        )
+        require(result.difficulty == level, f"a {level} puzzle was graded {result.difficulty}")
+        result.seconds, since = round(run.elapsed() - since, 4), run.elapsed()
+        publish(result)
+    more = "further " if made else ""
+    reason = f"found no {more}{level} puzzle on this board; it may have none, so try a larger set"
+    return Result(spec, "solved" if made == number else "unknown", BACKEND, reason=reason)
+
+
+def generate(
+    spec: SpecLike | None = None,
+    *,
+    set: Any = None,
+    difficulty: str = "basic",
+    number: int | str = 1,
+    seed: int | None = None,
+    sheet: PathLike | None = None,
+    steps: bool = True,
+    progress: Callable[[Result], None] | None = None,
+    time_limit: float | str | None = None,
+    memory_limit: float | str | None = None,
+) -> list[Result]:
+    """Different puzzles, each with one solution and of exactly this difficulty.
+
+    They are for a `set` (double-6 by default) or for a spec's board. `sheet` names a PDF to write.
+    `progress` is called with each puzzle. If there are too few, an `unknown` result ends the list.
+    """
+    from pavage.puzzles.generating import MOST_VALUES
+
+    board = puzzle_board(spec, set)
+    assert board.set
+    level = choice(difficulty, {name: name for name in HARDEST_RULE}, "difficulty")
+    if board.set.values > MOST_VALUES[level]:
+        raise BadInput(f"{level} puzzles go up to double-{MOST_VALUES[level] - 1}, not {board.set}")
+    with under("number"):
+        number = integer(number, 1, MAX_PUZZLES)
+    if sheet:
+        _check_drawable(board, sheet, (".pdf",))
+    seed = random.SystemRandom().randrange(10**6) if seed is None else seed
+    run = read_run(seed=seed, time_limit=time_limit, memory_limit=memory_limit)
+    made: list[Result] = []
+
+    def keep(result: Result) -> None:
+        made.append(result)
+        if progress:
+            progress(result)
+
+    try:
+        last = limited(partial(_generate, level, number, steps), board, run, keep)
+    except Interrupted:
+        raise Interrupted(made) from None
+    # A job that was stopped gives its last puzzle again, with the reason written on it.
+    ending = Result(board, "unknown", BACKEND, last.seconds, last.reason)
+    last.reason = None
+    if sheet and made:
+        from pavage.render.sheet import sheet_pdf
+
+        write_file(sheet, sheet_pdf(made))
+    return made if len(made) == number else [*made, ending]

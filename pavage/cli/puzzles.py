@@ -1,0 +1,118 @@
+"""`explain` and `generate`."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from pavage.api.files import writable, write_file
+from pavage.api.puzzles import explain, generate, puzzle_board
+from pavage.cli.common import (
+    NO_ANSWER,
+    Output,
+    json_option,
+    limit_options,
+    note,
+    output_options,
+    seed_option,
+)
+from pavage.errors import BadInput
+from pavage.render.puzzle_text import explanation_text, hint_text, puzzle_yaml
+from pavage.render.words import result_text
+from pavage.results import Result
+from pavage.spec import Spec
+from pavage.spec.numbers import game_id
+from pavage.spec.values import choice
+
+
+@click.command("explain")
+@click.argument("spec")
+@click.option("--hint", is_flag=True, help="Only the next step, from the `given` tiles.")
+@click.option("--html", metavar="FILE", help="Save a page on which to step through.")
+@limit_options
+@output_options
+def explain_command(
+    spec: str, hint: bool, as_json: bool, output: str | None, picture: str | None, **settings: Any
+) -> int:
+    """Solve a Dominosa puzzle in words and grade it; or show a board's linear system."""
+
+    def text(result: Result) -> str:
+        if result.status == "unknown" and not result.extra:
+            return result_text(result)
+        if result.spec.set:
+            return hint_text(result) if hint else explanation_text(result)
+        from pavage.render.linear_system import system_text
+
+        return system_text(result)
+
+    return Output(as_json, output, picture).deliver(lambda: explain(spec, hint, **settings), text)
+
+
+def _check_has_game_id(board: Spec) -> None:
+    assert board.set
+    size = (board.set.double + 1, board.set.double + 2)
+    if board.features != {"set"} or board.set.first or board.size != size:
+        raise BadInput(
+            "a game ID holds only a flat board of n+1 rows and n+2 columns, with numbers from 0; "
+            "use --format spec"
+        )
+
+
+@click.command("generate")
+@click.argument("spec", required=False)
+@click.option("--set", "dominoes", metavar="SET", help="Default: double-6, or what fills SPEC.")
+@click.option(
+    "--difficulty",
+    default="basic",
+    metavar="LEVEL",
+    help="trivial, basic (default), hard, extreme.",
+)
+@click.option("--number", default="1", metavar="N", help="How many puzzles.")
+@seed_option
+@click.option("--format", "form", default="spec", metavar="NAME", help="spec (default) or tatham.")
+@click.option("--sheet", metavar="FILE", help="Save a PDF to print, with the solutions apart.")
+@limit_options
+@json_option
+@click.option("-o", "--output", metavar="FILE", help="Save the puzzles instead of printing them.")
+def generate_command(
+    spec: str | None,
+    dominoes: str | None,
+    form: str,
+    as_json: bool,
+    output: str | None,
+    **settings: Any,
+) -> int:
+    """Make Dominosa puzzles that have one solution, for a set or for a spec's board."""
+    board = puzzle_board(spec, dominoes)
+    as_id = choice(form, {"spec": False, "tatham": True}, "format")
+    if as_id:
+        _check_has_game_id(board)
+    output = None if output == "-" else output
+    if output:
+        as_json |= writable(output) in (".json", ".jsonl")
+    texts: list[str] = []
+
+    def show(puzzle: Result) -> None:
+        assert puzzle.spec.numbers is not None
+        if as_id:
+            puzzle.extra["game_id"] = game_id(puzzle.spec.numbers)
+        if as_json or as_id:
+            texts.append(puzzle.to_json() if as_json else puzzle.game_id)
+        else:
+            texts.append("---\n" * bool(texts) + puzzle_yaml(puzzle))
+        if not output:
+            # A reader that stops early must not cost the sheet.
+            with suppress(*[BrokenPipeError] * bool(settings["sheet"])):
+                print(texts[-1], flush=True)
+
+    try:
+        last = generate(board, steps=as_json, progress=show, **settings)[-1]
+    finally:
+        if output and texts:
+            write_file(output, (text + "\n" for text in texts))
+    if last.status == "unknown":
+        note(f"pavage: made {len(texts)} of {settings['number']}: {last.reason}")
+        return NO_ANSWER
+    return 0

@@ -1,0 +1,89 @@
+"""Explanations and generated puzzles as text."""
+
+from __future__ import annotations
+
+import json
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+from pavage.geometry import Board
+from pavage.render.terminal import board_text, is_outlined
+from pavage.render.words import counted
+from pavage.results import Result
+from pavage.spec.cells import column_name
+
+_MEANINGS = {
+    "trivial": "single places and single partners finish it",
+    "basic": "it needs arguments about duplicates, blocking or parity",
+    "hard": "it needs arguments about sets of cells",
+    "extreme": "it needs chains, or sets that share a double",
+    "beyond": "it has one solution, but needs an assumption",
+    "ambiguous": "it has several solutions",
+}
+
+
+def grade_text(result: Result) -> str:
+    if result.difficulty is None:
+        return result.reason or ""
+    return f"Difficulty: {result.difficulty} ({_MEANINGS[result.difficulty]})."
+
+
+def _legend(board: Board) -> str:
+    rows, columns = board.size
+    return (
+        f"Columns are a to {column_name(columns)} from the left, and rows 1 to {rows} from the "
+        "bottom."
+    )
+
+
+def _step_lines(step: dict[str, Any], label: str) -> Iterator[str]:
+    level = f" [{step['level']}]" if step.get("level", "trivial") != "trivial" else ""
+    indent = " " * len(label)
+    yield from textwrap.wrap(
+        step["text"] + level,
+        100,
+        initial_indent=label,
+        subsequent_indent=indent,
+        break_on_hyphens=False,
+    )
+    for inner in step.get("steps", ()):
+        yield from _step_lines(inner, indent + "- ")
+
+
+def explanation_text(result: Result) -> str:
+    steps, board = result.steps or [], result.board
+    lines, width = [_legend(board), ""], len(str(len(steps)))
+    for number, step in enumerate(steps, 1):
+        lines += _step_lines(step, f"{number:>{width}}. ")
+    lines.append("")
+    if result.solution and is_outlined(board):
+        lines.append("The solution:" if result.unique else "One solution:")
+        lines.append(board_text(board, *result.solution))
+    return "\n".join([*lines, f"{counted(len(steps), 'step')}. {grade_text(result)}"])
+
+
+def hint_text(result: Result) -> str:
+    if not result.steps:
+        return "The given tiles solve the puzzle."
+    lines = [_legend(result.board), *_step_lines(result.steps[0], "Hint: ")]
+    if result.steps[0]["removed"] and not result.steps[0]["placed"]:
+        lines.append("List what this rules out under `forbid` to get the next hint.")
+    return "\n".join(lines)
+
+
+def puzzle_yaml(result: Result) -> str:
+    """A spec for the puzzle, without its solution. Holes are drawn among the numbers."""
+    spec = result.spec
+    assert spec.set and spec.numbers is not None
+    width = len(str(spec.set.double))
+    rows = (
+        " ".join(f"{n if n >= 0 else '.':<{width}}" for n in row) for row in spec.numbers.tolist()
+    )
+    lines = [
+        f"name: {json.dumps(spec.name, ensure_ascii=False)}",
+        *([f"topology: {spec.topology}"] if spec.surface.glued else []),
+        f"set: {json.dumps(spec['set']).replace(chr(34), '')}",
+        "numbers: |",
+    ]
+    return "\n".join([*lines, *(f"  {row.rstrip()}" for row in rows)])
