@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from decimal import Decimal
-from itertools import permutations, product
+from itertools import chain, permutations, product
 
 import pytest
 from hypothesis import given, settings
@@ -174,7 +174,7 @@ def solvable_arrays(rows, columns, stock):
         places, made = [sorted(tile.cells) for tile in tiling], set()
         for order in set(permutations(stock)):
             for faces in product(*({pair, pair[::-1]} for pair in order)):
-                shown = sorted(zip(sum(places, []), sum(faces, ()), strict=True))
+                shown = sorted(zip(chain(*places), chain(*faces), strict=True))
                 made.add(tuple(number for _, number in shown))
         arrays.update(made)
     return arrays

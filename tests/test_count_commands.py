@@ -18,7 +18,9 @@ def test_count_prints_saves_and_verifies(cli, tmp_path):
 
 
 def test_by_placement_names_the_unused_domino(cli):
-    text = cli("count", "many-solutions", "--by-placement", "--picture", "shares.svg").stdout
+    text = cli(
+        "count", "dominosa-many-solutions", "--by-placement", "--picture", "shares.svg"
+    ).stdout
     assert "Impossible (1 tile): b5–c5" in text
     assert "Forced: none" in text
 
@@ -26,7 +28,7 @@ def test_by_placement_names_the_unused_domino(cli):
 @pytest.mark.parametrize(
     ("spec", "options"),
     [
-        ("shape: 1000x1000\ntopology: klein", ()),
+        ("shape: 500x500\ntopology: klein", ()),
         ("shape: 200x200\nfault_free: true\ntopology: torus", ("--memory-limit", "200M")),
         ("shape: 10x10x10", ("--time-limit", "0.5")),
         ("set: double-6", ()),

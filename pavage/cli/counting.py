@@ -21,6 +21,7 @@ from pavage.cli.common import (
     output_options,
     seed_option,
 )
+from pavage.counting.plan import METHODS
 from pavage.errors import BadInput
 from pavage.geometry import Board
 from pavage.render.counts import count_text
@@ -35,7 +36,7 @@ method_option = click.option(
     "--method",
     default="auto",
     metavar="NAME",
-    help=f"One of {', '.join(counting.METHODS)}. Default: chosen by the problem.",
+    help=f"One of {', '.join(METHODS)}. Default: chosen by the problem.",
 )
 symmetry_option = click.option(
     "--up-to-symmetry", is_flag=True, help="Take solutions that differ by a symmetry as one."

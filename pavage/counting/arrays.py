@@ -40,6 +40,11 @@ def _blank(job: Job) -> Transfer:
     return Transfer(Job(Board(blank), job.run))
 
 
+def _given(job: Job) -> Ints:
+    assert job.spec.numbers is not None
+    return job.spec.numbers.ravel()
+
+
 def _about_numbers(job: Job) -> bool:
     return any(isinstance(term, Number) for row in job.spec.constraints for term, _ in row.terms)
 
@@ -62,7 +67,7 @@ class Arrays(Method):
 
     def _layings(self, tiles: Tiles, room: int) -> Ints:
         """Every array that lays the set on these tiles, as rows."""
-        dominoes, given = set_of(self.board), np.ravel(self.spec.numbers)
+        dominoes, given = set_of(self.board), _given(self.job)
         values = range(dominoes.first, dominoes.double + 1)
         arrays, used = given[None].astype(np.int16), np.zeros((1, dominoes.kinds), np.int32)
         for cells in tiles.cells[np.argsort((given[tiles.cells] < 0).sum(axis=1))]:
@@ -154,7 +159,7 @@ class Dealing(Method):
     def _deals(self, random: Random) -> Iterator[Solution | None]:
         dominoes, blank = set_of(self.board), _blank(self.job)
         blank.job.allow(15)
-        stock, given = dominoes.combinations() * dominoes.copies, np.ravel(self.spec.numbers)
+        stock, given = dominoes.combinations() * dominoes.copies, _given(self.job)
         for tiles, _ in chain.from_iterable(blank.samples(random, 2**62)):
             random.shuffle(stock)
             numbers = given.copy()

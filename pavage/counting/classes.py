@@ -15,8 +15,8 @@ from pavage.geometry.symmetry import Symmetry
 
 def is_first_of_class(job: Job, solution: Solution) -> bool:
     """Whether no symmetry turns it into one that sorts earlier."""
-    if job.spec.chooses_numbers:
-        numbers = np.ravel(solution.numbers)
+    if job.spec.chooses_numbers and solution.numbers is not None:
+        numbers = solution.numbers.ravel()
         looks = (numbers[symmetry.cells].tobytes() for symmetry in job.group)
     else:
         laid = job.board.placements.index_of(solution.tiles)

@@ -60,7 +60,7 @@ class Coupling(Method):
 
     def _bits(self, links: Ints) -> Ints:
         axis, cell = np.divmod(links, self.board.cells)
-        return 2 * cell + axis
+        return np.asarray(2 * cell + axis)
 
     def _sides(self) -> tuple[Ints, Ints]:
         """For each placement, the face that is low if it is laid and the one that is high.

@@ -133,7 +133,7 @@ def fault_free_tilings(job: Job, net: Net) -> int:
             block = long.cut_out(strip, other)
             if area := np.count_nonzero(block[2]):
                 row[at] = 0 if area % 2 else tilings(block.shape, block.tobytes())
-    useful = blocks.any(axis=1)
+    useful = [any(row) for row in blocks]
 
     def with_zones(pairs: list[tuple[Counter[tuple[int, ...]], int]]) -> Counter[tuple[int, ...]]:
         total: Counter[tuple[int, ...]] = Counter()

@@ -17,7 +17,7 @@ from pavage.geometry import Solution
 
 class Kasteleyn(Method):
     name = "kasteleyn"
-    tasks = ("count", "sample")
+    tasks: tuple[str, ...] = ("count", "sample")
 
     def refusal(self) -> str | None:
         return beyond_a_net(self.spec)

@@ -103,7 +103,7 @@ class Reduction:
         self.darks, self.lights = np.flatnonzero(unknown & dark), np.flatnonzero(unknown & ~dark)
         self.side = len(self.darks) + len(self.lights) - sum(self.seams)
         # A value is at most twice the row above's and once the one before: growth 1 + sqrt(2).
-        self.digit_bytes = 2 * (int(1.272 * rows + 12) // 16 + 1)
+        self.digit_bytes: int = 2 * (int(1.272 * rows + 12) // 16 + 1)
         if not any(self.seams):
             self.possible &= len(self.darks) == len(self.lights)
 
@@ -121,7 +121,7 @@ class Reduction:
 
     @property
     def memory(self) -> int:
-        held = 5 * len(self.darks) + 2 * self.columns
+        held: int = 5 * len(self.darks) + 2 * self.columns
         return held * len(self.lights) * (self.digit_bytes + 16)
 
     def _equations(self) -> bytes:

@@ -15,8 +15,8 @@ from pavage.geometry import Board, Solution
 from pavage.processes import default_memory
 
 if TYPE_CHECKING:
-    from pavage.counting.system import System
     from pavage.geometry.symmetry import Symmetry
+    from pavage.models.system import System
 
 Batches = Iterator[list[Solution]]  # whatever is ready together; a batch may be empty
 
@@ -49,7 +49,7 @@ class Job:
 
     @cached_property
     def system(self) -> System:
-        from pavage.counting.system import system_of
+        from pavage.models.system import system_of
 
         return system_of(self.board)
 
@@ -74,7 +74,7 @@ class Job:
         if self.patience and time.process_time() - self._began + seconds > self.patience:
             raise TooLarge(f"{work} would take too long")
         if self.run.time_limit is None and seconds > LONGEST_SECONDS:
-            raise TooLarge(f"{work} would take {_rough(seconds)}; a --time-limit allows a long run")
+            raise TooLarge(f"{work} would take {_rough(seconds)} (a --time-limit would allow it)")
         if seconds > 5 * self.run.seconds_left() + 1:
             raise TooLarge(f"{work} would take {_rough(seconds)}, far past the time limit")
 

@@ -141,7 +141,7 @@ class Plan:
                 raise Unsupported(cause, where=self.spec.source.name)
             return work(method)
         self.refute(quick_certificate(self.board))
-        reason = "no method covers this problem at this size"
+        reasons = []
         for name, seconds in [] if self.certificate else _turns(self.job.spec, task):
             if name == "certificate":
                 self.refute(short_certificate(self.job.board) if self.ideal is None else None)
@@ -153,13 +153,13 @@ class Plan:
                 try:
                     return work(method)
                 except TooLarge as why:
-                    reason = str(why) if seconds is None else reason
+                    reasons += [str(why)] * (seconds is None)
                 finally:
                     self.job.allow(None)
         if self.certificate:
             self.name = "auto"
             raise Refuted
-        raise TooLarge(reason)
+        raise TooLarge("; ".join(reasons))
 
     def _stream(self, task: str, batches: Callable[[Method], Batches]) -> Batches:
         """The first method to come up with a batch goes on to the end."""

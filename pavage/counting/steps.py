@@ -12,12 +12,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pavage.arrays import Ints, group_by
-from pavage.counting.system import System
-
-Words = NDArray[np.uint64]
+from pavage.backends.bitsets import Words
+from pavage.models.system import System
 
 
 class Field(NamedTuple):
@@ -159,12 +157,15 @@ def steps_of(system: System, step_of_cell: Ints) -> Iterator[Step]:
                     scored |= 1 << slot
                 elif row != cell and system.low[row] > 0:
                     needed |= 1 << slot
+        ends = slots.words([needed, scored, closed]).T
         yield Step(
             np.array([*options, -1], np.int32),
             word,
             1 << bit,
             slots.words(clashes),
             slots.words(sets),
-            *slots.words([needed, scored, closed]).T,
+            ends[0],
+            ends[1],
+            ends[2],
             fields,
         )

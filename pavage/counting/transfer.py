@@ -14,10 +14,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pavage.arrays import Ints
+from pavage.backends.bitsets import Words
 from pavage.counting.method import BATCH, Batches, Job, Method, Tally, TooLarge, spans
-from pavage.counting.steps import Step, Words, steps_of
-from pavage.counting.system import System
+from pavage.counting.steps import Step, steps_of
 from pavage.geometry import Solution
+from pavage.models.system import System
 
 _MOVES_PER_SECOND = 150_000  # in one step, for each second of a short turn
 _EXACT = 2**62  # counts are machine integers up to here, and Python's beyond

@@ -71,7 +71,8 @@ def _chart(board: Board, shares: Floats, forced: Bools, never: Bools) -> list[st
         pairs = zip(cells[row], right[row], strict=True)
         lines.append(f"{rows - row:>3} " + "".join(f"{cell:^3}{mark:^3}" for cell, mark in pairs))
         lines.append("    " + "".join(f"{mark:^3}   " for mark in down[row]))
-    return [*(line.rstrip() for line in lines), "═══ and ║ are in every solution, and × in none."]
+    key = "═══ and ║ are in every solution, and × in none."
+    return ["\n".join(line.rstrip() for line in lines).rstrip(), key]
 
 
 def _sentence(title: str, names: list[str]) -> str:

@@ -11,13 +11,15 @@ from random import Random
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pavage.arrays import Bools, Ints, group_by, starts_of
-from pavage.counting.steps import Words
-from pavage.counting.system import System
 from pavage.jit import Kernel, helper
+from pavage.models.system import System
 
-_NODES = 20_000_000  # between returns to Python
+Words = NDArray[np.uint64]
+
+_NODES = 5_000_000  # between returns to Python
 _SOLUTIONS = 1_024
 _DE_BRUIJN = 0x03F79D71B4CB0A89
 _BIT_AT = np.argsort([(_DE_BRUIJN << bit) % 2**64 >> 58 for bit in range(64)])
@@ -87,6 +89,10 @@ def _packed(bits: Bools) -> Words:
     return np.packbits(padded, axis=1, bitorder="little").view("<u8")
 
 
+def _bits(words: Words) -> Ints:
+    return np.flatnonzero(np.unpackbits(words.view(np.uint8), bitorder="little"))
+
+
 class Cover:
     """For a System whose rows each take at most one option. A slot is an option's bit."""
 
@@ -121,8 +127,7 @@ class Cover:
 
     def _words(self, unmet: Words) -> tuple[int, int]:
         """Those of the first row that is not met."""
-        word = int(np.flatnonzero(unmet)[0])
-        row = 64 * word + _lowest_bit(int(unmet[word]))
+        row = _bits(unmet)[0]
         return self.first_word[row], self.first_word[row + 1]
 
     def size(self, laid: list[int], random: Random) -> float:
@@ -130,7 +135,7 @@ class Cover:
         (alive, unmet), nodes, width = self._start(laid), 1.0, 1.0
         while unmet.any():
             first, end = self._words(unmet)
-            bits = np.flatnonzero(np.unpackbits(alive[first:end].view(np.uint8), bitorder="little"))
+            bits = _bits(alive[first:end])
             if not len(bits):
                 break
             slot, width = 64 * first + bits[random.randrange(len(bits))], width * len(bits)
@@ -153,7 +158,3 @@ class Cover:
         while depth >= 0:
             depth, solutions = _search.compiled(*tables, alive, unmet, pending, place, depth, found)
             yield self.option[found[:solutions]]
-
-
-def _lowest_bit(value: int) -> int:
-    return (value & -value).bit_length() - 1

@@ -1,4 +1,4 @@
-"""A tiling problem as counting sees it: options that cover cells, and rows over the options."""
+"""A tiling problem as exact cover: options that cover cells, and rows over the options."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ class System:
 
     def unmet(self) -> Bools:
         """The rows that nothing can meet, since they have no entries."""
-        empty = np.bincount(self.row, minlength=len(self.low)) == 0
+        empty: Bools = np.bincount(self.row, minlength=len(self.low)) == 0
         return empty & ((self.low > 0) | (self.high < 0))
 
     def fixed_by(self, symmetry: Symmetry) -> System:
