@@ -133,7 +133,7 @@ def test_a_count_may_have_more_digits_than_str_allows():
     assert counted({"shape": "2x22000"}) == a
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(18))
 def test_constraints_and_objectives(seed):
     chance = random.Random(seed)
     keys = {"shape": [4, 4], "topology": chance.choice(list(GLUING)[:2])}
@@ -145,9 +145,11 @@ def test_constraints_and_objectives(seed):
     def terms(weights):
         return [{"tile": sorted(tile), "weight": weight} for tile, weight in weights.items()]
 
-    allowed = [t for t in tilings if low <= sum(rule.get(tile, 0) for tile in t) <= low + 3]
+    bounds = [{"min": low}, {"max": low}, {"min": low, "max": low + 3}][seed % 3]
+    totals = {tiling: sum(rule.get(tile, 0) for tile in tiling) for tiling in tilings}
+    allowed = [t for t, n in totals.items() if bounds.get("min", n) <= n <= bounds.get("max", n)]
     values = [sum(goal.get(tile, 0) for tile in tiling) for tiling in allowed]
-    keys["constraints"] = [{"terms": terms(rule), "min": low, "max": low + 3}]
+    keys["constraints"] = [{"terms": terms(rule), **bounds}]
     assert counted(keys, "transfer") == counted(keys, "sat") == len(allowed)
     keys["objective"] = {f"{sense.__name__}imize": terms(goal)}
     for result in by_every_method(keys, ["sat"]).values():

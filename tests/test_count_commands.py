@@ -79,7 +79,7 @@ def test_an_endless_list_stops_quietly(tmp_path, how):
         assert json.loads(process.stdout.readline())["status"] == "solved"
         if how == "pipe":
             process.stdout.close()
-            assert process.stderr.read() == b""
+            assert (process.stderr.read(), process.wait()) == (b"", 0)
         else:
             process.send_signal(signal.SIGINT)
             assert b"Traceback" not in process.communicate(timeout=60)[1]

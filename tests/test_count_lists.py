@@ -82,6 +82,13 @@ def test_samples_are_uniform(method, keys):
     assert (chi_square / freedom) ** (1 / 3) < 1 - spread + 3 * math.sqrt(spread)
 
 
+def test_coupling_declines_a_board_that_turns_cannot_mix():
+    # The middle square's remaining links all leave from dark cells, so they are never used.
+    forbid = [[[3, 4], [2, 4]], [[3, 4], [3, 5]], [[4, 3], [5, 3]], [[4, 3], [4, 2]]]
+    (result,) = pavage.sample({"shape": "6x6", "forbid": forbid}, method="coupling")
+    assert (result.status, "single turns" in result.reason) == ("unknown", True)
+
+
 def test_a_seed_fixes_the_samples():
     keys = {"shape": "10x10"}
     tiles = [[r.tiles for r in pavage.sample(keys, 3, seed=seed)] for seed in (7, 7, 8)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -79,6 +80,16 @@ def _entry(result: Result, number: int) -> str:
     return f"{number}\n{board_text(board, *solution)}"
 
 
+def _print(text: str) -> bool:
+    """Whether anyone is still reading. A reader such as `head` may leave, and that is no error."""
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return False
+    return True
+
+
 def _show(spec: Spec, results: counting.Results, to: Output, most: int | None) -> tuple[int, int]:
     """Prints and saves each result as it comes. Returns how many solutions, and the exit status."""
     if to.picture and (most is None or most > MAX_PICTURES):
@@ -100,8 +111,9 @@ def _show(spec: Spec, results: counting.Results, to: Output, most: int | None) -
             if to.picture and result.solution:
                 path = Path(to.picture)
                 draw(result, path if most == 1 else path.with_stem(f"{path.stem}-{found}"))
-            sys.stdout.write((saved if to.as_json else _entry(result, found)) + "\n")
-            sys.stdout.flush()
+            heard = _print(saved if to.as_json else _entry(result, found))
+            if not (heard or to.output or to.picture):
+                break
     if to.output and not file:
         Path(to.output).write_bytes(b"")
     return found, status
@@ -124,9 +136,11 @@ def enumerate_command(
     to = Output(as_json, output, picture)
     problem = one_spec(spec)
     found, status = _show(problem, counting.enumerate(problem, limit, **settings), to, limit)
-    ending = "so far" if status else "(the limit)" if found == limit else "in all"
-    summary = f"{counted(found, 'solution')} {ending}"
-    (note if to.as_json else print)(summary if found or status else "impossible: 0 solutions")
+    if not (found or status):
+        (note if to.as_json else _print)("impossible: there is no solution")
+    elif not to.as_json:
+        ending = "so far" if status else "(the limit)" if found == limit else "in all"
+        _print(f"{counted(found, 'solution')} {ending}")
     return status
 
 

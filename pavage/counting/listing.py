@@ -23,12 +23,14 @@ from pavage.search.loop import Search
 from pavage.spec.numbers import UNKNOWN
 
 MAX_LISTED = 1_000_000  # to count by, unless there is a time limit
+_EARLY = 20_000  # so many that share half of their choices mean hundreds of millions in all
 _CONFLICTS = 2_000  # between looks at the clock
 _TOO_MANY = "there are too many solutions to count one by one"
 
 
 class Listing(Method):
     name = "sat"
+    _explored = 0.0  # the share of the first solution's choices that have been tried otherwise
 
     @cached_property
     def _search(self) -> Search:
@@ -90,12 +92,14 @@ class Listing(Method):
     def _assignments(self, solver: Any) -> Iterator[Bools]:
         fixed: list[int] = []
         parts: list[tuple[int, list[int]]] = []  # how much of `fixed` holds, and choices beyond it
-        values = self._first(solver)
+        values, first_choices = self._first(solver), 0
         while values is not None or parts:
             if values is not None:
                 yield values
                 made, held = (self._choices[values[self._choices]] + 1).tolist(), set(fixed)
                 parts.append((len(fixed), [choice for choice in made if choice not in held]))
+            first_choices = first_choices or len(parts[0][1]) + 1
+            self._explored = 1 - len(parts[0][1]) / first_choices
             kept, choices = parts[-1]
             if choices:
                 fixed[kept:] = [*choices[:-1], -choices.pop()]
@@ -138,6 +142,7 @@ class Listing(Method):
         total = 0
         for looked, batch in enumerate(self.solutions()):
             endless = looked > MAX_LISTED and self.job.run.time_limit is None
+            endless |= looked > _EARLY and self._explored < 0.5
             if endless or (batch and not total and self._surely_too_many(batch[0])):
                 raise TooLarge(_TOO_MANY)
             total += len(batch)

@@ -91,7 +91,7 @@ class _Sum:
             closes,
             weights,
             (self.low - self.most, self.high - self.least),
-            (max(self.low - self.least, self.floor), self.high - self.most),
+            (self.low - self.least, self.high - self.most),
         )
 
 

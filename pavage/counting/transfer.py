@@ -68,7 +68,8 @@ def _apply(states: Words, step: Step, source: Ints, choice: Ints) -> tuple[Words
             after[field.word] &= ~np.uint64(field.mask << field.shift)
         good &= (field.possible[0] <= total) & (total <= field.possible[1])
         if not field.closes:
-            total[(field.safe[0] <= total) & (total <= field.safe[1])] = field.safe[0]
+            safe = (field.safe[0] <= total) & (total <= field.safe[1])
+            total[safe] = max(field.safe[0], field.floor)
             after[field.word] |= (total - field.floor).view(np.uint64) << shift
     if good.all():
         return after, source, choice
