@@ -39,7 +39,8 @@ def _lopsided(low: Ints, high: Ints, total: int) -> Ints:
     """The i-th largest frequency lies between the i-th largest ends. Fill them from the top."""
     low, high = np.sort(low)[::-1], np.sort(high)[::-1]
     room = high - low
-    return low + np.clip(total - low.sum() - (np.cumsum(room) - room), 0, room)
+    found: Ints = low + np.clip(total - low.sum() - (np.cumsum(room) - room), 0, room)
+    return found
 
 
 def _even(low: Ints, high: Ints, total: int) -> Ints:
@@ -100,9 +101,10 @@ def _each_frequency(board: Board) -> str | None:
                 f"The set and the given numbers make the frequency of {name} at least "
                 f"{ranges.low[kind]}, but the goals allow at most {high[kind]}."
             )
+        least = max(low[kind], ranges.low[kind])
         return (
             f"The cells that can show {name} have room for a frequency of at most "
-            f"{max(ranges.high[kind], 0)}, but it must be {max(low[kind], ranges.low[kind])} or more."
+            f"{max(ranges.high[kind], 0)}, but it must be {least} or more."
         )
     return None
 

@@ -25,8 +25,8 @@ _COMPARED_TILES = 4
 
 def _terms(board: Board) -> Terms:
     spec = board.spec
-    rules = (*spec.constraints, *([spec.objective] if spec.objective else []))
-    return tuple(term for rule in rules for term in rule.terms)
+    terms = tuple(term for constraint in spec.constraints for term in constraint.terms)
+    return terms + (spec.objective.terms if spec.objective else ())
 
 
 def interchangeable(board: Board) -> list[list[int]]:

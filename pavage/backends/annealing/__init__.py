@@ -1,0 +1,1 @@
+"""The parts of the `anneal` backend: its tables, its compiled walk, and the cooling schedule."""

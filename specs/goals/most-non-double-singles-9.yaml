@@ -1,0 +1,4 @@
+# As many non-doubles of a double-9 set as possible occur only once
+set: double-9
+goals:
+  maximize: non-double-singles

@@ -1,0 +1,50 @@
+"""Goals through the command and the Python API, where `auto` runs two processes."""
+
+import signal
+import subprocess
+
+import psutil
+import pytest
+
+import pavage
+from conftest import PAVAGE
+
+
+def test_even_frequencies_with_one_solution(cli):
+    result = cli("solve", "even-frequencies", "--json").json
+    assert sorted(result["frequencies"].values()) == [3] * 15 + [4] * 13
+    assert pavage.solve(pavage.Spec(numbers=result["numbers"]), "pysat").unique is True
+
+
+def test_it_stops_when_the_bound_meets_the_value(cli):
+    done = cli("solve", "most-of-a-non-double-6", "--time-limit", 200)
+    assert "optimal: frequency of 0-1 = 21" in done.stdout
+    assert "Frequencies:" in done.stdout
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_exact_side_lowers_the_bound(threads):
+    spec, seen = pavage.Spec(set="double-4", goals={"maximize": "singles"}), []
+    result = pavage.solve(spec, threads=threads, time_limit=200, progress=seen.append)
+    assert result.status == "optimal"
+    assert seen[0].bound > result.bound == result.objective
+
+
+def test_counting_refutes_at_once(cli):
+    text = "set: double-6\ngoals: {frequency: {all: {max: 3}}}\n"
+    assert cli("solve", "-", "--json", stdin=text).json["status"] == "impossible"
+
+
+def test_ctrl_c_keeps_the_best_array_and_leaves_no_process(tmp_path):
+    saved = tmp_path / "best.json"
+    command = [*PAVAGE, "solve", "least-product-6", "-o", str(saved)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        next(line for line in process.stderr if b"feasible" in line)
+        family = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(signal.SIGINT)
+        process.communicate()
+    assert process.returncode == 130
+    result = pavage.load_result(saved)
+    assert result.status == "feasible" and result.bound < result.objective
+    left = psutil.wait_procs(family, timeout=5)[1]
+    assert not [member for member in left if member.status() != psutil.STATUS_ZOMBIE]
