@@ -39,7 +39,7 @@ def test_own_rows_and_objective_match_brute_force(backend):
 
 def test_rules_about_numbers():
     m = pavage.model({"set": "double-2"})
-    corners = [[1, 1], [1, 4], [3, 1], [3, 4]]
+    corners = [[1, 1], [1, 2], [3, 1], [3, 4]]
     m.add([m.number(cell, 2) for cell in corners], min=4)
     numbers = pavage.solve(m).numbers
     assert [numbers[r - 1][c - 1] for r, c in corners] == [2] * 4
@@ -89,3 +89,20 @@ def test_calls_from_several_threads():
     with ThreadPoolExecutor(3) as pool:
         results = pool.map(lambda n: pavage.solve({"shape": [3, n]}, "highs"), range(1, 13))
     assert [result.status for result in results] == ["impossible", "solved"] * 6
+
+
+@pytest.mark.parametrize("topology", ["mobius", "klein", "projective"])
+@pytest.mark.parametrize("shape", ["1x4", "4x1", "2x1", "2x4", "4x2", "2x2", "3x3"])
+def test_each_placement_has_a_name_of_its_own(topology, shape):
+    spec = pavage.Spec(
+        shape=shape, topology=topology, pieces=["domino", "trominoes", "tetrominoes"]
+    )
+    board, m = pavage.Problem(spec).board, pavage.model(spec)
+    assert [board.ways(p) for p in m.placements] == [[index] for index in range(len(m.placements))]
+    assert all(m.tile(p.written()) == p for p in m.placements)
+
+
+def test_a_term_counts_once_where_a_mirror_image_covers_the_same_cells():
+    m = pavage.model({"shape": "2x4", "topology": "klein", "pieces": "S-tetromino"})
+    m.maximize(m.placements)
+    assert pavage.solve(m).objective == 2

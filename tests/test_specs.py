@@ -62,6 +62,10 @@ def test_other_spellings_read_the_same(read, text):
 
 def test_what_yaml_would_misread(read):
     assert read("shape: 12x12\nholes: [[010, 1]]")["holes"] == [[10, 1]]
+    assert read("shape: [110, 111]").size == read("shape:\n- 110\n- 111").size == (110, 111)
+    assert (
+        read('shape: ["110", "111"]').area == read("shape: [110, 011, 100, 000001]").area - 1 == 5
+    )
     assert read("shape: 2x2\nname: no").name == "no"
     assert read("numbers:\n- 001\n- 011").numbers.tolist() == [[0, 0, 1], [0, 1, 1]]
     assert read("set: double-6\ngoals: {maximize: 6:6}")["goals"] == {"maximize": "6-6"}

@@ -121,3 +121,19 @@ def test_a_clause_proof_is_saved_with_its_cnf(cli, tmp_path):
     assert not pavage.verify(result)
     result["certificate"]["cnf"] = "p cnf 1 2\n1 0\n-1 0\n"  # the saved CNF is not trusted
     assert not pavage.verify(result)
+
+
+def test_an_unfinished_or_torn_batch_is_not_passed(cli, tmp_path):
+    pavage.batch({"sweep": {"size": "1..4"}}, tmp_path / "out")
+    cli("verify", "out")
+    file = tmp_path / "out" / "results.jsonl"
+    first, second, third, _ = file.read_text().splitlines(keepends=True)
+    file.write_text(first + second + third[:40])
+    report = cli("verify", "out", "--json", status=3).json
+    assert (report["results"], report["missing"]) == ({"checked": 2, "unverified": 1}, 1)
+
+
+def test_a_result_never_overwrites_its_spec(cli, tmp_path):
+    (tmp_path / "spec.json").write_text(text := '{"shape": "2x2"}')
+    cli("solve", "spec.json", "-o", "./spec.json", status=2)
+    assert (tmp_path / "spec.json").read_text() == text

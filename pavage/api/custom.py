@@ -62,8 +62,8 @@ class Rules:
     def tile(self, cells: Any) -> Tile:
         """The term for a tile: its cells, a name such as `bc5`, or a tile as results write it."""
         tile = read_tile(cells, self._board.size)
-        self._board.ways(tile)
-        return tile
+        ways = self._board.ways(tile)
+        return self._board.all_placements[ways].named()[0] if len(ways) == 1 else tile
 
     def number(self, cell: Any, n: int) -> Number:
         """The term for a cell showing a number."""

@@ -25,15 +25,21 @@ def writable(path: PathLike, suffixes: Iterable[str] = ()) -> str:
     suffix, known = path.suffix.lower(), list(suffixes)
     if known and suffix not in known:
         raise BadInput(f"the file name must end in one of {', '.join(known)}", where=str(path))
-    if suffix in (".yaml", ".yml") and not known and path.exists():
-        raise BadInput(
-            "this would overwrite a spec; results are JSON, so name a .json file", where=str(path)
-        )
     if path.is_dir():
         raise BadInput("this is a folder; name a file", where=str(path))
     if not path.parent.is_dir():
         raise BadInput(f"there is no folder {path.parent}; create it first", where=str(path))
     return suffix
+
+
+def writable_result(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+    """Like `writable`, and refuses to put JSON over a spec or under a picture's name."""
+    suffix, where = writable(path), os.fspath(path)
+    if suffix in PICTURES:
+        raise BadInput("-o saves JSON; for a picture use --picture", where=where)
+    read = (os.path.isfile(other) and os.path.samefile(other, path) for other in inputs)
+    if os.path.exists(path) and (suffix in (".yaml", ".yml") or any(read)):
+        raise BadInput("the result would overwrite a spec; name another .json file", where=where)
 
 
 def write_file(path: PathLike, content: bytes | Iterable[str]) -> None:

@@ -6,7 +6,9 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from pavage.checks.claims import Claim, Verdict, claims_of_saved
@@ -17,6 +19,7 @@ from pavage.runner.limits import borrowed_worker
 from pavage.spec.files import PathLike, read_text
 from pavage.spec.source import Source
 
+_DAMAGED = Claim("result", "unverified", "this line is damaged; run the batch again")
 _KEPT = 200  # results that did not pass and are reported by name
 
 
@@ -34,12 +37,14 @@ class Verification:
     results: Counter[Verdict] = field(default_factory=Counter)
     tally: Counter[tuple[str, Verdict]] = field(default_factory=Counter)  # by claim
     details: list[tuple[str, list[Claim]]] = field(default_factory=list)  # by `file:line`
+    missing: int = 0  # jobs of an unfinished batch
 
     @property
     def status(self) -> Verdict:
         if self.results["failed"]:
             return "failed"
-        return "unverified" if self.results["unverified"] or not self.results else "checked"
+        incomplete = self.results["unverified"] or self.missing or not self.results
+        return "unverified" if incomplete else "checked"
 
     @property
     def ok(self) -> bool:
@@ -72,6 +77,7 @@ class Verification:
             "status": self.status,
             "claims": self.claims,
             "results": dict(self.results),
+            "missing": self.missing,
             "details": details,
         }
 
@@ -80,8 +86,11 @@ def _lines(path: str) -> Iterator[tuple[str, Any]]:
     try:
         with open(path, encoding="utf-8-sig", errors="replace") as lines:
             for number, line in enumerate(lines, 1):
-                if line.strip():
-                    yield f"{path}:{number}", parse_json(line.strip(), Source(path, "", number))
+                try:
+                    yield f"{path}:{number}", json.loads(line)
+                except (ValueError, RecursionError):
+                    if line.strip():
+                        yield f"{path}:{number}", _DAMAGED
     except OSError as error:
         raise BadInput(f"cannot be read: {error.strerror}", where=path) from None
 
@@ -101,7 +110,12 @@ def _verified(subject: Source | str) -> Verification:
     """A text, or the path of a file of lines, which may be larger than memory."""
     verification = Verification()
     for where, saved in _in_text(subject) if isinstance(subject, Source) else _lines(subject):
-        verification.add(where, claims_of_saved(saved, where))
+        verification.add(where, [saved] if saved is _DAMAGED else claims_of_saved(saved, where))
+    if isinstance(subject, str) and (study := Path(subject).with_name("study.json")).exists():
+        source = read_text(study)
+        with suppress(KeyError, TypeError):
+            jobs = parse_json(source.text, source)["study"]["jobs"]
+            verification.missing = max(jobs - verification.results.total(), 0)
     return verification
 
 

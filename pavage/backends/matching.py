@@ -11,8 +11,6 @@ from pavage.backends.cell_graph import CellGraph
 from pavage.backends.push_relabel import push_relabel
 from pavage.geometry import Solution
 
-_PATIENCE = 25  # rounds of repair without a new low in the number of faults
-
 
 def _pin_crossings(graph: CellGraph, laid: Ints, random: np.random.Generator) -> None:
     """Holds a random domino across each required line, and rematches the other cells round them.
@@ -38,12 +36,14 @@ def _pin_crossings(graph: CellGraph, laid: Ints, random: np.random.Generator) ->
 
 def _fault_free(graph: CellGraph, run: Run) -> Ints | None:
     lines, random = graph.board.lines, np.random.default_rng(run.seed or 0)
-    fewest, patience = lines.count + 1, 0
-    while patience < _PATIENCE and run.seconds_left():
+    # Rounds without a new low in the number of faults. On a small board SAT is the better way on.
+    patience = min(25 + graph.board.cells // 500, 250)
+    fewest, stale = lines.count + 1, 0
+    while stale < patience and run.seconds_left():
         laid = graph.matched_links()
         if not (faults := int((lines.required & ~lines.crossed(laid)).sum())):
             return laid
-        fewest, patience = (faults, 0) if faults < fewest else (fewest, patience + 1)
+        fewest, stale = (faults, 0) if faults < fewest else (fewest, stale + 1)
         _pin_crossings(graph, laid, random)
     return None
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
-from pavage.api.files import PICTURES, draw, save_result, writable
+from pavage.api.files import PICTURES, draw, save_result, writable, writable_result
 from pavage.errors import BadInput, Interrupted
 from pavage.render.words import result_text, spec_text, verdict
 from pavage.results import Result
@@ -91,7 +91,8 @@ class Output:
         if self.output == "-":
             self.as_json, self.output = True, None
         if self.output:
-            writable(self.output)
+            typed = click.get_current_context().params
+            writable_result(self.output, filter(None, map(typed.get, ("spec", "file", "proof"))))
         if self.picture:
             writable(self.picture, PICTURES)
 

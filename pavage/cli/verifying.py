@@ -18,7 +18,7 @@ _ENDINGS = {
 
 
 def _lines(verification: Verification) -> list[str]:
-    if verification.results.total() == 1:
+    if verification.results.total() == 1 and not verification.missing:
         claims = verification.details[0][1]
         return [f"{name}: {verdict} ({detail})" for name, verdict, detail in claims] + [
             _ENDINGS[verification.status]
@@ -35,6 +35,10 @@ def _lines(verification: Verification) -> list[str]:
         f"{name}: {count:,} {verdict}"
         for (name, verdict), count in sorted(verification.tally.items())
     ]
+    if verification.missing:
+        lines.append(
+            f"{counted(verification.missing, 'job')} not done; run the batch again to finish"
+        )
     verdicts = ", ".join(
         f"{count:,} {verdict}" for verdict, count in sorted(verification.results.items())
     )

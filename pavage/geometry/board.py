@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from functools import cached_property
 from typing import Any
 
@@ -114,6 +115,12 @@ class Board:
         """The ones among `all_placements` that a user's tile stands for."""
         found = self.all_placements.find(tile)
         if not found and all(self.free[self.cell(cell)] for cell in tile):
+            loose = tile.wraps is not None and self.all_placements.find(Tile(tile.cells))
+            if loose:
+                written = json.dumps(self.all_placements[loose].named()[0].written())
+                raise BadInput(
+                    f"`piece`, `wraps` or `offsets` does not fit; write {tile} or {written}"
+                )
             raise BadInput(f"no piece can lie on {tile}; check the cells, `topology` and `pieces`")
         return found
 

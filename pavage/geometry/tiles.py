@@ -121,10 +121,18 @@ class Tiles:
         pieces, piece = self.board.spec.pieces, self.board.forms.piece
         names = {index: word(pieces[piece[self.form[index]]].name) for index in found}
         found = [index for index in found if WRAPS[self.wraps[index]] == tile.wraps]
+        wanted_name = (
+            "domino" if word(tile.piece) in ("1x2", "2x1") else word(tile.piece or "domino")
+        )
         if tile.piece or "domino" in names.values():
-            found = [index for index in found if names[index] == word(tile.piece or "domino")]
+            found = [index for index in found if names[index] == wanted_name]
         if tile.offsets:
-            return [index for index in found if self._lies_as(index, tile, wanted)]
+            # On a narrow twisted board a mirror image may cover the same cells, so other views
+            # of the tile count only if it is not written as results write it.
+            exact = [
+                i for i in found if set(self[[i]].named()[0].offsets or ()) == set(tile.offsets)
+            ]
+            return exact or [index for index in found if self._lies_as(index, tile, wanted)]
         # On a twisted board one cell wide, only the order of the cells tells two dominoes apart.
         in_order = [index for index in found if rows[index][: len(wanted)] == wanted]
         return in_order if len(wanted) == 2 and in_order else found

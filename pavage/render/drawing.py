@@ -24,6 +24,7 @@ PIECE_COLOURS = (
     *DOMINO_COLOURS,
     *("#7fd1cb", "#d6dd7a", "#c7a887", "#a4aef0", "#f2a3a3", "#b9c4cc", "#ffe59a", "#6fb98f"),
 )
+MOST_LAYERS = 100
 VECTOR_CELLS = 12_000  # larger boards are drawn as pixels
 
 
@@ -250,6 +251,13 @@ def _heat_map(scene: Scene, frequencies: dict[str, int], x: float, y: float, sid
 def scene_of(drawing: Drawing) -> Scene:
     board = drawing.board
     (rows, columns), layers = board.size[:2], layers_of(board, drawing.tiles)
+    cut = f" The first {MOST_LAYERS} of {len(layers):,} layers are shown." * (
+        len(layers) > MOST_LAYERS
+    )
+    layers, caption = (
+        layers[:MOST_LAYERS],
+        (drawing.caption.rstrip(".") + "." + cut).lstrip(". ") if cut else drawing.caption,
+    )
     abreast = (
         len(layers) if len(layers) * columns <= 24 else ceil(sqrt(len(layers) * rows / columns))
     )
@@ -271,7 +279,7 @@ def scene_of(drawing: Drawing) -> Scene:
     left = (scene.width - boards) / 2 + margin
 
     paint, palette = _paint(drawing)
-    small = board.cells <= VECTOR_CELLS
+    small = rows * columns * len(layers) <= VECTOR_CELLS
     labels = (
         cell_labels(board, drawing.tiles, drawing.numbers)
         if small and drawing.labels is None
@@ -289,8 +297,6 @@ def scene_of(drawing: Drawing) -> Scene:
     if heat and drawing.frequencies:
         _heat_map(scene, drawing.frequencies, left + wide - margin, top + margin, heat)
     scene.height = top + high * ceil(len(layers) / abreast)
-    if drawing.caption:
-        scene.height = (
-            scene.paragraph(0.5 * unit, scene.height, drawing.caption, 0.32 * unit) + 0.3 * unit
-        )
+    if caption:
+        scene.height = scene.paragraph(0.5 * unit, scene.height, caption, 0.32 * unit) + 0.3 * unit
     return scene

@@ -27,18 +27,27 @@ _LATTICE_COST = 5e-8  # for each tile, times the columns squared
 _LP_COST = 1e-4  # for each tile
 
 
+def _representatives(board: Board, place: Ints, places: int) -> Ints | slice:
+    """Tiles that do not wrap weigh the same if they have one form and start on one place."""
+    tiles = board.placements
+    if places * len(board.forms) >= len(tiles) or board.spec.is_puzzle:
+        return slice(None)
+    one = np.full(places * len(board.forms) + 1, -1)
+    one[np.where(tiles.wraps, -1, tiles.form * places + place[tiles.cells[:, 0]])] = np.arange(
+        len(tiles)
+    )
+    return np.append(one[:-1][one[:-1] >= 0], np.flatnonzero(tiles.wraps))
+
+
 class _Tally:
     """A column for each place in a pattern and for each piece; a row for each distinct tile."""
 
     def __init__(self, board: Board, period: Size) -> None:
         self.period, self.places, self.stock = period, prod(period), stock_of(board)
         place = pattern_index(board, period)
-        tiles = np.column_stack(
-            [
-                np.sort(np.append(place, -1)[board.placements.cells]),
-                self.stock.of_placement + self.places,
-            ]
-        )
+        some = _representatives(board, place, self.places)
+        places = np.sort(np.append(place, -1)[board.placements.cells[some]])
+        tiles = np.column_stack([places, self.stock.of_placement[some] + self.places])
         tiles = tiles[np.lexsort(tiles.T)]
         self.tiles = tiles[np.append(True, (tiles[1:] != tiles[:-1]).any(axis=1))[: len(tiles)]]
         self.low, self.high = (

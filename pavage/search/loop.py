@@ -177,6 +177,11 @@ class Search:
             solution, failed = self.take(answer, backend)
             self.counters, self.reason = answer.counters, answer.reason
             found = answer.status in ("solved", "optimal")
+            known = found or answer.status in ("impossible", "unknown")
+            require(
+                known,
+                f"{backend.name} gave the unknown status {answer.status!r}",
+            )
             require(
                 solution or not found, f"{backend.name} said {answer.status} but gave no solution"
             )

@@ -16,6 +16,7 @@ from pavage.search.refute import odd_region
 
 _FIRST_TURN = 0.1  # seconds
 _CPSAT_TURN = 0.8  # from then on CP-SAT, if it is installed, is worth the time to load it
+_LARGE = 20_000  # placements, from which small patterns cost less than even loading the clauses
 _CONFLICTS = 2_000  # between looks at the clock
 _ILP_SECONDS_PER_VARIABLE = 2e-5  # a shorter turn would end before HiGHS had started
 _SAT_OBJECTIVE_TERMS = 3_000  # counting more than these in clauses swamps the solver
@@ -38,6 +39,11 @@ def _seek_colouring(search: Search, seconds: float, whole: bool) -> None:
 
 
 def take_turns(search: Search) -> None:
+    large = len(search.board.placements) > _LARGE
+    if large:
+        _seek_colouring(search, _FIRST_TURN, whole=False)
+    if search.settled:
+        return
     model, turn = search.problem.model, _FIRST_TURN
     if (goal := model.objective) and (
         len(goal.weights) > _SAT_OBJECTIVE_TERMS or np.abs(goal.weights).max(initial=0) > 1
@@ -46,7 +52,7 @@ def take_turns(search: Search) -> None:
         return
     while not search.settled and search.run.seconds_left():
         _sat_turn(search, turn)
-        if turn == _FIRST_TURN or (turn == 16 * _FIRST_TURN and not search.settled):
+        if (turn == _FIRST_TURN and not large) or (turn == 16 * _FIRST_TURN and not search.settled):
             _seek_colouring(search, turn, whole=turn > _FIRST_TURN)
         share = 2 * turn if goal else turn / 2
         if not search.settled and share >= _ILP_SECONDS_PER_VARIABLE * model.size:

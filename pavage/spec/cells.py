@@ -13,7 +13,7 @@ from pavage.arrays import Bools
 from pavage.errors import BadInput, under
 from pavage.spec.shapes import Size, read_picture, write_size
 from pavage.spec.surfaces import SEAMS
-from pavage.spec.values import choice, integer, is_list, listed, mapping, maybe_integer, shown
+from pavage.spec.values import choice, integer, is_list, listed, mapping, maybe_integer, shown, word
 
 Cell = tuple[int, ...]
 
@@ -37,12 +37,16 @@ def _named_cell(letters: str, digits: str, size: Size) -> Cell | None:
 
 def read_cell(value: Any, size: Size) -> Cell:
     form = "[row, column]" if len(size) == 2 else "[row, column, layer]"
-    if isinstance(value, str) and (name := _NAME.fullmatch(value.strip().lower())):
+    if (
+        len(size) == 2
+        and isinstance(value, str)
+        and (name := _NAME.fullmatch(value.strip().lower()))
+    ):
         if cell := _named_cell(name[1], name[2], size):
             return cell
         raise BadInput(f"{value} is off the {write_size(size)} board")
     if not is_list(value) or len(value) != len(size):
-        raise BadInput(f"{shown(value)} is not a cell; write {form} in square brackets, or a1")
+        raise BadInput(f"{shown(value)} is not a cell; write {form} in square brackets")
     typed = [integer(part) for part in value]
     if 0 in typed:
         raise BadInput(f"{typed} is off the board: rows and columns count from 1")
@@ -61,6 +65,10 @@ def _split_names(value: object) -> list[str] | None:
 
 def holes_picture(value: Any) -> Bools | None:
     """The marks of `holes` if it is a picture, and None if it lists cells."""
+    if isinstance(value, bool) or (
+        isinstance(value, str) and word(value) in ("no", "none", "false")
+    ):
+        raise BadInput("expected cells or a picture; for no holes, leave the key out")
     if value is None or _split_names(value):
         return None
     if is_list(value):
@@ -69,7 +77,8 @@ def holes_picture(value: Any) -> Bools | None:
             cell = ", ".join(map(str, rows))
             raise BadInput(f"expected a list of cells; for one hole write [[{cell}]]")
         drawn = (
-            isinstance(row, str) and not re.search(r"[a-zA-Z]\d|[(),]|[2-9]", row) for row in rows
+            isinstance(row, str | int) and not re.search(r"[a-zA-Z]\d|[(),]|[2-9]", str(row))
+            for row in rows
         )
         if not rows or not all(drawn):
             return None
@@ -188,8 +197,8 @@ def read_tile(value: Any, size: Size) -> Tile:
 
 
 def read_tiles(value: Any, size: Size) -> tuple[Tile, ...]:
-    if isinstance(value, str) and "," in value:
-        value = value.split(",")
+    if isinstance(value, str) and re.search(r",|(?i:[a-z]\w{2,} +[a-z]\w{2,})", value):
+        value = re.split(r"\s*,\s*" if "," in value else r"\s+", value.strip())
     tiles = []
     for index, tile in enumerate(listed(value)):
         with under(index):

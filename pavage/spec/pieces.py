@@ -150,6 +150,11 @@ def plain_domino(dimensions: int) -> Piece:
 
 def _masks(value: Any) -> list[tuple[str, Bools]]:
     """What an entry stands for, by name ("" for a drawing)."""
+    if re.fullmatch(r"\w", letter := str(value).strip()):
+        names = [f"`{name}`" for name in _DRAWINGS if name.startswith(f"{letter.upper()}-")]
+        raise BadInput(
+            f"`{letter}` is not a piece; write {' or '.join(names or ['`monomino`', '`1x3`'])}"
+        )
     if size := maybe_size(value):
         return [("x".join(map(str, size)), np.ones(size, bool))]
     if (
@@ -157,7 +162,7 @@ def _masks(value: Any) -> list[tuple[str, Bools]]:
         and "\n" not in value.strip()
         and len(set(re.findall("[a-z]", value.lower()))) > 1
     ):
-        name = choice(value, NAMES, "piece")
+        name = choice(re.sub(r"(?i)^(\w[ _-]\w+ino)e?s$", r"\1", value.strip()), NAMES, "piece")
         return [(member, _drawn(member)) for member in _SETS.get(name, [name])]
     return [("", read_picture(value, "piece"))]
 

@@ -44,8 +44,8 @@ def maybe_size(value: Any) -> Size | None:
 
 
 def _is_side(value: object) -> bool:
-    # `011` is a row of a picture.
-    return maybe_integer(value) is not None and not re.fullmatch(r"0[01]+", str(value))
+    drawn = isinstance(value, str) and re.fullmatch(r"[01]{2,}", value)
+    return maybe_integer(value) is not None and not drawn
 
 
 def read_shape(value: Any) -> tuple[Bools, Any]:
@@ -64,7 +64,7 @@ def read_shape(value: Any) -> tuple[Bools, Any]:
             return distance[:, None] + distance <= 2 * order, {"aztec": order}
     elif (
         not is_list(value)
-        and re.fullmatch(r"[^\n]*[2-9][^\n]*|\d+|[a-zA-Z ]*", str(value))
+        and re.fullmatch(r"[^\n]*[2-9][^\n]*|\d[\d ,x×]*|[a-zA-Z ]*", str(value))
         and (len(set(str(value))) > 1 or str(value).isdigit())
     ):
         raise BadInput(f"{shown(value)} is not a shape; write ROWSxCOLUMNS, such as 8x8")
@@ -100,6 +100,7 @@ def read_picture(value: Any, role: Role) -> Bools:
     codes = np.stack(padded).view(np.uint32).reshape(len(layers), height, width)
     if named := [key for key in ("cell", "hole") if key in keys]:
         with under(named[0]):
+            _check_named(codes, keys[named[0]], named[0])
             marks = _named_marks(codes, keys[named[0]], (named[0] == "hole") == (role == "holes"))
     else:
         marks = _evident_marks(codes, role)
@@ -109,8 +110,8 @@ def read_picture(value: Any, role: Role) -> Bools:
 
 
 def _rows(picture: Any) -> list[str]:
-    if is_list(picture) and all(isinstance(row, str) for row in picture):
-        picture = "\n".join(picture)
+    if is_list(picture) and all(isinstance(row, str | int) for row in picture):
+        picture = "\n".join(map(str, picture))
     if not isinstance(picture, str) or not picture.strip():
         raise BadInput(f"expected a picture (rows of text after `|`), found {shown(picture)}")
     if picture.startswith("\n"):  # as Python's triple-quoted strings do
@@ -121,9 +122,17 @@ def _rows(picture: Any) -> list[str]:
     return text.split("\n")
 
 
-def _named_marks(codes: Any, named: object, is_mark: bool) -> Bools:
+def _check_named(codes: Any, named: object, key: str) -> None:
     if not isinstance(named, str | int) or len(character := str(named).lower()) != 1:
         raise BadInput(f'expected one character in quotes, such as "#", found {shown(named)}')
+    if character != " " and not (codes == ord(character)).any():
+        drawn = [f"`{chr(code)}`" for code in np.unique(codes[codes > 0])[:5]]
+        if key == "cell" or len(drawn) > 1:  # a picture of one character may well have no hole
+            raise BadInput(f"the picture has no `{named}`; it has {', '.join(drawn)}")
+
+
+def _named_marks(codes: Any, named: object, is_mark: bool) -> Bools:
+    character = str(named).lower()
     there = codes == ord(character)
     if character == " " or (character in BLANKS and not is_mark):
         there |= codes == 0  # the padding of short rows

@@ -75,7 +75,9 @@ class Spec(Mapping[str, Any]):
     def __init__(self, keys: Any = None, source: Source | None = None, /, **more: Any) -> None:
         self.source = source or Source()
         with self.source.locating():
-            found = mapping({} if keys is None else keys, KEYS) | mapping(more, KEYS)
+            found = mapping({} if keys is None else keys, KEYS) | {
+                key: value for key, value in mapping(more, KEYS).items() if value is not None
+            }
             self._read_board(found)
             self._read_rules(found)
             self._read_objective(found)

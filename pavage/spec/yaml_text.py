@@ -19,6 +19,7 @@ from pavage.spec.values import word
 _MAX_DEPTH = 20
 _DRAWN_KEYS = {"shape", "holes", "pieces", "piece", "picture", "layers", "numbers"}
 _NULLS = {"", "~", "null", "Null", "NULL"}
+_BINARY = re.compile(r"1[01]{1,7}")
 _NOT_DRAWN = re.compile(r"\d\s*[x×*]\s*\d|[a-wyz]{2}|^[a-z]\d+$", re.IGNORECASE)
 # An indented or trailing comment that has nothing but the characters of a picture.
 _LOST_ROW = re.compile(r"[ \t](#[#. \t_\-xXoO*?,\d]*)$", re.MULTILINE)
@@ -78,7 +79,12 @@ class _Reader:
         if kind is yaml.ScalarEvent:
             if drawn and not flow:
                 self.check_picture(event)
-            return None if not event.style and event.value in _NULLS else event.value
+            if event.style:
+                return event.value
+            # Unquoted, [10, 11] is a size; in quotes, these are rows of a picture.
+            if drawn and _BINARY.fullmatch(event.value):
+                return int(event.value)
+            return None if event.value in _NULLS else event.value
         if kind is yaml.AliasEvent:
             cause = "aliases (`*name`) are not read; write the value out, or put it in quotes"
             raise self.refuse(cause, event.start_mark.line)
