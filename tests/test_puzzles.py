@@ -2,17 +2,22 @@
 
 import subprocess
 import sys
-from collections import Counter
+from functools import cache
 from random import Random
 
+import numpy as np
 import pytest
 
 import pavage
 from brute import Brute, as_cells
 from conftest import program
 from pavage.geometry import Board
+from pavage.puzzles.explaining import Explainer
 from pavage.puzzles.grading import grade
+from pavage.puzzles.position import Position
 from pavage.puzzles.results import graded
+from pavage.puzzles.solving import two_solutions
+from pavage.puzzles.weights import too_costly
 from pavage.spec.cells import read_tile
 
 LEVELS = ("trivial", "basic", "hard", "extreme")
@@ -44,20 +49,18 @@ def dealt(tiling, size, random):
     return numbers
 
 
-def easy_starts(numbers, placements):
-    shown = Counter(frozenset(numbers[r - 1][c - 1] for r, c in p.cells) for p in placements)
-    return sum(count <= 2 for count in shown.values())
-
-
-def random_puzzles(count):
+@cache
+def random_puzzles():
     """Each with all its solutions. Some have given or forbidden tiles, or two numbers swapped."""
-    random = Random(1)
+    random, found = Random(1), []
     for board in BOARDS:
-        tilings, placements = Brute(board).tilings(), Brute(board).placements()
-        for _ in range(count):
+        tilings, made = Brute(board).tilings(), []
+        levels = ["basic"] if "topology" in board else LEVELS[1:]  # which random deals rarely are
+        for level in levels if len(tilings[0]) >= 10 else ():
+            made += [p.numbers for p in pavage.generate(board, difficulty=level, number=2, seed=1)]
+        for _ in range(20):
             tiling = [p.cells for p in random.choice(tilings)]
-            deals = [dealt(tiling, board["shape"], random) for _ in range(random.choice((1, 60)))]
-            numbers = min(deals, key=lambda numbers: easy_starts(numbers, placements))
+            numbers = made.pop() if made else dealt(tiling, board["shape"], random)
             if random.random() < 0.2:
                 numbers[1][0], numbers[-1][-1] = numbers[-1][-1], numbers[1][0]
             keys = board | {"numbers": numbers}
@@ -65,12 +68,13 @@ def random_puzzles(count):
                 if random.random() < 0.15:
                     keys[key] = [sorted(random.choice(random.choice(tilings)).cells)]
             brute = Brute(keys)
-            yield keys, [as_cells(each) for each in tilings if brute.obeys(each)]
+            found.append((keys, [as_cells(each) for each in tilings if brute.obeys(each)]))
+    return found
 
 
 def test_no_step_removes_a_placement_that_a_solution_uses():
     rules, difficulties = set(), set()
-    for keys, solutions in random_puzzles(40):
+    for keys, solutions in random_puzzles():
         result = graded(pavage.Spec(keys))
         assert result.unique == (len(solutions) == 1 if solutions else None), keys
         assert (result.status == "impossible") == (not solutions)
@@ -83,17 +87,29 @@ def test_no_step_removes_a_placement_that_a_solution_uses():
             assert result.steps[-1]["rule"] == "contradiction"
         rules |= {step["rule"] for step in result.steps}
         difficulties.add(result.difficulty)
-    assert {"trivial", "basic", "hard", "ambiguous", None} <= difficulties
+    assert {*LEVELS, "ambiguous", None} <= difficulties
     assert len(rules) > 10
 
 
 def test_deduce_agrees_with_brute_force():
-    for keys, solutions in random_puzzles(12):
+    for keys, solutions in random_puzzles():
         result = pavage.solve(keys, backend="deduce")
         assert result.status == ("solved" if solutions else "impossible"), keys
         if solutions:
             assert as_cells(result.tiles) in solutions
             assert result.unique == (len(solutions) == 1)
+
+
+def test_weights_rule_out_only_what_no_solution_uses():
+    excluded = 0
+    for keys, solutions in random_puzzles()[::3]:
+        position = Position(Board(pavage.Spec(keys)))
+        if position.stuck is None:
+            items = position.array[:3, : position.size]
+            costly = position.tiles[too_costly(items, np.zeros(position.size, bool))].named()
+            assert set().union(*solutions).isdisjoint(map(frozenset, costly)), keys
+            excluded += len(costly) * bool(solutions)
+    assert excluded > 300
 
 
 def tathams(kind, number):
@@ -143,6 +159,13 @@ def test_an_assumption_shows_a_chain_that_stands_on_its_own():
             shown += 1
         left -= as_cells(step["removed"])
     assert shown and len(left) == 28
+
+
+def test_assumptions_nest_when_one_is_not_enough(monkeypatch):
+    monkeypatch.setattr(Explainer, "_refutable", lambda self, placements: None)
+    result = graded(pavage.load("dominosa-beyond"))
+    assert any("steps" in inner for step in result.steps for inner in step.get("steps", ()))
+    assert as_cells(t for step in result.steps for t in step["placed"]) == as_cells(result.tiles)
 
 
 def test_the_one_impossible_placement_of_kellers_array():
@@ -201,6 +224,22 @@ def test_a_large_random_set_is_solved():
     tiling = [[(r, c), (r, c + 1)] for r in range(1, 82) for c in range(1, 83, 2)]
     result = pavage.solve({"numbers": dealt(tiling, (81, 82), Random(1))}, time_limit=60)
     assert (result.status, result.backend, result.unique) == ("solved", "deduce", False)
+
+
+def test_the_methods_for_large_puzzles_agree_with_brute_force(monkeypatch):
+    monkeypatch.setattr("pavage.puzzles.solving._EASY_SEARCH", 0)
+    for keys, solutions in random_puzzles()[1::3]:
+        position = Position(Board(pavage.Spec(keys)))
+        found = [position.tiles[each].named() for each in two_solutions(position)]
+        assert len(found) == min(len(solutions), 2), keys
+        assert all(frozenset(map(frozenset, each)) in solutions for each in found)
+
+
+def test_a_puzzle_too_large_for_assumptions_ends_with_a_search(monkeypatch):
+    monkeypatch.setattr("pavage.puzzles.explaining._MOST_OPEN", 0)
+    result = graded(pavage.load("dominosa-beyond"))
+    assert (result.difficulty, result.steps[-1]["rule"]) == ("beyond", "search")
+    assert as_cells(t for step in result.steps for t in step["placed"]) == as_cells(result.tiles)
 
 
 def test_small_puzzles_leave_numba_alone():

@@ -15,7 +15,7 @@ from pavage.puzzles.steps import Narrator, Step
 from pavage.puzzles.table import COUNT, OPEN
 
 _COMPARED = 10  # refutable assumptions, of which the shortest is shown
-_LARGEST_AMBIGUOUS = 2_000  # placements; past this, assumptions only add thousands of idle steps
+_MOST_OPEN = 2_000  # placements; past this, assumptions nest too deeply to find or to read
 
 
 class Explainer(Narrator):
@@ -38,9 +38,10 @@ class Explainer(Narrator):
             if step := self.next_step():
                 yield step
                 continue
+            if len(position.having(OPEN)) > _MOST_OPEN:
+                yield self._fork() if ambiguous else self._searched()
+                return
             doubtful = self._doubtful(() if assuming else self.solutions)
-            if ambiguous and position.size > _LARGEST_AMBIGUOUS:
-                doubtful = []
             if (wrong := self._refutable(doubtful)) is None and ambiguous:
                 yield self._fork()
                 return
@@ -93,6 +94,16 @@ class Explainer(Narrator):
                 kept.append(step)
                 wanted.update(step.grounds)
         return kept[::-1]
+
+    def _searched(self) -> Step:
+        undecided = self.position.having(OPEN)
+        text = "The rules run out here, with too much left to explain by assumptions. A search "
+        if not self.solutions:
+            return Step("search", text + "shows that there is no solution.", level="beyond")
+        right = np.isin(undecided, self.solutions[0])
+        placed, removed = undecided[right].tolist(), undecided[~right].tolist()
+        text += f"lays the other {len(placed):,} dominoes, and finds no second way."
+        return Step("search", text, placed=placed, removed=removed, level="beyond")
 
     def _fork(self) -> Step:
         first, second = self.solutions

@@ -106,16 +106,19 @@ def puzzles(board: Board, tiling: Ints, level: str, seed: int, wanted: int) -> I
     layout = [(a, b) for a, b in free_index[tiling].tolist()]
     hard = HARDEST_RULE[level] > PARITY
     since = time.monotonic() - wanted * spec.area * (3e-3 if hard else 3e-4)
-    random, seen = Random(seed), set()
+    random, seen = Random(seed), set[bytes]()
+    guarding = hard and spec.set.values <= _GUARDED_VALUES
     while True:
         for attempt in range(_ATTEMPTS):
             layout = shuffled_tiling(layout, neighbours, random)
-            guarded = hard and attempt < _GUARDED_ATTEMPTS and spec.set.values <= _GUARDED_VALUES
+            guarded = guarding and attempt < _GUARDED_ATTEMPTS
             candidate = _Candidate(board, layout, level, guarded, random)
             if candidate.improve(since):
                 numbers = spec.numbers.copy()
                 numbers[spec.free] = candidate.position.array[NUMBER, : spec.area] + spec.set.first
                 if numbers.tobytes() not in seen:
+                    # A board whose first puzzle needed an opening may allow no other kind.
+                    guarding = guarding and (guarded or bool(seen))
                     seen.add(numbers.tobytes())
                     yield numbers
                     break

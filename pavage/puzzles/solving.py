@@ -1,4 +1,4 @@
-"""A puzzle's first two solutions: deductions, then an educated guess, then clause learning."""
+"""A puzzle's first two solutions: deductions, an educated guess, weights, then clause learning."""
 
 from __future__ import annotations
 
@@ -10,9 +10,11 @@ from pavage.arrays import Ints
 from pavage.encoders.at_most import at_most
 from pavage.puzzles.beliefs import beliefs
 from pavage.puzzles.position import ONLY, Position
-from pavage.puzzles.table import LAID, OPEN, REMOVED, STATE
+from pavage.puzzles.table import COUNT, LAID, MEMBERS, OPEN, REMOVED, START, STATE
+from pavage.puzzles.weights import too_costly
 
 _BELIEF_ROUNDS = 400
+_EASY_SEARCH = 2_000  # open placements, of which clause learning makes short work
 
 
 class _Search:
@@ -24,19 +26,23 @@ class _Search:
         self.open = position.having(OPEN)
         self.laid = position.having(LAID)
         self.solver = Solver(name="cadical195")
-        top = position.size
-        for item in np.unique(position.array[:3, self.open]).tolist():
-            names = [placement + 1 for placement in position.options(item)]
-            template = at_most((1,) * len(names), 1, "auto")
-            helpers = max(abs(x) for clause in template for x in clause) - len(names)
-            self.solver.add_clause(names)
-            names += range(top + 1, top + helpers + 1)
+        top, counts = position.size, position.array[COUNT, : position.items]
+        for count in np.unique(counts[counts > 1]).tolist():
+            starts = position.array[START, np.flatnonzero(counts == count)]
+            names = position.array[MEMBERS, starts[:, None] + np.arange(count)] + 1
+            template = at_most((1,) * count, 1, "auto")
+            helpers = len(names) * (max(abs(x) for clause in template for x in clause) - count)
+            extra = np.arange(top + 1, top + helpers + 1).reshape(len(names), -1)
             top += helpers
-            literal = [0, *names, *(-name for name in reversed(names))]
-            self.solver.append_formula([[literal[x] for x in clause] for clause in template])
+            variables = np.hstack([names, extra])
+            self.solver.append_formula(names.tolist())
+            for clause in template:
+                literals = variables[:, np.abs(clause) - 1] * np.sign(clause)
+                self.solver.append_formula(literals.tolist())
 
-    def exclude(self, solution: Ints) -> None:
+    def another(self, solution: Ints) -> Ints | None:
         self.solver.add_clause((-1 - np.intersect1d(solution, self.open)).tolist())
+        return self.find(solution[:0])
 
     def find(self, guess: Ints) -> Ints | None:
         """Assumes the guessed placements, and withdraws those that are to blame for a failure."""
@@ -82,31 +88,40 @@ def deduce_all(position: Position) -> int:
     return position.deduce()
 
 
-def two_solutions(position: Position) -> Iterator[Ints]:
-    """All the solutions if there are fewer than two. The position is left with sound deductions."""
-    position.deduce(ONLY)
-    first, search = None, None
-    if position.stuck is None and not position.solved:
-        if _is_solution(position, guess := _guess(position)):
-            first = guess
-        else:
-            deduce_all(position)
-    if position.stuck is not None:
-        return
-    if position.solved:
-        yield position.having(LAID)
-        return
-    if first is None:
-        search = _Search(position)
-        if (first := search.find(_guess(position))) is None:
-            return
-    yield first
-    if (second := _turned(position, first)) is None:
+def _is_large(position: Position) -> bool:
+    return position.stuck is None and len(position.having(OPEN)) > _EASY_SEARCH
+
+
+def _narrow(position: Position, known: Ints) -> None:
+    """Leaves as little to search as is worth the trouble. `known` is a solution, or empty."""
+    if _is_large(position):
+        undecided = position.having(OPEN)
+        costly = too_costly(position.array[:3, undecided], np.isin(undecided, known))
+        for placement in undecided[costly].tolist():
+            position.remove(placement)
+        position.deduce(ONLY)
+    if _is_large(position):
         deduce_all(position)
-        if position.solved:
+
+
+def two_solutions(position: Position) -> Iterator[Ints]:
+    """All the solutions, if there are fewer than two."""
+    position.deduce(ONLY)
+    nothing, search = np.zeros(0, np.int64), None
+    guess = _guess(position) if _is_large(position) else nothing
+    first: Ints | None = guess
+    if not _is_solution(position, guess):
+        _narrow(position, nothing)
+        if position.stuck is not None:
             return
-        search = search or _Search(position)
-        search.exclude(first)
-        second = search.find(first[:0])
+        search = None if position.solved else _Search(position)
+        first = search.find(guess) if search else position.having(LAID)
+    if first is None:
+        return
+    yield first
+    if (second := None if position.solved else _turned(position, first)) is None:
+        _narrow(position, first)
+        if not position.solved:
+            second = (search or _Search(position)).another(first)
     if second is not None:
         yield second
