@@ -81,6 +81,7 @@ def test_every_method_matches_brute_force(keys):
         tilings = Counter({t: n for t, n in tilings.items() if sum(map(len, t)) == most})
     uses = Counter(tile for tiling in tilings.elements() for tile in tiling)
     methods = ("kasteleyn", "inclusion-exclusion", "transfer", "exact-cover", "sat")
+    methods += ("pruned-transfer",)
     for method, result in by_every_method(keys, methods, by_placement=True).items():
         assert int(result.count) == tilings.total(), method
         assert result.status == ("solved" if tilings else "impossible")
@@ -108,6 +109,19 @@ def test_algebra_agrees_with_the_transfer_matrix_on_holed_boards(topology):
         assert counted(keys, "inclusion-exclusion" if faults else "kasteleyn") == expected, keys
         tileable += expected > 0
     assert tileable >= 5
+
+
+def test_packings_leave_just_the_room_that_there_is():
+    keys = {"shape": "5x5", "pieces": "tetrominoes", "cover": "any"}
+    assert counted(keys, "exact-cover") == counted(keys, "transfer") > 0
+
+
+def test_a_large_puzzle_is_counted_on_its_usable_placements():
+    chance, stock = random.Random(1), [(a, b) for a in range(13) for b in range(a, 13)]
+    chance.shuffle(stock)
+    halves = list(chain(*stock))
+    keys = {"numbers": [halves[row * 14 : (row + 1) * 14] for row in range(13)]}
+    assert counted(keys, "pruned-transfer") == counted(keys, "sat") > 1
 
 
 def test_large_determinants_agree_with_formulas():

@@ -36,6 +36,7 @@ def _search(
     compatible: Words,
     leaves: Words,
     first_word: Ints,
+    wastes: Ints,
     alive: Words,
     unmet: Words,
     pending: Words,
@@ -45,7 +46,8 @@ def _search(
 ) -> tuple[int, int]:
     """Goes on from `depth`, and returns it (-1 at the end) with the number of solutions found.
 
-    At each depth `place` has the word being tried, the cell's last word, and the slot laid.
+    At each depth `place` has the word being tried, the cell's last word, the slot laid, and how
+    many more cells may stay empty.
     """
     solutions, words = 0, alive.shape[1]
     for _ in range(_NODES):
@@ -60,6 +62,9 @@ def _search(
         slot = 64 * place[depth, 0] + _lowest(pending[depth])
         pending[depth] &= pending[depth] - np.uint64(1)
         place[depth, 2] = slot
+        place[depth + 1, 3] = place[depth, 3] - wastes[slot]
+        if place[depth + 1, 3] < 0:
+            continue
         row = -1
         for word in range(unmet.shape[1] - 1, -1, -1):
             still = unmet[depth, word] & leaves[slot, word]
@@ -94,7 +99,10 @@ def _bits(words: Words) -> Ints:
 
 
 class Cover:
-    """For a System whose rows each take at most one option. A slot is an option's bit."""
+    """For a System whose rows each take at most one option, but for a last one on empty cells.
+
+    A slot is an option's bit.
+    """
 
     def __init__(self, system: System, step_of_cell: Ints) -> None:
         rows, first = len(system.low), system.first_steps(step_of_cell)
@@ -110,6 +118,10 @@ class Cover:
         rank = np.append(step_of_cell, np.arange(system.cells, rows))
         meets = np.zeros((len(self.option) - 1, rows), bool)
         meets[self.slot[system.option], rank[system.row]] = True
+        self.room = int(system.high[-1]) if rows else 0
+        self.wastes = np.zeros(len(meets), np.int8)
+        if self.room > 1:
+            self.wastes[:], meets[:, -1] = meets[:, -1], False
         self.leaves = _packed(~meets)
         self.compatible = np.full((len(meets), self.first_word[-1]), ~np.uint64(0))
         for over, others in zip(meets.T, ~_packed(meets.T), strict=True):
@@ -132,29 +144,30 @@ class Cover:
 
     def size(self, laid: list[int], random: Random) -> float:
         """Knuth's estimate of the search's nodes, from one random descent."""
-        (alive, unmet), nodes, width = self._start(laid), 1.0, 1.0
+        (alive, unmet), nodes, width, room = self._start(laid), 1.0, 1.0, self.room
         while unmet.any():
             first, end = self._words(unmet)
-            bits = _bits(alive[first:end])
-            if not len(bits):
+            slots = 64 * first + _bits(alive[first:end])
+            if not len(slots := slots[self.wastes[slots] <= room]):
                 break
-            slot, width = 64 * first + bits[random.randrange(len(bits))], width * len(bits)
+            slot, width = slots[random.randrange(len(slots))], width * len(slots)
             alive, unmet = alive & self.compatible[slot], unmet & self.leaves[slot]
-            nodes += width
+            nodes, room = nodes + width, room - int(self.wastes[slot])
         return nodes
 
     def solutions(self, laid: list[int]) -> Iterator[Ints]:
         """Tables of the options that complete these, a solution to a row, padded with -1."""
         alive = np.zeros((self.deepest + 1, len(self.every)), np.uint64)
         unmet = np.zeros((self.deepest + 1, len(self.required)), np.uint64)
-        pending, place = np.zeros(len(alive), np.uint64), np.zeros((len(alive), 3), np.int64)
+        pending, place = np.zeros(len(alive), np.uint64), np.zeros((len(alive), 4), np.int64)
         alive[0], unmet[0] = self._start(laid)
         if not unmet[0].any():
             yield np.full((1, 1), -1)
             return
         place[0, :2] = np.array(self._words(unmet[0])) - 1
+        place[0, 3] = self.room
         found, depth = np.empty((_SOLUTIONS, self.deepest), np.int64), 0
-        tables = (self.compatible, self.leaves, self.first_word)
+        tables = (self.compatible, self.leaves, self.first_word, self.wastes)
         while depth >= 0:
             depth, solutions = _search.compiled(*tables, alive, unmet, pending, place, depth, found)
             yield self.option[found[:solutions]]

@@ -4,8 +4,7 @@ Signs. Number the cells in reading order. A Pfaffian gives each matching the sig
 crossings; giving each upright domino the sign of the free cells after it in its row cancels that,
 whatever the holes. With the signs in `_edges`, what is left on a glued board is the parity of the
 crossings among the seam dominoes, drawn round the outside of the rectangle. That depends only on
-how many cross each seam, so a few Pfaffians with powers of i on the seams undo it. (Tesler,
-"Matchings in graphs on non-orientable surfaces", has the general argument.)
+how many cross each seam, so a few Pfaffians with powers of i on the seams undo it.
 
 Size. Pair each dark cell with the light one below it. The dark cell's equation then gives the light
 cell's value from the rows above, without division. Only the cells left unpaired stay as unknowns:

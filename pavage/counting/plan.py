@@ -28,6 +28,7 @@ METHODS = {
     "kasteleyn": "kasteleyn.Kasteleyn",
     "inclusion-exclusion": "kasteleyn.InclusionExclusion",
     "transfer": "transfer.Transfer",
+    "pruned-transfer": "pruned.Pruned",
     "exact-cover": "exact_cover.ExactCover",
     "sat": "listing.Listing",
     "arrays": "arrays.Arrays",
@@ -36,6 +37,7 @@ METHODS = {
     "coupling": "coupling.Coupling",
     "rejection": "rejection.Rejection",
 }
+_SMALL_PUZZLE = 200  # cells
 _FEW_CELLS = 10_000  # beyond this, SAT and colourings have no short turn
 
 
@@ -64,7 +66,10 @@ def _turns(spec: Spec, task: str) -> list[Turn]:
         if task == "sample":
             longer[2:2] = [("rejection", None), ("coupling", None)]
         return turns[task] + longer
-    if not spec.set and all(piece.high == 1 for piece in spec.pieces):
+    if spec.is_puzzle and not spec.objective:
+        pruned: list[Turn] = [] if task == "enumerate" else [("pruned-transfer", None)]
+        return [("transfer", 1 if spec.area <= _SMALL_PUZZLE else 0.1), *pruned, ("sat", None)]
+    if all(piece.high == 1 for piece in spec.pieces):
         first: list[Turn] = [("transfer", 0.2), ("exact-cover", None)]
     else:
         first = [("transfer", 0.5 if task == "enumerate" else 1)]
@@ -72,11 +77,8 @@ def _turns(spec: Spec, task: str) -> list[Turn]:
         first += [("certificate", None)] + [("sat", 0.5)] * (not spec.objective)
     if task == "enumerate":
         return [*first, ("transfer", 5 if spec.objective else 1), ("sat", None)]
-    # Puzzles and optima may be few however wide the board is, and then a list is the way.
-    few = spec.is_puzzle or spec.objective
-    return [*first, *([("transfer", 10), ("sat", 10)] if few else []), ("transfer", None)] + [
-        ("sat", None)
-    ] * spec.is_puzzle
+    # The optima may be few however wide the board is, and then a list is the way.
+    return [*first, ("transfer", None), *[("sat", None)] * bool(spec.objective)]
 
 
 class Plan:

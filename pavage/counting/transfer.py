@@ -156,18 +156,22 @@ class Transfer(Method):
     def refusal(self) -> str | None:
         return "does not choose numbers" if self.spec.chooses_numbers else None
 
+    @cached_property
+    def system(self) -> System:
+        return self.job.system
+
     def count(self) -> Tally:
-        return sweep(self.job.system, self.job)
+        return sweep(self.system, self.job)
 
     @cached_property
     def _diagram(self) -> tuple[Tally, list[Layer]]:
         layers: list[Layer] = []
-        return sweep(self.job.system, self.job, layers), layers
+        return sweep(self.system, self.job, layers), layers
 
     def uses(self) -> tuple[Tally, list[int]]:
         tally, layers = self._diagram
         kind = np.int64 if tally.total < _EXACT else object
-        uses, onward = np.zeros(self.job.system.options + 1, kind), np.ones(1, kind)
+        uses, onward = np.zeros(self.system.options + 1, kind), np.ones(1, kind)
         for index in reversed(range(len(layers) if tally.total else 0)):
             layer = layers[index]
             beyond = np.repeat(onward, np.diff(layer.starts))

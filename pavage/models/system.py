@@ -11,7 +11,7 @@ from pavage.arrays import Bools, Ints, components
 from pavage.geometry import Board
 from pavage.geometry.symmetry import Symmetry
 from pavage.models.build import build_model
-from pavage.models.rows import stacked
+from pavage.models.rows import Sum, stacked
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,14 @@ class System:
     worth: Ints | None  # what each option adds to the objective, if there is one
     constant: int = 0  # of the objective
 
+    def without(self, options: Ints) -> System:
+        keep = ~np.isin(self.option, options) & (self.weight != 0)
+        return replace(self, row=self.row[keep], option=self.option[keep], weight=self.weight[keep])
+
     def pruned(self) -> System:
         """Without the options that are too heavy for some row by themselves."""
         mixed = np.bincount(self.row[self.weight < 0], minlength=len(self.low)) > 0
-        usable = np.ones(self.options, bool)
-        usable[self.option[(self.weight > self.high[self.row]) & ~mixed[self.row]]] = False
-        keep = usable[self.option] & (self.weight != 0)
-        return replace(self, row=self.row[keep], option=self.option[keep], weight=self.weight[keep])
+        return self.without(self.option[(self.weight > self.high[self.row]) & ~mixed[self.row]])
 
     def unmet(self) -> Bools:
         """The rows that nothing can meet, since they have no entries."""
@@ -126,6 +127,10 @@ def system_of(board: Board) -> System:
     options = len(model.placements) + int((board.free & ~board.must_cover).sum())
     # The Model has a variable for each fault. Here its value follows from the tiles instead.
     blocks = [block for block in model.blocks if block.name != "not-both"]
+    # Without this implied row, a search finds out only at its end that it has left too much empty.
+    if needed := sum(piece.low * piece.area for piece in board.spec.pieces):
+        empty, room = np.arange(len(model.placements), options), board.spec.area - needed
+        blocks += [Sum.of(empty).between("room", high=room)] * (len(empty) > 0)
     soft = np.concatenate([np.full(b.height, b.name == "fault-or-crossed") for b in blocks])
     rows = stacked(blocks)
     real = rows.variables < options
