@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from math import isqrt
@@ -69,7 +70,7 @@ def explain(
         raise Unsupported(f"`explain` {refused}; `pavage solve` takes it", where=spec.source.name)
     if html:
         _check_drawable(spec, html, (".html", ".htm"))
-    result = limited(partial(_explain, hint), spec, run)
+    result = limited(partial(_explain, hint), spec, replace(run, backend=BACKEND))
     if html and result.steps is not None:
         from pavage.render.step_page import step_page
 

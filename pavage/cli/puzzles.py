@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from contextlib import suppress
 from typing import Any
 
@@ -25,6 +26,8 @@ from pavage.results import Result
 from pavage.spec import Spec
 from pavage.spec.numbers import game_id
 from pavage.spec.values import choice
+
+_TATHAM_SET_ROWS = 15
 
 
 @click.command("explain")
@@ -91,7 +94,19 @@ def generate_command(
         _check_has_game_id(board)
     output = None if output == "-" else output
     if output:
-        as_json |= writable(output) in (".json", ".jsonl")
+        suffix = writable(output)
+        as_json |= suffix in (".json", ".jsonl")
+        if suffix == ".pdf":
+            raise BadInput("-o saves text; for pages to print use --sheet", where=output)
+        if (
+            spec
+            and os.path.isfile(spec)
+            and os.path.isfile(output)
+            and os.path.samefile(spec, output)
+        ):
+            raise BadInput(
+                "the puzzles would overwrite their spec; name another file", where=output
+            )
     texts: list[str] = []
 
     def show(puzzle: Result) -> None:
@@ -112,6 +127,8 @@ def generate_command(
     finally:
         if output and texts:
             write_file(output, (text + "\n" for text in texts))
+    if as_id and len(board.free) > _TATHAM_SET_ROWS and last.difficulty in ("hard", "extreme"):
+        note("Tatham's own solver has no set rules above double-14, and may not finish these.")
     if last.status == "unknown":
         note(f"pavage: made {len(texts)} of {settings['number']}: {last.reason}")
         return NO_ANSWER

@@ -7,62 +7,44 @@ from collections.abc import Iterator
 import numpy as np
 
 from pavage.arrays import Ints
-from pavage.encoders.at_most import at_most
 from pavage.puzzles.beliefs import beliefs
+from pavage.puzzles.clauses import Completion
 from pavage.puzzles.position import ONLY, Position
-from pavage.puzzles.table import COUNT, LAID, MEMBERS, OPEN, REMOVED, START, STATE
+from pavage.puzzles.table import LAID, OPEN, REMOVED, STATE
 from pavage.puzzles.weights import too_costly
 
 _BELIEF_ROUNDS = 400
 _EASY_SEARCH = 2_000  # open placements, of which clause learning makes short work
 
 
-class _Search:
-    """What the deductions have left of a position, in a SAT solver. Placement p is variable p+1."""
-
-    def __init__(self, position: Position) -> None:
-        from pysat.solvers import Solver
-
-        self.open = position.having(OPEN)
-        self.laid = position.having(LAID)
-        self.solver = Solver(name="cadical195")
-        top, counts = position.size, position.array[COUNT, : position.items]
-        for count in np.unique(counts[counts > 1]).tolist():
-            starts = position.array[START, np.flatnonzero(counts == count)]
-            names = position.array[MEMBERS, starts[:, None] + np.arange(count)] + 1
-            template = at_most((1,) * count, 1, "auto")
-            helpers = len(names) * (max(abs(x) for clause in template for x in clause) - count)
-            extra = np.arange(top + 1, top + helpers + 1).reshape(len(names), -1)
-            top += helpers
-            variables = np.hstack([names, extra])
-            self.solver.append_formula(names.tolist())
-            for clause in template:
-                literals = variables[:, np.abs(clause) - 1] * np.sign(clause)
-                self.solver.append_formula(literals.tolist())
-
-    def another(self, solution: Ints) -> Ints | None:
-        self.solver.add_clause((-1 - np.intersect1d(solution, self.open)).tolist())
-        return self.find(solution[:0])
-
-    def find(self, guess: Ints) -> Ints | None:
-        """Assumes the guessed placements, and withdraws those that are to blame for a failure."""
-        assumed = set((np.intersect1d(guess, self.open) + 1).tolist())
-        while not self.solver.solve(sorted(assumed)):
-            if not assumed:
-                return None
-            assumed -= set(self.solver.get_core() or assumed)
-        return np.union1d(self.laid, self.open[np.array(self.solver.get_model())[self.open] > 0])
-
-
-def _guess(position: Position) -> Ints:
-    undecided = position.having(OPEN)
-    likely = beliefs(position.array[:3, undecided], _BELIEF_ROUNDS) > 0.5
-    return np.concatenate([position.having(LAID), undecided[likely]])
+def _uses(position: Position, placements: Ints) -> Ints:
+    return np.bincount(position.array[:3, placements].ravel(), minlength=position.items)
 
 
 def _is_solution(position: Position, placements: Ints) -> bool:
-    uses = np.bincount(position.array[:3, placements].ravel(), minlength=position.items)
-    return bool((uses == 1).all())
+    return bool((_uses(position, placements) == 1).all())
+
+
+def _search(position: Position) -> Completion:
+    return Completion(position, position.having(LAID), position.having(OPEN))
+
+
+def _guess(position: Position) -> Ints:
+    """The likeliest placements. Where they clash or leave gaps, an ever wider patch is redone."""
+    undecided = position.having(OPEN)
+    items = position.array[:3, undecided]
+    likely = beliefs(items, _BELIEF_ROUNDS) > 0.5
+    guess = np.concatenate([position.having(LAID), undecided[likely]])
+    patch, size = _uses(position, guess) != 1, 0
+    while size < (size := int(patch.sum())) <= _EASY_SEARCH:
+        patch[items[:, patch[items].any(axis=0)]] = True
+        kept = guess[~patch[position.array[:3, guess]].any(axis=0)]
+        choices = undecided[(_uses(position, kept) == 0)[items].all(axis=0)]
+        if 0 < len(choices) <= _EASY_SEARCH:
+            mended = Completion(position, kept, choices).find(guess[:0])
+            if mended is not None and _is_solution(position, mended):
+                return mended
+    return guess
 
 
 def _turned(position: Position, solution: Ints) -> Ints | None:
@@ -114,7 +96,7 @@ def two_solutions(position: Position) -> Iterator[Ints]:
         _narrow(position, nothing)
         if position.stuck is not None:
             return
-        search = None if position.solved else _Search(position)
+        search = None if position.solved else _search(position)
         first = search.find(guess) if search else position.having(LAID)
     if first is None:
         return
@@ -122,6 +104,6 @@ def two_solutions(position: Position) -> Iterator[Ints]:
     if (second := None if position.solved else _turned(position, first)) is None:
         _narrow(position, first)
         if not position.solved:
-            second = (search or _Search(position)).another(first)
+            second = (search or _search(position)).another(first)
     if second is not None:
         yield second
