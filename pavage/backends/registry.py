@@ -17,6 +17,7 @@ BUILT_IN = {
     "cmd": "command.Command",
     "matching": "matching.Matching",
     "expand": "expand.Expand",
+    "exact-cover": "exact_cover.ExactCover",
     "anneal": "anneal.Anneal",
     "deduce": "deduce.Deduce",
     "backtrack": "backtrack.Backtrack",

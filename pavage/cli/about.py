@@ -35,12 +35,12 @@ def backends_command(as_json: bool) -> None:
         print(json.dumps({"backends": rows, "encodings": ENCODINGS}))
         return
     for row in rows:
-        print(f"{row['name']:<11}{row['summary']}")
+        print(f"{row['name']:<13}{row['summary']}")
         if not row["installed"]:
-            print(f"{'':<11}not installed; {row['missing']}")
+            print(f"{'':<13}not installed; {row['missing']}")
         if row.get("variants"):
-            print(_listed(f"{'':<11}{row['name']}: ", row["variants"]))
-    print("\n" + _listed("encodings  ", ENCODINGS))
+            print(_listed(f"{'':<13}{row['name']}: ", row["variants"]))
+    print("\n" + _listed("encodings    ", ENCODINGS))
 
 
 @click.command("examples")

@@ -5,22 +5,20 @@ docs/which-backend.md has the evidence for these choices.
 
 from __future__ import annotations
 
-from pavage.backends.registry import find_backend
 from pavage.geometry import Solution, Tiles
 from pavage.search.loop import Search
 from pavage.search.refute import matching_certificate, odd_region, quick_certificate
 
 
-def _try(search: Search, *names: str) -> None:
-    """Each backend that takes the problem, until it is settled."""
-    for name in names:
-        if not search.settled and not (backend := find_backend(name)).refusal(search.problem):
-            search.use(backend)
+def _construct(search: Search) -> None:
+    if search.spec.fault_free:
+        search.attempt("expand")
+    search.attempt("matching")
 
 
 def _dominoes(search: Search) -> None:
     spec, board = search.spec, search.board
-    _try(search, *(["expand", "matching"] if spec.fault_free else ["matching"]))
+    _construct(search)
     if search.impossible:
         search.refute(odd_region(board))
     elif not search.settled and not spec.is_puzzle:
@@ -29,7 +27,7 @@ def _dominoes(search: Search) -> None:
         # Nothing beats a fault-free tiling, and those come quickly.
         strict = Search(spec.replace(goals=None, fault_free=True), search.run, quiet=True)
         if not quick_certificate(strict.board):
-            _try(strict, "expand", "matching")
+            _construct(strict)
         if found := strict.solution:
             tiles = Tiles(board, found.tiles.form, found.tiles.origin)
             search.offer(Solution(tiles), strict.backend)
@@ -47,7 +45,7 @@ def auto(search: Search) -> None:
             choose_numbers(search)
         return
     if spec.is_puzzle:
-        _try(search, "deduce")
+        search.attempt("deduce")
     elif spec.dominoes_only:
         _dominoes(search)
     if not search.settled:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pavage.backends.base import Answer, Backend, Problem, Run
+from pavage.backends.registry import find_backend
 from pavage.checks.certificates import Certificate, check_certificate
 from pavage.checks.solution import Facts, SideConditionFailed, check
 from pavage.errors import CheckFailed, require
@@ -204,6 +205,13 @@ class Search:
                 self._note_uniqueness(answer.unique, answer.other, backend.name)
             if not general or not found or not run.seconds_left():
                 return
+
+    def attempt(self, name: str, seconds: float | None = None) -> None:
+        """Uses a backend if there is still need and time, and it is installed and willing."""
+        if not self.settled and self.run.seconds_left():
+            backend = find_backend(name)
+            if not backend.missing() and not backend.refusal(self.problem):
+                self.use(backend, seconds)
 
     def _note_uniqueness(self, unique: bool, other: Solution | None, backend: str) -> None:
         if not unique:

@@ -1,4 +1,4 @@
-"""What has no special structure: SAT, the ILP and colourings take turns that double in length.
+"""For what has no special structure: solvers take turns that double in length.
 
 Each is quick where another is hopeless (SAT on counting arguments, the ILP on tight puzzles), and
 turns keep the cost within a small multiple of the best one's, on one core.
@@ -6,19 +6,20 @@ turns keep the cost within a small multiple of the best one's, on one core.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from pavage.backends.highs import Highs
 from pavage.backends.pysat import PySat
-from pavage.backends.registry import find_backend
 from pavage.search.loop import Search
 from pavage.search.refute import odd_region
 
 _FIRST_TURN = 0.1  # seconds
-_CPSAT_TURN = 0.8  # from then on CP-SAT, if it is installed, is worth the time to load it
+_CPSAT_TURN = 0.2  # from then on CP-SAT, if it is installed, is worth the time to load it
+_WHOLE_COLOURING_TURN = 16 * _FIRST_TURN
 _LARGE = 20_000  # placements, from which small patterns cost less than even loading the clauses
 _CONFLICTS = 2_000  # between looks at the clock
-_ILP_SECONDS_PER_VARIABLE = 2e-5  # a shorter turn would end before HiGHS had started
+_SECONDS_PER_VARIABLE = 2e-5  # a shorter turn would end before HiGHS or CP-SAT had started
 _SAT_OBJECTIVE_TERMS = 3_000  # counting more than these in clauses swamps the solver
 
 
@@ -38,29 +39,33 @@ def _seek_colouring(search: Search, seconds: float, whole: bool) -> None:
         )
 
 
+def _others(search: Search, turn: float) -> Iterator[tuple[str, float]]:
+    """The backends that start afresh after each turn of SAT, and their seconds."""
+    spec = search.spec
+    if all(piece.high == 1 for piece in spec.pieces):
+        yield "exact-cover", 8 * turn
+    if turn >= _SECONDS_PER_VARIABLE * search.problem.model.size:
+        if turn >= _CPSAT_TURN:
+            yield "cpsat", 2 * turn
+        # Where HiGHS settles a yes-or-no question at all, it mostly does so at once.
+        yield "highs", 2 * turn if spec.objective else max(turn / 4, _FIRST_TURN)
+
+
 def take_turns(search: Search) -> None:
-    large = len(search.board.placements) > _LARGE
-    if large:
+    if large := len(search.board.placements) > _LARGE:
         _seek_colouring(search, _FIRST_TURN, whole=False)
-    if search.settled:
-        return
-    model, turn = search.problem.model, _FIRST_TURN
-    if (goal := model.objective) and (
-        len(goal.weights) > _SAT_OBJECTIVE_TERMS or np.abs(goal.weights).max(initial=0) > 1
-    ):
-        search.use(Highs())
-        return
+    if not search.settled and (goal := search.problem.model.objective):
+        weighted = np.abs(goal.weights).max(initial=0) > 1
+        if weighted or len(goal.weights) > _SAT_OBJECTIVE_TERMS:
+            search.attempt("highs")
+            return
+    turn = _FIRST_TURN
     while not search.settled and search.run.seconds_left():
         _sat_turn(search, turn)
-        if (turn == _FIRST_TURN and not large) or (turn == 16 * _FIRST_TURN and not search.settled):
-            _seek_colouring(search, turn, whole=turn > _FIRST_TURN)
-        share = 2 * turn if goal else turn / 2
-        if not search.settled and share >= _ILP_SECONDS_PER_VARIABLE * model.size:
-            search.use(Highs(), share)
-        if (
-            not search.settled
-            and turn >= _CPSAT_TURN
-            and not (cpsat := find_backend("cpsat")).missing()
+        if (turn == _FIRST_TURN and not large) or (
+            turn == _WHOLE_COLOURING_TURN and not search.settled
         ):
-            search.use(cpsat, turn)
+            _seek_colouring(search, turn, whole=turn > _FIRST_TURN)
+        for name, seconds in _others(search, turn):
+            search.attempt(name, seconds)
         turn *= 2

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from math import log10
 from typing import Any, NamedTuple
 
 from pavage.errors import BadInput, under
@@ -145,4 +146,7 @@ def read_goals(value: Any, dominoes: DominoSet | None) -> Goals:
                 goals = goals._replace(limits=(*goals.limits, (key, bounds(keys[key]))))
             if dominoes is None and goals.keys() - {"faults"}:
                 raise BadInput("this goal is about numbers; add a `set`, such as `set: double-6`")
+            digits = dominoes.kinds * log10(4 * dominoes.copies) if dominoes else 0
+            if "product" in goals.keys() and digits > 4000:  # noqa: SIM118
+                raise BadInput("this product may have over 4,000 digits; use double-113 or less")
     return goals

@@ -17,7 +17,5 @@ def check(board: Board, certificate: Certificate, best: int | None) -> str:
     require(
         best == certificate.get("bound") == counting_bound(board), "counting gives another bound"
     )
-    return (
-        f"Counting the pairs that the cells of each number can form, the {goal} is "
-        f"at {'most' if goal and goal.maximize else 'least'} {best:,}."
-    )
+    sign = "at most" if goal and goal.maximize else "at least"
+    return f"Counting the pairs that the numbers can form gives {sign} {best:,} for {goal}."
