@@ -24,10 +24,12 @@ def test_it_stops_when_the_bound_meets_the_value(cli):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_the_exact_side_lowers_the_bound(threads):
-    spec, seen = pavage.Spec(set="double-4", goals={"maximize": "singles"}), []
-    result = pavage.solve(spec, threads=threads, time_limit=200, progress=seen.append)
-    assert result.status == "optimal"
-    assert seen[0].bound > result.bound == result.objective
+    # Six of the seven 5s lie far apart, so the last can touch only two; counting says 8.
+    rows = ["5?5???5", "???????", "???????", "???????", "???????", "5??5??5"]
+    spec, seen = pavage.Spec(set="double-5", numbers=rows, goals={"maximize": "5-5"}), []
+    result = pavage.solve(spec, threads=threads, time_limit=100, progress=seen.append)
+    assert (result.status, result.objective) == ("optimal", 2)
+    assert seen[0].bound > 2
 
 
 def test_counting_refutes_at_once(cli):

@@ -10,6 +10,7 @@ import numpy as np
 from pavage.arrays import Ints
 from pavage.backends.base import Answer, Backend, Problem, Run
 from pavage.backends.matching import Matching
+from pavage.backends.pysat import PySat
 from pavage.checks.solution import frequencies_of, measure
 from pavage.geometry import Board, Solution, Tiles
 from pavage.geometry.frequency_counts import counting_bound, counting_refutation
@@ -24,10 +25,17 @@ _BOARD_KEYS = ("shape", "holes", "topology", "given", "forbid")
 
 
 def _first_tiling(board: Board, run: Run) -> Ints | None:
-    """Placements for all of the set's dominoes, whatever their numbers and the fault lines."""
+    """Placements for all of the set's dominoes, whatever their numbers.
+
+    The walk mends fault lines itself, but tatami tilings are too rare for it to find.
+    """
     spec, count = board.spec, board.spec.pieces[0].low
-    bare = Spec({key: spec[key] for key in _BOARD_KEYS if key in spec}, cover="most")
-    found = Matching().solve(Problem(bare), run).solution
+    keys = (*_BOARD_KEYS, "tatami", "fault_free") if spec.tatami else _BOARD_KEYS
+    bare = Spec(
+        {key: spec[key] for key in keys if key in spec}, cover="all" if spec.tatami else "most"
+    )
+    problem, backend = Problem(bare), PySat() if spec.tatami else Matching()
+    found = problem.solution_of(backend.solve(problem, run))
     if found is None or len(found.tiles) < count:
         return None
     tiles = Tiles(board, found.tiles.form, found.tiles.origin)

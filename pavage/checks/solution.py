@@ -5,13 +5,12 @@ from __future__ import annotations
 from math import prod
 from typing import NamedTuple
 
-import numpy as np
-
 from pavage.arrays import Ints
 from pavage.checks.recount import count_solutions
 from pavage.checks.rules import check_numbers, check_tiles, total_of
 from pavage.errors import CheckFailed, require
 from pavage.geometry import Board, Solution
+from pavage.geometry.frequencies import frequency_counts, set_of
 from pavage.spec.goals import Objective
 from pavage.spec.numbers import Combination
 from pavage.spec.values import Bounds
@@ -35,13 +34,8 @@ class Facts(NamedTuple):
 
 
 def frequencies_of(board: Board, numbers: Ints) -> Frequencies:
-    dominoes = board.spec.set
-    assert dominoes
-    pairs = numbers.ravel()[board.adjacent]
-    counts = np.bincount(
-        dominoes.kind(*pairs[(pairs >= 0).all(axis=1)].T), minlength=dominoes.kinds
-    )
-    return dict(zip(dominoes.combinations(), counts.tolist(), strict=True))
+    counts = frequency_counts(board, numbers).tolist()
+    return dict(zip(set_of(board).combinations(), counts, strict=True))
 
 
 def measure(quantity: str, frequencies: Frequencies) -> int:

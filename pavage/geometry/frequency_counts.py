@@ -14,6 +14,7 @@ import numpy as np
 from pavage.arrays import Ints
 from pavage.geometry.board import Board
 from pavage.geometry.frequencies import Ranges, frequency_ranges, most_pairs, set_of
+from pavage.geometry.repeats import fewest_repeats
 from pavage.spec.goals import Objective
 from pavage.spec.numbers import Combination
 from pavage.spec.values import Bounds
@@ -35,9 +36,10 @@ def goal_ranges(board: Board) -> Ranges:
     return ranges._replace(low=np.maximum(ranges.low, low), high=np.minimum(ranges.high, high))
 
 
-def _lopsided(low: Ints, high: Ints, total: int) -> Ints:
+def _lopsided(low: Ints, high: Ints, total: int, repeats: int) -> Ints:
     """The i-th largest frequency lies between the i-th largest ends. Fill them from the top."""
     low, high = np.sort(low)[::-1], np.sort(high)[::-1]
+    low[:repeats] = np.clip(2, low, high)[:repeats]
     room = high - low
     found: Ints = low + np.clip(total - low.sum() - (np.cumsum(room) - room), 0, room)
     return found
@@ -76,11 +78,13 @@ def _reach(board: Board, ranges: Ranges, quantity: str) -> Bounds:
     low, high, least, most, _ = ranges
     if quantity == "solutions":
         return Bounds(1, 1 if board.spec.goals.unique else None)
+    non_doubles, repeats = fewest_repeats(board)
     if quantity == "non-double-singles":
+        repeats = non_doubles
         double = np.equal(*np.triu_indices(set_of(board).values))
         least, most = least - int(high[double].sum()), most - int(low[double].sum())
         low, high = low[~double], high[~double]
-    lopsided, even = _lopsided(low, high, least), _even(low, high, most)
+    lopsided, even = _lopsided(low, high, least, repeats), _even(low, high, most)
     if quantity == "product":
         return Bounds(prod(lopsided.tolist()), prod(even.tolist()))
     if quantity != "spread":
@@ -139,13 +143,25 @@ def _totals(board: Board, ranges: Ranges) -> str | None:
     return None
 
 
+def _repeats(board: Board, ranges: Ranges) -> str | None:
+    may, double = ranges.high > 1, np.equal(*np.triu_indices(set_of(board).values))
+    sorts = {"non-doubles": (may & ~double).sum(), "combinations": may.sum()}
+    for (sort, allowed), needed in zip(sorts.items(), fewest_repeats(board), strict=True):
+        if allowed < needed:
+            return (
+                f"On this board at least {needed} {sort} occur more than once, "
+                f"but the goals allow that of {allowed}."
+            )
+    return None
+
+
 def _limits(board: Board, ranges: Ranges) -> str | None:
     for quantity, wanted in board.spec.goals.limits:
         reach = _reach(board, ranges, quantity)
         if (reach.high is not None and (wanted.low or 0) > reach.high) or (
             wanted.high is not None and wanted.high < (reach.low or 0)
         ):
-            why = "The other rules" if quantity == "solutions" else "The frequencies' limits"
+            why = "The other rules" if quantity == "solutions" else "The limits on the frequencies"
             return f"{why} make `{quantity}` {reach}, but the goals ask for {wanted}."
     return None
 
@@ -159,7 +175,8 @@ def counting_refutation(board: Board) -> str | None:
     if halves > spec.area or (halves < spec.area and spec.cover == "all"):
         return f"The {spec.set} set covers {halves} cells, but the board has {spec.area}."
     ranges = goal_ranges(board)
-    return _each_frequency(board) or _totals(board, ranges) or _limits(board, ranges)
+    arguments = (argument(board, ranges) for argument in (_totals, _repeats, _limits))
+    return _each_frequency(board) or next(filter(None, arguments), None)
 
 
 def counting_bound(board: Board) -> int | None:

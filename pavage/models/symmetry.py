@@ -15,6 +15,7 @@ from pavage.arrays import Ints
 from pavage.geometry import Board
 from pavage.geometry.frequencies import set_of
 from pavage.geometry.frequency_counts import wanted_frequencies
+from pavage.geometry.squares import turning_squares
 from pavage.models.model import Model
 from pavage.models.rows import Sum, rows_of_table
 from pavage.spec.constraints import Number, Terms
@@ -101,13 +102,7 @@ def _mirroring(model: Model) -> None:
 
 def _no_turning_pairs(model: Model, number: Ints) -> None:
     """Two dominoes side by side with one number on a diagonal can be turned: a second solution."""
-    board = model.board
-    cells, links = board.corners
-    tile_on = np.full(2 * board.cells, -1)
-    tile_on[model.placements.links[:, 0]] = np.arange(len(model.placements))
-    distinct = (np.diff(np.sort(cells), axis=1) > 0).all(axis=1)
-    usable = distinct & (tile_on[links] >= 0).all(axis=1)
-    cells, tiles = cells[usable], tile_on[links[usable]]
+    cells, tiles = turning_squares(model.placements)
     for pair in (tiles[:, :2], tiles[:, 2:]):
         for diagonal in ((0, 3), (1, 2)):
             ends = number[cells[:, diagonal]].transpose(0, 2, 1).reshape(-1, 2)

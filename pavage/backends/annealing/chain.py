@@ -94,7 +94,7 @@ class Chain:
                 if tally[WORK] >= self.pause or before == inf > self.score:
                     self.pause = tally[WORK] + _STRIDE
                     yield
-        self.penalty = float(np.clip(self.penalty * (0.8 if tally[FEASIBLE] else 1.5), 0.3, 3))
+        self.penalty = float(np.clip(self.penalty * (0.8 if tally[FEASIBLE] else 1.5), 0.3, 10))
 
     def _search(self) -> Iterator[None]:
         """Melts the array, cools it, then warms and cools the best of that line while it improves.
@@ -105,7 +105,7 @@ class Chain:
         state, tally = self.walker.state, self.walker.tally
         work = float(min(_FIRST_WORK, 200 * self.board.cells) * self.board.cells)
         while True:
-            yield from self._cool(_MELTING, work / 10)
+            yield from self._cool(_MELTING * max(self.penalty, 1), work / 10)
             heat, lowest, kept, stale = _WARM[1], inf, state.copy(), 0
             while stale < _PATIENCE:
                 yield from self._cool(heat, work)

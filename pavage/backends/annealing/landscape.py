@@ -15,6 +15,7 @@ from pavage.arrays import Bools, Floats, Ints, group_by
 from pavage.geometry import Board
 from pavage.geometry.frequencies import set_of
 from pavage.geometry.frequency_counts import goal_ranges
+from pavage.geometry.squares import turning_squares
 from pavage.models import constraints, tiling
 from pavage.models.model import Model
 from pavage.models.rows import stacked
@@ -28,6 +29,7 @@ NO_OBJECTIVE = -1
 TIE = 1e-11  # scores this close are equal
 
 _LOGARITHMS = ("product", "solutions")
+_PRICES = {"tatami": 1000}  # once lost, a tatami tiling would not be found again
 _COUNTLESS = 2**60
 
 
@@ -39,7 +41,7 @@ class Layout(NamedTuple):
     ends: Ints  # by placement: its cells
     covered: Bools  # by cell: whether it must be
     given: Ints  # by cell: its given number, or "no number"
-    squares: Ints  # by 2×2 block with all four placements: its cells, then those, level ones first
+    squares: Ints  # `turning_squares`, side by side
     kind: Ints  # by two numbers: their combination
     copies: int
 
@@ -52,6 +54,7 @@ class Rules(NamedTuple):
     weights: Ints
     low: Ints
     high: Ints
+    prices: Ints  # of breaking each
 
 
 class Wishes(NamedTuple):
@@ -83,10 +86,6 @@ def _layout(board: Board) -> Layout:
         table[cells, np.arange(len(cells)) - starts[cells]] = entries.ravel()[order]
         return table
 
-    tile_on = np.full(2 * board.cells, -1)
-    tile_on[tiles.links[:, 0]] = np.arange(len(tiles))
-    cells, links = board.corners
-    whole = (np.diff(np.sort(cells), axis=1) > 0).all(axis=1) & (tile_on[links] >= 0).all(axis=1)
     numbers, given = np.arange(dominoes.first, dominoes.double + 1), board.spec.numbers.ravel()
     kind = np.pad(dominoes.kind(numbers[:, None], numbers), (0, 1), constant_values=dominoes.kinds)
     return Layout(
@@ -95,7 +94,7 @@ def _layout(board: Board) -> Layout:
         tiles.cells.astype(np.int64),
         board.must_cover.copy(),
         np.where(given < 0, dominoes.values, given - dominoes.first).astype(np.int64),
-        np.hstack([cells, tile_on[links]])[whole].astype(np.int64),
+        np.hstack(turning_squares(tiles)).astype(np.int64),
         kind.astype(np.int64),
         dominoes.copies,
     )
@@ -108,9 +107,12 @@ def _rules(board: Board) -> Rules:
     for rule in (tiling.fault_lines, tiling.tatami, constraints.own_rows):
         rule(model)
     if not model.blocks:
-        return Rules(*(np.zeros(size, np.int64) for size in (1, 0, 0, 0, 0)))
+        return Rules(*(np.zeros(size, np.int64) for size in (1, 0, 0, 0, 0, 0)))
     rows = stacked(model.blocks)
-    parts = (rows.starts, rows.variables, rows.all_weights(), rows.low, rows.high)
+    prices = np.concatenate(
+        [np.full(block.height, _PRICES.get(block.name, 1)) for block in model.blocks]
+    )
+    parts = (rows.starts, rows.variables, rows.all_weights(), rows.low, rows.high, prices)
     return Rules(*(part.astype(np.int64) for part in parts))
 
 

@@ -49,7 +49,7 @@ class Walker(NamedTuple):
 
 @helper
 def _broken(rules: Rules, laid: Ints, number: Ints, values: int) -> int:
-    """How many rows do not hold."""
+    """The price of the rows that do not hold."""
     broken = 0
     for row in range(len(rules.low)):
         total = 0
@@ -57,7 +57,8 @@ def _broken(rules: Rules, laid: Ints, number: Ints, values: int) -> int:
             at = rules.variables[entry] - len(laid)
             true = laid[at] == 1 if at < 0 else number[at // values] == at % values
             total += rules.weights[entry] * true
-        broken += not rules.low[row] <= total <= rules.high[row]
+        if not rules.low[row] <= total <= rules.high[row]:
+            broken += rules.prices[row]
     return broken
 
 
