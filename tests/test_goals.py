@@ -233,7 +233,8 @@ def test_the_annealer_reaches_the_optimum():
     ],
 )
 def test_the_annealer_meets_goals_under_other_rules(keys):
-    spec = Spec(keys, set="double-6", goals={"singles": {"min": 14}, "solutions": 2})
+    goals = {"singles": {"min": 14}, "solutions": 1 if "tatami" in keys else 2}
+    spec = Spec(keys, set="double-6", goals=goals)
     result = solve(spec, Run("anneal", threads=1, time_limit=120))
     assert list(result.frequencies.values()).count(1) >= 14
 

@@ -29,12 +29,15 @@ from pavage.spec import Spec
 _SMALL_PAIRS, _EASY_PAIRS = 2_000, 6_000
 _FIRST_CONFLICTS, _FIRST_SECONDS = 3_000, 0.3
 _TURN_SECONDS, _HEAD_START = 0.1, 12  # turns
+_WORTH_COMPILING_SECONDS, _COMPILING_SECONDS = 1.2, 30.0
 _FOREVER = 1e9
 
 
 def _anneal(spec: Spec, run: Run) -> Result:
-    search = Search(spec, run)
-    search.use(Anneal())
+    search, anneal = Search(spec, run), Anneal()
+    anneal.load()
+    search.publish()  # the first message says that it is compiled
+    search.use(anneal)
     return search.result()
 
 
@@ -66,6 +69,7 @@ class _Race:
         self.target: int | None = None  # what the SAT solver is trying to beat
         self.asked = 0.0
         self.turns = 0
+        self.compiled = False
 
     def start(self, exact: bool) -> None:
         threads, limit = max(self.threads - exact, 1), self.run.time_limit or _FOREVER
@@ -85,6 +89,15 @@ class _Race:
     def _stop(self, name: str) -> None:
         if name in self.workers:
             self.workers.pop(name).close()
+
+    def finish_compiling(self) -> None:
+        """Numba saves nothing until it is done. Cut short each time, it would never help."""
+        worker = self.workers.get(Anneal.name)
+        if worker and not self.compiled and self.run.elapsed() > _WORTH_COMPILING_SECONDS:
+            self.search.publish()
+            self._stop(PySat.name)
+            self._running()
+            worker.connection.poll(min(self.run.seconds_left(), _COMPILING_SECONDS))
 
     def close(self) -> None:
         for name in list(self.workers):
@@ -111,6 +124,7 @@ class _Race:
 
     def _take(self, name: str, result: Result, done: bool) -> None:
         search, changed = self.search, False
+        self.compiled |= name == Anneal.name
         if found := result.solution:
             tiles = Tiles(search.board, found.tiles.form, found.tiles.origin)
             if result.objective is None or result.objective != search.facts.objective:
@@ -155,5 +169,6 @@ def choose_numbers(search: Search) -> None:
             race.start(exact=size <= MAX_PAIRS)
         while race.workers and not search.settled and search.run.seconds_left():
             race.step()
+        race.finish_compiling()
     finally:
         race.close()
