@@ -10,9 +10,10 @@ from random import Random
 from typing import Any
 
 from benchmarks.harness import Bench, pavage
+from pavage.backends.registry import BUILT_IN
 
 GENERAL = ("pysat", "highs", "pulp", "cpsat")
-SPECIAL = ("matching", "expand", "deduce", "anneal", "backtrack", "gauss", "frames", "extensive")
+SPECIAL = tuple(name for name in BUILT_IN if name not in (*GENERAL, "cmd"))
 EACH = 4  # problems from each study
 LIMIT = 2.0  # seconds; an unsolved problem is charged this much
 TARGET = 0.5
@@ -73,8 +74,7 @@ def run(bench: Bench) -> None:
         options = ("--backends", ",".join(backends), "--time-limit", limit)
         bench.run(pavage("compare", "mix.yaml", "--out", out, *options))
 
-    # A run that is stopped while Numba compiles saves nothing, so the cache is filled first.
-    bench.run(pavage("solve", "even-frequencies", "--backend", "anneal"))
+    # A first pass fills Numba's cache.
     compare("warm", ("auto",), LIMIT)
     compare("mix", ("auto", *GENERAL, *SPECIAL), LIMIT)
 
