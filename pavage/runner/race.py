@@ -124,7 +124,7 @@ class _Watched(Problem):
     def measures(self) -> Fields:
         return {
             "encoding_seconds": round(self.encoding_seconds, 6),
-            "size": self.size or None,
+            "model_size": self.size or None,
             "still_encoding": self._depth > 0 or None,
         }
 

@@ -68,7 +68,7 @@ def comparison_csv(
     rows = (
         fields
         | problem_cells(fields)
-        | fields.get("size", {})
+        | fields.get("model_size", {})
         | {f"counters.{name}": value for name, value in fields.get("counters", {}).items()}
         | {"outcome": outcomes[fields["job"]]}
         for fields in summaries
@@ -127,7 +127,7 @@ def cost_table(scores: Scores) -> Table:
         )
         row.append(megabytes(max((max(size, 0) for size in added), default=None)))
         for key in ("variables", "constraints"):
-            sizes = [run["size"][key] for run in runs if key in run.get("size", ())]
+            sizes = [run["model_size"][key] for run in runs if key in run.get("model_size", ())]
             row.append(f"{median(sizes):,.0f}" if sizes else "–")
         rows.append(row)
     return Table(
