@@ -83,7 +83,10 @@ def read_set(value: Any) -> DominoSet:
 
 def split_row(row: str) -> list[str]:
     """`6 1 10`, `6,1,10`, or `61[10]` with one character to a cell."""
-    parts = re.split(r"\s*[,;|]\s*|\s+", row.strip().rstrip(",;| \t").lstrip("| \t"))
+    row = row.rstrip().rstrip(",;| \t")
+    if "\t" in row.strip():  # from a spreadsheet: like commas, two tabs have an empty cell between
+        row = re.sub(r"\s*[,;|]\s*| *\t *", ",", row.lstrip("| "))
+    parts = re.split(r"\s*[,;|]\s*|\s+", row.strip().lstrip("| \t"))
     if len(parts) > 1:
         return parts
     return [token.strip("[]") or token for token in re.findall(r"\[\d+\]|.", parts[0])]

@@ -62,7 +62,8 @@ def _row(number: int, line: str) -> _Row | None:
             return None
     if re.search(r"\d[\s,]+\d", text):  # a printed list, where brackets are not round one number
         text = re.sub(r"[\[\](){}]", "", text)
-    return _Row(number, text, split_row(text))
+    empty_cells = "\t" * (len(line) - len(line.lstrip("\t")))
+    return _Row(number, text, split_row(empty_cells + text))
 
 
 def _game(line: str) -> re.Match[str] | None:
@@ -179,10 +180,10 @@ def check_read_whole(spec: Spec) -> None:
             )
 
 
-def _without_empty_columns(rows: list[list[str]]) -> list[list[str]]:
+def _without_margins(rows: list[list[str]]) -> list[list[str]]:
     """Spreadsheets save the columns that were left as margins."""
     used = {at for row in rows for at, cell in enumerate(row) if cell}
-    return [[cell for at, cell in enumerate(row) if at in used] for row in rows]
+    return [row[min(used, default=0) : max(used, default=0) + 1] for row in rows]
 
 
 def _spec(found: _Found, name: str, source: Source) -> Spec:
@@ -190,7 +191,7 @@ def _spec(found: _Found, name: str, source: Source) -> Spec:
     keys: dict[str, object] = {"name": name}
     try:
         if rows[0].cells:
-            keys["numbers"] = _without_empty_columns([row.cells for row in rows])
+            keys["numbers"] = _without_margins([row.cells for row in rows])
         elif game := GAME_ID.fullmatch(rows[0].text):
             keys |= {"numbers": game[0], "set": f"double-{game[1]}"}
         else:
