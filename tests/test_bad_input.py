@@ -122,3 +122,11 @@ def test_any_value_is_read_or_refused(key, value, numbered):
     except BadInput:
         return
     assert Problem(Spec(dict(spec))).model.size == variables
+
+
+@pytest.mark.parametrize("separator", [",", "\t"])
+@pytest.mark.parametrize("text", ["0,0,,1\n0,1,,1\n", "0,,0,1\n0,1,,1\n", ",0,0,1\n0,1,1,\n"])
+def test_an_empty_cell_of_a_spreadsheet_is_not_closed_up(tmp_path, text, separator):
+    (path := tmp_path / "puzzle.csv").write_text(text.replace(",", separator))
+    with pytest.raises(BadInput, match=r"puzzle\.csv:\d"):
+        pavage.load(path)

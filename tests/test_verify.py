@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 import pavage
-from conftest import program
+from conftest import ROOT, program
 
 
 def saved(spec, /, **changes):
@@ -137,3 +137,19 @@ def test_a_result_never_overwrites_its_spec(cli, tmp_path):
     (tmp_path / "spec.json").write_text(text := '{"shape": "2x2"}')
     cli("solve", "spec.json", "-o", "./spec.json", status=2)
     assert (tmp_path / "spec.json").read_text() == text
+
+
+def test_a_bound_is_checked_only_as_far_as_counting_goes():
+    result = json.loads((ROOT / "records/least-product-6.json").read_text())
+    for bound, verdict in (
+        (result["bound"], "checked"),
+        (8_709_119, "unverified"),
+        (10**8, "failed"),
+    ):
+        assert pavage.verify(result | {"bound": bound}).claims["bound"] == verdict
+
+
+def test_unsupported_runs_are_left_out(tmp_path):
+    pavage.compare("mutilated-chessboard", tmp_path, backends="auto,expand")
+    report = pavage.verify(tmp_path)
+    assert (report.status, report.refused) == ("checked", 1)

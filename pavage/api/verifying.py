@@ -38,6 +38,7 @@ class Verification:
     tally: Counter[tuple[str, Verdict]] = field(default_factory=Counter)  # by claim
     details: list[tuple[str, list[Claim]]] = field(default_factory=list)  # by `file:line`
     missing: int = 0  # jobs of an unfinished batch
+    refused: int = 0  # runs that a backend did not take, and that are left out
 
     @property
     def status(self) -> Verdict:
@@ -78,6 +79,7 @@ class Verification:
             "claims": self.claims,
             "results": dict(self.results),
             "missing": self.missing,
+            "refused": self.refused,
             "details": details,
         }
 
@@ -110,12 +112,18 @@ def _verified(subject: Source | str) -> Verification:
     """A text, or the path of a file of lines, which may be larger than memory."""
     verification = Verification()
     for where, saved in _in_text(subject) if isinstance(subject, Source) else _lines(subject):
-        verification.add(where, [saved] if saved is _DAMAGED else claims_of_saved(saved, where))
+        claims = [saved] if saved is _DAMAGED else claims_of_saved(saved, where)
+        if not claims and saved["status"] == "unsupported":
+            verification.refused += 1
+        else:
+            verification.add(where, claims)
     if isinstance(subject, str) and (study := Path(subject).with_name("study.json")).exists():
         source = read_text(study)
         with suppress(KeyError, TypeError):
             jobs = parse_json(source.text, source)["study"]["jobs"]
-            verification.missing = max(jobs - verification.results.total(), 0)
+            verification.missing = max(
+                jobs - verification.results.total() - verification.refused, 0
+            )
     return verification
 
 

@@ -9,6 +9,7 @@ from pavage.checks.certificates import check_certificate
 from pavage.checks.recount import TooMuchWork, count_solutions
 from pavage.checks.solution import Facts, check
 from pavage.errors import CheckFailed, require
+from pavage.geometry.frequency_counts import counting_bound
 from pavage.results.result import Result, saved_fields
 
 RECOUNT_WORK = 30_000_000  # some seconds; a recount that needs more is left unverified
@@ -74,8 +75,14 @@ class _Review:
 
     def bound(self) -> str:
         goal, value = self.result.spec.objective, self._value()
-        require(goal and not goal.better(value, self.result.bound or 0), "the tiling beats it")
-        raise _NoEvidence("it is the solver's word")
+        assert goal and self.result.bound is not None
+        require(not goal.better(value, self.result.bound), "the tiling beats it")
+        counted = counting_bound(self.board) if self.result.spec.set else None
+        _need(
+            counted is not None and not goal.better(counted, self.result.bound),
+            "it is the solver's word",
+        )
+        return f"counting the pairs that the numbers can form gives {counted:,}"
 
     def _solutions(self, limit: float) -> int:
         solution = self.result.solution

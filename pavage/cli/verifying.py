@@ -35,6 +35,8 @@ def _lines(verification: Verification) -> list[str]:
         f"{name}: {count:,} {verdict}"
         for (name, verdict), count in sorted(verification.tally.items())
     ]
+    if verification.refused:
+        lines.append(f"{counted(verification.refused, 'unsupported run')} left out")
     if verification.missing:
         lines.append(
             f"{counted(verification.missing, 'job')} not done; run the batch again to finish"
