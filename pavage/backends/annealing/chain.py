@@ -94,7 +94,8 @@ class Chain:
                 if tally[WORK] >= self.pause or before == inf > self.score:
                     self.pause = tally[WORK] + _STRIDE
                     yield
-        self.penalty = float(np.clip(self.penalty * (0.8 if tally[FEASIBLE] else 1.5), 0.3, 10))
+        met = tally[FEASIBLE] and self.score < inf
+        self.penalty = float(np.clip(self.penalty * (0.8 if met else 1.5), 0.3, 10))
 
     def _search(self) -> Iterator[None]:
         """Melts the array, cools it, then warms and cools the best of that line while it improves.

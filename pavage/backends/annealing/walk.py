@@ -369,7 +369,7 @@ def walk(
                 measures[SOLUTIONS] = log(max(_count(layout, rules, walker, wishes.counted), 0.5))
                 new_counting = penalty * _beyond(wishes.limits, SOLUTIONS, measures[SOLUTIONS])
                 if wishes.objective == SOLUTIONS:
-                    new_counting += _MOST_LOG + wishes.sign * measures[SOLUTIONS]
+                    new_counting += 2 * (_MOST_LOG + wishes.sign * measures[SOLUTIONS])
             if allowance >= new_whole + new_counting:
                 whole, counting, misplaced = new_whole, new_counting, misplaced + strays
                 if not (unmet or outside or misplaced or (turning and wishes.turns_barred)):
