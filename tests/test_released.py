@@ -1,0 +1,178 @@
+"""What a release saved still opens, whole. Never regenerate these files or these hashes."""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import pavage
+from pavage.checks.certificates.drat import plain_cnf
+from pavage.encoders.formats import dimacs
+from pavage.geometry import Board
+
+FORMATS = sorted(Path(__file__).with_name("released").iterdir())
+
+# Plain encoding 1: the start of the CNF's SHA-256, the objective value to beat, and the spec.
+PINNED = [
+    (
+        "c616c8fbc47ce025",
+        None,
+        {
+            "shape": "5x6",
+            "topology": "plane",
+            "holes": [[2, 2], [4, 5]],
+            "fault_free": True,
+            "tatami": True,
+        },
+    ),
+    (
+        "20cc688bb4360c14",
+        None,
+        {
+            "shape": "5x6",
+            "topology": "cylinder",
+            "holes": [[2, 2], [4, 5]],
+            "fault_free": True,
+            "tatami": True,
+        },
+    ),
+    (
+        "c928174af32bbf4a",
+        None,
+        {
+            "shape": "5x6",
+            "topology": "torus",
+            "holes": [[2, 2], [4, 5]],
+            "fault_free": True,
+            "tatami": True,
+        },
+    ),
+    (
+        "e56e649e6b78ac09",
+        None,
+        {
+            "shape": "5x6",
+            "topology": "mobius",
+            "holes": [[2, 2], [4, 5]],
+            "fault_free": True,
+            "tatami": True,
+        },
+    ),
+    (
+        "5aa38534f92d2827",
+        None,
+        {
+            "shape": "5x6",
+            "topology": "klein",
+            "holes": [[2, 2], [4, 5]],
+            "fault_free": True,
+            "tatami": True,
+        },
+    ),
+    (
+        "cf0d97752331d1f9",
+        None,
+        {
+            "shape": "5x6",
+            "topology": "projective",
+            "holes": [[2, 2], [4, 5]],
+            "fault_free": True,
+            "tatami": True,
+        },
+    ),
+    (
+        "3675921bce882d2a",
+        12,
+        {
+            "shape": "4x5",
+            "topology": "projective",
+            "pieces": [
+                {"piece": "L-tetromino", "reflect": False, "count": {"min": 2, "max": 4}},
+                "trominoes",
+            ],
+            "cover": "most",
+            "tatami": True,
+        },
+    ),
+    ("21d6899aadc667b1", None, {"shape": "3x3x3", "pieces": "soma", "fault_free": True}),
+    (
+        "e0e2b38579d465a1",
+        3,
+        {"shape": "4x6", "given": ["ab1"], "forbid": ["c34"], "goals": {"maximize": "faults"}},
+    ),
+    ("d857b8b5d248d48a", None, {"numbers": ["00011", "20121", "22313", "23033"]}),
+    (
+        "fb0b968dad15662c",
+        5,
+        {
+            "set": "double-2",
+            "numbers": ["0???", "??1?", "????"],
+            "goals": {
+                "frequency": {"doubles": {"max": 2}},
+                "singles": {"min": 1},
+                "maximize": ["0-1", "2-2"],
+            },
+        },
+    ),
+    (
+        "e63a5bfe5c276162",
+        2,
+        {
+            "set": "double-2",
+            "goals": {"non-double-singles": 0, "product": {"max": 400}, "minimize": "spread"},
+        },
+    ),
+    (
+        "56293b8de0a76eac",
+        200,
+        {"set": "double-2", "goals": {"unique": True, "minimize": "product"}},
+    ),
+    (
+        "6da512ebccf74c1b",
+        6,
+        {
+            "set": {"double": 2, "from": 1, "copies": 2},
+            "shape": "3x5",
+            "cover": "any",
+            "constraints": [
+                {
+                    "terms": [
+                        {"tile": "ab1", "weight": 3},
+                        {"cell": "c2", "number": 1, "weight": -2},
+                        {"tile": "e23"},
+                    ],
+                    "min": 0,
+                    "max": 2,
+                }
+            ],
+            "objective": {
+                "minimize": [{"cell": "a3", "number": 2, "weight": 5}, {"tile": "de3", "weight": 2}]
+            },
+        },
+    ),
+]
+
+
+@pytest.mark.parametrize(("digest", "best", "keys"), PINNED)
+def test_the_plain_encoding_has_not_changed(digest, best, keys):
+    text = "".join(dimacs(plain_cnf(Board(pavage.Spec(keys)), best)))
+    assert hashlib.sha256(text.encode()).hexdigest().startswith(digest)
+
+
+@pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
+def test_saved_results_open_whole_and_verify(folder):
+    assert set(pavage.verify(folder / "batch").claims.values()) == {"checked"}
+    for saved in map(json.loads, (folder / "batch/results.jsonl").read_text().splitlines()):
+        assert pavage.Result.from_dict(saved).to_dict() == saved
+
+
+@pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
+def test_a_saved_batch_resumes(folder, tmp_path):
+    shutil.copytree(folder / "batch", out := tmp_path / "batch")
+    *kept, _ = (out / "results.jsonl").read_text().splitlines(keepends=True)
+    (out / "results.jsonl").write_text("".join(kept))
+    pavage.batch(folder / "specs.yaml", out)
+    assert (out / "results.jsonl").read_text().splitlines(keepends=True)[:-1] == kept
+    assert pavage.verify(out)
