@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -85,4 +86,7 @@ def main() -> NoReturn:
     # Starting NumPy's linear algebra threads takes longer than solving a small board.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    sys.exit(_run())
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
+    status = _run()
+    gc.freeze()  # or Python would search all of them once more on its way out
+    sys.exit(status)
