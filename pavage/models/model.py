@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pavage.arrays import Bools, Ints
-from pavage.geometry import Board, Solution
+from pavage.geometry import Board, Solution, Tiles
 from pavage.models.rows import Rows, Sum
 
 Meanings = Callable[[], Iterable[dict[str, Any]]]
@@ -19,6 +19,11 @@ class Variables(NamedTuple):
     first: int
     size: int
     meanings: Meanings | None
+
+
+def _tile_meanings(tiles: Tiles) -> Iterator[dict[str, Any]]:
+    for start in range(0, len(tiles), 1000):
+        yield from ({"tile": tile.written()} for tile in tiles[start : start + 1000].named())
 
 
 class Model:
@@ -47,7 +52,7 @@ class Model:
             self.order = np.random.default_rng(shuffle).permutation(len(self.placements))
             self.placements = self.placements[self.order]
         tiles = self.placements
-        self.new("tile", len(tiles), lambda: ({"tile": tile.written()} for tile in tiles.named()))
+        self.new("tile", len(tiles), lambda: _tile_meanings(tiles))
 
     def new(self, name: str, count: int, meanings: Meanings | None = None) -> Ints:
         """More variables. `meanings` describes each of them, for exported files."""
