@@ -49,7 +49,7 @@ def test_unsatisfiable_is_unverified_without_its_proof(cli, tmp_path, flags):
 )
 def test_cbc_and_highs_solve_an_ilp(tmp_path, spec, suffix):
     pavage.export(spec, path := tmp_path / f"a{suffix}")
-    run(tmp_path, "cbc", path.name, "solve", "solu", "cbc.sol")
+    run(tmp_path, "cbc", path.name, "-solve", "-solu", "cbc.sol")
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", False)
     assert highs.readModel(str(path)) != highspy.HighsStatus.kError
