@@ -76,7 +76,9 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise BadInput("--scheduler needs Dask: pip install 'pavage[cluster]'") from None
+        raise BadInput(
+            '--scheduler needs Dask; run `pip install ".[cluster]"` in a clone of Pavage'
+        ) from None
     try:
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
