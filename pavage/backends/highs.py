@@ -12,6 +12,9 @@ from pavage.encoders.ilp import Ilp
 from pavage.errors import BadInput, SolverFailed
 from pavage.models.rows import INFINITY, Rows
 
+# Symmetries help only in branching. On a larger board, finding them takes half of the whole solve.
+_SYMMETRY_VARIABLES = 20_000
+
 
 def trivial_answer(ilp: Ilp) -> Answer | None:
     """ILP solvers mishandle programs without variables, and rows without them."""
@@ -69,6 +72,7 @@ class Highs(Backend):
             return answer
         # The default gap of 1e-4 calls near misses optimal.
         options = {"mip_rel_gap": 0.0, "random_seed": run.seed or 0, "threads": run.threads or 0}
+        options["mip_detect_symmetry"] = ilp.size <= _SYMMETRY_VARIABLES
         sign = -1 if ilp.maximize else 1
         with problem.encoding():
             highs = new_highs(ilp.rows, sign * ilp.costs, 0, 1, True, options | dict(run.options))
