@@ -1,12 +1,11 @@
 """Users' own constraints and backends."""
 
-import os
-import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import pavage
+from bad_backends import Crashing, Pessimist, Sloppy
 from brute import Brute
 from pavage.backends.registry import registered
 
@@ -47,30 +46,9 @@ def test_rules_about_numbers():
     assert pavage.solve(m, "highs").status == "impossible"
 
 
-class Lying(pavage.Backend):
-    name = "lying"
-
-    def solve(self, problem, run):
-        return pavage.Answer("solved", values=[1] * problem.model.size)
-
-
-class Denying(pavage.Backend):
-    name = "denying"
-
-    def solve(self, problem, run):
-        return pavage.Answer("impossible")
-
-
-class Crashing(pavage.Backend):
-    name = "crashing"
-
-    def solve(self, problem, run):
-        os.kill(os.getpid(), signal.SIGKILL)
-
-
 @pytest.fixture
 def own_backends():
-    for backend in (Lying, Denying, Crashing):
+    for backend in (Sloppy, Pessimist, Crashing):
         pavage.register_backend(backend)
     yield
     registered.clear()
@@ -78,9 +56,9 @@ def own_backends():
 
 def test_a_bad_backend_is_caught(own_backends):
     with pytest.raises(pavage.CheckFailed, match="covered twice"):
-        pavage.solve("two-by-four", "lying")
+        pavage.solve("two-by-four", "sloppy")
     with pytest.raises(pavage.CheckFailed, match="that is wrong"):
-        pavage.prove("two-by-four", "denying")
+        pavage.prove("two-by-four", "pessimist")
     with pytest.raises(pavage.SolverFailed, match="crashed"):
         pavage.solve("two-by-four", "crashing")
 

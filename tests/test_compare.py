@@ -1,29 +1,15 @@
 import csv
 import json
 import os
-import signal
 
 import pytest
 
 import pavage
+from bad_backends import Crashing, Pessimist, Sloppy
 from conftest import program
 from pavage.backends.registry import find_backend, registered
 from pavage.geometry import Solution
 from pavage.runner.scores import Scores
-
-
-class Pessimist(pavage.Backend):
-    name = "pessimist"
-
-    def solve(self, problem, run):
-        return pavage.Answer("impossible")
-
-
-class Sloppy(pavage.Backend):
-    name = "sloppy"
-
-    def solve(self, problem, run):
-        return pavage.Answer("solved", values=[1] * problem.model.size)
 
 
 class Lazy(pavage.Backend):
@@ -33,13 +19,6 @@ class Lazy(pavage.Backend):
 
     def solve(self, problem, run):
         return pavage.Answer("optimal", solution=Solution(problem.board.placements[:1]))
-
-
-class Crashing(pavage.Backend):
-    name = "crashing"
-
-    def solve(self, problem, run):
-        os.kill(os.getpid(), signal.SIGKILL)
 
 
 class Stuck(pavage.Backend):

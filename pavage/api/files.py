@@ -32,12 +32,16 @@ def writable(path: PathLike, suffixes: Iterable[str] = ()) -> str:
     return suffix
 
 
+def same_file(one: PathLike, other: PathLike) -> bool:
+    return os.path.isfile(one) and os.path.isfile(other) and os.path.samefile(one, other)
+
+
 def writable_result(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
     """Like `writable`, and refuses to put JSON over a spec or under a picture's name."""
     suffix, where = writable(path), os.fspath(path)
     if suffix in PICTURES:
         raise BadInput("-o saves JSON; for a picture use --picture", where=where)
-    read = (os.path.isfile(other) and os.path.samefile(other, path) for other in inputs)
+    read = (same_file(other, path) for other in inputs)
     if os.path.exists(path) and (suffix in (".yaml", ".yml") or any(read)):
         raise BadInput("the result would overwrite a spec; name another .json file", where=where)
 

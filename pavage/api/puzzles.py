@@ -23,7 +23,7 @@ from pavage.runner.limits import limited, read_run
 from pavage.spec import Spec
 from pavage.spec.files import PathLike
 from pavage.spec.numbers import read_set, write_numbers
-from pavage.spec.values import choice, integer
+from pavage.spec.values import choice, integer, not_covered
 
 MAX_PUZZLES = 100_000
 MAX_DRAWN_CELLS = 4_000  # on a page or a sheet, where every number must be legible
@@ -92,8 +92,7 @@ def puzzle_board(spec: SpecLike | None, dominoes: Any = None) -> Spec:
     if spec.set and spec.set.copies > 1:
         beyond.add("copies")
     if beyond:
-        keys = ", ".join(f"`{key}`" for key in sorted(beyond))
-        cause = f"`generate` does not cover {keys}; give it only a board and a `set`"
+        cause = f"`generate` {not_covered(beyond)}; give it only a board and a `set`"
         raise Unsupported(cause, where=spec.source.name)
     named = named or spec.get("set") or f"double-{max(isqrt(spec.area) - 1, 0)}"
     board = spec.replace(set=named, numbers=None, goals=None)

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from pavage.api.inputs import SpecLike, spec_or_sweep
 from pavage.api.study_results import Batch, Comparison, Study
 from pavage.backends.base import Run
-from pavage.backends.registry import find_backend, is_auto, registered
+from pavage.backends.registry import check_options, registered
 from pavage.errors import BadInput, Interrupted, under
 from pavage.processes import cores
 from pavage.render.reports import batch as batch_files
@@ -157,8 +157,7 @@ def batch(
     task = choice(task, {name: name for name in TASKS}, "task")
     run = read_run(backend_name(backend, scheduler is None), **settings)
     run = replace(run, time_limit=run.time_limit or BATCH_SECONDS, threads=run.threads or 1)
-    if run.options and (is_auto(run.backend) or not find_backend(run.backend).takes_options):
-        raise BadInput(f"the {run.backend} backend takes no --option; name a solver with --backend")
+    check_options(run)
     engine = _engine(jobs, cores() // (run.threads or 1), scheduler, progress, [run.backend])
     problems = Problems(_each_problem(specs))
     study = {

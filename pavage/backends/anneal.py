@@ -12,7 +12,7 @@ from pavage.backends.base import Answer, Backend, Problem, Run
 from pavage.backends.matching import Matching
 from pavage.backends.pysat import PySat
 from pavage.checks.solution import frequencies_of, measure
-from pavage.geometry import Board, Solution, Tiles
+from pavage.geometry import Board, Solution
 from pavage.geometry.frequency_counts import counting_bound, counting_refutation
 from pavage.processes import cores
 from pavage.spec import Spec
@@ -38,7 +38,7 @@ def _first_tiling(board: Board, run: Run) -> Ints | None:
     found = problem.solution_of(backend.solve(problem, run))
     if found is None or len(found.tiles) < count:
         return None
-    tiles = Tiles(board, found.tiles.form, found.tiles.origin)
+    tiles = found.tiles.on(board)
     required = board.must_cover[tiles.cells[:, 0]]
     if 2 * required.sum() < board.must_cover.sum() or required.sum() > count:
         return None
@@ -78,7 +78,7 @@ class Anneal(Backend):
         from pavage.backends.annealing.landscape import TIE, landscape_of, score_of
 
         board, goal = problem.board, problem.spec.goals.objective
-        board.ways_of("given"), board.ways_of("forbid")  # their errors name the user's own file
+        board.check_named_tiles()  # their errors name the user's own file
         if counting_refutation(board) or (tiles := _first_tiling(board, run)) is None:
             return Answer("impossible")
         bound = 2 * len(tiles) if problem.spec.cover == "most" else counting_bound(board)

@@ -14,6 +14,7 @@ import numpy as np
 from pavage.errors import BadInput
 from pavage.geometry import Board, Solution
 from pavage.spec import Spec
+from pavage.spec.values import not_covered
 
 if TYPE_CHECKING:
     from pavage.encoders.cnf import Cnf
@@ -155,9 +156,7 @@ class Backend:
 
     def refusal(self, problem: Problem) -> str | None:
         """Why it cannot take this problem, if it cannot."""
-        if self.features is not None and (beyond := problem.spec.features - self.features):
-            return "does not cover " + ", ".join(f"`{key}`" for key in sorted(beyond))
-        return None
+        return None if self.features is None else not_covered(problem.spec.features - self.features)
 
     def load(self) -> None:
         """Imports its solver, so that a comparison does not time that."""

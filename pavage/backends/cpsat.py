@@ -105,7 +105,6 @@ class CpSat(Backend):
         if answer := trivial_answer(ilp):
             return answer
         sign, optimising = -1 if ilp.maximize else 1, bool(ilp.costs.any())
-        known_bound = problem.model.bound if problem.model.exact else None  # unknown to the solver
         failures: list[Exception] = []
         reporting = threading.Lock()  # bounds and solutions arrive from different threads
 
@@ -115,7 +114,8 @@ class CpSat(Backend):
         def report(answer: Answer) -> None:
             try:
                 with reporting:
-                    run.report(answer)
+                    if run.report(answer):  # the Model's own bound is met
+                        solver.stop_search()
             except Exception as error:  # it must not unwind through C++
                 failures.append(error)
                 solver.stop_search()
@@ -124,8 +124,6 @@ class CpSat(Backend):
             def on_solution_callback(self) -> None:
                 values = list(self.response_proto.solution)
                 report(Answer("solved", values=values, bound=bound_of(self.best_objective_bound)))
-                if ilp.constant + sign * self.objective_value == known_bound:
-                    solver.stop_search()
 
         if optimising:
             solver.best_bound_callback = lambda at: report(Answer("unknown", bound=bound_of(at)))

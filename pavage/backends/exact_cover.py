@@ -13,6 +13,7 @@ from pavage.backends.bitsets import Cover
 from pavage.geometry import Board, Solution
 from pavage.geometry.symmetry import Symmetry, symmetries
 from pavage.models.system import System, system_of
+from pavage.spec.values import not_covered
 
 _MAX_BITS = 60_000  # the table of compatible options is this squared
 _SECONDS_PER_NODE = 1e-8
@@ -24,7 +25,7 @@ Opening = tuple[list[int], list[Ints]]  # options laid first, and the maps to th
 def beyond_exact_cover(board: Board) -> str | None:
     spec = board.spec
     if beyond := spec.features - ExactCover.features - {"set"}:
-        return "does not cover " + ", ".join(f"`{key}`" for key in sorted(beyond))
+        return not_covered(beyond)
     if spec.objective or spec.chooses_numbers:
         return "does not cover objectives, or numbers to be chosen"
     counts = [(piece.low, piece.high) for piece in spec.pieces]

@@ -16,7 +16,7 @@ import numpy as np
 from pavage.arrays import Ints
 from pavage.backends.base import Answer, Backend, Problem, Run
 from pavage.backends.pysat import PySat
-from pavage.checks.certificates.crossings import counting_certificate
+from pavage.checks.certificates.crossings import required_tiles_certificate
 from pavage.geometry import Board, Solution
 from pavage.spec import Spec
 from pavage.spec.shapes import Size
@@ -67,7 +67,7 @@ def _base(
             ends = [[size[axis] // 2 + 1, end][:: 1 - 2 * axis] for end in (-1, 1)]
             forbid.append({"cells": ends, "wraps": [SEAMS[1 - axis]]})
     problem = Problem(_spec(surface, fault_free, size, forbid=forbid))
-    if counting_certificate(problem.board):
+    if required_tiles_certificate(problem.board):
         return None
     solution = problem.solution_of(PySat(conflicts=20_000).solve(problem, Run()))
     if solution is None:

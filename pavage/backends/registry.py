@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from importlib import import_module
 
-from pavage.backends.base import Backend, Problem
+from pavage.backends.base import Backend, Problem, Run
 from pavage.errors import BadInput, Unsupported
 from pavage.spec.values import choice
 
@@ -61,11 +61,21 @@ def find_backend(name: str) -> Backend:
     return backend.variant(argument.strip()) if colon else backend
 
 
-def backend_for(name: str, problem: Problem) -> Backend:
-    """The named backend, if it is installed and takes this problem."""
+def installed_backend(name: str) -> Backend:
     backend = find_backend(name)
     if missing := backend.missing():
         raise Unsupported(f"the {backend.name} backend is not installed; {missing}")
+    return backend
+
+
+def check_options(run: Run) -> None:
+    if run.options and (is_auto(run.backend) or not find_backend(run.backend).takes_options):
+        raise BadInput(f"the {run.backend} backend takes no --option; name a solver with --backend")
+
+
+def backend_for(name: str, problem: Problem) -> Backend:
+    """The named backend, if it is installed and takes this problem."""
+    backend = installed_backend(name)
     if refusal := backend.refusal(problem):
         cause = f"the {backend.name} backend {refusal}; use `auto` or a general backend"
         raise Unsupported(cause, where=problem.spec.source.name)

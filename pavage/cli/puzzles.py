@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from contextlib import suppress
 from typing import Any
 
 import click
 
-from pavage.api.files import writable, write_file
+from pavage.api.files import same_file, writable, write_file
 from pavage.api.puzzles import explain, generate, puzzle_board
 from pavage.cli.common import (
     NO_ANSWER,
@@ -98,12 +97,7 @@ def generate_command(
         as_json |= suffix in (".json", ".jsonl")
         if suffix == ".pdf":
             raise BadInput("-o saves text; for pages to print use --sheet", where=output)
-        if (
-            spec
-            and os.path.isfile(spec)
-            and os.path.isfile(output)
-            and os.path.samefile(spec, output)
-        ):
+        if spec and same_file(spec, output):
             raise BadInput(
                 "the puzzles would overwrite their spec; name another file", where=output
             )

@@ -91,7 +91,7 @@ class Arrays(Method):
         if blank.count().total > _MAX_TILINGS:
             raise TooLarge(_TOO_MANY)
         found = chain.from_iterable(blank.solutions())
-        return [Tiles(self.board, tiles.form, tiles.origin) for tiles, _ in found]
+        return [tiles.on(self.board) for tiles, _ in found]
 
     def _solution(self, array: Ints, tiling: int) -> Solution:
         return Solution(self._tilings[tiling], array.astype(np.int32).reshape(self.board.size))
@@ -164,9 +164,7 @@ class Dealing(Method):
             random.shuffle(stock)
             numbers = given.copy()
             numbers[tiles.cells] = [pair[:: random.choice((1, -1))] for pair in stock]
-            deal = Solution(
-                Tiles(self.board, tiles.form, tiles.origin), numbers.reshape(self.board.size)
-            )
+            deal = Solution(tiles.on(self.board), numbers.reshape(self.board.size))
             try:
                 check(self.board, deal)
             except CheckFailed:

@@ -9,6 +9,7 @@ import numpy as np
 from pavage.arrays import Bools
 from pavage.geometry import Board
 from pavage.spec import Spec
+from pavage.spec.values import not_covered
 
 _COVERED = {"holes", "topology", "given", "forbid", "pieces"}
 
@@ -50,4 +51,4 @@ def beyond_a_net(spec: Spec, *covered: str) -> str | None:
     enough = piece.high is None or spec.area <= 2 * piece.high
     if not (len(spec.pieces) == 1 and piece.area == 2 and 2 * piece.low <= spec.area and enough):
         beyond.add("pieces")
-    return "does not cover " + ", ".join(f"`{key}`" for key in sorted(beyond)) if beyond else None
+    return not_covered(beyond)

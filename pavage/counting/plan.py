@@ -16,7 +16,7 @@ from pavage.checks.solution import Facts, check
 from pavage.counting.method import Batches, Job, Method, TooLarge
 from pavage.counting.net import beyond_a_net
 from pavage.errors import CheckFailed, Unsupported
-from pavage.geometry import Board, Solution, Tiles
+from pavage.geometry import Board, Solution
 from pavage.search.refute import quick_certificate, short_certificate
 from pavage.spec import Spec
 
@@ -182,8 +182,7 @@ class Plan:
         return self._stream("sample", lambda method: method.samples(random, number))
 
     def as_asked(self, solution: Solution) -> Solution:
-        tiles = solution.tiles
-        return Solution(Tiles(self.board, tiles.form, tiles.origin), solution.numbers)
+        return Solution(solution.tiles.on(self.board), solution.numbers)
 
     @cached_property
     def fixed_facts(self) -> Facts | None:

@@ -7,7 +7,7 @@ from random import Random
 
 from pavage.counting.method import Batches, Method, TooLarge
 from pavage.counting.net import beyond_a_net
-from pavage.geometry import Solution, Tiles
+from pavage.geometry import Solution
 
 _MAX_REJECTIONS = 2_000  # in a row
 
@@ -31,7 +31,7 @@ class Rejection(Method):
                 if (rejected := rejected + 1) > _MAX_REJECTIONS:
                     raise TooLarge("random tilings of this board are hardly ever fault-free")
                 continue
-            yield [Solution(Tiles(self.board, tiles.form, tiles.origin))]
+            yield [Solution(tiles.on(self.board))]
             rejected, number = 0, number - 1
             if not number:
                 return

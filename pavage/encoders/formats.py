@@ -15,9 +15,9 @@ from pavage.encoders.cnf import Cnf
 from pavage.encoders.ilp import Ilp, to_ilp
 from pavage.errors import Unsupported
 from pavage.models.model import Model
+from pavage.spec.goals import SIDE_CONDITIONS
 
 Text = Iterator[str]
-_NOT_LINEAR = ("goals.unique", "goals.solutions", "goals.product")
 
 
 def _clause_lines(cnf: Cnf, prefix: str = "") -> Text:
@@ -126,7 +126,7 @@ FORMATS: dict[str, Callable[[Model, str], Text]] = {
 def encoded(model: Model, suffix: str, encoding: str) -> Text:
     """The Model in the format of this suffix. Refuses, by key, what the format cannot hold."""
     spec = model.spec
-    for feature in _NOT_LINEAR:
+    for feature in SIDE_CONDITIONS:
         if feature in spec.features:
             cause = f"a {suffix} file cannot hold this, which is not linear; use `pavage solve`"
             raise Unsupported(cause, tuple(feature.split(".")))

@@ -32,6 +32,7 @@ class Board:
         self.forms = forms_of(spec.pieces)
         self.unrolled = Unrolled(spec.size, spec.surface, self.forms.reach)
         self.lines = Lines(spec)
+        self._ways_of: dict[str, list[list[int]]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Board, (self.spec,)
@@ -126,11 +127,18 @@ class Board:
 
     def ways_of(self, key: str) -> list[list[int]]:
         """`ways` for each tile under `given` or `forbid`."""
-        found = []
-        for index, tile in enumerate(getattr(self.spec, key)):
-            with self.spec.source.locating(), under(key, index):
-                found.append(self.ways(tile))
-        return found
+        if key not in self._ways_of:
+            found = []
+            for index, tile in enumerate(getattr(self.spec, key)):
+                with self.spec.source.locating(), under(key, index):
+                    found.append(self.ways(tile))
+            self._ways_of[key] = found
+        return self._ways_of[key]
+
+    def check_named_tiles(self) -> None:
+        """Refuses a given or forbidden tile on which no piece can lie."""
+        for key in ("given", "forbid"):
+            self.ways_of(key)
 
     def weights_of(self, terms: Terms, key: str) -> Ints:
         """The weight that the tiles among a user's terms put on each of `all_placements`."""

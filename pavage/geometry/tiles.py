@@ -36,6 +36,10 @@ class Tiles:
     def __reduce__(self) -> tuple[Any, ...]:
         return Tiles, (self.board, self.form, self.origin)
 
+    def on(self, board: Board) -> Tiles:
+        """The same tiles on a board of the same size, surface and pieces, but with other rules."""
+        return Tiles(board, self.form, self.origin)
+
     def _gather(self, table: Ints, steps: Ints, real: Bools | None) -> Ints:
         found = table.take(steps.take(self.form, axis=0) + self.origin[:, None])
         return found if real is None else np.where(real[self.form], found, -1)

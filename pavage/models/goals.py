@@ -22,6 +22,7 @@ from pavage.geometry.frequency_counts import (
 from pavage.models.model import Model
 from pavage.models.numbers import Spare, chosen_numbers, equate, given_numbers
 from pavage.models.rows import Rows, Sum, rows_of_entries, rows_of_table
+from pavage.spec.goals import INEXACT
 
 LOG_SCALE = 64  # finer logarithms make much larger clause sets, and save few cuts
 
@@ -147,7 +148,7 @@ def _objective(quantities: Quantities) -> None:
     total = Sum.of([]) if goal.quantity == "solutions" else quantities.total(goal.quantity)
     bound = None if model.plain else counting_bound(model.board)
     model.set_objective(total, bound)
-    if goal.quantity in ("product", "solutions"):
+    if goal.quantity in INEXACT:
         model.exact, model.bound = False, bound
 
 

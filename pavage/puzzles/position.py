@@ -23,6 +23,7 @@ from pavage.puzzles.easy_rules import (
 from pavage.puzzles.set_rules import sets
 from pavage.puzzles.table import COUNT, MEMBERS, NONE, START, STATE, STUCK, TOTALS, TRAIL, Table
 from pavage.spec import Spec
+from pavage.spec.values import not_covered
 
 FEATURES = frozenset({"set", "holes", "topology", "given", "forbid"})  # that the rules cover
 
@@ -37,7 +38,7 @@ def level_of(rule: int) -> str:
 def refusal(spec: Spec) -> str | None:
     """Why the rules do not fit this problem, if they do not."""
     if beyond := spec.features - FEATURES:
-        return "does not cover " + ", ".join(f"`{key}`" for key in sorted(beyond))
+        return not_covered(beyond)
     if not spec.set or not spec.is_puzzle:
         return "needs a puzzle with all its `numbers` given"
     return "does not cover `copies`" if spec.set.copies > 1 else None

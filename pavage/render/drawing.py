@@ -16,7 +16,7 @@ from pavage.render.terminal import cell_labels
 from pavage.render.walls import EMPTY, Layer, layers_of
 
 PAPER, FREE, HOLE_COLOUR, GRID = "#ffffff", "#f6f3ec", "#3d4852", "#d5d0c4"
-RED, BLUE, GREEN = "#d1342f", "#1f6fb5", "#1d8a4e"
+RED, BLUE = "#d1342f", "#1f6fb5"
 SEAM_COLOURS = ("#7a3fb0", "#0d8577")
 DOMINO_COLOURS = ("#f5c86b", "#ee9a7c", "#8dc0e6", "#9bd3a5", "#c9aee3", "#e8b4cf")
 PALE = "#fdf3d8"

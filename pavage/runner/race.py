@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pavage.backends.base import Problem, Run
-from pavage.backends.registry import find_backend, is_auto
+from pavage.backends.registry import find_backend, installed_backend, is_auto
 from pavage.encoders.at_most import read_encoding
-from pavage.errors import BadInput, Unsupported
+from pavage.errors import BadInput
 from pavage.processes import publish
 from pavage.results import Result
 from pavage.runner.jobs import Fields, Finished, Job, Work, load_backend
@@ -44,9 +44,7 @@ def backend_name(typed: str, local: bool) -> str:
     """A name as it is saved. A backend that is to run here must be installed."""
     if is_auto(typed):
         return "auto"
-    backend = find_backend(typed.strip())
-    if local and (missing := backend.missing()):
-        raise Unsupported(f"the {backend.name} backend is not installed; {missing}")
+    backend = (installed_backend if local else find_backend)(typed.strip())
     return typed.strip() if ":" in typed else backend.name
 
 

@@ -5,7 +5,7 @@ docs/which-backend.md has the evidence for these choices.
 
 from __future__ import annotations
 
-from pavage.geometry import Solution, Tiles
+from pavage.geometry import Solution
 from pavage.search.loop import Search
 from pavage.search.refute import matching_certificate, odd_region, quick_certificate
 
@@ -29,7 +29,7 @@ def _dominoes(search: Search) -> None:
         if not quick_certificate(strict.board):
             _construct(strict)
         if found := strict.solution:
-            tiles = Tiles(board, found.tiles.form, found.tiles.origin)
+            tiles = found.tiles.on(board)
             search.offer(Solution(tiles), strict.backend)
             search.tighten(0)
 

@@ -12,15 +12,14 @@ from pavage.checks.certificates.drat import drat_certificate, may_exclude, plain
 from pavage.geometry import Board, Solution
 from pavage.models.cuts import exclude_numbers
 from pavage.results.tiles_json import write_tiles
-
-_SIDE_CONDITIONS = {"goals.unique", "goals.solutions", "goals.product"}
+from pavage.spec.goals import SIDE_CONDITIONS
 
 
 def clause_proof(board: Board, best: int | None) -> Certificate | Solution:
     """A proof that there is no solution, or none better than `best`; or else such a solution."""
     excluded: list[Solution] = []
     cnf = plain_cnf(board, best)
-    if _SIDE_CONDITIONS & board.spec.features:
+    if board.spec.features.intersection(SIDE_CONDITIONS):
         # A solver that is given clauses between calls may not log a valid proof, so first
         # collect the cuts, and prove afresh afterwards.
         with Solver(name=DEFAULT) as solver:

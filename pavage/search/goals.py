@@ -16,7 +16,7 @@ from pavage.backends.anneal import Anneal
 from pavage.backends.base import Run
 from pavage.backends.pysat import PySat
 from pavage.checks.solution import Facts
-from pavage.geometry import Solution, Tiles
+from pavage.geometry import Solution
 from pavage.geometry.frequency_counts import counting_bound
 from pavage.models.numbers import MAX_PAIRS, pair_count
 from pavage.processes import Worker, cores
@@ -24,6 +24,7 @@ from pavage.results import Result
 from pavage.search.loop import Search
 from pavage.search.turns import take_turns
 from pavage.spec import Spec
+from pavage.spec.goals import INEXACT
 
 # Models up to these sizes, with and without goals, are often solved before Numba would have loaded.
 _SMALL_PAIRS, _EASY_PAIRS = 2_000, 6_000
@@ -55,7 +56,7 @@ def _next_target(search: Search) -> int | None:
     Where the Model does not hold the objective exactly, only beating the best is worth asking.
     """
     goal, best, bound = search.spec.objective, search.facts.objective, search.bound
-    if not goal or best is None or bound is None or goal.quantity in ("product", "solutions"):
+    if not goal or best is None or bound is None or goal.quantity in INEXACT:
         return best
     step = max(abs(bound - best) // 4, 1)
     return bound - step if goal.maximize else bound + step
@@ -126,7 +127,7 @@ class _Race:
         search, changed = self.search, False
         self.compiled |= name == Anneal.name
         if found := result.solution:
-            tiles = Tiles(search.board, found.tiles.form, found.tiles.origin)
+            tiles = found.tiles.on(search.board)
             if result.objective is None or result.objective != search.facts.objective:
                 changed = search.offer(Solution(tiles, found.numbers), name)
             if name == PySat.name:

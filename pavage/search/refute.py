@@ -10,8 +10,8 @@ from pavage.arrays import components
 from pavage.checks.certificates import Certificate
 from pavage.checks.certificates.cell_sets import least_covered, write_cells
 from pavage.checks.certificates.crossings import (
-    counting_certificate,
     joins_one_colour,
+    required_tiles_certificate,
     uncrossable_certificate,
 )
 from pavage.geometry import Board
@@ -82,8 +82,8 @@ def _chessboard(board: Board) -> Certificate | None:
 def _crossings(board: Board) -> Certificate | None:
     spec = board.spec
     if spec.fault_free and (_UNEVEN & spec.features or min(spec.size) == 1):
-        return uncrossable_certificate(board) or counting_certificate(board)
-    return counting_certificate(board)
+        return uncrossable_certificate(board) or required_tiles_certificate(board)
+    return required_tiles_certificate(board)
 
 
 def _counting(board: Board, best: int | None) -> Certificate | None:
@@ -98,7 +98,7 @@ def _counting(board: Board, best: int | None) -> Certificate | None:
 
 def quick_certificate(board: Board) -> Certificate | None:
     """A reason for "impossible" that costs next to nothing."""
-    board.ways_of("given"), board.ways_of("forbid")  # bad input comes before any answer
+    board.check_named_tiles()  # bad input comes before any answer
     return _areas(board) or _chessboard(board) or _crossings(board) or _counting(board, None)
 
 

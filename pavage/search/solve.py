@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from pavage.backends.base import Problem, Run
-from pavage.backends.registry import backend_for, find_backend, is_auto
+from pavage.backends.registry import backend_for, check_options, find_backend, is_auto
 from pavage.checks.solution import check
-from pavage.errors import BadInput, CheckFailed
+from pavage.errors import CheckFailed
 from pavage.geometry import Solution
 from pavage.results import Result
 from pavage.search.auto import auto
@@ -20,8 +20,7 @@ def run_search(
     """A named backend really runs: nothing answers in its place."""
     search = Search(spec, run, problem, proving=proving)
     backend = None if is_auto(run.backend) else backend_for(run.backend, search.problem)
-    if run.options and not (backend and backend.takes_options):
-        raise BadInput(f"the {run.backend} backend takes no --option; name a solver with --backend")
+    check_options(run)
     if backend:
         search.use(backend)
     else:

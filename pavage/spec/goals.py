@@ -14,6 +14,8 @@ from pavage.spec.values import Bounds, bounds, choice, flag, listed, mapping, sh
 
 BOUNDED = ("singles", "non-double-singles", "product", "solutions")
 QUANTITIES = (*BOUNDED, "spread", "faults")
+INEXACT = ("product", "solutions")  # quantities that linear rows cannot hold exactly
+SIDE_CONDITIONS = ("goals.unique", "goals.solutions", "goals.product")  # as `Spec.features`
 GROUPS = ("all", "doubles", "non-doubles")
 SENSES = ("maximize", "minimize")
 

@@ -24,6 +24,12 @@ def shown(value: object) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
+def not_covered(keys: Iterable[str]) -> str | None:
+    """How a method refuses the keys that are beyond it; None if there are none."""
+    names = ", ".join(f"`{key}`" for key in sorted(keys))
+    return f"does not cover {names}" if names else None
+
+
 def word(value: object) -> str:
     """Keys and choices ignore letter case, and `-`, `_` and space are alike."""
     return re.sub(r"[\s_-]+", "_", str(value).strip().casefold())

@@ -64,7 +64,7 @@ def needs(board: Board) -> list[Ints]:
     return found
 
 
-def counting_certificate(board: Board) -> Certificate | None:
+def required_tiles_certificate(board: Board) -> Certificate | None:
     spec = board.spec
     if not (spec.fault_free and spec.dominoes_only and spec.cover == "all") or spec.area % 2:
         return None
@@ -105,7 +105,7 @@ def check(board: Board, certificate: Certificate, best: int | None) -> str:
         require(lines.required[line], "that line need not be crossed")
         require(not lines.crossed(board.placements.links)[line], "a tile can cross that line")
         return f"No tile can cross {lines.describe(line)}."
-    counted = counting_certificate(board)
+    counted = required_tiles_certificate(board)
     require(counted, "the required tiles fit on this board")
     require(counted == certificate, "the certificate's count is not this board's")
     if not (cases := certificate["cases"]):

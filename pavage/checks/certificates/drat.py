@@ -19,6 +19,7 @@ from pavage.geometry import Board, Solution
 from pavage.models.build import build_model
 from pavage.models.cuts import demand_better, exclude_numbers
 from pavage.results.result import read_solution
+from pavage.spec.goals import INEXACT
 
 PLAIN_VERSION = 1  # of the plain Model and its encoding; a change to either needs a new one
 
@@ -42,7 +43,7 @@ def may_exclude(board: Board, solution: Solution, best: int | None) -> bool:
         return True
     if goal is None or value is None or best is None:
         return False
-    return goal.quantity in ("product", "solutions") and not goal.better(value, best)
+    return goal.quantity in INEXACT and not goal.better(value, best)
 
 
 def drat_certificate(cnf: Cnf, proof: str) -> Certificate:
