@@ -10,7 +10,7 @@ export SPEC_PATH := $(value SPEC)
 unexport SPEC
 NEED_SPEC = test -n "$$SPEC_PATH" || { echo "usage: make $@ SPEC=FILE [ARGS=...]" >&2; exit 2; }
 
-.PHONY: setup solve prove classify count sequence generate batch compare report export test lint bench images
+.PHONY: setup solve prove classify count sequence generate batch compare report export test test-slow lint bench images
 
 # One problem compiles just the loops that it needs. Longer work has all of them compiled ahead.
 setup: .venv/.compiled
@@ -38,7 +38,10 @@ export: .venv/.run
 	@$(BIN)/pavage export --out "$(OUT)-$$(basename -- "$${SPEC_PATH%.*}")" --format "$(FORMAT)" $(ARGS) -- "$$SPEC_PATH"
 
 test: .venv/.dev .venv/.compiled
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto -m "not slow" $(ARGS)
+
+test-slow: .venv/.dev .venv/.compiled
+	$(BIN)/pytest -n auto -m slow $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -16,7 +16,7 @@ def run(*command, **settings):
     return done.stdout
 
 
-@pytest.mark.parametrize("way", ["wheel", "git"])
+@pytest.mark.parametrize("way", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
 def test_an_installed_copy_solves_a_bundled_example(tmp_path, way):
     source, site = tmp_path / "source", tmp_path / "site"
     ignored = shutil.ignore_patterns(".*", "__pycache__", "out")
