@@ -1,0 +1,98 @@
+"""Boards and pieces in words, for every sentence that states a problem."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from pavage.arrays import Bools
+from pavage.kernel.digests import digest, nameless
+from pavage.spec.outlines import marked_orientations, mask_of, normalised
+from pavage.spec.piece_names import DRAWINGS, NAMES, drawn, members
+from pavage.spec.pieces import Piece
+from pavage.spec.shapes import write_size
+from pavage.spec.surfaces import Surface
+from pavage.spec.values import Bounds
+
+_CODE_DIGITS = 12
+
+
+def spec_code(saved: Mapping[str, Any]) -> str:
+    """Tells a spec from any other that differs in more than its name, where words do not."""
+    return f"spec {digest(nameless(saved))[:_CODE_DIGITS]}"
+
+
+def board_noun(surface: Surface, dimensions: int) -> str:
+    """What follows the size, as in "3×4 torus"."""
+    if dimensions == 2:
+        return surface.title
+    return f"box with each layer glued into a {surface.title}" if surface.glued else "box"
+
+
+def fault_noun(dimensions: int) -> str:
+    """What a fault is."""
+    return "line" if dimensions == 2 else "plane"
+
+
+def amount_words(low: int, high: int | None) -> str:
+    """How many copies may be used."""
+    if low == high:
+        return f"exactly {low}"
+    return str(Bounds(low or None, high)) if low or high is not None else "any number"
+
+
+def turning_words(piece: Piece) -> str:
+    """Such as "not reflected". It is empty for a piece that can lie in every way."""
+
+    def loses_nothing(rotate: bool) -> bool:
+        return piece.forms == marked_orientations(piece.outline, piece.marks, rotate, True)
+
+    if loses_nothing(rotate=True):
+        return ""
+    if piece.rotate:
+        return "not reflected"
+    return "not rotated" if loses_nothing(rotate=False) else "not rotated or reflected"
+
+
+def _lies_like(piece: Piece, mask: Bools) -> bool:
+    cells = np.argwhere(np.atleast_3d(mask))[:, : len(piece.outline[0])]
+    return piece.forms == marked_orientations(normalised(cells), "", piece.rotate, piece.reflect)
+
+
+def name_tells_shape(piece: Piece) -> bool:
+    """Not so for a piece that is drawn, has marks, or has a name of the user's own."""
+    if piece.name in DRAWINGS:
+        return _lies_like(piece, drawn(piece.name))
+    if not re.fullmatch(r"\d{1,4}(x\d{1,4}){1,2}", piece.name):
+        return False
+    size = tuple(map(int, piece.name.split("x")))
+    return prod(size) == piece.area and _lies_like(piece, np.ones(size, bool))
+
+
+def shape_words(piece: Piece) -> str:
+    """A size such as 2x1, or else rows as in `##./.##`, with `|` between layers."""
+    mask = mask_of(piece.outline)
+    if mask.all() and not piece.marks:
+        return write_size(mask.shape)
+    signs = np.full(mask.shape, ".")
+    signs[mask] = list(piece.marks) or "#"
+    layers = np.moveaxis(np.atleast_3d(signs), 2, 0)
+    return "|".join("/".join(map("".join, layer)) for layer in layers)
+
+
+def set_name(pieces: Sequence[Piece]) -> str | None:
+    """Such as "pentominoes", if these are just the pieces of a set, under their own names."""
+    kind = re.search(r"[a-z]+(omino|cube)", pieces[-1].name)
+    if kind is None or len(pieces) == 1:
+        return None
+    for name in (name for name in NAMES if kind[0] in name or name == "soma"):
+        masks = dict(members(NAMES[name]))
+        if masks.keys() == {piece.name for piece in pieces} and all(
+            _lies_like(piece, masks[piece.name]) for piece in pieces
+        ):
+            return "Soma pieces" if name == "soma" else name.replace("sided-", "sided ")
+    return None
