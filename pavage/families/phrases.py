@@ -13,7 +13,6 @@ from pavage.spec.families import Family
 from pavage.spec.outlines import orientations
 from pavage.spec.pieces import Piece
 
-_NAMED_PIECES = 4  # more kinds of piece than this are only counted
 _SHORTEST_RUN = 4  # of consecutive numbers, that is written with just its ends
 
 
@@ -117,16 +116,19 @@ def _piece_words(piece: Piece) -> str:
     return f"{name} (not {' or '.join(barred)})"
 
 
-def tiling_words(family: Family) -> str:
-    """Such as "fault-free tiling by dominoes"."""
-    pieces = "".join(joined([_piece_words(piece)] for piece in family.pieces))
-    if len(family.pieces) > _NAMED_PIECES:
-        pieces = f"the {len(family.pieces)} given pieces"
+def tiling_by(family: Family, pieces: str) -> str:
     kind = "fault-free " * (family.fault_free is True) + "tatami " * family.tatami
     one_way = "" if isinstance(family.fault_free, bool) else f" with no {family.fault_free} fault"
     return f"{kind}tiling by {pieces}{one_way}"
 
 
+def tiling_words(family: Family) -> str:
+    """Such as "fault-free tiling by dominoes"."""
+    return tiling_by(family, "".join(joined([_piece_words(piece)] for piece in family.pieces)))
+
+
 def board_words(family: Family) -> Phrase:
-    is_box = len(family.sides) == 3 and not family.surface.glued
-    return [size_words(family.sides), f" {'box' if is_box else family.surface.title}"]
+    noun = family.surface.title
+    if len(family.sides) == 3:
+        noun = "box" + f" with each layer glued as a {noun}" * bool(family.surface.glued)
+    return [size_words(family.sides), f" {noun}"]

@@ -27,7 +27,14 @@ from pavage.families.phrases import (
     size_words,
     tiling_words,
 )
-from pavage.families.smallest import primes, smallest_boards
+from pavage.families.smallest import (
+    common_period,
+    growing,
+    least_by_area,
+    on_common_period,
+    primes,
+    smallest_among,
+)
 from pavage.methods.growth.bands import has_sums
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size
@@ -49,13 +56,25 @@ class _Rule(NamedTuple):
     solved: list[Sizes]  # although they do not
 
 
-class _Wording:
+def naming(one: str, several: str, sizes: Iterable[Size]) -> list[Paragraph]:
+    """A sentence that ends with these sizes, or none if there are none."""
+    names: list[Phrase] = [[size_words(s)] for s in sorted(sizes, key=lambda s: (prod(s), s))]
+    lead = several if len(names) > 1 else one
+    return [Paragraph([lead, *joined(names), "."])] if names else []
+
+
+class Wording:
     def __init__(self, family: Family, facts: Sequence[Fact]) -> None:
-        self.family, self.symmetric = family, is_symmetric(family)
+        self.family = family
         self.solved = [fact.sizes for fact in facts if fact.status == "solved"]
         decided = [fact for fact in facts if fact.status != "unknown"]
         self.chart = Chart.of(every_size(family), decided).shortest()
         self.is_partial = len(decided) < len(facts)
+        codes = self.chart.codes
+        self.symmetric = is_symmetric(family) and np.array_equal(codes, codes.T)
+        self.is_box = len(family.sides) == 3
+        self.one, self.several = ("box", "boxes") if self.is_box else ("board", "boards")
+        self.measure = "volume" if self.is_box else "area"
 
     def where(self, code: int) -> list[Sizes]:
         return fewest_families(self.chart, self.chart.codes == code, either_way=self.symmetric)
@@ -70,11 +89,8 @@ class _Wording:
             return Paragraph(ended([*lead, *items[0], *order]))
         return listing([*lead, "one of these holds", *order], items)
 
-    def boards(self, one: str, several: str, sizes: Iterable[Size]) -> list[Paragraph]:
-        kept = {min(size, size[::-1]) if self.symmetric else size for size in sizes}
-        names: list[Phrase] = [[size_words(s)] for s in sorted(kept, key=lambda s: (prod(s), s))]
-        lead = several if len(names) > 1 else one
-        return [Paragraph([lead, *joined(names), "."])] if names else []
+    def up_to_exchange(self, sizes: Iterable[Size]) -> set[Size]:
+        return {min(size, size[::-1]) if self.symmetric else size for size in sizes}
 
     def _side_demands(self, barred: Sequence[list[int]]) -> list[Phrase]:
         """For each free axis, the sides that no solved board has."""
@@ -104,8 +120,8 @@ class _Wording:
             places = np.flatnonzero([line.all() for line in lines])
             np.moveaxis(meets, axis, 0)[places] = False
             barred.append((places + 1).tolist())
-        measure = "its volume is " if len(finer) == 3 else "its area is "
-        area: Phrase = [measure + ("even" if unit == 2 else f"a multiple of {unit}")]
+        multiple = "even" if unit == 2 else f"a multiple of {unit}"
+        area: Phrase = [f"its {self.measure} is {multiple}"]
         impossible: Bools = chart.codes == IMPOSSIBLE
         exceptions = fewest_families(chart, impossible & meets, impossible, self.symmetric)
         outside = [sizes for sizes in alone if not meets[chart.part(sizes)].all()]
@@ -133,9 +149,8 @@ class _Wording:
             return [self.sentence([*lead, ", except that it has none if "], rule.impossible)]
         return [Paragraph([*lead, "."])]
 
-    def theorem(self) -> list[Paragraph]:
-        subject, tiling = ["The ", *board_words(self.family)], tiling_words(self.family)
-        has, lacks = [*subject, f" has a {tiling}"], [*subject, f" has no {tiling}"]
+    def theorem(self, board: Phrase, tiling: str) -> list[Paragraph]:
+        has, lacks = ["The ", *board, f" has a {tiling}"], ["The ", *board, f" has no {tiling}"]
         if self.is_partial and self.solved:
             return [
                 self.sentence([*has, " if "], self.where(SOLVED)),
@@ -149,27 +164,60 @@ class _Wording:
             return [Paragraph([*(has if self.solved else lacks), ", whatever its size."])]
         return self._complete(has)
 
-    def remarks(self) -> list[Paragraph]:
-        family, chart = self.family, self.chart
-        if has_sums(family):
-            across = " across a free side" * (len(family.free_axes) < len(family.sides))
-            one = "box" if len(family.sides) == 3 else "rectangle"
-            several = "boxes" if one == "box" else "rectangles"
-            meaning = f"which no straight cut{across} parts into two that can be tiled"
-            several = f"The prime {several}, {meaning}, {'include' if self.is_partial else 'are'} "
-            one = several if self.is_partial else f"The only prime {one}, {meaning}, is "
-            return self.boards(one, several, primes(chart))
-        period = lcm(*(axis.unit * axis.period or 1 for axis in chart.axes))
-        one = f"The smallest board{' known to have one' * self.is_partial} is "
-        if len(family.free_axes) == 1 or period == 1 or self.is_partial:
-            return self.boards(one, one, filter(None, [chart.smallest(chart.codes == SOLVED)]))
-        several = (
-            f"The smallest boards, from which the others come by adding multiples of {period} "
-            "to the sides, are "
+    def _primes(self) -> list[Paragraph]:
+        """Only `mxn` holds every part of its boards, so no other shape's are called prime."""
+        found = primes(self.chart)
+        named = self.up_to_exchange(found)
+        if every_size(self.family) == (Sides(1, 1),) * 2:
+            meaning = "which no straight cut parts into two that can be tiled"
+            one = f"the only prime rectangle, {meaning}, is "
+            several = f"the prime rectangles, {meaning}, "
+        else:
+            among = f"of the {size_words(self.family.sides)} {self.several} that have one"
+            meaning = f"that no straight cut parts into two such {self.several}"
+            one, several = f"{among}, the only one {meaning} is ", f"{among}, those {meaning} "
+        several += "include " if self.is_partial else "are "
+        order = "up to exchanging the sides, " * (len(named) < len(found))
+        one, several = ((order + lead).capitalize() for lead in (one, several))
+        return naming(several if self.is_partial else one, several, named)
+
+    def _least(self) -> list[Paragraph]:
+        has, have = ["known to have"] * 2 if self.is_partial else ["that has", "that have"]
+        return naming(
+            f"The {self.one} of least {self.measure} {has} one is ",
+            f"The {self.several} of least {self.measure} {have} one are ",
+            least_by_area(self.chart),
         )
-        return self.boards(one, several, smallest_boards(chart, period))
+
+    def _growth(self) -> list[Paragraph]:
+        """The boards from which others grow, and then the solved ones that this leaves out."""
+        chart, period = on_common_period(self.chart), common_period(self.chart)
+        grows = growing(chart)
+        if not grows.any():
+            return []
+        sides = "free sides" if self.is_box else "sides"
+        added = f"one whatever multiples of {period} are added to"
+        smallest = naming(
+            f"The smallest {self.one} that has {added} its {sides} is ",
+            f"The smallest {self.several} that have {added} their {sides} are ",
+            bases := smallest_among(chart, grows),
+        )
+        source = "these" if len(bases) > 1 else "it"
+        lead = f"Every other {self.one} that has one comes from {source} in that way"
+        rest = Chart(chart.axes, np.where(grows, IMPOSSIBLE, chart.codes)).shortest()
+        if SOLVED not in rest.codes:
+            return [*smallest, Paragraph([lead, "."])]
+        others = fewest_families(rest, rest.codes == SOLVED, either_way=self.symmetric)
+        return [*smallest, self.sentence([lead, ", unless "], others)]
+
+    def remarks(self) -> list[Paragraph]:
+        if has_sums(self.family):
+            return self._primes()
+        if len(self.family.free_axes) == 1 or common_period(self.chart) == 1 or self.is_partial:
+            return self._least()
+        return self._growth() or self._least()
 
 
 def statement(family: Family, facts: Sequence[Fact]) -> Statement:
-    wording = _Wording(family, facts)
-    return Statement(wording.theorem(), wording.remarks())
+    wording = Wording(family, facts)
+    return Statement(wording.theorem(board_words(family), tiling_words(family)), wording.remarks())

@@ -12,20 +12,20 @@ _WIDTH = 100
 _LONG_INDEX = 20  # digits, beyond which a power of ten is written as one
 
 
-def _sum(parts: Iterable[tuple[int, str]]) -> str:
-    """Of coefficients times symbols, in a form that algebra systems read."""
+def written_sum(parts: Iterable[tuple[int, str]], times: str = "*") -> str:
+    """Of coefficients times symbols; by default in a form that algebra systems read."""
     text = ""
     for coefficient, symbol in parts:
         if coefficient:
             factors = [str(Decimal(abs(coefficient)))] * (abs(coefficient) != 1 or not symbol)
             sign = (" - " if text else "-") if coefficient < 0 else " + " * bool(text)
-            text += sign + "*".join(filter(None, [*factors, symbol]))
+            text += sign + times.join(filter(None, [*factors, symbol]))
     return text or "0"
 
 
 def _polynomial(coefficients: list[int]) -> str:
     powers = ["", "x", *(f"x^{power}" for power in range(2, len(coefficients)))]
-    return _sum(zip(coefficients, powers, strict=False))
+    return written_sum(zip(coefficients, powers, strict=False))
 
 
 def _wrapped(text: str) -> str:
@@ -37,7 +37,7 @@ def _wrapped(text: str) -> str:
 def _function_lines(numerator: list[int], denominator: list[int]) -> list[str]:
     order = len(denominator) - 1
     first = max(order, len(numerator) * any(numerator))
-    earlier = _sum((-each, f"a(n-{back})") for back, each in enumerate(denominator[1:], 1))
+    earlier = written_sum((-each, f"a(n-{back})") for back, each in enumerate(denominator[1:], 1))
     fraction = _polynomial(numerator)
     if order:
         fraction = f"({fraction}) / ({_polynomial(denominator)})"

@@ -84,7 +84,7 @@ class Chart(NamedTuple):
     grows_from: int | None = None  # the least area from which growth by two may keep a tiling
 
     def smallest(self) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
-        """The boards from which growth by two gives only tileable ones, and the others left over.
+        """The tileable boards that are not seen to fail as they grow by two, and those that do.
 
         The first are the least boards with no O among their growths in this chart. Only
         dominoes are known to grow so, and with other pieces or rules every board is left over.

@@ -20,8 +20,8 @@ _LEAST_SIDES, _MOST_SIDES = 20, 60  # along each free axis
 _PIXELS = 19  # across a square
 _LEAST_WIDTH = 24  # squares, to leave room for the title
 _LOOKS = {
-    SOLVED: ("has a tiling", BLUE),
-    IMPOSSIBLE: ("has none", PAPER),
+    SOLVED: ("has such a tiling", BLUE),
+    IMPOSSIBLE: ("has no such tiling", PAPER),
     UNKNOWN: ("unknown", DOMINO_COLOURS[0]),
 }
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from pavage.families.facts import AXES, Fact, Sizes, sizes_from, with_axis
-from pavage.families.phrases import Phrase, joined, size_words
+from pavage.families.phrases import Paragraph, Phrase, joined, size_words
 from pavage.geometry import Board
 from pavage.methods.growth.bands import Growth
 from pavage.methods.growth.labels import tiling_of
@@ -19,6 +19,7 @@ from pavage.render.drawing import Drawing
 from pavage.render.layout import scene_of
 from pavage.render.palette import DOMINO_COLOURS, SCARCE
 from pavage.render.scene import Scene
+from pavage.render.theorem.weights import area_argument, is_about_area, weight_argument
 from pavage.render.tiling import VECTOR_CELLS
 from pavage.render.words import counted
 from pavage.results.checking import check_certificate
@@ -74,7 +75,12 @@ def _scope(sizes: Sizes, certificate: dict[str, Any]) -> Any:
     """What two uses of equal certificates must share, to be one argument."""
     if certificate["kind"] == "strip":
         return with_axis(sizes, AXES.index(certificate["along"]), None)
-    return None if certificate["kind"] == "colouring" else sizes
+    return None if _weighs_cells_only(certificate) else sizes
+
+
+def _weighs_cells_only(certificate: dict[str, Any]) -> bool:
+    """Only such a colouring can serve for more than one board."""
+    return certificate["kind"] == "colouring" and not certificate.keys() & {"pieces", "scale"}
 
 
 def _scene(drawing: Drawing) -> Scene | None:
@@ -119,7 +125,10 @@ def _strip(family: Family, lemma: Lemma) -> Phrase:
     slab, words = AXES[axis].removesuffix("s"), []
     if depth := saved.get("depth"):
         rim = AXES[1 - axis].removesuffix("s") if depth == 1 else f"{depth} {AXES[1 - axis]}"
-        words.append(f"Try to cover just the first {rim}, with tiles free to stick out beyond. ")
+        words.append(
+            f"Any tiling covers the first {rim} by the rules, so try to cover just that much, "
+            "with tiles free to stick out beyond. "
+        )
     if axis in family.surface.glued or family.surface.mirrors(axis):
         words.append(f"Fold the strip, and sweep it one {slab} from each end at a time. ")
     else:
@@ -132,45 +141,44 @@ def _strip(family: Family, lemma: Lemma) -> Phrase:
     return [
         *words,
         f"The set of {states} that is reached after {after} is reached again {again}. So the "
-        "verdict is periodic from there, and the boards up to one period on are swept in full.",
+        "verdict on long boards is periodic. The others, and one whole period, are swept in full.",
     ]
 
 
-def _example(sizes: Sizes, periods: Size) -> Size:
-    """The first size that is larger than a pattern, along each axis that can be."""
-    pairs = zip(sizes, periods, strict=True)
-    return tuple(first + step * (first <= period) for (first, step), period in pairs)
-
-
-def _is_about_area(certificate: dict[str, Any]) -> bool:
-    is_plain = certificate.keys() == {"kind", "weights", "modulus"}
-    return is_plain and np.ravel(certificate["weights"]).tolist() == [1]
-
-
-def _ordinary(family: Family, lemma: Lemma) -> tuple[Phrase, Scene | None]:
-    """As `prove` words and draws it, for one board of the lemma."""
-    periods = np.shape(lemma.certificate.get("weights", 0)) or (1,) * len(family.sides)
-    size = _example(lemma.families[0], periods)
+def _marked(family: Family, size: Size, certificate: dict[str, Any]) -> Scene | None:
     drawing = Drawing(Board(family.sized(size)), title=size_words(size))
-    words: Phrase = [check_certificate(drawing.board, lemma.certificate)]
-    if lemma.families != [sizes_from(size)]:
-        words = ["Take the size ", size_words(size), ". ", *words, " The others are alike."]
-    mark_certificate(drawing, lemma.certificate)
+    mark_certificate(drawing, certificate)
     is_marked = drawing.fills or drawing.is_annotated or drawing.labels
-    return words, _scene(drawing) if is_marked else None
+    return _scene(drawing) if is_marked else None
 
 
-def argument(family: Family, lemma: Lemma) -> tuple[Phrase, Scene | None]:
+def _colouring(family: Family, lemma: Lemma) -> tuple[Paragraph, Scene | None]:
+    """Drawn on the first size that is larger than the pattern, along each axis that can be."""
+    if is_about_area(lemma.certificate):
+        return area_argument(lemma.certificate), None
+    pairs = zip(lemma.families[0], np.shape(lemma.certificate["weights"]), strict=True)
+    size = tuple(first + step * (first <= period) for (first, step), period in pairs)
+    words = weight_argument(lemma.certificate, lemma.families)
+    return words, _marked(family, size, lemma.certificate)
+
+
+def _one_board(family: Family, lemma: Lemma) -> tuple[Paragraph, Scene | None]:
+    """As `prove` words and draws it."""
+    size = tuple(sides.first for sides in lemma.families[0])
+    words = check_certificate(Board(family.sized(size)), lemma.certificate)
+    return Paragraph([words]), _marked(family, size, lemma.certificate)
+
+
+def argument(family: Family, lemma: Lemma) -> tuple[Paragraph, Scene | None]:
     """The proof of a lemma in words, and its picture if it has one."""
-    certificate = lemma.certificate
-    match certificate["kind"]:
+    if _weighs_cells_only(lemma.certificate):
+        return _colouring(family, lemma)
+    match lemma.certificate["kind"]:
         case "growth":
-            return _growth(family, lemma)
+            words, scene = _growth(family, lemma)
+            return Paragraph(words), scene
         case "strip":
-            return _strip(family, lemma), None
+            return Paragraph(_strip(family, lemma)), None
         case "drat" | "lrat":
-            return ["A clause proof shows that the rules contradict each other."], None
-        case "colouring" if _is_about_area(certificate):
-            multiple = f"a multiple of {certificate['modulus']}"
-            return [f"Each piece covers {multiple} cells, but these boards have other areas."], None
-    return _ordinary(family, lemma)
+            return Paragraph(["A clause proof shows that the rules contradict each other."]), None
+    return _one_board(family, lemma)

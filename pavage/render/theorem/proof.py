@@ -27,28 +27,38 @@ from pavage.spec.families import Family
 # Why each kind of certificate proves a whole family.
 _PRINCIPLES = {
     "growth": (
-        "A tiling that grows has bands of rows or columns that can be repeated. Whether tiles fit "
-        "and obey the rules is decided within a small window. Once a band has been repeated a few "
-        "times, a further copy shows no new window, so those first few boards vouch for all."
+        "A tiling that grows has bands that can be repeated. Whether the tiles fit together, and "
+        "whether four meet at a point, is seen within a small window, and so is a tile that keeps "
+        "a fault away. Once a band has been repeated a few times, a further copy adds no new "
+        "window and loses none, along any line of the grid. The boards up to there are checked "
+        "one by one, and they vouch for all the others."
     ),
     "strip": (
         "A sweep lays tiles along a strip in every possible way. Its state says which cells ahead "
         "are covered, and which of the rules' demands have been met. Away from the ends each step "
-        "is like the last, so once a set of states recurs, every length is decided."
+        "is like the last, so once a set of states recurs, the verdict on long strips is periodic. "
+        "The shorter strips, and one whole period, are swept to their ends."
     ),
     "colouring": (
-        "A colouring gives the cells weights in a repeating pattern. Adding whole periods to a "
-        "side brings no new kind of tile, and changes the board's weight in a regular way. So the "
-        "argument for one board holds for its whole residue class."
+        "A colouring gives the cells weights in a repeating pattern, and in any tiling the tiles' "
+        "weights add up to the board's. So there is no tiling if every possible tile weighs a "
+        "multiple of some number and the board does not, or if no tile has a negative weight and "
+        "the board has. Both halves must hold at every size of a family, whose sides grow by "
+        "whole periods of the pattern. The tiles are weighed on all its boards up to a size past "
+        "which a longer side brings no new weight. The board's own weight may change with every "
+        "step, so one board vouches for no other: after i steps along one side and j along "
+        "another, it is a + bi + cj + dij. With a modulus, this is tried for every i and j below "
+        "the modulus. Without one, a must be negative, and none of b, c and d positive."
     ),
 }
 _SURFACES = {
-    "cylinder": "The left and right edges are glued.",
-    "torus": "The left and right edges are glued, and so are the top and bottom.",
-    "mobius": "The left and right edges are glued with a twist.",
-    "klein": "The left and right edges are glued with a twist, and the top and bottom without.",
-    "projective": "Each pair of opposite edges is glued with a twist.",
+    "cylinder": "the left and right edges are glued",
+    "torus": "the left and right edges are glued, and so are the top and bottom",
+    "mobius": "the left and right edges are glued with a twist",
+    "klein": "the left and right edges are glued with a twist, and the top and bottom without",
+    "projective": "each pair of opposite edges is glued with a twist",
 }
+_PARTED = {"horizontal": "rows", "vertical": "columns"}  # by a fault
 _VERDICTS = {"solved": "such a tiling", "impossible": "no such tiling"}
 
 
@@ -72,17 +82,27 @@ def title_of(result: Result) -> str:
     return f"{words[0].upper()}{words[1:]}: the {''.join(board_words(family))}"
 
 
+def _faults(family: Family) -> Iterator[str]:
+    cut = "plane" if len(family.sides) == 3 else "line"
+    seams = ", or a seam," * bool(family.surface.glued)
+    yield f"A fault is a grid {cut} between cells{seams} that no tile crosses."
+    if isinstance(family.fault_free, str):
+        yield f"A {family.fault_free} one lies between two {_PARTED[family.fault_free]}."
+    if family.surface.twisted:
+        yield f"A twist joins each {cut} that meets it to its mirror image, and the two are one."
+
+
 def _terms(family: Family) -> Paragraph:
-    order = "rows, columns and layers" if len(family.sides) == 3 else "rows and then columns"
+    is_box = len(family.sides) == 3
+    order = "rows, columns and layers" if is_box else "rows and then columns"
     sentences = [f"A size gives {order}. Any number of each piece may be used."]
-    sentences.append(_SURFACES.get(family.topology, ""))
+    if gluing := _SURFACES.get(family.topology):
+        sentences.append(f"In each layer, {gluing}." if is_box else f"{gluing.capitalize()}.")
     if family.fault_free:
-        seams = ", or a seam," * bool(family.surface.glued)
-        sentences.append(f"A fault is a grid line{seams} that no tile crosses.")
-        twist = "A twist joins each line that meets it to its mirror image, and the two are one."
-        sentences.append(twist * bool(family.surface.twisted))
-    sentences.append("In a tatami tiling no four tiles meet at a point." * family.tatami)
-    return Paragraph([" ".join(filter(None, sentences))])
+        sentences += _faults(family)
+    if family.tatami:
+        sentences.append("In a tatami tiling no four tiles meet at a point.")
+    return Paragraph([" ".join(sentences)])
 
 
 def _lemma(family: Family, lemma: Lemma) -> Iterator[Block]:
@@ -92,7 +112,7 @@ def _lemma(family: Family, lemma: Lemma) -> Iterator[Block]:
         claim = listing([lead, "one of these holds"], items)
     yield Claim(f"Lemma {lemma.number}", [claim])
     words, scene = argument(family, lemma)
-    yield Paragraph(words)
+    yield words
     if scene:
         yield scene
 
@@ -125,6 +145,8 @@ def blocks_of(result: Result) -> Iterator[Block]:
         if items := list(_grounds(family, pairs)):
             yield listing([lead], items)
 
+    if not lemmas:
+        return
     yield Heading("Lemmas")
     kinds = {lemma.certificate["kind"] for lemma in lemmas}
     yield from (Paragraph([words]) for kind, words in _PRINCIPLES.items() if kind in kinds)
