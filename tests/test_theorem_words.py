@@ -15,7 +15,9 @@ from brute import Brute
 from pavage.families.facts import facts_of, holds
 from pavage.families.saved_wording import is_stated_by
 from pavage.families.statement import statement
+from pavage.render.theorem.chart import chart_scene
 from pavage.render.theorem.documents import proof_latex
+from pavage.render.theorem.proof import title_of
 from pavage.render.words import result_text
 from pavage.solvers.base import Problem, Run
 from pavage.solvers.pysat import PySat
@@ -224,3 +226,34 @@ def test_a_glued_box_is_a_box_and_its_faults_are_planes():
     latex = "".join(proof_latex(result))
     assert "2×3×n box" in result.theorem and "n torus" not in result.theorem
     assert "In each layer, the left" in latex and "grid plane" in latex and "grid line" not in latex
+
+
+@pytest.mark.parametrize(
+    ("pieces", "words"),
+    [
+        ({"piece": "L-tetromino", "reflect": False}, "L-tetrominoes (not reflected)"),
+        ({"piece": "1x2", "rotate": False}, "1×2 bricks (not rotated)"),
+        ({"piece": "2x1", "rotate": False}, "2×1 bricks (not rotated)"),
+        (
+            {"piece": "L-tromino", "rotate": False},
+            "copies of [#./##] (reflected left to right at will, but not rotated)",
+        ),
+        (
+            {"piece": "L-tromino", "rotate": False, "reflect": False},
+            "copies of [#./##] (not rotated or reflected)",
+        ),
+        ({"piece": "1x3", "name": "domino"}, "1×3 bricks"),
+        ("##\n#.\n#.", "copies of [##/#./#.]"),
+        ({"piece": "tetrominoes", "count": "any"}, "tetrominoes"),
+        ({"piece": "tetrominoes", "count": "any", "reflect": False}, "tetrominoes (not reflected)"),
+        (
+            ["3x3", "4x4", "5x5", "3x4", {"piece": "S-tetromino", "reflect": False}],
+            "3×3 bricks, 4×4 bricks, 5×5 bricks, 3×4 bricks and S-tetrominoes (not reflected)",
+        ),
+    ],
+)
+def test_a_theorem_its_title_and_its_chart_say_just_which_pieces(pieces, words):
+    result = pavage.classify({"shape": "2xn", "pieces": pieces})
+    assert re.search(f"tiling by {re.escape(words)}( if|, whatever)", result.theorem)
+    assert title_of(result) == f"Tilings by {words}: the 2×n board"
+    assert chart_scene(result).title == f"2×n board: tiling by {words}"

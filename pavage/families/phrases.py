@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from pavage.families.facts import Sides, Sizes, with_axis
 from pavage.spec.families import Family
-from pavage.spec.outlines import orientations
 from pavage.spec.pieces import Piece
+from pavage.spec.wording import board_noun, name_tells_shape, set_name, shape_words, turning_words
 
 _SHORTEST_RUN = 4  # of consecutive numbers, that is written with just its ends
 
@@ -106,14 +106,38 @@ def conditions(family: Family, families: Iterable[Sizes]) -> list[Phrase]:
     return phrases + ([["the size is ", *joined(boards, " or ")]] if boards else [])
 
 
+def _turning(piece: Piece) -> str:
+    if not piece.rotate and len(piece.orientations) > 1:
+        return "reflected left to right at will, but not rotated"
+    return turning_words(piece)
+
+
+def _with_turning(noun: str, turning: str) -> str:
+    return f"{noun} ({turning})" if turning else noun
+
+
+def _needs_drawing(piece: Piece) -> bool:
+    """Whether its name leaves its shape, or the way that it must lie, unsaid."""
+    return not name_tells_shape(piece) or bool(not piece.rotate and turning_words(piece))
+
+
 def _piece_words(piece: Piece) -> str:
-    name = piece.name + "es" if piece.name.endswith("omino") else f"copies of {piece.name}"
-    if re.fullmatch(r"\d+(x\d+)+", piece.name):
-        name = f"{piece.name.replace('x', '×')} bricks"
-    if piece.orientations == orientations(piece.outline, True, True):
-        return name
-    barred = ["rotated"] * (not piece.rotate) + ["reflected"] * (not piece.reflect)
-    return f"{name} (not {' or '.join(barred)})"
+    """A name of the user's own is left out: it proves nothing, and may even be another piece's."""
+    name = shape_words(piece) if _needs_drawing(piece) else piece.name
+    if re.fullmatch(r"\d+(x\d+)+", name):
+        noun = f"{name.replace('x', '×')} bricks"
+    elif "#" in name:
+        noun = f"copies of [{name}]"
+    else:
+        noun = name + "es" if name.endswith("omino") else f"copies of {name}"
+    return _with_turning(noun, _turning(piece))
+
+
+def _pieces_words(pieces: Sequence[Piece]) -> str:
+    all_turn_alike = all(p.rotate and p.reflect == pieces[0].reflect for p in pieces)
+    if all_turn_alike and (name := set_name(pieces)):
+        return _with_turning(name, max(map(_turning, pieces)))
+    return "".join(joined([words] for words in dict.fromkeys(map(_piece_words, pieces))))
 
 
 def tiling_by(family: Family, pieces: str) -> str:
@@ -124,11 +148,8 @@ def tiling_by(family: Family, pieces: str) -> str:
 
 def tiling_words(family: Family) -> str:
     """Such as "fault-free tiling by dominoes"."""
-    return tiling_by(family, "".join(joined([_piece_words(piece)] for piece in family.pieces)))
+    return tiling_by(family, _pieces_words(family.pieces))
 
 
 def board_words(family: Family) -> Phrase:
-    noun = family.surface.title
-    if len(family.sides) == 3:
-        noun = "box" + f" with each layer glued as a {noun}" * bool(family.surface.glued)
-    return [size_words(family.sides), f" {noun}"]
+    return [size_words(family.sides), f" {board_noun(family.surface, len(family.sides))}"]

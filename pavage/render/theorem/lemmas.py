@@ -94,7 +94,8 @@ def _scene(drawing: Drawing) -> Scene | None:
 def _band_words(axis: int, bands: Sequence[range]) -> Phrase:
     spans = [[f"{b.start + 1} to {b.stop}" if len(b) > 1 else str(b.stop)] for b in bands]
     together = ", together" * (len(bands) > 1)
-    return [f"{AXES[axis]} ", *joined(spans), f" ({_BAND_NAMES[axis]}{together})"]
+    slabs = AXES[axis] if sum(map(len, bands)) > 1 else AXES[axis].removesuffix("s")
+    return [f"{slabs} ", *joined(spans), f" ({_BAND_NAMES[axis]}{together})"]
 
 
 def _growth(family: Family, lemma: Lemma) -> tuple[Phrase, Scene | None]:

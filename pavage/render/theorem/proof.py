@@ -23,6 +23,7 @@ from pavage.render.theorem.chart import chart_scene
 from pavage.render.theorem.lemmas import Lemma, Uses, argument, lemmas_of
 from pavage.results import Result
 from pavage.spec.families import Family
+from pavage.spec.wording import fault_noun
 
 # Why each kind of certificate proves a whole family.
 _PRINCIPLES = {
@@ -42,7 +43,7 @@ _PRINCIPLES = {
     "colouring": (
         "A colouring gives the cells weights in a repeating pattern, and in any tiling the tiles' "
         "weights add up to the board's. So there is no tiling if every possible tile weighs a "
-        "multiple of some number and the board does not, or if no tile has a negative weight and "
+        "multiple of some modulus and the board does not, or if no tile has a negative weight and "
         "the board has. Both halves must hold at every size of a family, whose sides grow by "
         "whole periods of the pattern. The tiles are weighed on all its boards up to a size past "
         "which a longer side brings no new weight. The board's own weight may change with every "
@@ -83,7 +84,7 @@ def title_of(result: Result) -> str:
 
 
 def _faults(family: Family) -> Iterator[str]:
-    cut = "plane" if len(family.sides) == 3 else "line"
+    cut = fault_noun(len(family.sides))
     seams = ", or a seam," * bool(family.surface.glued)
     yield f"A fault is a grid {cut} between cells{seams} that no tile crosses."
     if isinstance(family.fault_free, str):
@@ -95,7 +96,13 @@ def _faults(family: Family) -> Iterator[str]:
 def _terms(family: Family) -> Paragraph:
     is_box = len(family.sides) == 3
     order = "rows, columns and layers" if is_box else "rows and then columns"
-    sentences = [f"A size gives {order}. Any number of each piece may be used."]
+    sentences = [
+        f"A size gives {order}. Any number of each piece may be used.",
+        "A piece may be rotated and reflected, unless the theorem says otherwise.",
+    ]
+    if "#" in tiling_words(family):
+        layers = ", and | between layers" * is_box
+        sentences.append(f"A piece is drawn with # for each cell and / between rows{layers}.")
     if gluing := _SURFACES.get(family.topology):
         sentences.append(f"In each layer, {gluing}." if is_box else f"{gluing.capitalize()}.")
     if family.fault_free:
