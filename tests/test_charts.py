@@ -57,3 +57,10 @@ def test_single_holes_make_a_map(tmp_path, holes):
 def test_a_map_leaves_the_boards_own_holes_blank(tmp_path):
     spec = {"shape": "2x3", "holes": [[1, 1]], "sweep": {"holes": {"every": 1}}}
     assert pavage.batch(spec, tmp_path).charts[0].marks.tolist() == [list(" XO"), list("XOX")]
+
+
+def test_sweeps_of_one_name_have_different_titles(tmp_path):
+    sweep = {"name": "L", "sweep": {"rows": [2, 3], "columns": [2, 4]}}
+    pieces = [{"piece": "L-tetromino", "reflect": reflect} for reflect in (True, False)]
+    charts = pavage.batch([sweep | {"pieces": piece} for piece in pieces], tmp_path).charts
+    assert ["reflect: False" in chart.title for chart in charts] == [False, True]

@@ -122,12 +122,24 @@ def _grows_from(member: Member) -> int | None:
     return None
 
 
-def _title(sweep: Sweep, values: dict[str, Any], named: bool) -> str:
-    text = values_text(values)
-    return ": ".join(filter(None, (sweep.name * (named or not text), text)))
+def _label(sweep: Sweep, problems: Problems) -> str:
+    """Empty for a lone sweep. One that shares its name is numbered, and says how it differs."""
+    sweeps = [each for _, each in problems.sweeps]
+    namesakes = [each for each in sweeps if each.name == sweep.name]
+    if len(namesakes) == 1:
+        return sweep.name * (len(sweeps) > 1)
+    own = {
+        k: v for k, v in sweep.base.items() if any(str(s.base.get(k)) != str(v) for s in namesakes)
+    }
+    about = ", ".join(filter(None, (f"sweep {sweeps.index(sweep) + 1}", values_text(own))))
+    return f"{sweep.name} ({about})" if sweep.name else about
 
 
-def _size_charts(sweep: Sweep, first: int, named: bool) -> Iterator[Chart]:
+def _title(sweep: Sweep, values: dict[str, Any], problems: Problems) -> str:
+    return ": ".join(filter(None, (_label(sweep, problems), values_text(values)))) or sweep.name
+
+
+def _size_charts(sweep: Sweep, first: int, problems: Problems) -> Iterator[Chart]:
     """One for each combination of the other keys, as yet without marks."""
     keys, axes = list(sweep.axes), sweep.axes
     jobs = np.arange(first + 1, first + 1 + sweep.combinations)
@@ -141,7 +153,7 @@ def _size_charts(sweep: Sweep, first: int, named: bool) -> Iterator[Chart]:
         values = dict(zip(others, chosen, strict=True))
         grows = _grows_from(sweep.member(values | {"rows": rows[0], "columns": columns[0]}))
         yield Chart(
-            _title(sweep, values, named), rows, columns, layer[order], None, grows_from=grows
+            _title(sweep, values, problems), rows, columns, layer[order], None, grows_from=grows
         )
 
 
@@ -155,7 +167,7 @@ def _single_hole(member: Member, listed: bool) -> list[int] | None:
     return holes[0] if isinstance(holes, list) and len(holes) == 1 else None
 
 
-def _hole_maps(sweep: Sweep, first: int, named: bool) -> Iterator[Chart]:
+def _hole_maps(sweep: Sweep, first: int, problems: Problems) -> Iterator[Chart]:
     """One for each combination of the other keys and each layer of a box, as yet without marks."""
     removals = [value for value in sweep.axes["holes"] if isinstance(value, Removal)]
     if removals and all(removal.holes != 1 for removal in removals):
@@ -168,7 +180,7 @@ def _hole_maps(sweep: Sweep, first: int, named: bool) -> Iterator[Chart]:
                 others = {key: value for key, value in member.values.items() if key != "holes"}
                 if (name := str(others)) not in boards:
                     jobs = np.full(member.spec().size, NO_JOB, np.int32)
-                    boards[name] = _title(sweep, others, named), jobs
+                    boards[name] = _title(sweep, others, problems), jobs
                 boards[name][1][tuple(part - 1 for part in hole)] = job
     for title, jobs in boards.values():
         if np.count_nonzero(jobs) < 2:
@@ -192,13 +204,13 @@ def _filled(chart: Chart, tally: Tally) -> Chart:
 def charts(problems: Problems, tally: Tally) -> tuple[list[Chart], int]:
     """The charts and maps, and how many more there are past the limits."""
     found: list[Chart] = []
-    cells, left_out, named = 0, 0, len(problems.sweeps) > 1
+    cells, left_out = 0, 0
     for first, sweep in problems.sweeps:
         if {"rows", "columns"} <= sweep.axes.keys() and not sweep.removes_holes:
             count = sweep.combinations // len(sweep.axes["rows"]) // len(sweep.axes["columns"])
-            size, blank = sweep.combinations, _size_charts(sweep, first, named)
+            size, blank = sweep.combinations, _size_charts(sweep, first, problems)
         elif "holes" in sweep.axes:
-            maps = list(_hole_maps(sweep, first, named))
+            maps = list(_hole_maps(sweep, first, problems))
             count, size, blank = len(maps), sum(each.jobs.size for each in maps), iter(maps)
         else:
             continue
