@@ -14,9 +14,13 @@ from pavage.runner.comparison.runs import Clock, Point, SavedRun
 
 
 class Quality(NamedTuple):
-    value: int | None  # the best within the limit
+    found: list[tuple[float, int]]  # the seconds and the value of each solution within the limit
     gaps: list[tuple[float, float]]  # the seconds at which the gap changed, and the new gap
     integral: float  # of the gap, up to the limit
+
+    @property
+    def value(self) -> int | None:
+        return self.found[-1][1] if self.found else None
 
     @property
     def gap(self) -> float:
@@ -57,4 +61,4 @@ def quality_of(trace: list[Point], best: int, limit: float) -> Quality:
     gaps = [(0.0, 1.0), *((seconds, primal_gap(value, best)) for seconds, value in found)]
     spans = pairwise([*gaps, (limit, 0.0)])
     integral = sum(gap * (end - start) for (start, gap), (end, _) in spans)
-    return Quality(found[-1][1] if found else None, gaps, integral)
+    return Quality(found, gaps, integral)

@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from math import inf, log, nan
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,7 +30,7 @@ from pavage.runner.comparison.statistics import (
 from pavage.runner.jobs import OUT_OF_TIME
 
 TIE_SHARE = 0.05  # times this close are a draw, which the order of the runs alone could decide
-_JITTER_SECONDS = 0.001  # added to both times of a ratio, since a new process varies by this much
+LEAST_SECONDS = 1e-6  # the clocks' resolution; a ratio takes a time of 0 as this
 
 
 class Score(NamedTuple):
@@ -117,6 +118,24 @@ class Scores:
         """One for each run; NaN where there is none, or where the run does not count."""
         return np.where(self.counts, np.array(list(values), float), nan)
 
+    def within_limit(self) -> dict[str, Floats]:
+        """Each run's wall, CPU, encoding and solving times, as if it had stopped at the limit.
+
+        A solver that must be killed runs on for longer than one that stops by itself.
+        """
+        wall, cpu, encoding, solving = (
+            self.figures(map(attrgetter(name), self.runs))
+            for name in ("seconds", "cpu_seconds", "encoding_seconds", "solving_seconds")
+        )
+        on_the_clock = self.figures(run.time(self.clock) for run in self.runs)
+        share = self.limit / np.maximum(on_the_clock, self.limit)
+        return {
+            "wall": wall * share,
+            "CPU": cpu * share,
+            "encoding": np.minimum(encoding, wall * share),
+            "solving": np.maximum(solving - wall * (1 - share), 0),
+        }
+
     def _means(self, values: Floats, rows: Ints) -> Floats:
         """The mean of the known values, for each entrant in each of these rows."""
         known, width = ~np.isnan(values), len(self.entrants)
@@ -202,9 +221,10 @@ class Scores:
         """Where neither solved a problem, their primal integrals stand in for their times."""
         columns = [self.entrants.index(first), self.entrants.index(second)]
         times, integrals = (matrix[:, columns] for matrix in self._samples)
-        by_quality = (times == 2 * self.limit).all(axis=1) & ~np.isnan(integrals).any(axis=1)
-        costs = np.where(by_quality[:, None], integrals, times)[~np.isnan(times).any(axis=1)]
-        lead = np.diff(np.log(costs + _JITTER_SECONDS), axis=1).ravel()
+        unsolved = np.isclose(times, 2 * self.limit, rtol=1e-12, atol=0)  # a mean may be rounded
+        by_quality = (unsolved & ~np.isnan(integrals)).all(axis=1, keepdims=True)
+        costs = np.where(by_quality, integrals, times)[~np.isnan(times).any(axis=1)]
+        lead = np.diff(np.log(np.maximum(costs, LEAST_SECONDS)), axis=1).ravel()
         p, first_leads = signed_rank_test(np.where(np.abs(lead) > log(1 + TIE_SHARE), lead, 0))
         better = None if p >= LEVEL else first if first_leads else second
         ratio = float(np.exp(lead.mean())) if len(lead) else None

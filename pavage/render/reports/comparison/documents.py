@@ -18,6 +18,7 @@ from pavage.render.reports.comparison.sections import Section
 from pavage.render.reports.page import about_html, limits_text, page
 from pavage.render.reports.tables import csv_cell, html_text
 from pavage.render.words import printable
+from pavage.runner.comparison.runs import SavedRun
 from pavage.runner.comparison.scores import Scores
 from pavage.runner.folder import PLOTS, TABLES
 
@@ -30,6 +31,7 @@ _FIGURES = (
     *("peak_memory", "base_memory", "cells"),
 )
 _SIZES = ("variables", "constraints")
+_QUALITIES = ("reached", "best_known", "primal_gap", "primal_integral", "trace")
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{graphicx}
@@ -151,7 +153,17 @@ def _number_cells(values: Sequence[object]) -> bytes:
     return msgspec.json.encode(values)[1:-1].replace(b"null", b"")
 
 
+def _quality_cells(scores: Scores, run: SavedRun) -> bytes:
+    """Its values within the limit, and what they score."""
+    if not (quality := scores.qualities.get(run.job)):
+        return b"," * (len(_QUALITIES) - 1)
+    best = scores.best_values[run.problem - 1]
+    figures = _number_cells([quality.value, best, quality.gap, quality.integral])
+    return b'%b,"%b"' % (figures, msgspec.json.encode(quality.found))
+
+
 def comparison_csv(scores: Scores) -> Iterator[bytes]:
+    """It has all that the report's figures are made of."""
     described = [
         problem_cells(problem) | {"source": problem.get("source")}
         for problem in scores.study.problems
@@ -159,18 +171,20 @@ def comparison_csv(scores: Scores) -> Iterator[bytes]:
     used = (key for cells in described for key, value in cells.items() if value is not None)
     about = list(dict.fromkeys(("name", "shape", "topology", *used)))
     counters = sorted({name for run in scores.runs for name in run.counters})
-    head = ["job", "problem", *about, *_TEXTS, *_FIGURES, *_SIZES, "primal_integral"]
-    yield _csv_part([*head, *(f"counters.{name}" for name in counters), "reason"]) + b"\n"
+    of_runs = [*_TEXTS, *_FIGURES, *_SIZES, *(f"counters.{name}" for name in counters)]
+    of_runs += [*_QUALITIES, "clock", "limit", "reason"]
+    of_problems = (f"sweep.{key}" if key in of_runs else key for key in about)
+    yield _csv_part(["job", "problem", *of_problems, *of_runs]) + b"\n"
     problems = [_csv_part([cells.get(key) for key in about]) for cells in described]
     texts_of, figures_of, repeated = attrgetter(*_TEXTS), attrgetter(*_FIGURES), cache(_csv_part)
     for run in scores.runs:
-        quality = scores.qualities.get(run.job)
-        figures = (*figures_of(run), *map(run.model_size.get, _SIZES), quality and quality.integral)
+        figures = (*figures_of(run), *map(run.model_size.get, _SIZES))
         counts = [
             value if isinstance(value, int | float) else None
             for value in map(run.counters.get, counters)
         ]
-        yield b"%d,%d,%b,%b,%b,%b\n" % (
+        yield b"%d,%d,%b,%b,%b,%b,%b\n" % (
             *(run.job, run.problem, problems[run.problem - 1], repeated(texts_of(run))),
-            *(_number_cells([*figures, *counts]), repeated((run.reason,))),
+            *(_number_cells([*figures, *counts]), _quality_cells(scores, run)),
+            repeated((scores.clock, scores.limit, run.reason)),
         )

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import combinations, pairwise
 from math import inf
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from pavage.render.reports.tables import Styled, Table, duration, file_size, meg
 from pavage.runner.comparison.entrants import Entrant
 from pavage.runner.comparison.outcomes import OUTCOMES, UNSOUND, Case
 from pavage.runner.comparison.runs import SavedRun
-from pavage.runner.comparison.scores import TIE_SHARE, Difference, Score, Scores
+from pavage.runner.comparison.scores import LEAST_SECONDS, TIE_SHARE, Difference, Score, Scores
 from pavage.runner.comparison.statistics import FEWEST_PAIRS, LEVEL, Floats
 
 MAX_CELLS = 12_000  # in one table, so that the page opens at once
@@ -59,6 +58,11 @@ def _interval(score: Score, whole: Score) -> str:
     return " to ".join(map(duration, score.par2_interval)) + _PARTIAL * (score.taken < whole.taken)
 
 
+def _has_uneven_repeats(scores: Scores) -> bool:
+    cells = scores.row * len(scores.entrants) + scores.column
+    return len(set(np.unique(cells[scores.counts], return_counts=True)[1])) > 1
+
+
 def ranking(scores: Scores) -> Section:
     *entrants, whole = scores.ranking
     columns: dict[str, Callable[[Score, Score], str]] = {
@@ -88,6 +92,7 @@ def ranking(scores: Scores) -> Section:
         Table([*columns, "fastest", *seen], rows),
         f"PAR-2 is the mean {clock} time, counting an unsolved run as twice the "
         f"{scores.limit:g} s limit.",
+        "Each problem weighs the same, however many runs it has." * _has_uneven_repeats(scores),
         "Best counts the problems solved, or brought to the best known value. The primal "
         "integral adds up the gap to that value over time; lower is better."
         * bool(whole.optimised),
@@ -125,7 +130,10 @@ def pairs(scores: Scores, every_pair: bool) -> Section:
         "Paired tests",
         Table(["first", "second", "verdict", "pairs", "ratio", "p"], rows, words=3),
         f"Wilcoxon's signed-rank test at p < {LEVEL}, {unit}. Times within {TIE_SHARE:.0%} draw.",
-        "The ratio is the second's time over the first's, as a geometric mean.",
+        "The ratio is the second's PAR-2 time over the first's, as a geometric mean.",
+        "Where neither solved a problem, their primal integrals stand in for their times."
+        * bool(scores.best_values),
+        f"A time of 0 counts as {LEAST_SECONDS:f} s." * bool((scores.time == 0).any()),
     )
 
 
@@ -153,7 +161,7 @@ def families(scores: Scores) -> Section:
 
 
 class _Cost(NamedTuple):
-    of_run: Callable[[SavedRun], float | None]
+    values: Floats  # for each run
     summary: Callable[[Floats], Any]
     text: Callable[[float], str]
 
@@ -164,31 +172,12 @@ def _added_memory(run: SavedRun) -> int | None:
     return max(run.peak_memory - run.base_memory, 0)
 
 
-_whole_number = "{:,.0f}".format
-_COSTS = {
-    "wall": _Cost(attrgetter("seconds"), np.mean, duration),
-    "CPU": _Cost(attrgetter("cpu_seconds"), np.mean, duration),
-    "encoding": _Cost(attrgetter("encoding_seconds"), np.mean, duration),
-    "solving": _Cost(attrgetter("solving_seconds"), np.mean, duration),
-    "memory": _Cost(_added_memory, np.max, megabytes),
-    "variables": _Cost(lambda run: run.model_size.get("variables"), np.median, _whole_number),
-    "constraints": _Cost(lambda run: run.model_size.get("constraints"), np.median, _whole_number),
-}
-_PROOF_COSTS = {
-    "median size": _Cost(attrgetter("proof_bytes"), np.median, file_size),
-    "largest": _Cost(attrgetter("proof_bytes"), np.max, file_size),
-    "mean check": _Cost(attrgetter("check_seconds"), np.mean, duration),
-    "longest check": _Cost(attrgetter("check_seconds"), np.max, duration),
-}
-
-
 def _cost_rows(scores: Scores, costs: dict[str, _Cost], among: Any) -> list[list[Any]]:
     """A figure is marked unless it is of all an entrant's runs on all the problems `among`."""
     rows: list[list[Any]] = [[name] for _, name in scores.order]
     for cost in costs.values():
-        values = scores.figures(map(cost.of_run, scores.runs))
         for row, (column, _) in zip(rows, scores.order, strict=True):
-            own = values[(scores.column == column) & among[scores.row]]
+            own = cost.values[(scores.column == column) & among[scores.row]]
             known = own[~np.isnan(own)]
             partial = len(known) < len(own) or not scores.taken[among, column].all()
             row.append(cost.text(cost.summary(known)) + _PARTIAL * partial if len(known) else "–")
@@ -196,11 +185,17 @@ def _cost_rows(scores: Scores, costs: dict[str, _Cost], among: Any) -> list[list
 
 
 def costs(scores: Scores) -> Section:
+    columns = {name: _Cost(own, np.mean, duration) for name, own in scores.within_limit().items()}
+    columns["memory"] = _Cost(scores.figures(map(_added_memory, scores.runs)), np.max, megabytes)
+    for name in ("variables", "constraints"):
+        sizes = scores.figures(run.model_size.get(name) for run in scores.runs)
+        columns[name] = _Cost(sizes, np.median, "{:,.0f}".format)
     return _section(
         "costs",
         "Costs",
-        Table(["entrant", *_COSTS], _cost_rows(scores, _COSTS, scores.taken.any(axis=1))),
+        Table(["entrant", *columns], _cost_rows(scores, columns, scores.taken.any(axis=1))),
         "Times are means over runs, memory is the most that a run added, and sizes are medians.",
+        f"A run that went past the {scores.limit:g} s limit counts only up to it.",
     )
 
 
@@ -208,7 +203,15 @@ def proofs(scores: Scores) -> Section:
     proved = [run for run in scores.runs if run.proof_bytes is not None]
     among = np.zeros(len(scores.cases), bool)
     among[[run.problem - 1 for run in proved]] = True
-    rows = _cost_rows(scores, _PROOF_COSTS, among) if proved else []
+    sizes = scores.figures(run.proof_bytes for run in scores.runs)
+    checks = scores.figures(run.check_seconds for run in scores.runs)
+    columns = {
+        "median size": _Cost(sizes, np.median, file_size),
+        "largest": _Cost(sizes, np.max, file_size),
+        "mean check": _Cost(checks, np.mean, duration),
+        "longest check": _Cost(checks, np.max, duration),
+    }
+    rows = _cost_rows(scores, columns, among) if proved else []
     for row in rows:
         authors = Counter(run.proved_by or "?" for run in proved if run.entrant == row[0])
         written = ", ".join(f"{author} ({count:,})" for author, count in authors.most_common())
@@ -216,7 +219,7 @@ def proofs(scores: Scores) -> Section:
     return _section(
         "proofs",
         "Proofs",
-        Table(["entrant", "written by", *_PROOF_COSTS], rows, words=2),
+        Table(["entrant", "written by", *columns], rows, words=2),
         "Every proof was checked. The check is part of its run's time.",
     )
 
@@ -267,6 +270,8 @@ def problems(scores: Scores) -> Section:
         "problems",
         "Problems",
         Table(["problem", "answer", "cells", *(name for _, name in order)], rows, words=2),
+        "A time is the median over the repeats. Where most were not solved, the cell has the "
+        "median value reached within the limit, or else the commonest outcome.",
         f"These are the first {len(listed):,}. results.csv has every run."
         * (len(listed) < len(scores.cases)),
     )
