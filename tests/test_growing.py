@@ -4,13 +4,15 @@ import json
 import shlex
 import subprocess
 import sys
+from collections import Counter
 from itertools import combinations
 
 import pytest
 
 import pavage
-from conftest import program
+from conftest import ROOT, program
 from pavage.encoders.at_most import own_encodings
+from pavage.search.registry import registered
 
 SMALL, LARGER = ({"name": "squares", "sweep": {"size": sizes}} for sizes in ([2, 3], [4, 2, 3]))
 
@@ -208,3 +210,48 @@ def test_a_damaged_plan_is_refused(tmp_path, edit):
     for attempt in (lambda: pavage.compare(SMALL, tmp_path), lambda: pavage.report(tmp_path)):
         with pytest.raises(pavage.BadInput, match="is damaged"):
             attempt()
+
+
+def test_encodings_that_are_left_out_stay_as_the_study_had_them(tmp_path):
+    def grown(spec="two-by-four", **settings):
+        study = pavage.compare(spec, tmp_path, **settings)
+        return sorted(Counter(run.entrant for run in study).items())
+
+    crossed = ["pysat/ladder", "pysat/pairwise"]
+    grown(backends="pysat", encodings="pairwise,ladder")
+    assert grown({"shape": "2x2"}, backends="pysat") == [(name, 2) for name in crossed]
+    assert grown(backends="matching") == [("matching", 1), *((name, 2) for name in crossed)]
+    # With no entrant named, a new encoding is for the study's own, and brings in no other solver.
+    assert list(dict(grown(encodings="totalizer"))) == ["matching", *crossed, "pysat/totalizer"]
+    names = dict(grown(backends="pysat:glucose4", entrants="g=pysat:glucose4"))
+    variants = (f"pysat:glucose4/{form}" for form in ("ladder", "pairwise", "totalizer"))
+    assert [name for name in names if name == "g" or "glucose" in name] == ["g", *variants]
+
+
+@pytest.mark.slow
+def test_threads_and_jobs_that_are_left_out_stay_too(tmp_path, monkeypatch):
+    monkeypatch.setattr("pavage.api.comparing.cores", lambda: 16)
+    pavage.compare("two-by-four", tmp_path, backends="matching", jobs=1)
+    pavage.compare("two-by-four", tmp_path, backends="pysat", threads=2)
+    assert len(pavage.compare("two-by-four", tmp_path, backends="matching,pysat", repeats=2)) == 4
+    record = json.loads((tmp_path / "study.json").read_text())
+    assert [entrant["threads"] for entrant in record["study"]["entrants"]] == [1, 2]
+    assert record["pace"] == "1 at a time"
+
+
+def test_the_manuals_own_backend_takes_an_encoding(tmp_path):
+    page = (ROOT / "docs/python.md").read_text().partition("## Your own backend")[2]
+    spec, encodings = {"shape": "4x4", "pieces": "L-tetromino"}, ["pairwise", "ladder"]
+    try:
+        exec(page.split("```python\n")[1].split("```")[0], {})
+        assert pavage.solve(spec, "mine", encoding="ladder").status == "solved"
+        study = pavage.compare(spec, tmp_path, backends="mine,pysat", encodings=encodings)
+        named = pavage.compare(spec, tmp_path, entrants="x=mine encoding=ladder")[4]
+        registered["mine"].uses_cnf = False
+        with pytest.raises(pavage.BadInput, match="reads no CNF"):
+            pavage.compare(spec, tmp_path, entrants="y=mine encoding=ladder")
+    finally:
+        del registered["mine"]
+    sizes = {run.entrant: run.model_size for run in study}
+    assert sizes["mine/pairwise"] == sizes["pysat/pairwise"] != sizes["pysat/ladder"]
+    assert sizes["mine/ladder"] == sizes["pysat/ladder"] == named.model_size

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -19,7 +20,7 @@ from pavage.api.study_parts import (
 from pavage.api.study_results import Comparison
 from pavage.errors import BadInput, under
 from pavage.processes import cores
-from pavage.runner.comparison.entrants import Entrant, Entrants, Names, read_entrants
+from pavage.runner.comparison.entrants import Entrant, Entrants, Names, read_entrants, uncrossed
 from pavage.runner.comparison.entry import admit, default_entrants
 from pavage.runner.comparison.plan import (
     MAX_RUNS,
@@ -28,6 +29,7 @@ from pavage.runner.comparison.plan import (
     lines_of,
     require_few_runs,
     require_sound,
+    saved_entrants,
 )
 from pavage.runner.comparison.race import Race, job_of, run_of, survey
 from pavage.runner.comparison.runs import read_runs
@@ -92,6 +94,16 @@ def _settings(folder: Folder, record: Fields | None, asked: Fields) -> Fields:
         if settings[key] != before[key]:
             raise folder.other_study(f"{key}: {before[key]}")
     return settings
+
+
+def _at_once(runs: list[Run], record: Fields | None) -> int:
+    """The study's own pace, as far as the cores allow.
+
+    A new study takes half of them: runs that fill the machine spoil each other's times.
+    """
+    room = cores() // max(run.threads or 1 for run in runs)
+    pace = record and re.fullmatch(r"(\d+) at a time", str(record.get("pace")))
+    return min(int(pace[1]), room) if pace else room // 2
 
 
 def _new_record(saved: Fields | None, plan: Plan, settings: Fields, about: Fields) -> Fields:
@@ -160,16 +172,23 @@ def compare(
     settings = _settings(
         folder, saved, asked | {"time_limit": time_limit, "memory_limit": memory_limit}
     )
+    earlier = list(map(Entrant.from_saved, saved_entrants(saved["study"]))) if saved else []
     if backends is None and entrants is None:
-        entrants = default_entrants(settings["task"], None if encodings else saved)
+        entrants = default_entrants(settings["task"], earlier)
+        entrants = list(map(uncrossed, entrants)) if encodings else entrants
+    own_threads = (
+        {} if threads else {e.name: e.threads for e in (*map(uncrossed, earlier), *earlier)}
+    )
+
+    def threads_of(name: str) -> int:
+        return int(own_threads.get(name) or settings["threads"])
+
     field = read_entrants(
-        backends, entrants, encodings, settings["task"], settings["threads"], local
+        backends, entrants, encodings, settings["task"], threads_of, local, earlier
     )
     shared = Run(**{key: settings[key] for key in ("seed", "time_limit", "memory_limit")})
     runs = [run_of(entrant, shared) for entrant in field]
-    # Half the cores: runs that share a core, or fill the machine, spoil each other's times.
-    at_once = cores() // (2 * max(run.threads or 1 for run in runs))
-    engine = read_engine(jobs, at_once, scheduler, progress, runs)
+    engine = read_engine(jobs, _at_once(runs, saved), scheduler, progress, runs)
     problems = read_problems(specs)
     require_few_runs(len(problems) * len(field) * settings["repeats"])
 

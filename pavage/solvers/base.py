@@ -109,7 +109,7 @@ class Backend:
     needs_solution = False  # whether it starts from the problem's solution, through `run.ask`
     counts_by_listing = False  # whether a list costs it no more than a count
     writes_proofs = False  # whether it has `refute_cnf`
-    uses_cnf = False  # whether `--encoding` matters to it
+    uses_cnf: bool | None = None  # whether `--encoding` matters to it; None if it does not say
     takes_options = False
 
     def variant(self, argument: str) -> Backend:

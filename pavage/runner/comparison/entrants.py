@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,6 +12,7 @@ from pavage.encoders.at_most import read_encoding
 from pavage.errors import BadInput, under
 from pavage.runner.jobs import Fields, backend_name, named_backend
 from pavage.runner.limits import read_run
+from pavage.search.registry import registered
 from pavage.spec.sweep import plain
 from pavage.spec.values import shown
 
@@ -147,18 +148,23 @@ def _typed_entrants(typed: Entrants) -> Iterator[Entrant]:
         raise BadInput(f"expected an entrant, {_EXAMPLE}, found {shown(typed)}")
 
 
-def _reads_cnf(backend: str) -> bool:
-    return getattr(named_backend(backend), "uses_cnf", False)
+def _reads_cnf(name: str) -> bool:
+    """Nothing shows what a user's own solver reads, so unless it says, it may be CNF."""
+    if (backend := named_backend(name)) is None:
+        return False
+    if backend.uses_cnf is None:
+        return backend.takes_rows and backend in registered.values()
+    return backend.uses_cnf
 
 
-def _checked(entrant: Entrant, task: str, threads: int, local: bool) -> Entrant:
+def _checked(entrant: Entrant, task: str, threads: Callable[[str], int], local: bool) -> Entrant:
     """An entrant with its defaults filled in. A backend that is to run here must be installed."""
     name = entrant.name.strip() if isinstance(entrant.name, str) else ""
     if not name or name == VIRTUAL_BEST or not name.isprintable():
         raise BadInput(f"{shown(entrant.name)} cannot be an entrant's name; write one {_EXAMPLE}")
     try:
         backend = backend_name(entrant.backend, task, local)
-        own_threads = threads if entrant.threads is None else entrant.threads
+        own_threads = threads(name) if entrant.threads is None else entrant.threads
         run = read_run(backend, entrant.encoding, entrant.options, own_threads)
         if run.options and not getattr(named_backend(backend), "takes_options", False):
             raise BadInput(f"{backend} has no option `{min(run.options)}`; it takes `threads`")
@@ -171,31 +177,63 @@ def _checked(entrant: Entrant, task: str, threads: int, local: bool) -> Entrant:
     return Entrant(name, backend, encoding, run.options, run.threads)
 
 
-def _crossed(entrants: list[Entrant], encodings: list[str]) -> list[Entrant]:
+def _with_encoding(entrant: Entrant, encoding: str) -> Entrant:
+    return replace(entrant, name=f"{entrant.name}/{encoding}", encoding=encoding)
+
+
+def uncrossed(entrant: Entrant) -> Entrant:
+    """The entrant of which `--encodings` made this one, or else this one itself."""
+    name, _, encoding = entrant.name.rpartition("/")
+    is_variant = name and encoding == entrant.encoding
+    return replace(entrant, name=name, encoding=None) if is_variant else entrant
+
+
+def _crossed(entrants: list[Entrant], encodings: list[str]) -> Iterator[Entrant]:
     """Each entrant that reads CNF and has no encoding of its own, once with each encoding."""
     forms = list(dict.fromkeys(map(read_encoding, encodings)))
-    if forms == ["auto"]:
-        return entrants
-    if not any(entrant.encoding == "auto" for entrant in entrants):
+    if forms != ["auto"] and not any(entrant.encoding == "auto" for entrant in entrants):
         raise BadInput("none of these backends reads CNF, so --encodings has no effect; add pysat")
-    crossed = []
     for entrant in entrants:
-        variants = [
-            replace(entrant, name=f"{entrant.name}/{form}", encoding=form) for form in forms
-        ]
-        crossed += variants if entrant.encoding == "auto" else [entrant]
-    return crossed
+        if entrant.encoding == "auto" and forms != ["auto"]:
+            yield from (_with_encoding(entrant, form) for form in forms)
+        else:
+            yield entrant
+
+
+def _crossed_as_before(entrants: list[Entrant], earlier: Sequence[Entrant]) -> Iterator[Entrant]:
+    """An entrant that the study has keeps its own encodings, and a new backend gets the study's.
+
+    A new entrant with a name of its own is just what its settings say.
+    """
+    variants = [each for each in earlier if uncrossed(each) != each]
+    for entrant in entrants:
+        own = [each for each in earlier if entrant.name in (each.name, uncrossed(each).name)]
+        models = own or (variants if entrant.name == entrant.backend else [])
+        if entrant.encoding != "auto" or not models:
+            yield entrant
+            continue
+        for model in models:
+            is_itself = model.name == entrant.name
+            yield entrant if is_itself else _with_encoding(entrant, read_encoding(model.encoding))
 
 
 def read_entrants(
-    backends: Names, named: Entrants, encodings: Names, task: str, threads: int, local: bool
+    backends: Names,
+    named: Entrants,
+    encodings: Names,
+    task: str,
+    threads: Callable[[str], int],
+    local: bool,
+    earlier: Sequence[Entrant],
 ) -> list[Entrant]:
+    """`threads` is for each name that sets none. `earlier` are those that the study has."""
     names = [backend_name(typed, task, local) for typed in read_names(backends, "backends") or ()]
     with under("entrants"):
         given = [*(Entrant(name, name) for name in names), *_typed_entrants(named)]
     entrants = [_checked(entrant, task, threads, local) for entrant in given]
+    forms = read_names(encodings, "encodings")
     by_name: dict[str, Entrant] = {}
-    for entrant in _crossed(entrants, read_names(encodings, "encodings") or ["auto"]):
+    for entrant in _crossed(entrants, forms) if forms else _crossed_as_before(entrants, earlier):
         if by_name.setdefault(entrant.name, entrant).settings != entrant.settings:
             raise BadInput(f"two entrants are called {shown(entrant.name)}; rename one")
     if not by_name:

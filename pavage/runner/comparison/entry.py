@@ -8,7 +8,6 @@ from dataclasses import replace
 from pavage.errors import BadInput, CheckFailed, SolverFailed, Unsupported
 from pavage.processes import LimitReached, Worker, call
 from pavage.runner.comparison.entrants import Entrant
-from pavage.runner.comparison.plan import saved_entrants
 from pavage.runner.comparison.race import run_of
 from pavage.runner.jobs import Fields, Work, named_backend
 from pavage.runner.limits import own_parts
@@ -26,22 +25,21 @@ DEFAULT_BACKENDS = {  # of which those that are installed enter
 _TRIAL_SECONDS = 10
 
 
-def default_entrants(task: str, record: Fields | None) -> list[Entrant]:
+def default_entrants(task: str, earlier: list[Entrant]) -> list[Entrant]:
     """A study's own entrants, or else the usual ones.
 
     A folder may come from anyone, so it is never the source of a command or a solver's option.
     """
-    if record is None:
+    if not earlier:
         backends = {name: named_backend(name) for name in DEFAULT_BACKENDS[task]}
         return [Entrant(name, name) for name, b in backends.items() if not (b and b.missing())]
-    entrants = [Entrant.from_saved(saved) for saved in saved_entrants(record["study"])]
-    for entrant in entrants:
+    for entrant in earlier:
         if entrant.options or _program(entrant):
             raise BadInput(
                 f"name the entrants to run; this study's {entrant.name} has a command or options, "
                 "which are never taken from a folder"
             )
-    return entrants
+    return earlier
 
 
 def _program(entrant: Entrant) -> Command | None:
