@@ -95,3 +95,18 @@ def test_someone_elses_manifest_is_left_alone(tmp_path):
     with pytest.raises(pavage.BadInput, match="--force"):
         pavage.export(MOST, tmp_path, format="lp")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_second_format_joins_the_first_in_the_manifest(tmp_path):
+    terms = [{"tile": [[1, 1], [1, 2]], "weight": -3}]
+    specs = [{"shape": "2x2"}, {"shape": "1x2", "objective": {"maximize": terms}}]
+    first = manifest(pavage.export(specs, tmp_path, format="opb", time_limit=20))
+    assert first[1]["objective"] == "-3"
+    for form in ("cnf", "lp", "cnf"):
+        rows = manifest(pavage.export(specs, tmp_path, format=form, time_limit=20))
+    assert rows[:2] == first
+    assert [row["file"] for row in rows[2:]] == ["1.cnf", "", "1.lp", "2.lp"]
+    for row in filter(lambda row: row["file"], rows):
+        assert hashlib.sha256((tmp_path / row["file"]).read_bytes()).hexdigest() == row["sha256"]
+    (tmp_path / "1.opb").unlink()
+    assert manifest(pavage.export(specs, tmp_path, format="lp", time_limit=20)) == rows[1:]

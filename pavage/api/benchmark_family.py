@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import csv
 import hashlib
+import io
 import json
+import os
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import repeat
 from pathlib import Path
+from typing import Any
 
 from pavage import __version__
 from pavage.api.export_content import Export, compressed
@@ -17,7 +21,7 @@ from pavage.api.study_parts import Many, read_problems
 from pavage.encoders.formats import Format, require_expressible
 from pavage.errors import BadInput
 from pavage.render.reports.batch import problem_cells, problem_columns
-from pavage.render.reports.tables import csv_lines
+from pavage.render.reports.tables import csv_cell, csv_lines
 from pavage.render.words import counted
 from pavage.runner.folder import Folder
 from pavage.runner.jobs import Fields
@@ -33,6 +37,7 @@ _COLUMNS = ("variables", "constraints", "status", "objective", "cost", "sha256",
 _LONGEST_NAME = 80
 _COMMENT_WIDTH = 200  # some readers of LP and MPS files limit their lines
 _REFUSALS_SHOWN = 5
+_LONGEST_CELL = 2**31 - 1  # a swept value may be a large picture
 
 
 def _spec_lines(spec: Spec) -> Iterator[str]:
@@ -128,17 +133,44 @@ class Family:
                 answers = study.summaries()
             if not (folder / MANIFEST).exists():  # it marks the folder, should this be stopped
                 folder.replace(MANIFEST, csv_lines(columns, ()))
-            folder.replace(MANIFEST, list(csv_lines(columns, self._rows(folder, answers))))
+            folder.replace(MANIFEST, [_merged(folder, columns, list(self._rows(folder, answers)))])
         tally = ", ".join(f"{count:,} {status}" for status, count in self.statuses.most_common())
         text = f"{counted(len(self.problems), 'problem')}: {tally}."
         return folder / MANIFEST, text, f"its list to {folder / MANIFEST}", self.refusals
 
 
+def _has_our_manifest(folder: Folder) -> bool:
+    with open(folder / MANIFEST, "rb") as file:
+        return file.readline().startswith(b"file,problem,name,")
+
+
+def _identity(row: Fields) -> Any:
+    """A problem that was not exported has no file, but its note tells one format from another."""
+    return row.get("file") or (str(row["problem"]), row.get("note"))
+
+
+def _merged(folder: Folder, columns: list[str], rows: list[Fields]) -> bytes:
+    """The manifest with these rows, and those of earlier exports whose files are still there."""
+    earlier: list[Fields] = []
+    if _has_our_manifest(folder):
+        csv.field_size_limit(_LONGEST_CELL)
+        with open(folder / MANIFEST, encoding="utf-8", errors="replace", newline="") as file:
+            listed = csv.DictReader(file)  # a row without a file names the folder, and is kept
+            earlier = [row for row in listed if os.path.exists(folder / row["file"])]
+            columns = list(dict.fromkeys([*(listed.fieldnames or ()), *columns]))
+    new = ({key: csv_cell(value) for key, value in row.items()} for row in rows)
+    writer = csv.DictWriter(
+        text := io.StringIO(), columns, extrasaction="ignore", lineterminator="\n"
+    )
+    writer.writeheader()
+    writer.writerows({_identity(row): row for row in (*earlier, *new)}.values())
+    return text.getvalue().encode(errors="replace")
+
+
 def _require_ours(folder: Folder) -> None:
     """Refuses a folder with someone else's manifest, or with files named as ours are."""
     if (folder / MANIFEST).exists():
-        with open(folder / MANIFEST, "rb") as file:
-            clash = [] if file.readline().startswith(b"file,problem,name,") else [MANIFEST]
+        clash = [] if _has_our_manifest(folder) else [MANIFEST]
     else:
         names = (path.name for path in folder.path.glob("[0-9]*"))
         clash = [name for name in names if re.search(r"\.(w?cnf|opb|lp|mps)\b", name)]
