@@ -17,10 +17,11 @@ from conftest import ROOT
 from pavage import CheckFailed, Solution, Spec
 from pavage.geometry import Board, Tiles
 from pavage.kernel import cnf, rules
-from pavage.kernel.claims import CLAIMED, claims_of
+from pavage.kernel.claims import claims_of
 from pavage.kernel.errors import Unreadable
+from pavage.kernel.fields import FIELDS
 from pavage.kernel.recount import count_solutions
-from pavage.kernel.statement import INFINITY, Entries, Rows
+from pavage.kernel.statement import BEYOND, Entries, Rows
 from pavage.results.checking import check, plain_formula, problem_of
 from pavage.results.result import MEANINGS
 from strategies import problems
@@ -151,7 +152,7 @@ def test_a_sum_in_binary_allows_just_the_right_assignments(seed, monkeypatch):
     weights = [chance.choice((1, -1)) * chance.randint(2, 10 ** (1 + seed % 6)) for _ in range(8)]
     bound = sum(chance.sample(weights, 4))
     formula = cnf.Cnf(8)
-    formula.add(Rows(*map(np.array, ([0, 8], range(8), weights, [-INFINITY], [bound]))))
+    formula.add(Rows(*map(np.array, ([0, 8], range(8), weights, [-BEYOND], [bound]))))
     with Solver(bootstrap_with=[c for chunk in formula.chunks() for c in chunk]) as solver:
         for values in product((0, 1), repeat=8):
             literals = [x if value else -x for x, value in enumerate(values, 1)]
@@ -188,5 +189,6 @@ def test_a_reason_names_its_real_cause(keys, words):
 
 def test_each_field_of_a_result_is_a_claim_or_a_label():
     saved = {"spec": {"shape": "2x2"}, "status": "unknown"}
-    saved |= dict.fromkeys(MEANINGS.keys() - CLAIMED.keys(), 1)
-    assert verdicts(saved) == dict.fromkeys(["rank", "free_variables", "system"], "unverified")
+    unchecked = MEANINGS.keys() - FIELDS.keys()
+    assert unchecked == {"rank", "free_variables", "system"}
+    assert verdicts(saved | dict.fromkeys(unchecked, 1)) == dict.fromkeys(unchecked, "unverified")

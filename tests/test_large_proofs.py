@@ -161,7 +161,7 @@ def test_a_result_cannot_name_a_file_outside_its_folder(tmp_path):
     for name in ("../a.proof.lrat.gz", str(tmp_path / "a.proof.lrat.gz"), ".", 7, "\0"):
         saved["certificate"]["file"] = name
         (inner / "b.json").write_text(json.dumps(saved))
-        assert pavage.verify(inner / "b.json").status == "unverified"
+        assert pavage.verify(inner / "b.json").status == ("failed" if name == 7 else "unverified")
 
 
 def test_an_earlier_result_keeps_its_proof_or_takes_it_along(tmp_path):

@@ -16,7 +16,7 @@ from pavage.kernel.certificates import check_certificate
 from pavage.kernel.certificates.frontier import _Sweep
 from pavage.kernel.certificates.linear import Linear, read_numbers
 from pavage.kernel.claims import claims_of
-from pavage.kernel.statement import INFINITY, Entries
+from pavage.kernel.statement import BEYOND, Entries
 from pavage.results.checking import problem_of, rows_of_claim
 from pavage.search.finders import frontier_states
 from pavage.search.finders.frontier_states import frontier_certificate
@@ -69,7 +69,7 @@ def random_rows(chance):
         variables = chance.sample(range(statement.size), chance.randint(0, 5))
         choices = chance.choice([[1], [1, 2, 3], [-1, -2], [-2, -1, 0, 1, 3], [1, 10**9]])
         weights = np.array([chance.choice(choices) for _ in variables], np.int64)
-        low, high = (chance.choice([none, chance.randint(-2, 3)]) for none in (-INFINITY, INFINITY))
+        low, high = (chance.choice([none, chance.randint(-2, 3)]) for none in (-BEYOND, BEYOND))
         statement.add(1, Entries(0, np.array(variables, np.int64), weights), low=low, high=high)
     return statement
 

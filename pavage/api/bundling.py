@@ -4,23 +4,28 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import chdir, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from pavage.api.verifying import Subject, Text, is_bundle, source_of, verified
+from pavage.api.verifying import Subject, Text, in_saved_form, source_of, verified
 from pavage.bundling.check import text_of
-from pavage.bundling.contents import CHECK, page, proof_files
+from pavage.bundling.contents import CHECK, legend, page
 from pavage.bundling.reading import KERNEL, kernel_files
 from pavage.errors import BadInput, CheckFailed
+from pavage.kernel.bundles import LEGEND, clause_proofs_of, is_bundle, results_of, verify_path
 from pavage.kernel.certificates import KINDS
-from pavage.kernel.claims import claims_of
+from pavage.kernel.copies import copies_of, has_clause_proof
+from pavage.kernel.errors import Unreadable
+from pavage.kernel.fields import NOT_RUN, fields_of
 from pavage.kernel.report import Verification, results_in
 from pavage.kernel.saved import with_proof_file
 from pavage.processes import call
+from pavage.results.checking import keep_compiling_off_the_clock
 from pavage.results.proof_files import SUFFIX, content_of, file_of
 from pavage.runner.limits import borrowed_worker
 from pavage.saving.drafts import write_file, writing
@@ -45,58 +50,76 @@ def _check_folder(out: Path, source: Text | Path, force: bool) -> None:
         raise BadInput(cause, where=where)
 
 
-def _saved_results(source: Text | Path) -> Iterator[tuple[int, Any]]:
-    if isinstance(source, Text):
-        yield from enumerate((saved for _, saved in results_in(source.name, source.text)), 1)
-        return
-    with open(source / "results.jsonl", "rb") as lines:
-        for number, line in enumerate(lines, 1):
-            with suppress(ValueError, RecursionError):  # a damaged line has been reported
-                if b'"certificate"' in line:
-                    yield number, json.loads(line)
+def _refuse_false(verification: Verification) -> None:
+    for where, claims in verification.details:
+        for claim in claims:
+            if claim.verdict == "failed" or claim.name == "theorem":
+                raise CheckFailed(f"{where}: its {claim.name} is wrong: {claim.detail}")
 
 
-def _with_proofs_in_cnf(source: Text) -> Iterator[str]:
-    """The text, but any result that names a proof's file now names the bundle's copy."""
-    results = dict(_saved_results(source))
-    naming = [n for n, saved in results.items() if "file" in (saved.get("certificate") or {})]
-    for number in naming:
-        results[number]["certificate"]["file"] = f"cnf/{number}{SUFFIX}"
-    yield from (json.dumps(saved) + "\n" for saved in results.values()) if naming else [source.text]
+def _copy_lrat(saved: Any, source: Text, folder: Path, name: str) -> None:
+    """Copies a result's proof into the bundle under this name, by which the result then goes."""
+    certificate = with_proof_file(saved, source.folder)["certificate"]
+    if file_of(certificate) or isinstance(certificate.get("proof"), str):
+        (folder / "cnf").mkdir(exist_ok=True)
+        with suppress(ValueError):  # the check will report a damaged proof
+            write_file(folder / name, content_of(certificate))
+    if "file" in certificate:
+        saved["certificate"]["file"] = name
+
+
+def _for_the_kernel(source: Text, folder: Path) -> Iterator[str]:
+    """Each result, in the form in which the kernel alone can vouch for it."""
+    for number, (where, saved) in enumerate(results_in(source.name, source.text), 1):
+        try:
+            if fields_of(saved)["status"] not in NOT_RUN:
+                saved["spec"] = in_saved_form(saved["spec"])
+        except Unreadable as error:
+            raise Unreadable(f"{where}: {error}") from None
+        if "theorem" in saved:  # check.py cannot read it, and states the theorem in its own words
+            _refuse_false(verified(Text(where, json.dumps(saved), source.folder)))
+            del saved["theorem"]
+        if has_clause_proof(saved) and saved["certificate"]["kind"] == "lrat":
+            _copy_lrat(saved, source, folder, f"cnf/{number}{SUFFIX}")
+        yield json.dumps(saved) + "\n"
+
+
+def _kinds_in(results: Path) -> set[str]:
+    """Of certificates."""
+    with open(results / "results.jsonl" if results.is_dir() else results, "rb") as lines:
+        found = {kind.decode() for line in lines for kind in re.findall(rb'"kind": "(\w+)"', line)}
+    return found.intersection(KINDS)
+
+
+def _copy_and_check(folder: Path, source: Text | Path) -> Verification:
+    """The check is by the kernel alone, and names files as check.py will."""
+    if isinstance(source, Path) and is_bundle(source):
+        source = source_of(results_of(source))
+    keep_compiling_off_the_clock()
+    try:
+        if isinstance(source, Text):
+            write_file(folder / "results.json", _for_the_kernel(source, folder))
+        else:
+            shutil.copytree(source, folder / "results", ignore=shutil.ignore_patterns(*_LEFT_OUT))
+        with chdir(folder):
+            return verify_path(results_of(Path()))
+    except Unreadable as error:
+        raise BadInput(str(error)) from None
 
 
 def _fill(folder: Path, source: Text | Path) -> Verification:
-    """Checks the results with the kernel alone, as check.py will, and writes the bundle."""
-    verification = verified(source, claims_of)
-    for where, claims in verification.details:
-        for claim in claims:
-            if claim.verdict == "failed":
-                raise CheckFailed(f"{where}: its {claim.name} is wrong: {claim.detail}")
-    if isinstance(source, Text):
-        write_file(folder / (name := "results.json"), _with_proofs_in_cnf(source))
-        verdict = text_of(verification).replace(f"{source.name}:", f"{name}:")
-    else:
-        ignored = shutil.ignore_patterns(*_LEFT_OUT)
-        shutil.copytree(source, folder / (name := "results"), ignore=ignored)
-        verdict = text_of(verification).replace(str(source), name)
-    kinds = set()
-    for number, saved in _saved_results(source):
-        if not saved.get("certificate"):
-            continue
-        kinds.add(kind := saved["certificate"].get("kind"))
-        if kind in ("drat", "lrat"):
-            (folder / "cnf").mkdir(exist_ok=True)
-            for suffix, text in proof_files(saved).items():
-                write_file(folder / "cnf" / f"{number}{suffix}", text)
-        if kind == "lrat" and isinstance(source, Text):
-            certificate = with_proof_file(saved, source.folder)["certificate"]
-            if file_of(certificate) or "proof" in certificate:
-                write_file(folder / "cnf" / f"{number}{SUFFIX}", content_of(certificate))
+    _refuse_false(verification := _copy_and_check(folder, source))
+    results = results_of(folder)
+    for number, saved in clause_proofs_of(results):
+        (folder / "cnf").mkdir(exist_ok=True)
+        for suffix, text in (copies_of(saved) | {LEGEND: legend(saved)}).items():
+            write_file(folder / "cnf" / f"{number}{suffix}", text)
     for file in kernel_files():
         (folder / "kernel" / file).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(KERNEL / file, folder / "kernel" / file)
     shutil.copyfile(CHECK, folder / "check.py")
-    write_file(folder / "README.md", [page(name, verdict, kinds.intersection(KINDS))])
+    readme = page(results.name, text_of(verification), _kinds_in(results))
+    write_file(folder / "README.md", [readme])
     return verification
 
 
@@ -109,6 +132,8 @@ def bundle(subject: Subject, out: PathLike, *, force: bool = False) -> Verificat
     if os.fspath(out) in ("", "-"):
         raise BadInput("name a folder for the bundle, as in -o referee")
     source, folder = source_of(subject), Path(out).absolute()
+    if isinstance(source, Path) and not (is_bundle(source) or (source / "results.jsonl").is_file()):
+        raise BadInput("this is no study's folder: it has no results.jsonl", where=str(source))
     with writing(out):
         _check_folder(Path(out), source, force)
         folder.parent.mkdir(parents=True, exist_ok=True)

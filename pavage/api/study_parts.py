@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -9,14 +10,14 @@ from typing import Any, TypeVar
 
 from pavage.api.inputs import SpecLike, spec_or_sweep
 from pavage.errors import BadInput, Interrupted, under
+from pavage.kernel.copies import copies_of
 from pavage.render.words import counted
 from pavage.runner.folder import OWN_FILES, RESULTS, STUDY
 from pavage.runner.jobs import PROOFS
 from pavage.runner.limits import own_parts
 from pavage.runner.problems import Problems
-from pavage.runner.store import Store, summary_of
+from pavage.runner.store import Store
 from pavage.runner.study import Engine, Progress
-from pavage.saving.proofs import copies_of
 from pavage.solvers.base import Run
 from pavage.spec import Spec
 from pavage.spec.files import PathLike, find_text, problems_in
@@ -97,7 +98,7 @@ def run_then_report(run: Callable[[], None], store: Store, report: Callable[[], 
 
 def save_proofs(store: Store, jobs: Iterable[int]) -> None:
     """Writes out these jobs' clause proofs, for outside checkers."""
-    for fields in map(summary_of, store.lines(jobs)):
+    for fields in map(json.loads, store.lines(jobs)):
         for suffix, content in copies_of(fields).items():
             store.folder.replace(f"{PROOFS}/{fields['job']}{suffix}", map(str.encode, content))
 

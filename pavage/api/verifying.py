@@ -1,17 +1,20 @@
-"""`verify`. Everything that it decides, the kernel decides."""
+"""`verify`. Every claim that it passes, the kernel has checked."""
 
 from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pavage.errors import BadInput, under
-from pavage.kernel.claims import Claim, Reader, claims_of, fields_of
+from pavage.kernel.bundles import is_bundle, verify_bundle
+from pavage.kernel.claims import Claim, Findings, findings_of
+from pavage.kernel.copies import clause_proofs_in, is_copy
 from pavage.kernel.errors import Unreadable
-from pavage.kernel.report import Verification, verify_folder, verify_text
+from pavage.kernel.fields import NOT_RUN, fields_of
+from pavage.kernel.report import Verification, results_in, verify_folder, verify_text
 from pavage.processes import call
 from pavage.results import Result
 from pavage.results.checking import keep_compiling_off_the_clock
@@ -24,6 +27,8 @@ from pavage.spec.files import PathLike, read_text
 Subject = Result | Mapping[str, Any] | PathLike
 
 _RESPELT = "A spec was not in its saved form, so Pavage's own reader first put it into that form."
+_OTHER_THEOREM = "these are not the words for what the families prove; run `classify` again"
+_COPIES = (".cnf", ".drat")
 
 
 class Text(NamedTuple):
@@ -34,7 +39,7 @@ class Text(NamedTuple):
     folder: Path  # that holds the files of their proofs
 
 
-def _in_saved_form(keys: dict[str, Any]) -> dict[str, Any]:
+def in_saved_form(keys: dict[str, Any]) -> dict[str, Any]:
     try:
         with under("spec"):
             spec = Spec(keys)
@@ -45,46 +50,74 @@ def _in_saved_form(keys: dict[str, Any]) -> dict[str, Any]:
     return dict(spec)
 
 
+def _compare_theorem(findings: Findings) -> None:
+    """The kernel cannot read the sentence, so it is compared with the families' wording."""
+    from pavage.families.saved_wording import is_stated_by
+
+    fields, claims, unvouched = findings
+    if "families" in fields and any(claim.verdict != "checked" for claim in claims):
+        return
+    unvouched.remove("theorem")
+    if not ("families" in fields and is_stated_by(Result.from_dict(fields))):
+        claims.append(Claim("theorem", "unverified", _OTHER_THEOREM))
+
+
 class _Reader:
-    """The kernel reads only saved specs, but a result's spec may have been edited by hand."""
+    """Hands the kernel each spec as the ordinary reader saves it, in case it was edited by hand."""
 
     def __init__(self) -> None:
         self.respelt = False
 
-    def __call__(self, saved: Any) -> list[Claim]:
+    def __call__(self, saved: Any) -> Findings:
         fields = fields_of(saved)
+        if fields["status"] in NOT_RUN:
+            return findings_of(fields)
+        spec = in_saved_form(fields["spec"])
+        self.respelt |= spec != {"topology": "plane", **fields["spec"]}
+        fields["spec"] = spec
         if fields.get("certificate", {}).get("kind") == "drat":
             from pavage.search.finders.clause_certificates import with_hints
 
             fields = with_hints(fields)
-        try:
-            return claims_of(fields)
-        except Unreadable:
-            self.respelt = True
-        return claims_of(fields | {"spec": _in_saved_form(fields["spec"])})
+        findings = findings_of(fields)
+        if "theorem" in findings.unvouched:
+            _compare_theorem(findings)
+        return findings
 
 
-def verified(source: Text | Path, read: Reader) -> Verification:
+def _copies_beside(source: Text | Path) -> Iterator[tuple[Path, Any]]:
+    """The files that were saved for outside checkers, each with its result."""
+    if isinstance(source, Path):
+        if any((source / "proofs").glob("*.cnf")):
+            for _, saved in clause_proofs_in(source):
+                for suffix in _COPIES:
+                    yield source / "proofs" / f"{saved.get('job')}{suffix}", saved
+    elif (path := source.folder / Path(source.name).name).is_file():
+        for file in (path.with_suffix(f".proof{suffix}") for suffix in _COPIES):
+            if file.is_file():
+                yield file, next(results_in(source.name, source.text))[1]
+
+
+def verified(source: Text | Path, full: bool = False) -> Verification:
     keep_compiling_off_the_clock()
+    read = _Reader()
     try:
         if isinstance(source, Text):
-            return verify_text(source.name, source.text, source.folder, read)
-        return verify_folder(source, read)
+            verification = verify_text(source.name, source.text, source.folder, read, full)
+        elif is_bundle(source):
+            verification = verify_bundle(source, read, full)
+        else:
+            verification = verify_folder(source, read, full)
+        for file, saved in _copies_beside(source):
+            if file.is_file() and not is_copy(file, file.suffix, saved):
+                verification.unvouched.add(file.name)
     except Unreadable as error:
         raise BadInput(str(error)) from None
     except OSError as error:
         raise BadInput(f"cannot be read: {error.strerror}", where=str(error.filename)) from None
-
-
-def _verified_as_typed(source: Text | Path) -> Verification:
-    verification = verified(source, read := _Reader())
     if read.respelt:
         verification.note(_RESPELT)
     return verification
-
-
-def is_bundle(folder: Path) -> bool:
-    return (folder / "check.py").is_file() and (folder / "kernel" / "report.py").is_file()
 
 
 def source_of(subject: Subject) -> Text | Path:
@@ -94,17 +127,18 @@ def source_of(subject: Subject) -> Text | Path:
         return Text("<result>", subject.to_json(file.name), file.parent)
     if isinstance(subject, Mapping):
         return Text("<result>", json.dumps(subject, default=dict), Path.cwd())
-    if os.path.isdir(subject) and is_bundle(Path(subject)):
-        study = Path(subject, "results")
-        subject = study if study.is_dir() else Path(subject, "results.json")
     if os.path.isdir(subject):
         return Path(subject).absolute()
     source = read_text(subject, MAX_RESULT_BYTES)
     return Text(source.name, source.text, Path(subject).absolute().parent)
 
 
-def verify(subject: Subject) -> Verification:
-    """Rechecks a result, a result file or a study's folder from the specs alone, with no solver."""
+def verify(subject: Subject, *, full: bool = False) -> Verification:
+    """Rechecks a result, a result file, a study's folder or a bundle from the specs alone.
+
+    The report's `propositions` say what was proved. Without `full`, long ones are cut short, and
+    only the first results have one.
+    """
     source = source_of(subject)
     with borrowed_worker() as worker:  # so that Ctrl-C stops a long clause proof too
-        return call(worker, _verified_as_typed, source)
+        return call(worker, verified, source, full)

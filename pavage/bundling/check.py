@@ -1,4 +1,4 @@
-"""Checks the results beside this file, or those that you name: python check.py [FILE ...]
+"""Checks this bundle, or the results that you name: python check.py [--full] [FILE ...]
 
 The exit status is 0 if every claim was checked, 3 if one was not, 1 if one failed, and 2 if a file
 could not be read. It needs NumPy and nothing else. The kernel decides; this file only prints its
@@ -30,11 +30,37 @@ def _counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def _names(names: set[str]) -> str:
+    return ", ".join(f"`{name}`" for name in sorted(names))
+
+
+def _propositions(verification: Verification) -> Iterator[str]:
+    for where, (problem, proved) in verification.propositions:
+        if verification.results.total() > 1:
+            yield f"{where}: {' '.join(problem)} Proved: {' '.join(proved) or 'nothing.'}"
+            continue
+        yield "The problem, as the kernel read it:"
+        yield from (f"  {sentence}" for sentence in problem)
+        yield "Proved:" if proved else "Proved: nothing."
+        yield from (f"  {sentence}" for sentence in proved)
+    if verification.unstated:
+        yield f"--full says what was proved of {_counted(verification.unstated, 'more result')}"
+
+
+def _ending(verification: Verification) -> str:
+    if verification.ok and verification.unvouched:
+        return f"Verified, except for what is not vouched for: {_names(verification.unvouched)}"
+    return _ENDINGS[verification.status]
+
+
 def _lines(verification: Verification) -> Iterator[str]:
     alone = (
         len(verification.details) == verification.results.total() == 1
         and not verification.missing + verification.refused
     )
+    yield from _propositions(verification)
+    if labels := verification.labels | (set() if verification.ok else verification.unvouched):
+        yield f"Labels, which the kernel does not vouch for: {_names(labels)}"
     for where, claims in verification.details:
         place = "" if alone else f"{where}: "
         if not claims:
@@ -54,7 +80,7 @@ def _lines(verification: Verification) -> Iterator[str]:
         )
         yield f"{_counted(verification.results.total(), 'result')}: {verdicts or 'unverified'}"
     yield from verification.notes
-    yield _ENDINGS[verification.status]
+    yield _ending(verification)
 
 
 def text_of(verification: Verification) -> str:
@@ -63,18 +89,14 @@ def text_of(verification: Verification) -> str:
     return "\n".join(plain)
 
 
-def main(paths: list[Path]) -> int:
-    report, statuses = import_module("kernel.report"), set()
+def main(paths: list[Path], full: bool) -> int:
+    bundles, statuses = import_module("kernel.bundles"), set()
     for path in paths:
         print(f"== {path}")
+        verify = bundles.verify_bundle if bundles.is_bundle(path) else bundles.verify_path
         try:
-            if path.is_dir():
-                verification = report.verify_folder(path)
-            else:
-                verification = report.verify_text(
-                    str(path), path.read_text("utf-8-sig"), path.parent
-                )
-        except (report.Unreadable, OSError, UnicodeError) as error:
+            verification = verify(path, full=full)
+        except (bundles.Unreadable, OSError) as error:
             print(error, file=sys.stderr)
             return UNREADABLE
         print(text_of(verification))
@@ -87,5 +109,5 @@ if __name__ == "__main__":
     sys.path.insert(0, str(here))
     sys.dont_write_bytecode = True
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    named = list(map(Path, sys.argv[1:]))
-    sys.exit(main(named or sorted(here.glob("results*")) or [here / "results"]))
+    named = [Path(argument) for argument in sys.argv[1:] if argument != "--full"]
+    sys.exit(main(named or [here], "--full" in sys.argv))

@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from string import Template
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -15,10 +15,9 @@ from pavage import __version__
 from pavage.bundling.reading import KERNEL, kernel_files, reading_table
 from pavage.geometry import Board, Tiles
 from pavage.kernel.certificates import declaration
-from pavage.kernel.certificates.drat import Drat, Formula, formula_of
-from pavage.results import Result
-from pavage.results.checking import check, problem_of
+from pavage.kernel.copies import formula_of_result
 from pavage.results.tiles_json import write_tiles
+from pavage.spec import Spec
 
 CHECK = Path(__file__).with_name("check.py")
 
@@ -39,13 +38,12 @@ _HELPERS = {
 _DRAT_CHECK = """
 To check a clause proof without the kernel's proof checker, run an outside one, as in
 `drat-trim cnf/1.cnf cnf/1.drat`. The number is the result's place in its file. `check.py` rebuilds
-each formula from its spec and compares it with the copy inside the result; `cnf/` has further
-copies, which it does not read."""
+each formula from its spec, and fails if a copy in `cnf/` differs."""
 _LRAT_CHECK = """
 To check such a proof without the kernel's proof checker, run an outside one, as in
 `gunzip -c PROOF.lrat.gz | cake_lpr cnf/1.cnf /dev/stdin`. The number is the result's place in its
 file, and the proof is in `cnf/` or `results/proofs/`. `check.py` rebuilds each formula from its
-spec, and does not read the copy in `cnf/`."""
+spec, and fails if the copy in `cnf/` differs."""
 _OUTSIDE_CHECKS = {"drat": _DRAT_CHECK, "lrat": _LRAT_CHECK}
 
 
@@ -73,8 +71,9 @@ def page(results: str, verdict: str, kinds: Iterable[str]) -> str:
     )
 
 
-def _legend(board: Board, formula: Formula) -> Iterator[str]:
-    """What each variable says when it is true."""
+def legend(saved: dict[str, Any]) -> Iterator[str]:
+    """What each variable of a result's clause proof says when it is true."""
+    board, formula = Board(Spec(saved["spec"])), formula_of_result(saved)
     statement, point = formula.statement, formula.statement.problem.grid.point
     tiles = Tiles(board, statement.tiles.form, statement.tiles.origin)
     for index in range(len(tiles)):
@@ -93,16 +92,3 @@ def _legend(board: Board, formula: Formula) -> Iterator[str]:
             yield f"{last - count + 1}-{last}\t{name}: {_HELPERS.get(name, 'helpers of a rule')}\n"
     if formula.cnf.variables > last:
         yield f"{last + 1}-{formula.cnf.variables}\tpartial sums of the constraints\n"
-
-
-def proof_files(saved: dict[str, Any]) -> dict[str, Iterable[str]]:
-    """By suffix, for a result whose clause proof has been checked."""
-    result, certificate = Result.from_dict(saved), cast(Drat, saved["certificate"])
-    board = result.board
-    best = check(board, result.solution).objective if result.solution else None
-    formula = formula_of(problem_of(board), certificate, best)
-    return {
-        ".cnf": formula.cnf.dimacs(),
-        **({".drat": [certificate["proof"]]} if saved["certificate"]["kind"] == "drat" else {}),
-        ".legend.txt": _legend(board, formula),
-    }

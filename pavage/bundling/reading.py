@@ -11,28 +11,29 @@ KERNEL = Path(kernel.__file__).parent
 # Each file is in one part, without its `.py`. A part also needs those that its words name.
 PARTS = {
     "Any claim: the spec, the placements and the rows": (
-        "errors saved pieces grid problem statement rules arrays"
+        "errors saved schema fields pieces grid problem statement rules arrays"
     ),
-    "Any claim: what a result asserts, and the verdict": "__init__ claims review report",
+    "Any claim: what a result asserts, and the verdict": "__init__ claims review reasons report",
+    "Any claim: the words in which it is printed": "problem_words propositions",
     "A tiling, or a spec that names tiles": "naming solution",
     "Numbered sets and their goals; with the next row for portraits": "numbers faces",
     "`constraints`, `objective`, `booleans`, `confined`, `marks`, `cover: maximal`": "areas terms",
     "`apart`, `connected`, `symmetry`; with the row above": "neighbours images",
     "Any certificate": "certificates/__init__",
     "`parity`, `colouring`, `hall`, `tutte`": (
-        "certificates/cell_sets certificates/parity certificates/colouring certificates/hall "
-        "certificates/tutte"
+        "certificates/cell_sets certificates/parity certificates/colouring "
+        "certificates/colouring_words certificates/hall certificates/tutte"
     ),
     "`crossings`": "certificates/crossings",
     "`counting`, or a bound on frequencies": "certificates/counting",
     "A certificate in any of the next five rows": "certificates/linear",
     "`frontier`": "certificates/frontier",
     "`tree`, `duals`": "certificates/tree certificates/duals",
-    "Any clause proof": "cnf certificates/drat",
+    "Any clause proof": "cnf certificates/drat copies",
     "`drat`": "drat",
     "`lrat`": "certificates/lrat",
     "A recount: counts, `unique`, `solutions`, some bounds": "recount count_review",
-    "Classes under symmetry": "symmetry",
+    "Classes under symmetry": "symmetry motion_names",
     "A theorem for every size; with tilings and the certificates that it uses": (
         "families/__init__ families/sizes families/theorem families/growth families/residues "
         "families/strip"
@@ -41,7 +42,7 @@ PARTS = {
         "families/counts families/sequence"
     ),
     "A proof or count in cubes; with `certificates/linear` and `symmetry`": "cubes",
-    "A folder": "digests folders",
+    "A study's folder, or a bundle": "digests folders bundles",
     "A folder from 0.1.0": "first_folders",
 }
 

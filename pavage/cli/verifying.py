@@ -15,10 +15,11 @@ from pavage.cli.common import force_option, json_option
 
 @click.command("verify")
 @click.argument("path")
+@click.option("--full", is_flag=True, help="State what was proved of every result, uncut.")
 @json_option
-def verify_command(path: str, as_json: bool) -> int:
+def verify_command(path: str, full: bool, as_json: bool) -> int:
     """Recheck a result file or a study's folder, with no solver."""
-    verification = verify(path)
+    verification = verify(path, full=full)
     print(json.dumps(verification.to_dict()) if as_json else text_of(verification))
     return EXIT_STATUS[verification.status]
 

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
-from math import isclose
+from math import isfinite
 from typing import Any
 
 import numpy as np
 
 from .areas import tiles_of_kind
 from .errors import require
+from .fields import SOLVED
+from .motion_names import motion_name
 from .naming import read_tiles
 from .problem import Problem
 from .recount import Recount, statement_for
-from .review import SOLVED, Review
+from .review import Review
 from .rules import faults, placements, state_objective
 from .saved import decimal
 from .statement import Statement
@@ -23,6 +26,13 @@ from .symmetry import fixed_counts, symmetries, symmetries_by_axes
 
 def _written(number: int) -> str:
     return f"{Decimal(number):,}"
+
+
+def _is_share(share: float, part: int, total: int) -> bool:
+    """Whether it is the fraction, to nine digits."""
+    if isinstance(share, float) and not isfinite(share):
+        return False
+    return abs(Fraction(share) * (total or 1) - part) * 10**9 <= part
 
 
 def _distribution(problem: Problem, quantity: Any, total: int, work: float) -> dict[int, int]:
@@ -89,12 +99,13 @@ class CountReview(Review):
         return self._agreed(decimal(self.saved["total"]), self._recount().number)
 
     def fixed(self) -> str:
-        """Each symmetry goes by its `axes`. Its name is only a label."""
         entries = self.saved["fixed"]
-        require(all(isinstance(entry, dict) for entry in entries), "they are not symmetries")
-        claimed = sorted((str(entry.get("axes")), decimal(entry.get("count"))) for entry in entries)
-        found = sorted((str(list(axes)), self._reduced(n)) for axes, n in self._fixed.items())
+        claimed = sorted((tuple(entry["axes"]), decimal(entry["count"])) for entry in entries)
+        found = sorted((axes, self._reduced(number)) for axes, number in self._fixed.items())
         require(claimed == found, "a recount gives other numbers")
+        for entry in entries:
+            name = motion_name(entry["axes"])
+            require(entry["symmetry"] == name, f"the axes {entry['axes']} are {name}")
         return f"a recount agrees for all {len(found)} symmetries"
 
     def distribution(self) -> str:
@@ -127,17 +138,16 @@ class CountReview(Review):
 
     def placements(self) -> str:
         entries, every = self.saved["placements"], placements(self.problem)
-        require(all(isinstance(entry, dict) for entry in entries), "they are not tiles")
+        require("modulo" not in self.saved, "shares are not taken of remainders")
         tiles = [{k: v for k, v in e.items() if k not in ("count", "share")} for e in entries]
         at = every.find(read_tiles(self.problem, tiles).keys)
         require(np.array_equal(np.sort(at), np.arange(len(every))), "they are not this board's")
         total, _, search = self._recount()
         uses = search[1].uses() if search else [0] * len(every)
         for entry, index in zip(entries, at.tolist(), strict=True):
-            used, share = uses[index], entry.get("share")
-            right = isinstance(share, int | float) and isclose(share, used / (total or 1))
+            used = uses[index]
             require(
-                right and decimal(entry.get("count")) == used,
+                decimal(entry["count"]) == used and _is_share(entry["share"], used, total),
                 f"{_written(used)} of {_written(total)} solutions use the tile {entry['cells']}",
             )
         return f"a recount agrees for all {len(entries):,}"

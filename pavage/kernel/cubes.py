@@ -8,29 +8,67 @@ one, so either may stand for both. Each variable of part i stands for `copies[i]
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from contextlib import suppress
 from functools import cached_property
 from math import inf
 from pathlib import Path
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from .certificates import check_certificate, theorem
 from .certificates.linear import Linear, statement_of
-from .claims import Claim, Reader, fields_of, judged
+from .claims import Claim, Findings, Reader, judged
 from .digests import digest, nameless
 from .errors import CheckFailed, Unreadable, Unverified, require
+from .fields import fields_of
 from .problem import Problem
 from .recount import MOST_BITS, WORK, Recount, Tally, statement_for
 from .rules import read_problem
-from .saved import Bounds, whole, with_proof_file
+from .saved import Bounds, decimal, parsed, whole, with_proof_file
+from .schema import conform
 from .statement import sum_of
 from .symmetry import count_classes, symmetries
 
 Case = list[tuple[int, list[int]]]  # each row that was split, and the part of it that was taken
 
+_EACH_HOLDS = "the certificate of each cube holds"
 _DAMAGE = (Unreadable, ValueError, LookupError, TypeError, AttributeError, RecursionError)
+
+
+class _Line(TypedDict):
+    cube: list[int]  # the child that was taken at each split
+    seal: str
+    method: NotRequired[str]
+    seconds: NotRequired[float]
+
+
+class _Split(_Line):
+    row: int
+    parts: list[list[int]]
+    copies: list[int]
+    shares: NotRequired[list[float]]  # of the work, as it was foreseen
+
+
+class _Counted(_Line):
+    count: str
+
+
+class _Refuted(_Line):
+    best: int | None
+    certificate: dict[str, Any]
+    checksum: NotRequired[int | None]  # of a proof's file
+
+
+def reason_for(leaves: int, counting: bool, has_solution: bool) -> str:
+    """The `reason` of a result that rests on so many cubes."""
+    cubes = f"{leaves:,} cube{'s' * (leaves != 1)}"
+    if counting:
+        return f"This is from the counts of {cubes}."
+    what = "better solution" if has_solution else "solution"
+    return (
+        f"Every case lies in one of {cubes} or its mirror images, and each cube has a "
+        f"certificate that it holds no {what}. Verify the folder to check them."
+    )
 
 
 def seal(study: Any, case: Case, line: dict[str, Any]) -> str:
@@ -73,8 +111,9 @@ class Rows:
         first = {v: min([v, *(g.get(v, v) for g in group)]) for v in self.variables(row) - false}
         for part, times in zip(parts, copies, strict=True):
             require(len(first.keys() & part) == len(part), "a part has a stray variable")
+            require(times > 0, "a part stands for no case")
             for variable in part:
-                stands_for[first[variable]] += whole(times, 1)
+                stands_for[first[variable]] += times
         require(stands_for == Counter(first.values()), "a split loses or repeats a case")
 
 
@@ -86,6 +125,7 @@ class Cubes:
         self.problem, self.counting = read_problem(saved["spec"]), study.get("task") == "count"
         self.open: dict[tuple[int, ...], tuple[Case, int]] = {(): ([], 1)}  # each with its copies
         self.covered, self.theorems = False, dict[str, str]()
+        self.is_reached = False  # whether a checked tiling has the result's `objective`
         self.leaves = self.recounted = self.total = 0
         self.work: float = WORK  # that is left for recounts
 
@@ -95,7 +135,7 @@ class Cubes:
         with open(file, "rb") as lines:
             for number, text in enumerate((text for text in lines if text.endswith(b"\n")), 1):
                 try:
-                    self._settle(json.loads(text))
+                    self._settle(parsed(text.decode()))
                 except (CheckFailed, *_DAMAGE) as error:
                     cause = error if isinstance(error, CheckFailed) else "it is damaged"
                     raise CheckFailed(f"cubes.jsonl:{number}: {cause}") from None
@@ -106,6 +146,7 @@ class Cubes:
         return f"the cubes leave out no case; there are {self.leaves:,}"
 
     def _settle(self, line: dict[str, Any]) -> None:
+        conform(line, _Split | (_Counted if self.counting else _Refuted), "cube")
         require((path := tuple(line["cube"])) in self.open, "its cube is here twice, or is stray")
         case, copies = self.open.pop(path)
         require(line["seal"] == seal(self.study, case, line), "it is not this cube's line")
@@ -115,13 +156,11 @@ class Cubes:
             for at, part in enumerate(line["parts"]):
                 self.open[*path, at] = [*case, (row, part)], copies * line["copies"][at]
         elif self.counting:
-            self._recount(self.rows.false_in(case), claimed := whole(int(line["count"]), 0))
+            self._recount(self.rows.false_in(case), claimed := decimal(line["count"]))
             self.total += copies * claimed
         else:
             best, goal = line["best"], self.problem.goal
-            reached = best is None or (
-                goal and not goal.better(whole(best), self.saved["objective"])
-            )
+            reached = best is None or (goal and not goal.better(best, self.saved["objective"]))
             require(reached, "it rules out only what beats a value that the result does not reach")
             self.problem.assumed = tuple((variable, 0) for variable in self.rows.false_in(case))
             check_certificate(self.problem, with_proof_file(line, self.folder)["certificate"], best)
@@ -142,14 +181,18 @@ class Cubes:
 
     def optimality(self) -> str:
         self._need_cover()
-        return "the certificate of each cube holds"
+        if not self.is_reached:
+            raise Unverified("there is no checked tiling with this value")
+        return _EACH_HOLDS
 
     def impossibility(self) -> str:
         require("objective" not in self.saved, "the result itself has a solution's value")
-        return self.optimality()
+        self._need_cover()
+        return _EACH_HOLDS
 
     def addition(self) -> str:
         self._need_cover()
+        require("modulo" not in self.saved, "a count in cubes is not a remainder")
         claimed = self.saved.get("total", self.saved["count"]), self.saved["status"]
         words = f"the cubes' counts add up to {self.total:,}"
         require(claimed == (str(self.total), "solved" if self.total else "impossible"), words)
@@ -166,22 +209,29 @@ class Cubes:
         return "a recount agrees for each cube"
 
 
-def claims_of_split(folder: Path, study: Any, saved: Any, read: Reader) -> list[Claim]:
+def findings_of_split(folder: Path, study: Any, saved: Any, read: Reader) -> Findings:
     """`read` checks all that does not rest on the cubes, of which an easy problem has none."""
     saved = fields_of(with_proof_file(saved, folder))
     if nameless(saved["spec"]) != study.get("spec"):
-        return [Claim("study", "failed", "the result is of another problem")]
+        return Findings(saved, [Claim("study", "failed", "the result is of another problem")], [])
     if "cubes" not in saved:
         return read(saved)
-    cubes, names, rest = Cubes(study, saved, folder), ["cover"], dict(saved)
-    if cubes.counting:
+    counting, status = study.get("task") == "count", saved["status"]
+    names, withheld = ["cover"], dict[str, Any]()
+    if counting:
         if "count" in saved:
             names += ["addition", "count"]
-            rest |= {"status": "unknown", "count": None, "total": None}
-    elif saved["status"] == "impossible":
+            withheld = {"status": "unknown", "count": None, "total": None}
+    elif status == "impossible":
         names += ["impossibility"]
-        rest |= {"status": "unknown"}
-    elif saved["status"] == "optimal" and saved.get("bound") == saved.get("objective", inf):
+        withheld = {"status": "unknown"}
+    elif status == "optimal" and "objective" in saved and saved.get("bound") == saved["objective"]:
         names += ["optimality"]
-        rest |= {"status": "feasible", "bound": None}
-    return [*read(rest), *(judged(cubes, name) for name in names)]
+        withheld = {"status": "feasible", "bound": None}
+    if withheld and saved.get("reason") == reason_for(saved["cubes"], counting, "tiles" in saved):
+        withheld["reason"] = None
+    rest = read(saved | withheld)
+    saved |= {"spec": rest.fields["spec"]}  # as `read` has put it
+    cubes = Cubes(study, saved, folder)
+    cubes.is_reached = any(c.name == "objective" and c.verdict == "checked" for c in rest.claims)
+    return Findings(saved, [*rest.claims, *(judged(cubes, name) for name in names)], rest.unvouched)

@@ -7,6 +7,7 @@ literal. Units are never forgotten, and count as clauses in the RAT test, so del
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
@@ -24,11 +25,20 @@ _NUMBA_SECONDS = 0.3  # to load it
 before_compiling: set[Callable[[], None]] = set()  # lets a caller keep that off its clock
 
 
+def integers_in(text: str | bytes) -> Ints:
+    """Raises ValueError for text that has anything else, of which NumPy before 2.3 only warns."""
+    with warnings.catch_warnings(action="error"):
+        try:
+            return np.fromstring(text, np.int64, sep=" ")
+        except DeprecationWarning as warning:
+            raise ValueError(warning) from None
+
+
 def read_text_proof(text: str) -> Ints:
     if "c" in text:
         text = "\n".join(line for line in text.splitlines() if not line.startswith("c"))
     try:
-        numbers = np.fromstring(text.strip().replace("d", f"{DELETE} "), np.int64, sep=" ")
+        numbers = integers_in(text.strip().replace("d", f"{DELETE} "))
     except ValueError:
         raise CheckFailed("the proof is not in DRAT format") from None
     require(((numbers > -DELETE) & (numbers <= DELETE)).all(), "the proof has a huge variable")

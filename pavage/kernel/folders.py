@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from .claims import Claim
 from .digests import DIGITS, job_digest
 from .errors import Unreadable
 from .first_folders import FirstFormat
+from .saved import parsed
 
 _MOST_JOBS = 10_000_000
 
@@ -20,14 +20,14 @@ class Folder:
 
     def __init__(self, path: Path) -> None:
         try:
-            saved = json.loads((path / "study.json").read_bytes())
+            saved = parsed((path / "study.json").read_text("utf-8-sig"))
             self.format, self.study = saved["format"], dict(saved["study"])
             jobs = self.study["jobs"]
         except (ValueError, KeyError, TypeError, RecursionError):
             jobs = None
         if type(jobs) is not int or not 0 < jobs <= _MOST_JOBS:
             raise Unreadable("its study.json is not one of Pavage's")
-        if self.format not in (1, 2):
+        if type(self.format) is not int or self.format not in (1, 2):
             raise Unreadable(f"folder format {self.format!r} is unknown here; upgrade Pavage")
         self.done = bytearray(jobs)
         self.compares = self.study.get("command") == "compare"

@@ -15,9 +15,11 @@ from typing import Any
 import numpy as np
 
 from .errors import CheckFailed, Unreadable, require
+from .fields import Cells, Tile
 from .grid import SEAMS, Tiles
 from .problem import Problem
 from .saved import Bools, Ints, cell_of, expect, keyed, listed, table_of
+from .schema import conform
 
 
 def _loosely(name: str) -> str:
@@ -121,7 +123,10 @@ def _unwrapped(problem: Problem, piece: int, written: list[Any]) -> Ints:
 
 def read_tiles(problem: Problem, written: Any) -> Tiles:
     """A result's tiles. Raises CheckFailed if one is no way to lay a piece."""
-    require(isinstance(written, list), "`tiles` is not a list")
+    try:
+        conform(written, list[Cells | Tile], "tiles")
+    except Unreadable as error:
+        raise CheckFailed(f"a tile is miswritten: {error}") from None
     keys, plain = np.full(len(written), -1), defaultdict(list)
     for at, tile in enumerate(written):
         if isinstance(tile, dict) and "cells" in tile and len(tile) == 1 + ("piece" in tile):

@@ -6,8 +6,7 @@ measures all the goals on the numbers themselves.
 
 from __future__ import annotations
 
-from functools import cached_property
-from math import floor, log
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,8 @@ from .statement import Entries, Statement, Sum, each_row, sum_of
 
 _MOST_PAIRS = 2_000_000  # ways to number two adjacent cells: the provers' own limit
 _LOG_SCALE = 64
-_NO_LIMIT = 2**40  # more than any frequency
+_LOG_BITS = 128  # after the binary point, in working out a logarithm
+_ABOVE_ANY = 2**40  # a true bound on every frequency, since no board has so many pairs of cells
 
 
 def set_of(problem: Problem) -> DominoSet:
@@ -38,7 +38,7 @@ def wanted_frequencies(problem: Problem) -> tuple[Ints, Ints]:
     """The least and the most of each that the goals allow."""
     dominoes, wanted = set_of(problem), problem.goals.get("frequency", {})
     expect(isinstance(wanted, dict), "bounds on frequencies")
-    low, high = np.zeros(dominoes.kinds, np.int64), np.full(dominoes.kinds, _NO_LIMIT)
+    low, high = np.zeros(dominoes.kinds, np.int64), np.full(dominoes.kinds, _ABOVE_ANY)
     double = dominoes.doubles()
     groups: dict[str, Any] = {"all": slice(None), "doubles": double, "non-doubles": ~double}
     named = [name for name in wanted if name not in groups]
@@ -46,9 +46,9 @@ def wanted_frequencies(problem: Problem) -> tuple[Ints, Ints]:
         groups | dict(zip(named, dominoes.named_kinds(named), strict=True))
     ).items():
         least, most = bounds(wanted.get(name, {}))
-        low[kinds] = np.maximum(low[kinds], min(max(least or 0, 0), _NO_LIMIT))
+        low[kinds] = np.maximum(low[kinds], min(max(least or 0, 0), _ABOVE_ANY))
         if most is not None:
-            high[kinds] = np.minimum(high[kinds], min(max(most, -1), _NO_LIMIT))
+            high[kinds] = np.minimum(high[kinds], min(max(most, -1), _ABOVE_ANY))
     return low, high
 
 
@@ -93,8 +93,22 @@ def has_number_objective(problem: Problem) -> bool:
     return any(goals.get(sense, "faults") != "faults" for sense in SENSES)
 
 
+def _log_of_ratio(above: int, below: int) -> int:
+    """Of a ratio from 1 to 2, in fixed point: ln((1 + x) / (1 - x)) = 2 (x + x³/3 + x⁵/5 + ...)."""
+    x = ((above - below) << _LOG_BITS) // (above + below)
+    total, power, exponent = 0, x, 1
+    while power:
+        total += power // exponent
+        power, exponent = (power * x * x) >> (2 * _LOG_BITS), exponent + 2
+    return 2 * total
+
+
+@cache
 def _log(value: int) -> int:
-    return floor(_LOG_SCALE * log(value))
+    """The natural logarithm times _LOG_SCALE, rounded down. The series is off by under 2^-80."""
+    doublings = value.bit_length() - 1
+    logarithm = doublings * _log_of_ratio(2, 1) + _log_of_ratio(value, 1 << doublings)
+    return (_LOG_SCALE * logarithm) >> _LOG_BITS
 
 
 def number_variables(statement: Statement) -> tuple[Ints, Ints, Ints]:
@@ -120,7 +134,7 @@ def number_variables(statement: Statement) -> tuple[Ints, Ints, Ints]:
     empty = blank if statement.empty is None else statement.empty[blank]
     cell = np.concatenate([chosen.repeat(len(values)), blank, fixed])
     variable = np.concatenate([shows, empty, statement.new("given-number", len(fixed))])
-    shown = np.concatenate([np.tile(values, len(chosen)), [-1] * len(blank), numbers[fixed]])
+    shown = np.concatenate([np.tile(values, len(chosen)), np.full(len(blank), -1), numbers[fixed]])
     statement.add(len(numbers), Entries(cell, variable), low=problem.free, high=problem.free)
     order = np.argsort(cell, kind="stable")
     return cell[order], variable[order], shown[order].astype(np.int64)
@@ -241,7 +255,7 @@ def row_bounds(problem: Problem, quantity: str, ends: Bounds) -> Bounds:
     """What a quantity's sum obeys whenever the quantity lies within these ends.
 
     For `product`, rounding takes less than 1 from each logarithm, and one more either way covers
-    the error of floating point.
+    the error of the series.
     """
     if quantity != "product":
         return ends

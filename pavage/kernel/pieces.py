@@ -76,7 +76,7 @@ def _is_connected(outline: Outline) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _forms(outline: Outline, marks: str, rotate: bool, reflect: bool) -> tuple[Any, ...]:
+def forms_of(outline: Outline, marks: str, rotate: bool, reflect: bool) -> tuple[Any, ...]:
     """The outlines, sorted, and the marks of each.
 
     A piece that may be reflected but not rotated is mirrored left to right.
@@ -108,18 +108,18 @@ def _named_outline(name: str, dimensions: int) -> Outline:
 
 
 def domino(dimensions: int) -> Piece:
-    forms, marks = _forms(_named_outline("domino", dimensions), "", True, True)
+    forms, marks = forms_of(_named_outline("domino", dimensions), "", True, True)
     return Piece("domino", forms, marks, 0, None)
 
 
 def read_piece(entry: Any, dimensions: int) -> Piece:
     drawing = keyed(entry, ("piece", "count", "rotate", "reflect"), ("name", "marks"))["piece"]
     name, count = entry.get("name", drawing), entry["count"]
-    expect(isinstance(name, str), "a name for each piece")
+    expect(name and isinstance(name, str), "a name for each piece")
     expect(type(entry["rotate"]) is type(entry["reflect"]) is bool, "true or false")
     marks = ""
     if "marks" in entry:
-        expect(entry["marks"] is True, "marks: true")
+        expect(entry["marks"] is True and "name" in entry, "marks: true, with a name")
         codes = letters(drawing)
         outline = _pushed(np.argwhere(codes >= 0).tolist())
         marks = "".join(map(chr, codes[codes >= 0]))
@@ -134,5 +134,5 @@ def read_piece(entry: Any, dimensions: int) -> Piece:
         low, high = Bounds() if count == "any" else Bounds(count, count)
     low = whole(low or 0, 0, 10**9)
     high = None if high is None else whole(high, low, 10**12)
-    forms, marks_of_forms = _forms(outline, marks, entry["rotate"], entry["reflect"])
+    forms, marks_of_forms = forms_of(outline, marks, entry["rotate"], entry["reflect"])
     return Piece(name, forms, marks_of_forms, low, high)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
+from math import isqrt
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -27,9 +29,10 @@ from .saved import (
 )
 
 T = TypeVar("T")
+Solution = tuple[Tiles, Ints | None]  # with its numbers
 
 UNKNOWN, HOLE = -1, -2  # in arrays of numbers
-UNLIMITED = 10**9  # as the stock of a domino: more than any board has room for
+UNLIMITED = 10**9  # a true bound on the uses of a domino, since no board has room for so many
 _DOMINO = "[0-9]{1,4}-[0-9]{1,4}"
 SENSES = ("maximize", "minimize")
 BOUNDED = ("non-double-singles", "product", "singles", "solutions")  # what `goals` may limit
@@ -94,7 +97,7 @@ def _outline(shape: Any) -> Bools:
     if isinstance(shape, str):
         return np.ones(size_of(shape), bool)
     if isinstance(shape, dict) and "aztec" in shape:
-        order = whole(keyed(shape, ["aztec"])["aztec"], 1, MOST_CELLS**0.5 / 2)
+        order = whole(keyed(shape, ["aztec"])["aztec"], 1, isqrt(MOST_CELLS) // 2)
         from_middle = np.r_[order - 1 : -1 : -1, :order].astype(np.int16)
         return np.asarray(from_middle[:, None] + from_middle < order)
     return picture(shape)
@@ -122,7 +125,7 @@ def _domino_set(value: Any, given: Ints) -> DominoSet:
 def number_table(rows: Any, size: tuple[int, ...], null: int) -> Ints:
     """Rows of numbers, `?` and null, as one number for each cell."""
     rows = [
-        [null if n is None else UNKNOWN if n == "?" else n for n in listed(row)]
+        [null if n is None else UNKNOWN if n == "?" else whole(n, 0) for n in listed(row)]
         for row in listed(rows)
     ]
     numbers = table_of(rows, 2)
@@ -137,8 +140,8 @@ class Problem:
     KEYS |= {"regions", "labels", "show"}
     # (variable, 0 or 1) for one case of a divided proof. A certificate may rely on these.
     assumed: tuple[tuple[int, int], ...] = ()
-    # The tiles and numbers of a solution, in a proof that there is no other.
-    ruled_out: tuple[Tiles, Ints | None] | None = None
+    # A solution, in a proof that there is no other.
+    ruled_out: Solution | None = None
 
     def __init__(self, spec: dict[str, Any]) -> None:
         self.spec = spec = {"cover": "all", "topology": "plane", **spec}
@@ -157,7 +160,9 @@ class Problem:
                 "a label for each cell",
             )
             shown = [".", *map(str, listed(spec.get("show", [])))]
-            self.free = self.free & ~np.isin(words, shown).ravel()
+            known = {word for row in words for word in row} - {"."}
+            expect(known.issuperset(shown[1:]), "labels under `show`, as they are spelt")
+            self.free = self.free & np.array([word not in shown for row in words for word in row])
         expect(spec["topology"] in tuple(SURFACES), "one of the six surfaces")
         self.set: DominoSet | None = None
         self.numbers: Ints | None = None  # for each cell, just when there is a set
@@ -185,6 +190,10 @@ class Problem:
         self.pieces = [read_piece(entry, len(self.size)) for entry in listed(self.spec["pieces"])]
         names = {piece.name for piece in self.pieces}
         expect(0 < len(names) == len(self.pieces), "pieces with different names")
+        # The manual makes one piece of entries that can lie alike, unless each has its own `name`.
+        alike = Counter((piece.forms, piece.marks) for piece in self.pieces)
+        for piece, entry in zip(self.pieces, self.spec["pieces"], strict=True):
+            expect("name" in entry or alike[piece.forms, piece.marks] == 1, "each piece once")
 
     def _read_set(self) -> None:
         numbers: Ints = np.full(len(self.free), UNKNOWN)

@@ -17,7 +17,7 @@ from .errors import Unverified
 from .problem import Problem
 from .rules import placements, state_objective, state_rules
 from .saved import Bools, Ints
-from .statement import INFINITY, Counting, Statement
+from .statement import BEYOND, Counting, Statement
 
 WORK = 80_000_000  # some seconds, in steps of about one operation on a short mask
 _MOVE = 12  # steps to make a state and look it up
@@ -142,7 +142,7 @@ class Recount:
         weights, low, high = row
         variables, bit = sum(1 << variable for variable in weights), 1 << len(self.options)
         rises = min(weights.values(), default=1) > 0
-        if rises and low <= 1 and high in (0, 1, INFINITY):  # at least one, at most one, or both
+        if rises and low <= 1 and high in (0, 1, BEYOND):  # at least one, at most one, or both
             for variable, weight in weights.items():
                 if weight > high:
                     self.alive &= ~(1 << variable)
@@ -184,7 +184,7 @@ class Recount:
                     return None
                 if rises and totals[place] == high:
                     alive &= ~variables
-                if rises and high == INFINITY:  # any more than enough is all the same
+                if rises and high == BEYOND:  # any more than enough is all the same
                     totals[place] = min(totals[place], low)
             sums = tuple(totals)
         return alive, rows & ~self.meets[variable], sums

@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .claims import Claim, Reader, Verdict, claims_of, fields_of
+from .claims import Claim, Findings, Reader, Verdict, findings_of
 from .errors import Unreadable
+from .fields import LABELS, fields_of
 from .folders import Folder
-from .saved import with_proof_file
+from .propositions import Proposition, proposition_of
+from .saved import parsed, with_proof_file
 
 _WORST_LAST: tuple[Verdict, ...] = ("checked", "unverified", "failed")
 _DAMAGED = Claim("result", "unverified", "this line is damaged; run the batch again")
 _KEPT = 200  # results that did not pass and are reported by name
+_STATED = 50  # results whose propositions are kept, unless all are asked for
 
 
 @dataclass
 class Verification:
     """True just when every result makes a claim, every claim is checked, and no job is missing."""
 
+    full: bool = False  # whether every proposition is kept, at its whole length
+    propositions: list[tuple[str, Proposition]] = field(default_factory=list)  # by `file:line`
+    unstated: int = 0  # results whose propositions are left out
+    unvouched: set[str] = field(default_factory=set)  # fields and files that may state a result
+    labels: set[str] = field(default_factory=set)  # those that state none, and were not checked
     results: Counter[Verdict] = field(default_factory=Counter)
     tally: Counter[tuple[str, Verdict]] = field(default_factory=Counter)  # by claim
     details: list[tuple[str, list[Claim]]] = field(default_factory=list)  # by `file:line`
@@ -53,7 +60,20 @@ class Verification:
         if text not in self.notes:
             self.notes.append(text)
 
-    def add(self, where: str, claims: list[Claim]) -> None:
+    def add_objection(self, where: str, claim: Claim) -> None:
+        """Adds a claim that is about no single result."""
+        self.details.append((where, [claim]))
+        self.tally[claim.name, claim.verdict] += 1
+
+    def add(self, where: str, findings: Findings) -> None:
+        fields, claims, unvouched = findings
+        if any(claim.verdict == "checked" for claim in claims):
+            if self.full or len(self.propositions) < _STATED:
+                self.propositions.append((where, proposition_of(findings, self.full)))
+            else:
+                self.unstated += 1
+        self.unvouched.update(unvouched)
+        self.labels.update(fields.keys() & LABELS, {"name"}.intersection(fields.get("spec", ())))
         verdicts: list[Verdict] = [claim.verdict for claim in claims] or ["unverified"]
         verdict = max(verdicts, key=_WORST_LAST.index)
         if not self.results or (verdict != "checked" and self.results[verdict] < _KEPT):
@@ -74,22 +94,16 @@ class Verification:
         return {
             "status": self.status,
             "claims": self.claims,
+            "propositions": [{"result": at, **said._asdict()} for at, said in self.propositions],
+            "unstated": self.unstated,
+            "unvouched": sorted(self.unvouched),
+            "labels": sorted(self.labels),
             "results": dict(self.results),
             "missing": self.missing,
             "refused": self.refused,
             "details": details,
             "notes": self.notes,
         }
-
-
-def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Otherwise a reader might take the first `spec`, say, while the last one is checked."""
-    if len(found := dict(pairs)) < len(pairs):
-        raise json.JSONDecodeError("an object has a key twice", "", 0)
-    return found
-
-
-_parsed = json.JSONDecoder(object_pairs_hook=_each_key_once).decode
 
 
 def results_in(name: str, text: str) -> Iterator[tuple[str, Any]]:
@@ -100,16 +114,18 @@ def results_in(name: str, text: str) -> Iterator[tuple[str, Any]]:
     for number, line in enumerate(lines, 1) if several else [(0, text)]:
         try:
             if line.strip() or not several:
-                yield f"{name}:{number}" if several else name, _parsed(line)
+                yield f"{name}:{number}" if several else name, parsed(line)
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", "too large or deep")
             at = f"{name}:{number or getattr(error, 'lineno', 1)}"
             raise Unreadable(f"{at}: not a JSON result ({cause}); save one with -o") from None
 
 
-def verify_text(name: str, text: str, folder: Path, read: Reader = claims_of) -> Verification:
+def verify_text(
+    name: str, text: str, folder: Path, read: Reader = findings_of, full: bool = False
+) -> Verification:
     """The files of any large proofs are in `folder`."""
-    verification = Verification()
+    verification = Verification(full)
     for where, saved in results_in(name, text):
         try:
             verification.add(where, read(with_proof_file(saved, folder)))
@@ -118,16 +134,16 @@ def verify_text(name: str, text: str, folder: Path, read: Reader = claims_of) ->
     return verification
 
 
-def verify_folder(path: Path, read: Reader = claims_of) -> Verification:
+def verify_folder(path: Path, read: Reader = findings_of, full: bool = False) -> Verification:
     """Its results.jsonl may be larger than memory."""
-    verification, file = Verification(), path / "results.jsonl"
+    verification, file = Verification(full), path / "results.jsonl"
     try:
         folder = Folder(path) if (path / "study.json").exists() else None
         if folder and folder.study.get("command") == "split":
-            from .cubes import claims_of_split
+            from .cubes import findings_of_split
 
             for where, saved in results_in(str(file), file.read_text("utf-8", "replace")):
-                verification.add(where, claims_of_split(path, folder.study, saved, read))
+                verification.add(where, findings_of_split(path, folder.study, saved, read))
             return verification
     except Unreadable as error:
         raise Unreadable(f"{path}: {error}") from None
@@ -137,9 +153,9 @@ def verify_folder(path: Path, read: Reader = claims_of) -> Verification:
             if not line.strip():
                 continue
             try:
-                saved = with_proof_file(_parsed(line), path)
+                saved = with_proof_file(parsed(line), path)
             except (ValueError, RecursionError):
-                verification.add(f"{file}:{number}", [_DAMAGED])
+                verification.add(f"{file}:{number}", Findings({}, [_DAMAGED], []))
                 damaged += 1
             else:
                 _add_job(verification, f"{file}:{number}", saved, folder, read)
@@ -149,8 +165,7 @@ def verify_folder(path: Path, read: Reader = claims_of) -> Verification:
         objections = list(folder.last_objections())
         verification.missing = max(folder.missing - damaged, 0)
     for claim in objections:
-        verification.details.append((str(path), [claim]))
-        verification.tally[claim.name, claim.verdict] += 1
+        verification.add_objection(str(path), claim)
     return verification
 
 
@@ -159,10 +174,12 @@ def _add_job(
 ) -> None:
     try:
         objection = folder and folder.objection(fields_of(saved))
-        claims = [*([objection] if objection else []), *read(saved)]
+        findings = read(saved)
+        findings.claims[:0] = [objection] if objection else []
     except Unreadable as error:
-        claims = [Claim("result", "failed", str(error))]
-    if not claims and saved["status"] == "unsupported" and folder and folder.may_refuse(saved):
+        findings = Findings({}, [Claim("result", "failed", str(error))], [])
+    is_refusal = not findings.claims and saved["status"] == "unsupported"
+    if is_refusal and folder and folder.may_refuse(saved):
         into.refused += 1
     else:
-        into.add(where, claims)
+        into.add(where, findings)

@@ -6,16 +6,12 @@ from functools import cached_property
 from math import gcd
 from typing import Any, NamedTuple
 
-from .certificates import check_certificate, theorem
+from .certificates import check_certificate, theorem, value_to_beat
 from .errors import CheckFailed, Unverified, require
-from .grid import Tiles
-from .problem import Goal, Problem
+from .problem import Goal, Problem, Solution
 from .recount import Recount, Tally, best_solutions, count_solutions
-from .saved import Ints
 from .solution import Facts, check, check_goals, read_booleans, read_solution
 from .statement import Statement
-
-SOLVED = ("solved", "optimal", "feasible")  # the statuses that say that there is a solution
 
 _NO_CERTIFICATE = "there is no certificate; `pavage prove` gives one"
 _GLANCE = 40  # a search that only a false claim could end gets this much less work
@@ -39,9 +35,9 @@ class Review:
 
     def __init__(self, problem: Problem, saved: dict[str, Any], work: float) -> None:
         self.problem, self.saved, self.work = problem, saved, work
-        self.solution: tuple[Tiles, Ints | None] | None = None  # once it is checked
+        self.solution: Solution | None = None  # once it is checked
         self.facts = Facts(None, None)
-        self.refuted = False
+        self.refuted = self.is_optimal = False
         self.theorems: dict[str, str] = {}  # by claim
         self.recount_work = work if saved.keys() & {"count", "unique_among"} else work / _GLANCE
 
@@ -79,9 +75,7 @@ class Review:
                 require(best is not None, "a recount finds a solution")
                 require(found.objective == best, f"a recount reaches {found.objective}")
             raise Unverified(_NO_CERTIFICATE)
-        if self.saved["certificate"].get("unique") and self.solution:  # no other is as good
-            self.problem.ruled_out = self.solution
-            best = None if best is None else best + (-1 if self._goal().maximize else 1)
+        best = value_to_beat(self.problem, self.saved["certificate"], self.solution, best)
         words = check_certificate(self.problem, self.saved["certificate"], best)
         self.theorems[claim] = theorem(self.saved["certificate"])
         return words
@@ -111,6 +105,9 @@ class Review:
         value = self.facts.objective if self.solution else self._recount().objective
         require(value is not None, "there is no solution")
         require(value == self.saved["objective"], f"it is {value:,}")
+        if "count" in self.saved:  # which is of the solutions with this value
+            best = self._recount().objective
+            require(value == best, f"the solutions that are counted reach {best}")
         return f"{goal} = {value:,}"
 
     def optimality(self) -> str:
@@ -118,7 +115,9 @@ class Review:
         _need(self.solution, "there is no checked tiling")
         value = self.facts.objective
         require(self.saved.get("bound", value) == value, "the bound is not the objective")
-        return self._certified("optimality", value)
+        words = self._certified("optimality", value)
+        self.is_optimal = True
+        return words
 
     def bound(self) -> str:
         problem, goal, bound = self.problem, self._goal(), self.saved["bound"]
@@ -157,7 +156,10 @@ class Review:
         require(moved or renumbered, "the two solutions agree")
         require(not saved.get("unique"), "the result itself holds a second solution")
         if saved.get("unique_among") == "best":
-            _need(saved["status"] == "optimal", "the two are not known to be among the best")
+            is_best = saved["status"] == "optimal" and (
+                self.is_optimal or self._recount().objective == value
+            )
+            _need(is_best, "the two are not known to be among the best")
         return "a second solution obeys every rule"
 
     def _rivals(self) -> int:
@@ -178,8 +180,15 @@ class Review:
         among = "best" if problem.goal else "all"
         miswritten = f"`unique_among` should be `{among}`"
         require(self.saved.get("unique_among", among) == among, miswritten)
+        # Only a puzzle, or an array that the goals made one, is judged whatever its objective.
+        is_puzzle = problem.set and (not problem.chooses_numbers or "unique" in problem.goals)
+        require("unique_among" in self.saved or is_puzzle or not problem.goal, miswritten)
         if "other_tiles" in self.saved:
+            is_meant = "unique_among" in self.saved or not problem.chooses_numbers
+            require(is_meant or not problem.goal, miswritten)
             return self._second_solution()
+        strays = self.saved.keys() & {"other_numbers", "other_booleans"}
+        require(not strays, "the second solution has no tiles")
         if self.saved.get("certificate", {}).get("unique"):
             require("unique_among" in self.saved or not problem.goal, miswritten)
             _need(self.solution, "there is no checked tiling")
@@ -200,4 +209,6 @@ class Review:
         subject = "these numbers have" if problem.chooses_numbers else "the problem has"
         words = f"{subject} {('no solution', 'just one solution', 'several solutions')[found]}"
         require(found == (1 if unique else 2), words)
+        if unique and problem.chooses_numbers:
+            _need(is_puzzle, f"{words}, but other arrays of numbers may fit the spec too")
         return words

@@ -17,7 +17,7 @@ from .grid import Tiles, distinct
 from .naming import NamedTiles
 from .problem import Problem
 from .saved import Bools, Ints, expect, listed
-from .statement import INFINITY, Check, Entries, Statement, Sum, each_row, sum_of
+from .statement import BEYOND, Check, Entries, Statement, Sum, each_row, sum_of
 
 
 def _from(file: str, function: str) -> Callable[..., Any]:
@@ -67,7 +67,7 @@ def piece_counts(statement: Statement, _: Any) -> None:
         len(pieces),
         Entries(statement.tiles.piece[:, None]),
         low=[piece.low for piece in pieces],
-        high=[INFINITY if piece.high is None else piece.high for piece in pieces],
+        high=[BEYOND if piece.high is None else piece.high for piece in pieces],
         failure=lambda piece, count: (
             f"{pieces[piece].name} is used {count} times, which the spec does not allow"
         ),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from collections.abc import Collection
@@ -41,6 +42,16 @@ def keyed(value: Any, needed: Collection[str], optional: Collection[str] = ()) -
     return value
 
 
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Otherwise a reader might take the first `spec`, say, while the last one is checked."""
+    if len(found := dict(pairs)) < len(pairs):
+        raise json.JSONDecodeError("an object has a key twice", "", 0)
+    return found
+
+
+parsed = json.JSONDecoder(object_pairs_hook=_each_key_once).decode
+
+
 def with_proof_file(saved: Any, folder: Path) -> Any:
     """The result, with the path of the file that its certificate names, if the folder has it."""
     certificate = saved.get("certificate") if isinstance(saved, dict) else None
@@ -56,8 +67,9 @@ def listed(value: Any) -> list[Any]:
     return value  # type: ignore[no-any-return]
 
 
-def whole(value: Any, least: float = -np.inf, most: float = np.inf) -> int:
-    expect(type(value) is int and least <= value <= most, "a whole number within its limits")
+def whole(value: Any, least: int | None = None, most: int | None = None) -> int:
+    fits = type(value) is int and Bounds(least, most).holds(value)
+    expect(fits, "a whole number within its limits")
     return int(value)
 
 
@@ -104,9 +116,10 @@ def letters(value: Any, size: Size | None = None) -> Ints:
     expect(all(isinstance(text, str) for text in texts), "rows of text")
     layers = [text.split("\n") for text in texts]
     shapes = {(len(rows), len(row)) for rows in layers for row in rows}
-    text = "".join(texts).replace("\n", "").encode("utf-32-le", errors="replace")
+    text = "".join(texts).replace("\n", "")
     expect(len(shapes) == 1 and text, "rows of equal length")
-    codes = np.frombuffer(text, "<i4").reshape(-1, *shapes.pop())
+    expect(text.isprintable() and " " not in text, "a picture with `.` for each blank")
+    codes = np.frombuffer(text.encode("utf-32-le"), "<i4").reshape(-1, *shapes.pop())
     codes = np.moveaxis(codes, 0, 2) if solid else codes[0]
     expect(size in (None, codes.shape), "a picture of the board's size")
     return np.where(codes == ord("."), -1, codes)

@@ -13,12 +13,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .errors import CheckFailed
+from .errors import CheckFailed, Unverified
 from .grid import Tiles
 from .problem import Problem
 from .saved import Bools, Bounds, Ints
 
-INFINITY = 2**60  # as a bound: none
+# `add` takes no row whose sum could reach this in size. So it is a true bound on every row, and a
+# bound that lies further out may be replaced by it.
+BEYOND = 2**60
+INFINITY = BEYOND
 _MOST_VARIABLES = 2**32  # so that a row and a variable fit one integer
 
 Failure = Callable[[int, int], str]  # from a row and its total to what is wrong
@@ -39,6 +42,18 @@ class Entries(NamedTuple):
         row, variable, weight = np.broadcast_arrays(self.row, variable, self.weight)
         real = (row >= 0) & (variable >= 0)
         return [row[real], variable[real], weight[real]]
+
+
+def largest(numbers: Any) -> int:
+    """The greatest size among them."""
+    return max(-int(np.min(numbers, initial=0)), int(np.max(numbers, initial=0)))
+
+
+def _within_reach(weights: Ints) -> Ints:
+    """The same weights, once it is known that no sum of them reaches BEYOND."""
+    if len(weights) * largest(weights) >= BEYOND <= sum(map(abs, weights.tolist())):
+        raise Unverified("the weights of a rule are too large to add up")
+    return weights.astype(np.int64, copy=False)
 
 
 def each_row(table: Ints, weight: Any = 1) -> Entries:
@@ -108,8 +123,8 @@ class Statement:
         self,
         count: int,
         *parts: Entries,
-        low: Any = -INFINITY,
-        high: Any = INFINITY,
+        low: Any = -BEYOND,
+        high: Any = BEYOND,
         failure: Failure | None = None,
     ) -> None:
         """So many rows, none with a variable twice. A bound is one number, or one for each row."""
@@ -117,13 +132,13 @@ class Statement:
         order = np.argsort(row, kind="stable")
         starts = np.concatenate([[0], np.cumsum(np.bincount(row, minlength=count))])
         low, high = (np.full(count, end, np.int64) for end in (low, high))
-        self.blocks.append(Rows(starts, variable[order], weight[order], low, high))
+        self.blocks.append(Rows(starts, variable[order], _within_reach(weight[order]), low, high))
 
     def limit(self, total: Sum, ends: Bounds, name: str = "a sum") -> None:
         """One row."""
         low, high = (
-            none if end is None else min(max(end - total.constant, -INFINITY), INFINITY)
-            for end, none in zip(ends, (-INFINITY, INFINITY), strict=True)
+            none if end is None else min(max(end - total.constant, -BEYOND), BEYOND)
+            for end, none in zip(ends, (-BEYOND, BEYOND), strict=True)
         )
         self.add(
             1,
@@ -163,15 +178,15 @@ class Check(Statement):
         if part.variable is None and isinstance(part.weight, int) and part.weight == 1:
             return np.bincount(part.row.ravel() + 1, minlength=count + 1)[1:]
         (row, variable, weight), totals = part.flat(), np.zeros(count, np.int64)
-        np.add.at(totals, row, weight * self._are_true(variable))
+        np.add.at(totals, row, _within_reach(weight) * self._are_true(variable))
         return totals
 
     def add(
         self,
         count: int,
         *parts: Entries,
-        low: Any = -INFINITY,
-        high: Any = INFINITY,
+        low: Any = -BEYOND,
+        high: Any = BEYOND,
         failure: Failure | None = None,
     ) -> None:
         totals = self._totals(count, parts[0])

@@ -12,7 +12,7 @@ from .errors import Unreadable, Unverified
 from .naming import NamedTiles
 from .problem import Problem
 from .saved import Ints, bounds, cell_of, cells_of, expect, keyed, listed, whole
-from .statement import INFINITY, Check, Counting, Entries, Statement, Sum, merged
+from .statement import BEYOND, Check, Counting, Entries, Statement, Sum, merged
 
 MOST_WEIGHT, MOST_CONSTANT = 10**9, 10**15  # so that no sum overflows 64 bits
 
@@ -119,8 +119,8 @@ def constrain(statement: Statement, numbered: dict[int, Any]) -> None:
             statement.limit(Sum(entries.variable[own], entries.weight[own], constant), ends)
         return
     low, high = (
-        [none if end is None else min(max(end, -INFINITY), INFINITY) for end in ends] - constants
-        for ends, none in zip(zip(*limits, strict=True), (-INFINITY, INFINITY), strict=True)
+        [none if end is None else min(max(end, -BEYOND), BEYOND) for end in ends] - constants
+        for ends, none in zip(zip(*limits, strict=True), (-BEYOND, BEYOND), strict=True)
     )
 
     def failure(row: int, total: int) -> str:

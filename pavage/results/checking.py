@@ -90,11 +90,7 @@ def check_certificate(board: Board, certificate: Mapping[str, Any], best: int | 
     """
     from pavage.kernel import certificates
 
-    if (kind := certificate.get("kind")) in ("colouring", "crossings"):
-        from pavage.results.reasons import REASONS
-
-        return REASONS[kind](problem_of(board), certificate, best)
-    if kind == "drat":
+    if certificate.get("kind") == "drat":
         keep_compiling_off_the_clock()
     return certificates.check_certificate(problem_of(board), dict(certificate), best)
 

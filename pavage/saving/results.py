@@ -6,6 +6,7 @@ short takes the name only if it improves on what is there; otherwise it is saved
 
 from __future__ import annotations
 
+import json
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,10 +14,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from pavage.kernel.copies import copies_of, has_clause_proof
 from pavage.results import Result
 from pavage.results.proof_files import chunks_of, file_of
 from pavage.saving.drafts import Draft, is_occupied, set_aside, write_file, writing
-from pavage.saving.proofs import LARGE, SUFFIXES, belongs_to, copies_of, name_proof
+from pavage.saving.proofs import LARGE, SUFFIXES, belongs_to, name_proof
 from pavage.spec.files import PathLike
 
 if TYPE_CHECKING:
@@ -155,7 +157,9 @@ def write_result(
 
 
 def _write_copies(result: Result, path: Path) -> Iterator[Path]:
-    for suffix, content in copies_of(vars(result)).items():
+    if not has_clause_proof(vars(result)):
+        return
+    for suffix, content in copies_of(json.loads(result.to_json(LARGE))).items():
         write_file(copy := path.with_suffix(f".proof{suffix}"), content)
         yield copy
 

@@ -1,7 +1,7 @@
 """Certificates: short proofs that a spec has no solution, or none better than a given one.
 
 Each kind is a module with a TypedDict of its name, and `check(problem, certificate, best)`. That
-trusts nothing in the certificate, raises CheckFailed unless the argument holds, and returns the
+trusts only the certificate's types, raises CheckFailed unless the argument holds, and returns the
 argument in words. `best` is the objective value to be proved optimal, or None to prove that there
 is no solution. A kind that rests on a theorem in its code, and not on its data, has a `THEOREM`.
 """
@@ -11,8 +11,9 @@ from __future__ import annotations
 from importlib import import_module
 from typing import Any
 
-from ..errors import require
-from ..problem import Problem
+from ..errors import CheckFailed, Unreadable, require
+from ..problem import Problem, Solution
+from ..schema import conform
 
 KINDS = (
     *("parity", "colouring", "hall", "tutte", "crossings", "counting"),
@@ -25,7 +26,7 @@ def _module(kind: Any) -> Any:
     return import_module(f"{__name__}.{kind}")
 
 
-def declaration(kind: str) -> Any:
+def declaration(kind: Any) -> Any:
     """The TypedDict of a kind."""
     return getattr(_module(kind), kind.title())
 
@@ -34,8 +35,26 @@ def theorem(certificate: dict[str, Any]) -> str:
     return str(getattr(_module(certificate.get("kind")), "THEOREM", ""))
 
 
+def value_to_beat(
+    problem: Problem, certificate: dict[str, Any], solution: Solution | None, value: int | None
+) -> int | None:
+    """The `best` for a result's certificate. One that says `unique` also rules out its solution."""
+    if not (certificate.get("unique") and solution):
+        return value
+    problem.ruled_out = solution
+    if value is None or problem.goal is None:
+        return None
+    return value - 1 if problem.goal.maximize else value + 1  # so no other is even as good
+
+
 def check_certificate(problem: Problem, certificate: dict[str, Any], best: int | None) -> str:
     require(best is None or problem.goal, "the spec has no objective")
-    words = str(_module(certificate.get("kind")).check(problem, certificate, best))
+    if problem.ruled_out and certificate.get("unique") is True:
+        certificate = {key: value for key, value in certificate.items() if key != "unique"}
+    try:
+        conform(certificate, declaration(kind := certificate.get("kind")), "certificate")
+    except Unreadable as error:
+        raise CheckFailed(str(error)) from None
+    words = str(_module(kind).check(problem, certificate, best))
     to_beat = "" if best is None else f", and {best:,} as the value to beat"
     return f"With this solution ruled out{to_beat}: {words}" if problem.ruled_out else words

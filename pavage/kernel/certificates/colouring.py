@@ -7,8 +7,10 @@ not. With a `scale`, each tile weighs at least that for each of its cells, which
 cells are covered.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from math import prod
+from operator import mod
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
@@ -18,8 +20,10 @@ from ..problem import Problem
 from ..rules import placements
 from ..saved import Ints, Size
 from .cell_sets import least_covered
+from .colouring_words import in_words
 
 _MACHINE_WEIGHT = 2**40  # below this, no tile's weight overflows 64 bits
+_SMALL_PATTERN = 4_096  # cells; each form can be tried at every place of such a pattern
 
 
 class Colouring(TypedDict):
@@ -77,23 +81,46 @@ def read_pattern(problem: Problem, certificate: Mapping[str, Any]) -> Any:
     return pattern
 
 
-def weigh(problem: Problem, certificate: Colouring, best: int | None) -> tuple[int, bool]:
-    """Checks the argument. Returns the most that a solution weighs, and if every tile weighs 0."""
+def _weighs_nothing_anywhere(
+    problem: Problem, pattern: Any, on_pieces: list[int], modulus: int
+) -> bool:
+    """Whether each form weighs 0, or a multiple of `modulus`, at every place of the pattern.
+
+    Then so does each placement, if the pattern runs on unchanged through the seams. This lists
+    none of them, so it serves for large pieces on a large board.
+    """
+    grid, period = problem.grid, pattern.shape
+    breaks_at_seam = any(problem.size[axis] % period[axis] for axis in grid.glued)
+    is_turned_over = any(grid.is_mirrored(axis) and period[axis] > 1 for axis in grid.axes)
+    if problem.set or pattern.size > _SMALL_PATTERN or breaks_at_seam or is_turned_over:
+        return False
+    for form, piece in zip(grid.forms, grid.piece_of.tolist(), strict=True):
+        weighs = np.full(period, on_pieces[piece], object)
+        for place, times in Counter(tuple(map(mod, cell, period)) for cell in form).items():
+            weighs += times * np.roll(pattern, [-part for part in place], tuple(grid.axes))
+        if np.count_nonzero(weighs % modulus if modulus else weighs):
+            return False
+    return True
+
+
+def check(problem: Problem, certificate: Colouring, best: int | None) -> str:
     pattern, stock = read_pattern(problem, certificate), stock_of(problem)
     by_name = certificate.get("pieces", {})
-    require(isinstance(by_name, dict) and set(by_name) <= set(stock.names), "unknown pieces")
+    require(set(by_name) <= set(stock.names), "unknown pieces")
     on_pieces = [by_name.get(name, 0) for name in stock.names]
     scale, modulus = certificate.get("scale", 0), certificate.get("modulus", 0)
     numbers = [*pattern.flat, *on_pieces, scale, modulus]
-    require(set(map(type, numbers)) == {int}, "a weight is not a whole number")
     require(min(scale, modulus) == 0, "give a positive `scale` or `modulus`, and not both")
 
     exact = np.int64 if max(map(abs, numbers)) < _MACHINE_WEIGHT else object
     place = pattern_index(problem.size, pattern.shape)
-    on_cells = np.append((pattern.ravel() - scale).astype(exact)[place], 0)
-    weighs = np.array(on_pieces, exact)[stock_used(problem)]
-    for cells in placements(problem).cells.T:
-        weighs += on_cells[cells]
+    if _weighs_nothing_anywhere(problem, pattern - scale, on_pieces, modulus):
+        weighs = np.zeros(1, exact)
+    else:
+        on_cells = np.append((pattern.ravel() - scale).astype(exact)[place], 0)
+        weighs = np.array(on_pieces, exact)[stock_used(problem)]
+        for cells in placements(problem).cells.T:
+            weighs += on_cells[cells]
 
     # Each weight, with the fewest and the most times that a solution can count it.
     fewest, most = (
@@ -110,14 +137,4 @@ def weigh(problem: Problem, certificate: Colouring, best: int | None) -> tuple[i
     else:
         require(not (weighs < 0).any(), "some tile weighs too little")
         require(total < scale * least_covered(problem, best), f"a total of {total} is possible")
-    return total, not weighs.any()
-
-
-def check(problem: Problem, certificate: Colouring, best: int | None) -> str:
-    total, _ = weigh(problem, certificate, best)
-    if modulus := certificate.get("modulus"):
-        return (
-            f"Every tile weighs a multiple of {modulus}, but together they would weigh {total:,}."
-        )
-    least = f"{scale} times its area" if (scale := certificate.get("scale")) else "0"
-    return f"Every tile weighs at least {least}, but together they would weigh {total:,} at most."
+    return in_words(problem, certificate, pattern, stock, total, level=not weighs.any())

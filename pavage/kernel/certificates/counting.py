@@ -6,7 +6,7 @@ take their extremes at those two. This kind has no witness: the argument is its 
 """
 
 from functools import cache
-from math import inf, prod
+from math import prod
 from typing import Literal, NotRequired, TypedDict
 
 import numpy as np
@@ -215,14 +215,15 @@ def _refutation(ranges: _Ranges) -> str | None:
             )
     for quantity, wanted in problem.limits.items():
         reach = ranges.reach(quantity)
-        if (wanted.low or 0) > _top(reach) or _top(wanted) < (reach.low or 0):
+        if _is_below(reach, wanted) or _is_below(wanted, reach):
             why = "The other rules" if quantity == "solutions" else "The limits on the frequencies"
             return f"{why} make `{quantity}` {reach}, but the goals ask for {wanted}."
     return None
 
 
-def _top(ends: Bounds) -> float:
-    return inf if ends.high is None else ends.high
+def _is_below(lower: Bounds, upper: Bounds) -> bool:
+    """Whether one range of counts ends before the other starts."""
+    return lower.high is not None and lower.high < (upper.low or 0)
 
 
 def bound(problem: Problem) -> int | None:
@@ -244,6 +245,7 @@ def check(problem: Problem, certificate: Counting, best: int | None) -> str:
         side = "at most" if problem.goal and problem.goal.maximize else "at least"
         limit = f"{side} {best:,} for {problem.goal}"
         return f"Counting the pairs that the numbers can form gives {limit}."
+    require("bound" not in certificate, "a proof that there is no solution has no `bound`")
     halves = 2 * set_of(problem).kinds * set_of(problem).copies
     if halves > problem.area or (halves < problem.area and problem.cover == "all"):
         return f"The set's dominoes cover {halves:,} cells, but the board has {problem.area:,}."

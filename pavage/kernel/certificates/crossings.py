@@ -111,17 +111,36 @@ def count_tiles(problem: Problem, certificate: Crossings) -> tuple[int, int, int
 def check(problem: Problem, certificate: Crossings, best: int | None) -> str:
     grid, required = problem.grid, problem.required_lines
     if "line" in certificate:
+        require(not certificate.keys() & {"room", "cases"}, "a `line` needs no cases")
         line = named_line(problem, certificate)
         require(required[line], "that line need not be crossed")
         require(line not in grid.line_of[placements(problem).links], "a tile can cross that line")
         return f"No tile can cross {grid.line_name(line)}."
-    count_tiles(problem, certificate)
-    return f"By the parities of the lines, {verdict(problem, certificate)}"
+    require("direction" not in certificate, "a `direction` needs its `line`")
+    return _in_words(problem, certificate, *count_tiles(problem, certificate))
 
 
-def verdict(problem: Problem, certificate: Crossings) -> str:
-    size, tiles = "×".join(map(str, problem.size)), [case["tiles"] for case in certificate["cases"]]
-    if not tiles:
-        return f"{size} allows no numbers of tiles across its lines."
-    need = f"{'at least ' * (len(tiles) > 1)}{min(tiles):,}"
-    return f"{size} needs {need} tiles and has room for {problem.area // 2:,}."
+def _in_words(
+    problem: Problem, certificate: Crossings, by_slabs: int, by_number: int, cases: int
+) -> str:
+    grid, further = problem.grid, []  # only the equations that ruled some case out get the credit
+    if by_number < by_slabs:
+        further.append("the number of tiles")
+    if cases < by_number:
+        across = " across the twist" if grid.twisted else " across the seam" if grid.glued else ""
+        further.append(f"the chessboard colouring{across}")
+    grounds = "The rows and columns" if len(grid.size) == 2 else "The rows, columns and layers"
+    if further:
+        grounds += f", with {' and '.join(further)},"
+    line = "line" if len(grid.size) == 2 else "plane"
+    if not cases:
+        return f"{grounds} allow no numbers of tiles across the {line}s."
+    size, fewest = "×".join(map(str, grid.size)), min(c["tiles"] for c in certificate["cases"])
+    settle = "fix" if cases == 1 else f"leave {cases} cases for"
+    joined = f" A {line} that meets the twist goes on as its mirror image, and the two are one."
+    return (
+        f"{grounds} {settle} whether each {line} is crossed an odd or an even number of times."
+        f"{joined if grid.twisted else ''} An odd {line} needs one tile and an even one that must "
+        f"be crossed needs two, so {size} needs {'at least ' * (cases > 1)}{fewest:,} tiles and "
+        f"has room for {problem.area // 2:,}."
+    )

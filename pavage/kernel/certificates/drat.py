@@ -4,7 +4,6 @@ Side conditions are not clauses. The arrays of numbers that they rule out are li
 `excluded`, and each is checked to fail before a clause is added against it.
 """
 
-from collections.abc import Iterable
 from typing import Any, Literal, NotRequired, TypedDict
 
 import numpy as np
@@ -26,7 +25,7 @@ from .linear import statement_of, wanted
 class Excluded(TypedDict):
     """An array of numbers that fails a side condition, with one of its tilings."""
 
-    numbers: list[list[int]]
+    numbers: list[list[int | None]]
     tiles: list[dict[str, Any]]
 
 
@@ -79,10 +78,8 @@ def may_exclude(problem: Problem, tiles: Tiles, numbers: Ints | None, best: int 
 def formula_of(problem: Problem, certificate: Any, best: int | None) -> Formula:
     version, arrays = certificate.get("encoding"), certificate.get("excluded", [])
     require(version in VERSIONS, "unknown version of the plain encoding")
-    listed: Iterable[Any] = arrays if isinstance(arrays, list) else [None]
     formula = Formula(problem, best, certificate["encoding"])
-    for array in listed:
-        require(isinstance(array, dict), "`excluded` is not a list of arrays with their tiles")
+    for array in arrays:
         tiles, numbers = read_solution(problem, array.get("tiles"), array.get("numbers"))
         require(may_exclude(problem, tiles, numbers, best), "an excluded array is a solution")
         assert numbers is not None
@@ -91,7 +88,6 @@ def formula_of(problem: Problem, certificate: Any, best: int | None) -> Formula:
 
 
 def check(problem: Problem, certificate: Drat, best: int | None) -> str:
-    require(isinstance(certificate.get("proof"), str), "the certificate has no `proof` text")
     cnf = formula_of(problem, certificate, best).cnf
     if "cnf" in certificate:
         require(certificate["cnf"] == "".join(cnf.dimacs()), "the saved CNF is not this spec's")

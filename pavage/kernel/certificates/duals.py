@@ -13,7 +13,7 @@ import numpy as np
 from ..errors import require
 from ..problem import Problem
 from ..saved import Bounds, Ints
-from ..statement import INFINITY, sum_of
+from ..statement import BEYOND, largest, sum_of
 from .linear import Linear, Numbers, read_numbers, statement_of, wanted
 from .tree import leaves
 
@@ -32,12 +32,16 @@ class Duals(TypedDict):
     divisor: NotRequired[int]
 
 
-def _added_up(linear: Linear, multipliers: Ints) -> tuple[Any, int]:
-    """The weights and the bound: in Python's own integers, if 64 bits might overflow."""
+def _size_of(linear: Linear) -> int:
+    """The sizes of all the rows' weights and bounds, added up."""
+    return sum(sum(np.abs(part).tolist()) for part in (linear.weight, linear.low, linear.high))
+
+
+def _added_up(linear: Linear, size: int, multipliers: Ints) -> tuple[Any, int]:
+    """The weights and the bound: in Python's own integers, unless 64 bits surely hold them."""
     require(len(multipliers) == linear.rows, "there is not one multiplier for each row")
     bounds = np.where(multipliers > 0, linear.high, linear.low)
-    size = np.abs(multipliers.astype(float)) @ (linear.most - linear.least + np.abs(bounds))
-    exact = multipliers.astype(np.int64 if size < INFINITY else object)
+    exact = multipliers.astype(np.int64 if largest(multipliers) * size < 2**63 else object)
     weights = np.zeros(linear.variables, exact.dtype)
     np.add.at(weights, linear.variable, exact[linear.row] * linear.weight)
     return weights, int(exact @ bounds)
@@ -51,18 +55,20 @@ def _flags(bits: int, count: int) -> Any:
 def check(problem: Problem, certificate: Duals, best: int | None) -> str:
     linear = Linear(statement := statement_of(problem, best))
     if "rounded" in certificate:
-        weights, bound = _added_up(linear, read_numbers(certificate["rounded"]))
+        weights, bound = _added_up(linear, _size_of(linear), read_numbers(certificate["rounded"]))
         divisor = certificate.get("divisor", 0)
-        require(type(divisor) is int and 0 < divisor < INFINITY, "the divisor is not positive")
-        require(weights.dtype != object, "the row to be rounded is too large")
-        rounded = sum_of(np.arange(linear.variables), weights // divisor)
+        require(divisor > 0, "the divisor is not positive")
+        weights = weights.astype(object) // divisor
+        require(np.abs(weights).sum() < BEYOND // 2, "the row to be rounded is too large")
+        rounded = sum_of(np.arange(linear.variables), weights.astype(np.int64))
         statement.limit(rounded, Bounds(None, bound // divisor))
         linear = Linear(statement)
-    multipliers, cases = read_numbers(certificate.get("multipliers")), 0
-    for case in leaves(linear, read_numbers(certificate.get("nodes"))):
+    require(("rounded" in certificate) == ("divisor" in certificate), "there is nothing to divide")
+    multipliers, size, cases = read_numbers(certificate["multipliers"]), _size_of(linear), 0
+    for case in leaves(linear, read_numbers(certificate["nodes"])):
         true, undecided = (_flags(bits, linear.variables) for bits in case)
-        weights, bound = _added_up(linear, multipliers[cases * linear.rows :][: linear.rows])
-        least = weights[true | (undecided & (weights < 0))].sum()
+        weights, bound = _added_up(linear, size, multipliers[cases * linear.rows :][: linear.rows])
+        least = int(weights[true | (undecided & (weights < 0))].sum())
         cases += 1
         require(least > bound, f"the multipliers of case {cases:,} give no contradiction")
     require(len(multipliers) == cases * linear.rows, "there are multipliers to spare")

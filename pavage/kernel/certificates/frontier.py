@@ -10,7 +10,7 @@ A state is some 64-bit words, in which a row has a field from its first variable
 from __future__ import annotations
 
 from collections import deque
-from typing import Any, Literal, NamedTuple, TypedDict
+from typing import Any, Final, Literal, NamedTuple, TypedDict
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from .linear import Linear, Numbers, read_numbers, statement_of, wanted
 States = Any  # a row for each word, and a column for each state
 
 _MOST_WORDS = 2**28  # in all the states of one moment
+_LISTS: Final = ("order", "places", "cuts", "sizes", "states", "probes")
 
 
 class Frontier(TypedDict):
@@ -129,11 +130,9 @@ class _Sweep:
 
 
 def check(problem: Problem, certificate: Frontier, best: int | None) -> str:
-    linear, words = Linear(statement_of(problem, best)), certificate.get("words")
-    keys = ("order", "places", "cuts", "sizes", "states", "probes")
-    order, places, cuts, sizes, states, probes = (read_numbers(certificate.get(k)) for k in keys)
-    require(type(words) is int and 0 < words <= linear.rows, "`words` is not a number of words")
-    assert words
+    linear, words = Linear(statement_of(problem, best)), certificate["words"]
+    order, places, cuts, sizes, states, probes = (read_numbers(certificate[k]) for k in _LISTS)
+    require(0 < words <= linear.rows, "`words` is not a number of words")
     require(len(probes) % 2 == 0, "`probes` are not pairs")
     require(len(places) == linear.rows, "there is not one place for each row")
     require(((places >= 0) & (places < 64 * words)).all(), "a place is outside the words")

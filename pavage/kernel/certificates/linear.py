@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import CheckFailed, require
+from ..errors import CheckFailed
 from ..grid import Tiles
 from ..problem import Problem
 from ..rules import placements, state_objective, state_rules
@@ -90,15 +90,12 @@ class Linear:
         return starts.tolist(), entries
 
 
-def read_numbers(value: Any) -> Ints:
+def read_numbers(value: Numbers) -> Ints:
     """A list of 64-bit integers, or else base 64 of zlib of their bytes: all the lowest first."""
     try:
         if isinstance(value, str):
             data = zlib.decompressobj().decompress(b64decode(value, validate=True), _MOST_BYTES)
             return np.frombuffer(data, np.uint8).reshape(8, -1).T.copy().view("<i8").ravel()
-        require(
-            isinstance(value, list) and all(type(n) is int for n in value), "numbers are missing"
-        )
         return np.array(value, np.int64)
     except (ValueError, OverflowError, zlib.error):
         raise CheckFailed("a list of numbers is damaged") from None

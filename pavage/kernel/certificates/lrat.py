@@ -16,6 +16,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 import numpy as np
 
+from ..drat import integers_in
 from ..errors import CheckFailed, Unverified, require
 from ..problem import Problem
 from ..saved import Bools, Ints
@@ -102,8 +103,9 @@ class _Clauses:
 
 def _opened(certificate: Lrat) -> Any:
     if "file" not in certificate:
-        require(isinstance(certificate.get("proof"), str), "the certificate has no proof")
+        require("proof" in certificate, "the certificate has no proof")
         return gzip.open(BytesIO(b64decode(certificate["proof"], validate=True)))
+    require("proof" not in certificate, "the certificate has both a `file` and a `proof`")
     if not isinstance(file := certificate["file"], PathLike):  # see `saved.with_proof_file`
         raise Unverified(f"the proof's file {file!r} is not beside the result")
     return gzip.open(file)
@@ -118,7 +120,7 @@ def check(problem: Problem, certificate: Lrat, best: int | None) -> str:
             while text := file.read(_BYTES_AT_ONCE) + file.readline():
                 steps = b" ".join(line for line in text.split(b"\n") if b"d" not in line).strip()
                 if steps:
-                    refuted |= clauses.derive(np.fromstring(steps, np.int64, sep=" "))
+                    refuted |= clauses.derive(integers_in(steps))
     except (gzip.BadGzipFile, EOFError, ValueError, zlib.error):
         raise CheckFailed("the proof is damaged, or is not LRAT in gzip") from None
     require(refuted, "the proof ends before it reaches a contradiction")

@@ -85,7 +85,7 @@ def leaves(linear: Linear, nodes: Ints) -> Iterator[Case]:
 
 
 def check(problem: Problem, certificate: Tree, best: int | None) -> str:
-    nodes = read_numbers(certificate.get("nodes"))
+    nodes = read_numbers(certificate["nodes"])
     require(not any(leaves(Linear(statement_of(problem, best)), nodes)), "a leaf has no reason")
     return (
         f"A search tree of {len(nodes):,} node{'s' * (len(nodes) != 1)} leaves out no case, and "

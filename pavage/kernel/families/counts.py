@@ -13,7 +13,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import count
-from math import gcd, inf
+from math import gcd
 from typing import Any
 
 from ..errors import Unverified
@@ -24,11 +24,12 @@ _STEPS_PER_WAY = 2  # of work, to add one number to another under its state
 
 
 class Counts:
-    """`enough` is infinite until the states have closed. Then it is more than the degree of the
+    """`enough` is None until the states have closed. Then it is more than the degree of the
     true numerator, and at least that of the denominator."""
 
     def __init__(self, spec: dict[str, Any], work: float) -> None:
-        boards, self.work, self.enough = Boards(spec), work, inf
+        boards, self.work = Boards(spec), work
+        self.enough: int | None = None
         ((axis, self.times),) = ((at, s.step) for at, s in enumerate(boards.every) if s.step)
         self.strip = Strip(boards, tuple(sides.first for sides in boards.every), axis, 0)
         self.after, self.endings = cache(self._after), cache(self._endings)

@@ -22,7 +22,7 @@ members up to that k are checked here as ordinary solutions.
 from __future__ import annotations
 
 from itertools import product
-from math import ceil, prod
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,6 +31,7 @@ from ..errors import CheckFailed, Unverified, require
 from ..grid import Tiles
 from ..problem import Problem
 from ..saved import Ints, keyed, listed, table_of, whole
+from ..schema import conform
 from ..solution import check as check_solution
 from .sizes import Boards, Family, Sides
 
@@ -64,7 +65,7 @@ class Bands(NamedTuple):
         if not self.starts:
             return range(1)
         skew = abs(self.side - self.starts[-1] - self.width - self.starts[0]) * mirrored
-        enough = ceil((window - 1 + skew) / self.width) + 1
+        enough = -(-(window - 1 + skew) // self.width) + 1  # the division rounds up
         first = min((wanted.first - self.sides.first) // self.sides.step, enough)
         return range(first, (enough if wanted.step else first) + 1)
 
@@ -97,6 +98,7 @@ def tiles_named(problem: Problem, labels: Ints) -> Tiles:
 
 def check(boards: Boards, family: Family, certificate: dict[str, Any]) -> None:
     keyed(certificate, ("kind", "labels", "bands"))
+    conform(certificate["labels"], list[list[int | list[int]]], "labels")
     table = table_of(certificate["labels"], len(family))
     require(len(listed(certificate["bands"])) == len(family), "each axis needs its list of bands")
     bands = list(map(read_bands, certificate["bands"], table.shape))

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, count, repeat
-from math import inf
+from itertools import chain, count, islice, repeat
 from operator import mul
 from typing import Any
 
@@ -14,11 +13,12 @@ import numpy as np
 
 from ..errors import Unreadable, Unverified, require
 from ..recount import Recount, statement_for
-from ..rules import read_problem
 from ..saved import decimal, expect
 from .counts import Counts
+from .sizes import member_of
 
 _LONGEST_WINDOW = 30  # that a spec with a free side can have
+_LAST_OFFSET = 20_000  # the terms before it are worked out too
 
 
 class Sequence:
@@ -26,22 +26,17 @@ class Sequence:
 
     def __init__(self, saved: dict[str, Any], work: float) -> None:
         self.saved, self.work, self.theorems, self.proved = saved, work, dict[str, str](), False
-        self.shape = str(saved["spec"].get("shape"))
-        expect(len(re.findall("[a-wyz]", self.shape)) == 1, "a shape with one free side")
+        letters = re.findall("[a-wyz]", str(saved["spec"].get("shape")))
+        expect(len(letters) == 1, "a shape with one free side")
         self.above, self.below = (saved.get(name, []) for name in ("numerator", "denominator"))
-        expect(all(type(each) is int for each in self.above + self.below), "whole coefficients")
         self.strip: Counts | None = None
         with suppress(Unreadable):  # it has rules that only a recount knows
             self.strip = Counts(saved["spec"], work)
 
-    def _member(self, n: int) -> Any:
-        shape = re.sub(r"(\d*)[a-wyz]", lambda side: str(int(side[1] or 1) * n), self.shape)
-        return read_problem(self.saved["spec"] | {"shape": shape})
-
     def _recounted(self) -> Iterator[int | None]:
         work = self.work
         for n in count(1):
-            problem = self._member(n)
+            problem = member_of(self.saved["spec"], n)
             expect(not (problem.goal or problem.set), "a sequence of plain tilings")
             try:
                 recount = Recount(statement_for(problem, None, work), work)
@@ -53,19 +48,23 @@ class Sequence:
             yield recount.count().count
             work = recount.work
 
-    def _compare(self, claimed: Iterator[int], more: int) -> None:
-        """Up to the end of the claim, or `more` terms after the strip has shown enough."""
+    def _compare(self, claimed: Iterator[int | None], more: int) -> None:
+        """Up to the end of the claim, or `more` terms after the strip has shown enough.
+
+        The claim starts at n = 0, and has None for each term before its offset.
+        """
         empty, strip = next(claimed), self.strip
-        require(empty in (0, 1), "the empty board has at most one solution")
+        require(empty in (0, 1, None), "the empty board has at most one solution")
         for n, (term, found) in enumerate(
             zip(claimed, strip or self._recounted(), strict=False), 1
         ):
-            require(found in (term, None), f"a recount differs at n = {n}")
-            if strip and n >= strip.enough + more:
+            require(term is None or found in (term, None), f"a recount differs at n = {n}")
+            if strip and strip.enough is not None and n >= strip.enough + more:
                 break
         if "constraints" in self.saved["spec"]:
             raise Unverified("the kernel does not apply constraints to the shortest boards")
-        require(empty != any(p.low for p in self._member(1).pieces), "it is wrong at n = 0")
+        needs_a_tile = any(piece.low for piece in member_of(self.saved["spec"], 1).pieces)
+        require(empty != needs_a_tile, "it is wrong at n = 0")
 
     def _series(self) -> Iterator[int]:
         require(self.above and self.below[:1] == [1], "it is not a fraction with 1 first below")
@@ -81,23 +80,23 @@ class Sequence:
 
     def terms(self) -> str:
         terms = list(map(decimal, self.saved.get("terms", [])))
-        require(terms and self.saved.get("offset") == 0, "they do not start at n = 0")
-        for n, (term, due) in enumerate(
-            zip(terms, self._series() if self.below else (), strict=False)
-        ):
+        offset = self.saved.get("offset", -1)
+        require(terms and 0 <= offset <= _LAST_OFFSET, "there are none, or they have no `offset`")
+        require(bool(self.above) == bool(self.below), "the fraction lacks a half")
+        series = islice(self._series() if self.below else (), offset, None)
+        for n, (term, due) in enumerate(zip(terms, series, strict=False), offset):
             require(term == due, f"the generating function differs at n = {n}")
         if self.below and not self.proved:
             raise Unverified("they follow from the generating function, which is not verified")
         if not self.proved:
-            self._compare(iter(terms), len(terms))
+            self._compare(chain(repeat(None, offset), terms), offset + len(terms))
         return f"all {len(terms):,} are right"
 
     def far_term(self) -> str:
         """P(x)/Q(x) is P(x)Q(-x) over an even polynomial, so n can be halved again and again."""
         n, claimed = (decimal(self.saved.get(name)) for name in ("at", "count"))
-        require(
-            modulus := decimal(self.saved["modulo"]) if "modulo" in self.saved else inf, "modulo 0"
-        )
+        modulus = decimal(self.saved["modulo"]) if "modulo" in self.saved else None
+        require(modulus != 0, "the modulus is 0")
         if not self.below:
             raise Unverified("there is no generating function")
         next(self._series())
@@ -109,11 +108,9 @@ class Sequence:
             mirrored = below * np.resize([1, -1], len(below))
             above = np.append(np.convolve(above, mirrored), 0)[n % 2 :: 2]
             below, n = np.convolve(below, mirrored)[::2], n // 2
-            if modulus < inf:
+            if modulus:
                 above, below = above % modulus, below % modulus
-        require(
-            claimed == (above[0] % modulus if modulus < inf else above[0]), "it is another number"
-        )
+        require(claimed == (above[0] % modulus if modulus else above[0]), "it is another number")
         if not self.proved:
             raise Unverified("it follows from the generating function, which is not verified")
         return "it follows from the generating function"

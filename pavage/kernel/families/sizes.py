@@ -66,6 +66,12 @@ def left_out(family: Family, parts: Sequence[Family]) -> Size | None:
     return None
 
 
+def member_of(spec: dict[str, Any], n: int) -> Problem:
+    """The problem with n for each letter of the spec's shape."""
+    shape = re.sub("([0-9]*)[a-wyz]", lambda side: str(int(side[1] or 1) * n), spec["shape"])
+    return read_problem(spec | {"shape": shape})
+
+
 class Boards:
     """A saved spec with a free side. `every` is the family of all its sizes."""
 

@@ -14,11 +14,9 @@ from typing import Any
 
 from ..certificates import check_certificate
 from ..errors import CheckFailed, Unreadable, require
-from ..saved import expect, keyed, listed
+from ..saved import keyed, listed
 from . import growth, residues, strip
 from .sizes import Boards, Family, Sides, includes, left_out
-
-_STATUSES = ("solved", "impossible", "unknown")
 
 
 def _written(family: Family) -> str:
@@ -88,7 +86,6 @@ class Theorem:
         self.theorems: dict[str, str] = {}  # every claim here has a witness
         self.saved = listed(saved.get("families", []))
         self.sizes = list(map(self.prover.boards.family, self.saved))
-        expect(all(each["status"] in _STATUSES for each in self.saved), "a status for each family")
         self.unknown = [at for at, each in enumerate(self.saved) if each["status"] == "unknown"]
 
     def families(self) -> str:
@@ -96,6 +93,8 @@ class Theorem:
             try:
                 if each["status"] != "unknown":
                     self.prover.check(family, each["status"], each.get("certificate"))
+                else:
+                    require("certificate" not in each, "it is unknown, but has a certificate")
             except CheckFailed as failure:
                 raise CheckFailed(f"{_written(family)}: {failure}") from None
         return f"the certificates prove all {len(self.saved) - len(self.unknown):,}"

@@ -9,6 +9,7 @@ from functools import partial
 from math import inf
 
 from pavage.errors import Interrupted
+from pavage.kernel.cubes import reason_for
 from pavage.kernel.digests import digest
 from pavage.results import Result
 from pavage.results.result import Status
@@ -217,18 +218,12 @@ class Campaign:
     def _conclusion(self) -> Result:
         """The answer, once every cube is settled."""
         number, total = self.journal.leaves, self.journal.total
-        cubes = f"{number:,} cube{'s' * (number != 1)}"
+        reason = reason_for(number, self.counting, bool(self.best.solution))
         if not self.counting:
-            what = "better solution" if self.best.solution else "solution"
-            reason = (
-                f"Every case lies in one of {cubes} or its mirror images, and each cube has a "
-                f"certificate that it holds no {what}. Verify the folder to check them."
-            )
             status: Status = "optimal" if self.best.solution else "impossible"
             bound = self.best.objective
             return replace(self._so_far(reason), status=status, bound=bound, proved_by=BY_CUBES)
         result = Result(self.spec, "solved" if total else "impossible", count=str(total))
         if self.work.up_to_symmetry:
             result = limited(partial(_classes, total=total), self.spec, self._rest_of_run())
-        reason = result.reason or f"This is from the counts of {cubes}."
-        return replace(result, backend=COUNT, reason=reason, cubes=number)
+        return replace(result, backend=COUNT, reason=result.reason or reason, cubes=number)

@@ -1,0 +1,64 @@
+"""A referee's folder: one set of results, and under `cnf/` nothing but copies of their proofs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from .claims import Claim, Reader, findings_of
+from .copies import SUFFIXES, clause_proofs_in, has_clause_proof, is_copy
+from .errors import Unreadable
+from .report import Verification, results_in, verify_folder, verify_text
+from .saved import with_proof_file
+
+LEGEND = ".legend.txt"
+
+
+def results_of(bundle: Path) -> Path:
+    return bundle / "results" if (bundle / "results").is_dir() else bundle / "results.json"
+
+
+def clause_proofs_of(results: Path) -> Iterator[tuple[int, Any]]:
+    """Each result that has one, by its place in a file or a study's folder."""
+    if results.is_dir():
+        numbered, folder = clause_proofs_in(results), results
+    else:
+        found = results_in(str(results), results.read_text("utf-8-sig"))
+        numbered, folder = enumerate((saved for _, saved in found), 1), results.parent
+    return ((n, with_proof_file(saved, folder)) for n, saved in numbered if has_clause_proof(saved))
+
+
+def _false_copies(folder: Path, results: Path) -> list[Path]:
+    doubtful = {file for file in (folder / "cnf").rglob("*") if not file.name.startswith(".")}
+    for number, saved in clause_proofs_of(results) if doubtful else ():
+        doubtful.discard(folder / "cnf" / f"{number}{LEGEND}")
+        for suffix in SUFFIXES:
+            if is_copy(file := folder / "cnf" / f"{number}{suffix}", suffix, saved):
+                doubtful.discard(file)
+    return sorted(doubtful)
+
+
+def verify_path(path: Path, read: Reader = findings_of, full: bool = False) -> Verification:
+    """A file of results, or a study's folder."""
+    if path.is_dir():
+        return verify_folder(path, read, full)
+    try:
+        return verify_text(str(path), path.read_text("utf-8-sig"), path.parent, read, full)
+    except UnicodeError:
+        raise Unreadable(f"{path}: not a JSON result; save one with -o") from None
+
+
+def verify_bundle(folder: Path, read: Reader = findings_of, full: bool = False) -> Verification:
+    verification = verify_path(results := results_of(folder), read, full)
+    for path in sorted(set(folder.glob("results*")) - {results}):
+        failure = f"it has other results too, in {results.name}; a bundle has just one set"
+        verification.add_objection(str(path), Claim("bundle", "failed", failure))
+    for path in _false_copies(folder, results):
+        failure = "this is not the formula or the proof of the result with its number"
+        verification.add_objection(str(path), Claim("copy", "failed", failure))
+    return verification
+
+
+def is_bundle(folder: Path) -> bool:
+    return (folder / "check.py").is_file() and (folder / "kernel" / "report.py").is_file()

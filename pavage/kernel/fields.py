@@ -1,0 +1,245 @@
+"""The type of all that a saved result may hold. Each kind of certificate declares its own."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+from .errors import Unreadable
+from .schema import conform
+
+FORMAT = 1
+SOLVED = ("solved", "optimal", "feasible")  # the statuses that say that there is a solution
+THEOREMS = ("classified", "partial")  # those of a result about every size
+NOT_RUN = ("error", "unsupported")
+STATUSES = (*SOLVED, "impossible", "unknown", *NOT_RUN, *THEOREMS)
+
+Cells = list[list[int]]
+
+
+class Picture(TypedDict):
+    picture: str
+    cell: Literal["#"]
+
+
+class Solid(TypedDict):
+    layers: list[str]
+    cell: Literal["#"]
+
+
+class Aztec(TypedDict):
+    aztec: int
+
+
+class Layers(TypedDict):
+    layers: list[str | list[list[str]]]
+
+
+class Limits(TypedDict, total=False):
+    min: int
+    max: int
+
+
+class Piece(TypedDict):
+    piece: str | Picture | Solid | Layers
+    count: int | Literal["any"] | Limits
+    rotate: bool
+    reflect: bool
+    name: NotRequired[str]
+    marks: NotRequired[Literal[True]]
+
+
+class Tile(TypedDict):
+    cells: Cells
+    piece: NotRequired[str]
+    marks: NotRequired[str]
+    wraps: NotRequired[list[Literal["top-bottom", "left-right"]]]
+    offsets: NotRequired[Cells]
+
+
+class TileTerm(TypedDict):
+    tile: Cells | Tile
+    weight: int
+
+
+class NumberTerm(TypedDict):
+    cell: list[int]
+    number: int
+    weight: int
+
+
+class CoveredTerm(TypedDict):
+    covered: Cells
+    piece: NotRequired[str]
+    weight: int
+
+
+class BooleanTerm(TypedDict):
+    boolean: str
+    weight: int
+
+
+class Constant(TypedDict):
+    constant: int
+
+
+class Mark(TypedDict):
+    mark: str
+
+
+class Contact(TypedDict):
+    by: Literal["edges", "corners"]
+    only: Literal["same-piece", "same-mark", "different-mark"]
+
+
+Terms = list[TileTerm | NumberTerm | CoveredTerm | BooleanTerm | Constant]
+Numbers = list[list[int | Literal["?"] | None]]
+Limit = int | list[int | None]
+Motion = Literal[
+    "half-turn", "quarter-turn", "left-right", "top-bottom", "diagonal", "anti-diagonal"
+]
+FullSet = TypedDict("FullSet", {"double": int, "from": int, "copies": int})
+PartialSet = TypedDict("PartialSet", {"double": int, "from": int, "each": Limits})
+Count = TypedDict("Count", {"cells": str | Mark, "tiles": str, "in": str | Cells}, total=False)
+Goals = TypedDict(
+    "Goals",
+    {
+        "frequency": dict[str, Limits],
+        "singles": Limits,
+        "non-double-singles": Limits,
+        "product": Limits,
+        "solutions": Limits,
+        "unique": Literal[True],
+        "maximize": str | list[str],
+        "minimize": str | list[str],
+    },
+    total=False,
+)
+
+
+class Quota(Count, total=False):
+    each: str
+    exactly: Limit
+    min: Limit
+    max: Limit
+
+
+class Inequality(TypedDict):
+    terms: Terms
+    min: NotRequired[int]
+    max: NotRequired[int]
+
+
+class Distance(TypedDict):
+    distance: Numbers
+
+
+class Objective(TypedDict, total=False):
+    maximize: Terms | Distance | Count
+    minimize: Terms | Distance | Count
+
+
+SPEC: dict[str, Any] = {
+    "name": str,
+    "shape": str | Aztec | Picture | Solid,
+    "holes": Cells | Picture | Solid,
+    "topology": str,
+    "labels": list[list[str]],
+    "show": list[str],
+    "cover": str,
+    "pieces": list[Piece],
+    "fault_free": bool | Literal["horizontal", "vertical"],
+    "tatami": Literal[True],
+    "numbers": Numbers,
+    "set": str | list[str] | FullSet | PartialSet,
+    "goals": Goals,
+    "given": list[Cells | Tile],
+    "forbid": list[Cells | Tile],
+    "regions": str | list[list[str]] | Layers,
+    "confined": Literal[True],
+    "marks": str | Layers,
+    "booleans": list[str],
+    "constraints": list[Inequality | Quota],
+    "apart": Literal["edges", "corners"] | Contact,
+    "connected": Literal["covered", "empty"],
+    "symmetry": Motion | list[Motion],
+    "objective": Objective,
+}
+
+
+class Share(Tile):
+    count: str
+    share: float
+
+
+class Fixed(TypedDict):
+    symmetry: str
+    axes: list[int]
+    count: str
+
+
+class Family(TypedDict):
+    rows: list[int]
+    columns: list[int]
+    layers: NotRequired[list[int]]
+    status: Literal["solved", "impossible", "unknown"]
+    certificate: NotRequired[dict[str, Any]]
+
+
+# The fields that assert something about the problem. The check of a tiling tests the types of its
+# tiles, numbers and Booleans, since a miswritten tiling is a wrong one.
+CLAIMED: dict[str, Any] = {
+    **dict.fromkeys(("tiles", "other_tiles", "numbers", "other_numbers"), Any),
+    **dict.fromkeys(("booleans", "other_booleans", "certificate"), dict[str, Any]),
+    **dict.fromkeys(("objective", "bound", "group_order", "offset"), int),
+    **dict.fromkeys(("unique", "up_to_symmetry"), bool),
+    **dict.fromkeys(("count", "total", "modulo", "at"), str),
+    **dict.fromkeys(("numerator", "denominator"), list[int]),
+    "frequencies": dict[str, int],
+    "placements": list[Share],
+    "fixed": list[Fixed],
+    "distribution": dict[str, str],
+    "map": list[list[str | list[str]]],
+    "terms": list[str],
+    "families": list[Family],
+}
+# Those that say what a claim is about.
+SUBJECTS: dict[str, Any] = {
+    **dict.fromkeys(("status", "by", "map_of", "unique_among"), str),
+    **dict.fromkeys(("format", "cells"), int),
+    "spec": dict[str, Any],
+}
+# Those that state a result in words. One is vouched for only if the check arrives at those words.
+SENTENCES: dict[str, Any] = {"reason": str, "theorem": str, "steps": list[dict[str, Any]]}
+# Those that describe the run, and are never vouched for.
+LABELS: dict[str, Any] = {
+    **dict.fromkeys(("backend", "proved_by", "entrant", "encoding", "source", "clock"), str),
+    **dict.fromkeys(("difficulty", "game_id", "failure", "seal"), str),
+    **dict.fromkeys(("job", "problem", "repeat", "seed", "threads", "image_of", "cubes"), int),
+    **dict.fromkeys(("seconds", "cpu_seconds", "check_seconds", "time_limit"), float),
+    **dict.fromkeys(("encoding_seconds", "solving_seconds", "memory_limit"), float),
+    **dict.fromkeys(("proof_bytes", "base_memory", "peak_memory"), int),
+    **dict.fromkeys(("sweep", "sketch", "counters", "machine", "options"), dict[str, Any]),
+    "model_size": dict[str, int],
+    "trace": list[list[float | None]],
+    "still_encoding": bool,
+}
+FIELDS = CLAIMED | SUBJECTS | SENTENCES | LABELS
+
+
+def fields_of(saved: Any) -> dict[str, Any]:
+    """A result's fields that are not null, once their types are known to be right."""
+    if not (isinstance(saved, dict) and isinstance(saved.get("spec"), dict) and "status" in saved):
+        raise Unreadable("not a result: it needs `spec` and `status`; save one with -o")
+    fields = {name: value for name, value in saved.items() if value is not None}
+    if fields.get("format", FORMAT) != FORMAT:
+        raise Unreadable(f"result format {fields['format']!r} is unknown here; upgrade Pavage")
+    if saved["status"] not in STATUSES:
+        raise Unreadable(f"status: use one of: {', '.join(STATUSES)}")
+    for name, value in fields.items():
+        if type(value) is not (declared := FIELDS.get(name, Any)):
+            conform(value, declared, name)
+    return fields
+
+
+def conform_spec(spec: dict[str, Any]) -> None:
+    """A rule that has no line in SPEC must test its own value. `read_problem` refuses the rest."""
+    for key, value in spec.items():
+        conform(value, SPEC.get(key, Any), f"spec.{key}")

@@ -1,0 +1,44 @@
+"""A turn or a mirror image in words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+IDENTITY = "the identity"
+_FLAT = {
+    (1, 2): IDENTITY,
+    (-1, -2): "a half turn",
+    (2, -1): "a quarter turn clockwise",
+    (-2, 1): "a quarter turn anticlockwise",
+    (1, -2): "the left-right mirror",
+    (-1, 2): "the top-bottom mirror",
+    (2, 1): "the mirror in the diagonal",
+    (-2, -1): "the mirror in the anti-diagonal",
+}
+_TURN_OF_TRACE = {-1: "a half turn", 0: "a third of a turn", 1: "a quarter turn"}
+
+
+def _solid(axes: Sequence[int]) -> str:
+    """Each motion of a box is a turn, or a turn and then the reflection through the centre."""
+    matrix = np.zeros((3, 3), int)
+    matrix[range(3), np.abs(axes) - 1] = np.sign(axes)
+    is_mirrored = np.cross(matrix[0], matrix[1]) @ matrix[2] < 0
+    turn = -matrix if is_mirrored else matrix
+    if (trace := int(turn.trace())) == 3:
+        return "the reflection through the centre" if is_mirrored else IDENTITY
+    if trace == -1:  # a half turn has no sense
+        axis = next(row for row in turn + np.eye(3, dtype=int) if row.any())
+    else:
+        axis = (turn - turn.T)[[2, 0, 1], [1, 2, 0]]
+    direction = tuple(np.sign(axis).tolist())
+    if is_mirrored and trace == -1:
+        return f"the mirror across the direction {direction}"
+    then = ", then the reflection through the centre" * bool(is_mirrored)
+    return f"{_TURN_OF_TRACE[trace]} about the direction {direction}{then}"
+
+
+def motion_name(axes: Sequence[int]) -> str:
+    """It takes axis `abs(axes[i])`, from 1, to axis i, and reverses it if that is below 0."""
+    return _solid(axes) if len(axes) == 3 else _FLAT[axes[0], axes[1]]

@@ -1,0 +1,261 @@
+"""A problem in words, as the kernel has read it. Two different problems never get the same words.
+
+The board and the pieces are worded from the kernel's own tables, and the rules from the values that
+it states them with. In a picture, `/` parts the rows and `|` the layers.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from .pieces import Outline, Piece, forms_of
+from .problem import HOLE, UNKNOWN, Problem
+from .saved import Bounds, Ints, bounds
+
+_LISTED_HOLES = 12  # more are drawn
+_COVER = {
+    "all": "Every cell is covered, by just one tile.",
+    "any": "Tiles do not overlap, and cells may stay empty.",
+    "most": "Tiles do not overlap, and cells may stay empty.",
+    "maximal": "Tiles do not overlap, and no piece that is still in stock fits on the empty cells.",
+}
+_CONTACTS = {
+    None: "No two tiles touch",
+    "same-piece": "No two copies of one piece touch",
+    "same-mark": "No cells of two tiles that show the same mark touch",
+    "different-mark": "No cells of two tiles that show different marks touch",
+}
+_GOALS = {
+    "cover": "the number of cells covered",
+    "singles": "the number of kinds of domino that have frequency 1",
+    "non-double-singles": "the number of kinds of domino, doubles aside, that have frequency 1",
+    "product": "the product of the frequencies",
+    "spread": "the greatest frequency less the least",
+    "solutions": "the number of ways to tile the same numbers",
+}
+_KINDS_OF_TILE = {
+    "all": "tiles",
+    "horizontal": "tiles that are wider than tall",
+    "vertical": "tiles that are taller than wide",
+}
+
+
+def quoted(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _drawn(characters: Ints) -> str:
+    """From the code point at each cell."""
+    if characters.ndim == 3:
+        return "|".join(_drawn(layer) for layer in np.moveaxis(characters, 2, 0))
+    rows = np.pad(characters, ((0, 0), (0, 1)), constant_values=ord("/"))
+    return rows.astype("<i4").tobytes().decode("utf-32-le")[:-1]
+
+
+def _table(value: Any) -> str:
+    """A picture or a table of words, as a spec saves it."""
+    if isinstance(value, dict):
+        return " | ".join(map(_table, value["layers"]))
+    return quoted(value.split("\n") if isinstance(value, str) else value)
+
+
+def _range(ends: Bounds) -> str:
+    if ends == Bounds():
+        return "any number"
+    return f"exactly {ends}" if ends.low == ends.high else str(ends)
+
+
+def _fault(problem: Problem) -> str:
+    return "line" if len(problem.size) == 2 else "plane"
+
+
+def _board(problem: Problem, sides: str | None) -> Iterator[str]:
+    size, grid, is_flat = problem.size, problem.grid, len(problem.size) == 2
+    axes = "rows × columns" if is_flat else "rows × columns × layers"
+    missing = prod(size) - problem.area
+    start = f"The board is {(sides or 'x'.join(map(str, size))).replace('x', '×')} ({axes})"
+    if not missing:
+        yield f"{start}, with no hole."
+    elif missing <= _LISTED_HOLES or sides:
+        cells = ", ".join(str(grid.point(cell)) for cell in np.flatnonzero(~problem.free))
+        yield f"{start}, without the cell{'s' * (missing > 1)} {cells}."
+    else:
+        picture = _drawn(np.where(problem.free, ord("#"), ord(".")).reshape(size))
+        yield f"{start}, and has just the {problem.area:,} cells marked # in {picture}."
+    for axis in grid.glued[::-1]:
+        ends = ("bottom edge is glued to the top", "right edge is glued to the left")[axis]
+        twist = "with a twist" if axis in grid.twisted else "without a twist"
+        yield f"{'The' if is_flat else 'In each layer, the'} {ends}, {twist}."
+
+
+def _form(outline: Outline, marks: str) -> str:
+    sides = [max(axis) + 1 for axis in zip(*outline, strict=True)]
+    if len(outline) == prod(sides) and not marks:
+        return "×".join(map(str, sides))
+    characters = np.full(sides, ord("."))
+    characters[tuple(zip(*outline, strict=True))] = list(map(ord, marks or "#" * len(outline)))
+    return f"{quoted(_drawn(characters))} with these marks" if marks else _drawn(characters)
+
+
+def _piece(piece: Piece) -> str:
+    forms, first = (piece.forms, piece.marks), _form(piece.forms[0], piece.marks[0])
+    if forms == forms_of(piece.forms[0], piece.marks[0], rotate=True, reflect=True):
+        ways = f"{first}, turned or mirrored in any way"
+    elif forms == forms_of(piece.forms[0], piece.marks[0], rotate=True, reflect=False):
+        ways = f"{first}, turned in any way but never mirrored"
+    else:
+        ways = f"{' or '.join(map(_form, *forms))}, and not turned or mirrored"
+    amount = _range(Bounds(piece.low or None, piece.high) if piece.high != 0 else Bounds(0, 0))
+    return f"{amount} of {quoted(piece.name)} ({ways})"
+
+
+def _pieces(problem: Problem) -> Iterator[str]:
+    if not (dominoes := problem.set):
+        yield f"The tiles are {'; '.join(map(_piece, problem.pieces))}."
+        return
+    if isinstance(written := problem.spec["set"], list):
+        yield f"The tiles are just the numbered dominoes {', '.join(written)}."
+    else:
+        uses = Bounds(dominoes.low, dominoes.high) if dominoes.copies else bounds(written["each"])
+        first, last = (f"{end}-{end}" for end in (dominoes.first, dominoes.last))
+        yield f"The tiles are numbered dominoes: {_range(uses)} of each from {first} to {last}."
+    assert problem.numbers is not None
+    if (problem.numbers < 0).all():
+        yield "The numbers on the cells are to be chosen."
+        return
+    signs = {UNKNOWN: "?", HOLE: "."}
+    rows: Any = problem.numbers.reshape(problem.size).tolist()
+    table = " / ".join(" ".join(str(signs.get(number, number)) for number in row) for row in rows)
+    yield f"The cells show {table}{', where ? is to be chosen' * problem.chooses_numbers}."
+
+
+def tiles_called(which: Any) -> str:
+    """What `tiles` counts, in a constraint or a distribution."""
+    return _KINDS_OF_TILE.get(which, f"copies of {quoted(which)}")
+
+
+def _term(term: dict[str, Any]) -> str:
+    if "constant" in term:
+        return str(term["constant"])
+    if "tile" in term:
+        subject = f"1 if the tile {quoted(term['tile'])} is laid"
+    elif "boolean" in term:
+        subject = f"1 if {quoted(term['boolean'])} is true"
+    elif "number" in term:
+        subject = f"1 if the cell {term['cell']} shows {term['number']}"
+    else:
+        piece = f" by {quoted(term['piece'])}" if "piece" in term else ""
+        subject = f"how many of the cells {term['covered']} are covered{piece}"
+    return f"{term['weight']} × ({subject})"
+
+
+def _sum(terms: list[dict[str, Any]]) -> str:
+    return f"the sum {' + '.join(map(_term, terms)) or 0}"
+
+
+def _count(problem: Problem, written: dict[str, Any]) -> str:
+    if "tiles" in written:
+        counted = f"the number of {tiles_called(written['tiles'])}"
+    elif (which := written.get("cells")) in ("covered", "empty"):
+        counted = f"the number of {which} cells"
+    elif isinstance(which, dict):
+        counted = f"the number of covered cells that show {quoted(which['mark'])}"
+    elif which == "pips" and problem.set:
+        counted = "the sum of the numbers on the covered cells"
+    else:
+        counted = f"the number of cells under {quoted(which)}"
+    if isinstance(within := written.get("in"), str):
+        return f"{counted} within the region {quoted(within)}"
+    return counted if within is None else f"{counted} within the cells {within}"
+
+
+def _constraint(problem: Problem, written: dict[str, Any]) -> str:
+    if "terms" in written:
+        return f"In all, {_sum(written['terms'])} is {_range(bounds(written, 'terms'))}."
+    limits = [
+        f"{words} {quoted(written[key])}{' in turn' * isinstance(written[key], list)}"
+        for key, words in (("exactly", "exactly"), ("min", "at least"), ("max", "at most"))
+        if key in written
+    ]
+    each = written.get("each", "")
+    area = f"each {each.replace('x', '×')} window" if each[:1].isdigit() else f"each {each}"
+    limit = " and ".join(limits) or "any number"
+    return f"In {area if each else 'all'}, {_count(problem, written)} is {limit}."
+
+
+def _fault_free(problem: Problem, which: bool | str) -> list[str]:
+    fault = _fault(problem) if which is True else f"{which} {_fault(problem)}"
+    seams = ", seams included" * bool(problem.grid.glued)
+    return [f"Some tile crosses each {fault} that has cells on both sides{seams}."] * bool(which)
+
+
+def _apart(problem: Problem, written: Any) -> list[str]:
+    by, only = (written, None) if isinstance(written, str) else (written["by"], written["only"])
+    side = "along an edge" if len(problem.size) == 2 else "along a face"
+    return [f"{_CONTACTS[only]} {side if by == 'edges' else 'at any point'}."]
+
+
+def _goals(problem: Problem, goals: dict[str, Any]) -> Iterator[str]:
+    if problem.set and goals.keys() - {"unique"}:
+        yield "The frequency of a domino is the number of adjacent pairs that show its numbers."
+    for which, ends in goals.get("frequency", {}).items():
+        group = {"all": "each domino", "doubles": "each double", "non-doubles": "each non-double"}
+        yield f"The frequency of {group.get(which, which)} is {_range(bounds(ends))}."
+    for quantity, limits in problem.limits.items():
+        yield f"{_GOALS[quantity].capitalize()} is {_range(limits)}."
+    if "unique" in goals:
+        yield "There is just one way to tile the same numbers."
+
+
+def _objective(problem: Problem) -> Iterator[str]:
+    if not (goal := problem.goal):
+        return
+    if goal.quantity == "terms":
+        value = _sum(goal.parts)
+    elif goal.quantity == "count":
+        value = _count(problem, goal.parts)
+    elif goal.quantity == "distance":
+        target = quoted(goal.parts["distance"])
+        value = f"the sum, over the covered cells, of the squared differences from {target}"
+    elif goal.quantity == "faults":
+        value = f"the number of {_fault(problem)}s with cells on both sides that no tile crosses"
+    else:
+        value = _GOALS.get(goal.quantity, f"the {goal}")
+    better = "higher" if goal.maximize else "lower"
+    yield f"A solution's value is {value}, and a {better} one is better."
+
+
+# For each key of a spec: its sentences, from the problem and the key's value.
+_RULES: dict[str, Callable[[Problem, Any], Any]] = {
+    "cover": lambda _, cover: [_COVER[cover]],
+    "given": lambda _, tiles: [f"These tiles are laid: {quoted(tiles)}."],
+    "forbid": lambda _, tiles: [f"None of these tiles is laid: {quoted(tiles)}."],
+    "fault_free": _fault_free,
+    "tatami": lambda *_: ["No four tiles meet at a point."],
+    "regions": lambda _, table: [f"The cells' regions are {_table(table)}, where . is in none."],
+    "confined": lambda *_: ["Each tile lies within one region."],
+    "marks": lambda _, table: [f"A mark lies only on the same one or on . in {_table(table)}."],
+    "booleans": lambda _, names: [f"Each of {quoted(names)} may be true or false."],
+    "constraints": lambda problem, rows: [_constraint(problem, row) for row in rows],
+    "apart": _apart,
+    "connected": lambda _, which: [f"The {which} cells form at most one connected region."],
+    "symmetry": lambda _, names: [f"The tiling has the symmetry {quoted(names)}."],
+    "goals": _goals,
+}
+_WORDED_ELSEWHERE = {"name", "shape", "holes", "topology", "labels", "show"}
+_WORDED_ELSEWHERE |= {"pieces", "set", "numbers", "objective"}
+
+
+def problem_in_words(problem: Problem, sides: str | None = None) -> list[str]:
+    """With `sides`, such as `8xn`, the problem stands for each board of that shape."""
+    sentences = [*_board(problem, sides), *_pieces(problem)]
+    for key, worded in _RULES.items():
+        sentences += worded(problem, problem.spec[key]) if key in problem.spec else []
+    for key in sorted(problem.spec.keys() - _RULES.keys() - _WORDED_ELSEWHERE):
+        sentences.append(f"The rule `{key}: {quoted(problem.spec[key])}` of kernel/rules.py holds.")
+    return [*sentences, *_objective(problem)]

@@ -1,0 +1,175 @@
+"""What the checked claims of a result say, in the kernel's own words."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from .claims import Findings
+from .digests import digest
+from .problem import Problem
+from .problem_words import problem_in_words, quoted, tiles_called
+from .rules import read_problem
+
+Fields = dict[str, Any]
+
+_LONGEST = 2_000  # characters of a sentence, unless it is asked for in full
+_MOST_SENTENCES = 40  # about one problem, likewise
+
+
+class Proposition(NamedTuple):
+    problem: list[str]  # sentences
+    proved: list[str]
+
+
+def _solutions(problem: Problem) -> str:
+    """What counts are of."""
+    return "solutions with the best value" if problem.goal else "solutions"
+
+
+def _remainder(saved: Fields) -> str:
+    return f", modulo {saved['modulo']}" if "modulo" in saved else ""
+
+
+def _tiling(saved: Fields, _: Problem) -> str:
+    parts = ", ".join(f"`{name}`" for name in ("tiles", "numbers", "booleans") if name in saved)
+    frequencies = " It has the saved `frequencies`." * ("frequencies" in saved)
+    return f"There is a solution: the one saved under {parts}.{frequencies}"
+
+
+def _objective(saved: Fields, _: Problem) -> str:
+    whose = "The saved solution's" if "tiles" in saved else "The best"
+    return f"{whose} value is {saved['objective']}."
+
+
+def _optimality(saved: Fields, _: Problem) -> str:
+    return "No solution has a better value than the saved one."
+
+
+def _uniqueness(saved: Fields, problem: Problem) -> str:
+    unique = saved.get("unique", False)
+    if "unique_among" in saved and problem.goal:
+        return f"{'No other' if unique else 'Another'} solution has the best value too."
+    whatever = ", of any value" * bool(problem.goal)
+    if unique and problem.chooses_numbers and "unique_among" not in saved:
+        return f"The saved numbers have no other tiling{whatever}. Other numbers may fit too."
+    return f"There is {'just' if unique else 'more than'} one solution{whatever}."
+
+
+def _count(saved: Fields, problem: Problem) -> str:
+    counted = _solutions(problem)
+    if saved.get("up_to_symmetry"):
+        counted = f"classes of {counted}, under the turns and mirror images that keep the problem,"
+    return f"The number of {counted} is {saved['count']}{_remainder(saved)}."
+
+
+def _total(saved: Fields, problem: Problem) -> str:
+    total = saved.get("total", saved.get("count"))
+    return f"The number of all {_solutions(problem)} is {total}{_remainder(saved)}."
+
+
+def _fixed(saved: Fields, problem: Problem) -> str:
+    each = "; ".join(f"{entry['count']} by {entry['symmetry']}" for entry in saved["fixed"])
+    return f"So many {_solutions(problem)} are left unchanged{_remainder(saved)}: {each}."
+
+
+def _distribution(saved: Fields, problem: Problem) -> str:
+    by = saved.get("by")
+    counted = "faults" if by == "faults" else tiles_called(by)
+    each = ", ".join(f"{number} have {value}" for value, number in saved["distribution"].items())
+    return f"Of the {_solutions(problem)}, by their {counted}{_remainder(saved)}: {each or 'none'}."
+
+
+def _map(saved: Fields, problem: Problem) -> str:
+    return (
+        f"For each cell, so many {_solutions(problem)} have one of their "
+        f"{tiles_called(saved.get('map_of'))} there{_remainder(saved)}: {quoted(saved['map'])}."
+    )
+
+
+_OF_A_BOARD: dict[str, Callable[[Fields, Problem], str]] = {
+    "tiling": _tiling,
+    "impossibility": lambda *_: "There is no solution.",
+    "objective": _objective,
+    "optimality": _optimality,
+    "bound": lambda saved, _: f"No solution has a better value than {saved['bound']}.",
+    "uniqueness": _uniqueness,
+    "count": _count,
+    "total": _total,
+    "group_order": lambda saved, _: (
+        f"So many turns and mirror images keep the problem: {saved['group_order']}."
+    ),
+    "fixed": _fixed,
+    "distribution": _distribution,
+    "map": _map,
+    "placements": lambda _, problem: (
+        f"Each tile under `placements` is in as many {_solutions(problem)} as its `count` says."
+    ),
+}
+
+
+def _sizes(family: Fields) -> str:
+    sides = (family[axis] for axis in ("rows", "columns", "layers") if axis in family)
+    return "×".join(
+        f"({first}+{step}{letter})" if step else str(first)
+        for (first, step), letter in zip(sides, "ijk", strict=False)
+    )
+
+
+def _of_a_theorem(saved: Fields, checked: list[str]) -> Iterator[str]:
+    starts = {
+        "solved": "There is a solution at these sizes, for all whole i, j, k ≥ 0",
+        "impossible": "There is no solution at these sizes, for all whole i, j, k ≥ 0",
+        "unknown": "Nothing is claimed of these sizes",
+    }
+    for status, start in starts.items() if "families" in checked else ():
+        if sizes := [
+            _sizes(each) for each in saved.get("families", []) if each["status"] == status
+        ]:
+            yield f"{start}: {', '.join(sizes)}."
+    if "families" in checked and "completeness" in checked:
+        yield "Each size of the board is among those."
+
+
+def _of_a_sequence(saved: Fields, checked: list[str]) -> Iterator[str]:
+    letter = next(filter(str.isalpha, saved["spec"]["shape"].replace("x", "")))
+    yield f"Let a({letter}) be the number of solutions, where {letter} = 0 is the empty board."
+    if "function" in checked:
+        yield (
+            f"The sum of a({letter}) t^{letter} is P(t)/Q(t), where P has the coefficients "
+            f"{saved['numerator']} and Q has {saved['denominator']}, from the constant term on."
+        )
+    if "terms" in checked:
+        yield f"From {letter} = {saved['offset']} on, it is {', '.join(saved['terms'])}."
+    if "far_term" in checked:
+        yield f"a({saved['at']}) is {saved['count']}{_remainder(saved)}."
+
+
+def _shortened(sentence: str) -> str:
+    if len(sentence) <= _LONGEST:
+        return sentence
+    return f"{sentence[:_LONGEST]} ... (cut short; digest {digest(sentence)}; --full prints it all)"
+
+
+def _shortened_all(sentences: list[str]) -> list[str]:
+    kept, rest = sentences[:_MOST_SENTENCES], sentences[_MOST_SENTENCES:]
+    more = f"... ({len(rest):,} more sentences; digest {digest(rest)}; --full prints them all)"
+    return [*map(_shortened, kept), *([more] if rest else [])]
+
+
+def proposition_of(findings: Findings, full: bool) -> Proposition:
+    """For a result that has a checked claim."""
+    saved = findings.fields
+    checked = [claim.name for claim in findings.claims if claim.verdict == "checked"]
+    is_theorem = not {"families", "completeness"}.isdisjoint(checked)
+    if is_theorem or not {"function", "terms"}.isdisjoint(checked):
+        from .families.sizes import member_of
+
+        problem = problem_in_words(member_of(saved["spec"], 1), saved["spec"]["shape"])
+        proved = list((_of_a_theorem if is_theorem else _of_a_sequence)(saved, checked))
+    else:
+        problem = problem_in_words(read := read_problem(saved["spec"]))
+        proved = [_OF_A_BOARD[name](saved, read) for name in checked if name in _OF_A_BOARD]
+    if full:
+        return Proposition(problem, proved)
+    return Proposition(_shortened_all(problem), _shortened_all(proved))
