@@ -59,13 +59,13 @@ def python(tmp_path):
 
 
 def test_compiling_is_announced_and_off_the_clock_even_with_nowhere_to_save(python, tmp_path):
-    (tmp_path / "file").touch()
+    (in_the_way := tmp_path / "__pycache__").touch()
     said, notes = python(
         "print(call(Worker(), job, seconds=0.9))",
-        NUMBA_CACHE_DIR=str(tmp_path / "file" / "cache"),
-        NUMBA_CACHE_LOCATOR_CLASSES="UserProvidedCacheLocator",
+        **dict.fromkeys(["NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "HOME"], str(in_the_way)),
     )
     assert said == "(42, True)" and notes.count("Compiling") == 1
+    assert not list(tmp_path.rglob("*.nbc"))
 
 
 def test_a_lane_that_loses_the_race_keeps_what_it_was_compiling(python, tmp_path):

@@ -6,11 +6,8 @@ asked for in compiled form.
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 from pavage.processes.inside import compiling
@@ -24,15 +21,9 @@ _unregistered: list[Callable[..., Any]] = []
 
 
 def helper(function: F) -> F:
-    """Lets the kernels of the same folder call this function."""
+    """Lets kernels call this function."""
     _unregistered.append(function)
     return function
-
-
-@cache
-def _helpers_checksum(folder: Path) -> int:
-    sources = map(Path.read_bytes, sorted(folder.glob("*.py")))
-    return zlib.crc32(b"".join(source for source in sources if b"@helper" in source))
 
 
 @cache
@@ -69,10 +60,20 @@ def _is_ours(function: Callable[..., Any]) -> bool:
     return (function.__module__ or "").startswith("pavage.")
 
 
+def adopt(dispatcher: Any, needs_libraries: bool = True) -> None:
+    """Keeps the compilations of a Numba function on disk, and off the clock."""
+    from pavage.jit.cache import LoopCache
+
+    report_compilations()
+    if hasattr(dispatcher, "py_func"):  # under NUMBA_DISABLE_JIT it is the plain function
+        dispatcher._cache = LoopCache(dispatcher.py_func, needs_libraries)
+
+
 class Kernel(Generic[F]):
     """A function in the subset of Python that Numba compiles."""
 
     numba_loaded = False
+    _needs_libraries = True
 
     def __init__(self, function: F) -> None:
         self.python = function
@@ -81,24 +82,16 @@ class Kernel(Generic[F]):
         import numba
 
         dispatcher = numba.njit(nogil=True, **options)(self.python)
-        with suppress(RuntimeError):  # there is no folder to write in, so each process compiles
-            self._cache(dispatcher)
+        adopt(dispatcher, self._needs_libraries)
         return dispatcher
-
-    def _cache(self, dispatcher: Any) -> None:
-        dispatcher.enable_caching()
 
     @cached_property
     def compiled(self) -> F:
         from numba.extending import register_jitable
 
-        report_compilations()
         while _unregistered:
             register_jitable(_unregistered.pop())
         Kernel.numba_loaded = True
-        # Numba's cache watches only a kernel's own file, but goes by the function's name.
-        checksum = _helpers_checksum(Path(self.python.__code__.co_filename).parent)
-        self.python.__qualname__ = f"{self.python.__name__}_{checksum:08x}"
         return cast(F, self._dispatcher())
 
     def for_work(self, seconds: float) -> F:
@@ -124,18 +117,7 @@ class BareKernel(InlinedKernel[F]):
     nothing. It also loads in half the time, because it needs none of Numba's libraries.
     """
 
+    _needs_libraries = False
+
     def _dispatcher(self, **options: bool | str) -> Any:
         return super()._dispatcher(_nrt=False, **options)
-
-    def _cache(self, dispatcher: Any) -> None:
-        from numba.core.caching import FunctionCache
-
-        class Cache(FunctionCache):  # type: ignore[misc]
-            def load_overload(self, signature: Any, context: Any) -> Any:
-                context.refresh = lambda: None  # it would import those libraries, and SciPy
-                try:
-                    return super().load_overload(signature, context)
-                finally:
-                    del context.refresh
-
-        dispatcher._cache = Cache(self.python)
