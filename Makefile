@@ -4,13 +4,21 @@ OUT ?= out/$@
 FORMAT ?= cnf
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+LOWEST := .venv/lowest
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+
+# Between them, these tests use every dependency.
+LOWEST_TESTS := answers api backends bad_input batch bundle clause_proofs compare count \
+	count_commands drawings encoders exact_cover export_family files first_use goals_command growing \
+	large_proofs limits matching outside pictures puzzles released report result_fields sequences \
+	specs verify verify_folders weights
 
 # The shell reads SPEC from the environment, so that any file name stays one word.
 export SPEC_PATH := $(value SPEC)
 unexport SPEC
 NEED_SPEC = test -n "$$SPEC_PATH" || { echo "usage: make $@ SPEC=FILE [ARGS=...]" >&2; exit 2; }
 
-.PHONY: setup solve prove classify count sequence generate batch compare report export test test-slow lint bench images
+.PHONY: setup solve prove classify count sequence generate batch compare report export test test-slow test-lowest lint bench images always
 
 # One problem compiles just the loops that it needs. Longer work has all of them compiled ahead.
 setup: .venv/.compiled
@@ -43,6 +51,11 @@ test: .venv/.dev .venv/.compiled
 test-slow: .venv/.dev .venv/.compiled
 	$(BIN)/pytest -n auto -m slow $(ARGS)
 
+# With the oldest version of each dependency that pyproject.toml allows.
+test-lowest: .venv/.lowest
+	$(LOWEST)/bin/pavage compile
+	$(LOWEST)/bin/pytest -n auto -m "not slow" $(ARGS) $(LOWEST_TESTS:%=tests/test_%.py)
+
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -57,9 +70,18 @@ bench: .venv/.peers
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # Set-up writes to standard error, so that standard output has only the answer.
-.venv/.run: pyproject.toml
+# A .venv whose Python is old, has no pip or has gone is made afresh.
+.venv/.run: pyproject.toml $(if $(realpath $(BIN)/python),,always)
+	@if ! { $(BIN)/python $(IS_RECENT) && $(BIN)/python -m pip --version; } >/dev/null 2>&1; then \
+		if ! $(PYTHON) $(IS_RECENT) 2>/dev/null; then \
+			found=$$($(PYTHON) --version 2>&1) || found="missing or does not start"; \
+			echo "Pavage needs Python 3.11 or newer, but $(PYTHON) is $$found." >&2; \
+			echo "Install a newer one and name it, as in: make setup PYTHON=python3.13" >&2; \
+			exit 2; \
+		fi; \
+		$(PYTHON) -m venv --clear .venv >&2; \
+	fi
 	@echo "Setting up .venv ..." >&2
-	@test -x $(BIN)/python || $(PYTHON) -m venv .venv >&2
 	@$(PIP) 'pip>=25.1' >&2
 	@$(PIP) --editable . >&2
 	@$(BIN)/python -m compileall -q pavage >&2
@@ -71,6 +93,16 @@ bench: .venv/.peers
 
 .venv/.dev: .venv/.run
 	@$(PIP) --editable '.[cluster,cpsat]' --group dev >&2
+	@touch $@
+
+# pip cannot choose the oldest versions, and uv can. The test tools are the newest that fit them.
+.venv/.lowest: .venv/.run
+	@$(PIP) uv >&2
+	@$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	@$(BIN)/uv pip compile --quiet --python $(LOWEST)/bin/python pyproject.toml --all-extras \
+		--resolution lowest-direct --only-binary :all: --no-deps --output-file $(LOWEST)/versions.txt
+	@$(BIN)/uv pip install --quiet --python $(LOWEST)/bin/python --compile-bytecode \
+		--constraint $(LOWEST)/versions.txt --editable '.[cluster,cpsat]' --group test
 	@touch $@
 
 .venv/.peers: .venv/.run

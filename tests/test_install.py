@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -56,3 +57,44 @@ def test_make_takes_any_file_name(tmp_path, target, answer):
     assert answer in run(
         "make", "-o", ".venv/.run", target, f"SPEC={spec}", "ARGS=--json", cwd=ROOT
     )
+
+
+def make_set_up(folder, python):
+    """Runs the Makefile's set-up in an empty folder, as far as the installing of packages."""
+    for name in ("Makefile", "pyproject.toml"):
+        shutil.copy(ROOT / name, folder)
+    words = ["make", ".venv/.run", f"PYTHON={python}", "PIP=true"]
+    return subprocess.run(words, cwd=folder, capture_output=True, text=True)
+
+
+def old_python(path):
+    """This Python, claiming to be 3.9."""
+    (site := path.with_name("old-site")).mkdir(parents=True)
+    (site / "sitecustomize.py").write_text("import sys; sys.version_info = (3, 9, 6)")
+    path.write_text(f'#!/bin/sh\nPYTHONPATH="{site}" exec "{sys.executable}" "$@"\n')
+    path.chmod(0o755)
+    return path
+
+
+def test_an_old_python_is_refused_before_anything_is_made(tmp_path):
+    done = make_set_up(tmp_path, old_python(tmp_path / "python3"))
+    assert done.returncode == 2 and "needs Python 3.11 or newer" in done.stderr
+    assert not (tmp_path / ".venv").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", ["old Python", "no pip", "Python has gone"])
+def test_a_broken_venv_is_made_afresh(tmp_path, fault):
+    python = tmp_path / ".venv" / "bin" / "python"
+    if fault == "old Python":
+        old_python(python)
+    elif fault == "no pip":
+        run(sys.executable, "-m", "venv", "--without-pip", tmp_path / ".venv")
+    else:
+        python.parent.mkdir(parents=True)
+        python.symlink_to(tmp_path / "gone")
+        (stamp := tmp_path / ".venv" / ".run").touch()
+        os.utime(stamp, (time.time() + 60,) * 2)  # the set-up had been finished
+    done = make_set_up(tmp_path, sys.executable)
+    assert done.returncode == 0, done.stderr
+    run(python, "-c", "import sys, pip; assert sys.version_info >= (3, 11)")

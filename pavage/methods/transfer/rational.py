@@ -31,7 +31,7 @@ class Rational(NamedTuple):
     @staticmethod
     def of_series(terms: Sequence[int], denominator: Any) -> Rational:
         """In lowest terms. There must be more terms than the degree of the numerator."""
-        above = fmpz_poly(list(terms)).mul_low(denominator, len(terms))
+        above = (fmpz_poly(list(terms)) * denominator).truncate(len(terms))
         common = above.gcd(denominator)
         common *= common[0]  # it divides a polynomial that starts with 1, so this is a sign
         return Rational(_integers(above // common) or [0], _integers(denominator // common))
