@@ -15,7 +15,7 @@ import click
 from pavage import __version__
 from pavage.cli.streams import protect_streams, show_status
 from pavage.errors import BadInput, CheckFailed, SolverFailed
-from pavage.processes import watchdog
+from pavage.processes import set_own_default, watchdog
 
 # Command -> the module that defines it. Only the one that runs is imported.
 COMMANDS = {
@@ -96,7 +96,7 @@ def _leave(status: int) -> None:
 
 def main() -> NoReturn:
     # Starting NumPy's linear algebra threads takes longer than solving a small board.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    set_own_default("OPENBLAS_NUM_THREADS", "1")
     protect_streams()
     gc.set_threshold(100_000)  # imports make many objects and no garbage
     watchdog.show_status = show_status

@@ -1,7 +1,8 @@
 """Worker processes that can always be stopped, and the one watchdog that enforces their limits."""
 
 from pavage.processes.inside import LimitReached, announce, clock, portable, publish
-from pavage.processes.machine import cores, cpu_seconds, default_memory
+from pavage.processes.machine import cores, cpu_seconds, default_memory, total_memory
+from pavage.processes.surroundings import callers_environment, set_own_default
 from pavage.processes.watchdog import POLL_SECONDS, attend, call
 from pavage.processes.worker import Message, Worker
 
@@ -13,10 +14,13 @@ __all__ = [
     "announce",
     "attend",
     "call",
+    "callers_environment",
     "clock",
     "cores",
     "cpu_seconds",
     "default_memory",
     "portable",
     "publish",
+    "set_own_default",
+    "total_memory",
 ]

@@ -18,7 +18,10 @@ from pavage.errors import BadInput, CheckFailed, SolverFailed
 # The first three reach whoever started the job. The watchdog keeps the others to itself.
 Kind = Literal["progress", "done", "error", "status", "compiling", "inherited", "workers"]
 
-_COMPILING = "Compiling some loops for this machine. That happens once, outside any time limit."
+_COMPILING = (
+    "Compiling some loops for this machine, outside any time limit. "
+    "They are kept for later runs if a cache folder is writable."
+)
 
 
 class LimitReached(Exception):
@@ -110,14 +113,16 @@ def serve(descriptor: int, scratch: str, forked: bool) -> NoReturn:
     global _parent, _lock, _clock
     try:
         _parent, _lock, _clock = Connection(descriptor), threading.RLock(), Stopwatch()
-        tempfile.tempdir = os.environ["TMPDIR"] = scratch
+        tempfile.tempdir = scratch
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)  # a solver's chatter must not mix with answers
         if forked:  # all that it holds so far is the caller's
             unit = 1 if sys.platform == "darwin" else 1024
             _send("inherited", unit * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
         while True:
-            job, arguments, behind = _parent.recv()
+            job, arguments, behind, environment = _parent.recv()
+            if environment:
+                environment.take_on()
             _clock.set(time.monotonic() - behind)
             try:
                 kind: Kind = "done"

@@ -1,4 +1,4 @@
-"""What this machine has to give."""
+"""What this machine has to give, within the limits of a container or a Slurm job."""
 
 from __future__ import annotations
 
@@ -7,18 +7,36 @@ import resource
 import sys
 import time
 from contextlib import suppress
-from functools import cache
+
+from pavage.processes import cgroups
 
 _MEMORY_SHARE = 0.8  # so that a job ends as `unknown` before the system starts killing
 
 
+def _from_slurm(name: str) -> int:
+    """0 stands for no limit, as it does in Slurm."""
+    value = os.environ.get(f"SLURM_{name}", "")
+    return int(value) if value.isdecimal() else 0
+
+
+def _slurm_cores() -> int:
+    return _from_slurm("CPUS_PER_TASK") or _from_slurm("CPUS_ON_NODE")
+
+
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    present = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(filter(None, [present, _slurm_cores(), *cgroups.core_limits()]))
 
 
-@cache
+def total_memory() -> int:
+    """In bytes."""
+    present = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    megabytes = _from_slurm("MEM_PER_NODE") or _from_slurm("MEM_PER_CPU") * _slurm_cores()
+    return min(filter(None, [present, megabytes * 2**20, *cgroups.memory_limits()]))
+
+
 def default_memory() -> int:
-    return int(_MEMORY_SHARE * os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    return int(_MEMORY_SHARE * total_memory())
 
 
 def cpu_seconds(running_too: bool = False) -> float:

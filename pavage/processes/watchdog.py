@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 POLL_SECONDS = 0.1  # between looks at a busy worker's memory
 _UNWATCHED_SECONDS = 1.0  # without a memory limit: short jobs are spared the loading of psutil
+_FASTEST_GROWTH = 4 * 2**30  # bytes a second; a small container could be full within that time
 _QUIET_SECONDS = 3.0  # before a job's status is first shown
 _STATUS_GAP_SHARE, _LONGEST_STATUS_GAP = 0.5, 60.0  # of the time so far, until it is shown again
 
@@ -23,9 +24,10 @@ show_status: Callable[[float, str], None] | None = None
 
 def _passed_limit(worker: Worker, shared_memory: int) -> str | None:
     elapsed = worker.stopwatch.read()
-    memory_limit = worker.memory_limit or default_memory()
+    memory_limit = worker.memory_limit or shared_memory
     late = elapsed >= worker.time_limit
-    watched = worker.memory_limit or elapsed >= _UNWATCHED_SECONDS
+    unwatched_seconds = min(_UNWATCHED_SECONDS, shared_memory / _FASTEST_GROWTH)
+    watched = worker.memory_limit or elapsed >= unwatched_seconds
     if late or (watched and elapsed >= worker.measured_at + POLL_SECONDS):
         worker.measure(exact_above=min(memory_limit, shared_memory))
         if worker.memory > memory_limit:

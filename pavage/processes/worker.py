@@ -25,10 +25,29 @@ from typing import Any, Literal
 
 from pavage.errors import SolverFailed
 from pavage.processes.inside import Stopwatch, clock, compiling, serve
+from pavage.processes.surroundings import Environment, inheritance
 
 Message = tuple[Literal["progress", "done", "error"], Any]
 
 _GUARD = 'trap "" INT HUP TERM; read done || { kill -s KILL -- "-$1"; sleep 0.1; rm -rf "$2"; }'
+
+# The module path goes in the arguments. In PYTHONPATH, it would reach outside solvers too.
+_SPAWNED = """import sys
+descriptor, scratch, *sys.path[:] = sys.argv[1:]
+from pavage.processes.inside import serve
+serve(int(descriptor), scratch, forked=False)"""
+
+
+def _bytes_held(process: Any, exact: bool) -> int:
+    """Of a psutil process. The exact figure leaves out the pages that it shares."""
+    import psutil
+
+    with suppress(psutil.Error):  # it may have just ended
+        if exact:
+            with suppress(psutil.AccessDenied):  # macOS tells that of no other process
+                return int(process.memory_full_info().uss)
+        return int(process.memory_info().rss)
+    return 0
 
 
 class Worker:
@@ -51,17 +70,18 @@ class Worker:
         self._spawned: subprocess.Popen[bytes] | None = None
         self._exit_status: int | None = None
         self._scratch = scratch = tempfile.mkdtemp(prefix="pavage-")
+        self._inheritance = inheritance(scratch)
+        self._environment: Environment | None = None  # as the worker has it
         self.connection, theirs = Pipe()
         if inherit or (threading.active_count() == 1 and sys.platform == "linux"):
             self.pid = self._fork(theirs, scratch, inherit)
+            self._environment = Environment.now()
         else:
-            arguments = f"{theirs.fileno()}, {scratch!r}, forked=False"
-            code = f"from pavage.processes.inside import serve; serve({arguments})"
+            arguments = [str(theirs.fileno()), scratch, *map(str, sys.path)]
             self._spawned = subprocess.Popen(
-                [sys.executable, "-P", "-c", code],
+                [sys.executable, "-P", "-c", _SPAWNED, *arguments],
                 pass_fds=[theirs.fileno()],
                 process_group=0,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             )
             self.pid = self._spawned.pid
         theirs.close()
@@ -107,6 +127,12 @@ class Worker:
     def compiling(self) -> bool:
         return self.stopwatch.holds > 0
 
+    def reusable(self) -> bool:
+        """Whether an idle worker is still there, and would do a job just as a new one would."""
+        if not self.alive or self.connection.poll():
+            return False
+        return self._inheritance == inheritance(self._scratch)
+
     def fileno(self) -> int:
         return self.connection.fileno()
 
@@ -120,8 +146,10 @@ class Worker:
 
     def start(self, job: Callable[..., Any], *arguments: Any) -> None:
         self.status = ""
+        known, self._environment = self._environment, Environment.now()
+        changed = None if self._environment == known else self._environment
         with suppress(ConnectionError):  # `receive` reports the death
-            self.connection.send((job, arguments, time.monotonic() - clock()))
+            self.connection.send((job, arguments, time.monotonic() - clock(), changed))
 
     def receive(self) -> Message | None:
         """Reads one message, and returns it if it is from the job to its caller.
@@ -187,9 +215,9 @@ class Worker:
             process = psutil.Process(self.pid)
             started = process.children(recursive=True)
             own = max(process.memory_info().rss - self._inherited, 0)
-            total = own + sum(member.memory_info().rss for member in started)
+            total = own + sum(_bytes_held(member, exact=False) for member in started)
             if total > exact_above:
-                total = own + sum(member.memory_full_info().uss for member in started)
+                total = own + sum(_bytes_held(member, exact=True) for member in started)
             self.memory, self.peak_memory = total, max(self.peak_memory, total)
             times = (member.cpu_times() for member in (process, *started))
             self.cpu_seconds = sum(

@@ -112,7 +112,7 @@ def borrowed_worker() -> Iterator[Worker]:
     Users' own backends live only in the caller's memory, so with those each call forks anew.
     """
     with _idle_lock:
-        while _idle and (not _idle[-1].alive or _idle[-1].connection.poll()):
+        while _idle and not _idle[-1].reusable():
             _idle.pop().close()
         worker = _idle.pop() if _idle and not own_parts() else Worker(inherit=bool(own_parts()))
     try:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import platform
 import re
 import time
@@ -11,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from pavage import __version__
-from pavage.processes import cores
+from pavage.processes import cores, total_memory
 from pavage.runner.jobs import Fields
 from pavage.search.registry import registered
 
@@ -32,7 +31,7 @@ def machine() -> Fields:
         "system": f"{platform.system()} {platform.release()}",
         "processor": _processor(),
         "cores": cores(),
-        "memory": os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"),
+        "memory": total_memory(),
     }
 
 

@@ -68,7 +68,7 @@ class Lane:
         self.keepable = _LARGEST_KEPT_WORKER
 
     def start(self, work: Work, jobs: list[Job], seconds: float) -> None:
-        if self.worker and self.worker.connection.poll():  # it died while idle
+        if self.worker and not self.worker.reusable():
             self.close()
         self.worker = self.worker or Worker(inherit=bool(own_parts()))
         self.work, self.waiting, self.done = work, deque(jobs), 0

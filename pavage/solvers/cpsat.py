@@ -77,7 +77,7 @@ def _solver(run: Run) -> Any:
 
     solver = CpSolver()
     solver.parameters.catch_sigint_signal = False
-    solver.parameters.num_workers = run.threads or 0
+    solver.parameters.num_workers = run.cores
     if run.seed is not None:
         solver.parameters.random_seed = run.seed
     for key, value in run.options.items():

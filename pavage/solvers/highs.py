@@ -124,7 +124,9 @@ class Highs(Backend):
         if answer := trivial_answer(ilp):
             return answer
         # The default gap of 1e-4 calls near misses optimal.
-        options = {"mip_rel_gap": 0.0, "random_seed": run.seed or 0, "threads": run.threads or 0}
+        # Left to itself HiGHS takes half the cores, but of the whole machine.
+        threads = run.threads or (run.cores + 1) // 2
+        options = {"mip_rel_gap": 0.0, "random_seed": run.seed or 0, "threads": threads}
         options["mip_detect_symmetry"] = ilp.size <= _SYMMETRY_VARIABLES
         with problem.encoding():
             program = lightened(ilp)
