@@ -57,13 +57,13 @@ def _folder_identity() -> tuple[int, int] | None:
     return None
 
 
-def _new_folder_mode(scratch: str) -> int | None:
+def _new_file_mode(scratch: str) -> int | None:
     """Shows the umask. `os.umask` reads it only by changing it, under the feet of other threads."""
     probe = os.path.join(scratch, "umask")
     with suppress(OSError):
-        os.mkdir(probe)
+        os.close(os.open(probe, os.O_CREAT, 0o777))
         mode = os.stat(probe).st_mode
-        os.rmdir(probe)
+        os.remove(probe)
         return mode
     return None
 
@@ -72,7 +72,7 @@ def inheritance(scratch: str) -> tuple[object, ...]:
     """All else that a worker would take from this process if it started now."""
     return (
         _folder_identity(),
-        _new_folder_mode(scratch),
+        _new_file_mode(scratch),
         tempfile.gettempdir(),
         list(sys.path),
         (os.geteuid(), os.getegid(), os.getgroups()),
