@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import errno
+
 from pavage.kernel.errors import CheckFailed as CheckFailed
 from pavage.kernel.errors import require as require
 
@@ -28,6 +30,18 @@ class Unsupported(BadInput):
 
 class SolverFailed(Exception):
     """A solver crashed or returned an error."""
+
+
+class Contradiction(CheckFailed):
+    """A checked solution refutes what a method has claimed, so nothing known can be trusted."""
+
+
+def disk_full(error: BaseException) -> str | None:
+    """The reason to give, if this error says that a temporary file could not grow."""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        cause = f"the disk for temporary files is full ({error.strerror})"
+        return f"{cause}; free some space, or set TMPDIR to another folder"
+    return None
 
 
 class Interrupted(KeyboardInterrupt):

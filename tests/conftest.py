@@ -19,6 +19,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in the command; its threads only cost time
+os.environ["PAVAGE_STRICT"] = "1"  # or another method's answer would hide a method's error
 
 # A background job starts with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -139,7 +139,8 @@ def test_a_race_within_a_lane_pauses_with_it():
     assert (result.status, result.backend) == ("solved", "counting")
 
 
-def test_a_lane_that_crashes_or_lies_drops_out():
+def test_a_lane_that_crashes_or_lies_drops_out(monkeypatch):
+    monkeypatch.delenv("PAVAGE_STRICT")
     result, failures, _ = race({"shape": "4x4"}, Crashing, Wrong, Slow, threads=1)
     assert (result.status, result.backend) == ("solved", "slow")
     assert "crashed" in failures["crashing"] and "wrong solution" in failures["wrong"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pavage.errors import CheckFailed, require
+from pavage.errors import CheckFailed, Contradiction, require
 from pavage.geometry import Solution
 from pavage.processes import clock, publish
 from pavage.results import Result
@@ -186,7 +186,9 @@ class Search:
     def _keep(self, solution: Solution, facts: Facts, backend: str) -> bool:
         if self.impossible or (self.bound is not None and self._beats(facts.objective, self.bound)):
             claim = "impossible" if self.impossible else f"that {self.bound} cannot be beaten"
-            raise CheckFailed(f"{self.backend} said {claim}, but that is wrong; {backend} shows it")
+            raise Contradiction(
+                f"{self.backend} said {claim}, but that is wrong; {backend} shows it"
+            )
         improves = self._beats(facts.objective, self.to_beat) if self.spec.objective else True
         if improves:
             self.solution, self.facts, self.backend = solution, facts, backend
@@ -319,7 +321,7 @@ class Search:
         return Findings(*(getattr(self, name) for name in Findings._fields))
 
     def adopt(self, found: Findings) -> None:
-        """Takes in what a lane knows. Methods that contradict each other raise CheckFailed."""
+        """Takes in what a lane knows. Methods that contradict each other raise Contradiction."""
 
         def here(solution: Solution | None) -> Solution | None:
             return solution and solution.on(self.board)
@@ -331,7 +333,7 @@ class Search:
             self.unique, self.other = found.unique, here(found.other)
         beaten = found.bound is not None and self._beats(self.to_beat, found.bound)
         if beaten or (found.impossible and self.solution):
-            raise CheckFailed(f"{found.backend} ruled out a solution that {self.backend} found")
+            raise Contradiction(f"{found.backend} ruled out a solution that {self.backend} found")
         if found.impossible:
             self.exhausted(found.backend)
         if changed or found.impossible or not self.counters:
@@ -339,6 +341,5 @@ class Search:
         changed |= self.tighten(found.bound)
         if found.proof and found.proof.best == self.to_beat:
             self.proof = found.proof
-        self.reason = found.reason or self.reason
         if changed and (self.spec.objective or self.spec.is_puzzle):
             self.publish()

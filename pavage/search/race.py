@@ -10,6 +10,7 @@ from __future__ import annotations
 import mmap
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -157,7 +158,8 @@ class Race:
         # What a lane imports is lost with it. A process that keeps racing, as in a batch, loads it.
         _times_raced[name] = _times_raced.get(name, 0) + 1
         if _times_raced[name] == 2:
-            entrant.backend.load()
+            with suppress(Exception):  # the lane will meet the same error, and report it
+                entrant.backend.load()
         _work_of_new_lane = work
         try:
             self.lanes[entrant] = worker = Worker(inherit=True)

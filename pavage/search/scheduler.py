@@ -39,8 +39,16 @@ def run_here(question: Question, entrant: Entrant, run: Run, seconds: float) -> 
         may_race = isinstance(why, OutOfPatience) and seconds < inf and not question.racing
         if not may_race:
             question.end(entrant, why)
+    except Exception as error:
+        question.end(entrant, error)
     else:
         question.end(entrant, None)
+
+
+def _needs_no_lane(question: Question, alone: Entrant) -> bool:
+    """Without one, the time limit kills this process, which then could not report an error."""
+    has_error = any(entrant.is_broken for entrant in question.entrants)
+    return not alone.raced and not has_error and question.can_wait_for(alone)
 
 
 def schedule(question: Question, run: Run, quick: bool = False) -> Generator[News, None, None]:
@@ -60,7 +68,7 @@ def schedule(question: Question, run: Run, quick: bool = False) -> Generator[New
         with Race(question, run) as race:
             while (wanted := race.wanted()) and run.seconds_left():
                 alone = wanted[0]
-                if len(wanted) == 1 and not alone.raced and question.can_wait_for(alone):
+                if len(wanted) == 1 and _needs_no_lane(question, alone):
                     yield from run_here(question, alone, run, min(alone.cost.limit, alone.limit))
                 else:
                     yield from race.turn(wanted)

@@ -6,11 +6,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pavage.errors import BadInput, CheckFailed, SolverFailed
+from pavage.errors import Unsupported
 from pavage.processes import announce
 from pavage.results import Result
 from pavage.search.loop import Search
-from pavage.search.questions import Entrant, Question, entered
+from pavage.search.questions import (
+    Entrant,
+    Question,
+    entered,
+    out_of_time,
+    raise_error_of,
+    reasons_of,
+)
 from pavage.search.registry import (
     FIRST,
     ROW,
@@ -21,7 +28,7 @@ from pavage.search.registry import (
     rows_that,
 )
 from pavage.search.scheduler import settle
-from pavage.solvers.base import Answer, Backend, Batches, Problem, Run, TooLarge
+from pavage.solvers.base import NEVER, Answer, Backend, Batches, Problem, Run, TooLarge
 from pavage.solvers.rounds import rounds
 from pavage.spec import Spec
 
@@ -31,6 +38,7 @@ if TYPE_CHECKING:
 Trace = Callable[[int | None, int | None], None]  # takes each better value and bound
 
 _SIMPLER_SECONDS = 1.0  # that a method may take in all, once there is a longer certificate
+_LAST_MOMENTS = 0.1  # of the time so far: a solver may stop this much before its limit
 _RANK = {row.name: len(ROWS) if row.long_proofs else rank for rank, row in enumerate(ROWS)}
 
 
@@ -78,23 +86,36 @@ def _can_certify(search: Search, entrant: Entrant) -> bool:
 
 
 def explain_failure(question: Question) -> None:
-    """If nothing was learnt, an entrant's error is the answer. Otherwise its excuse is kept."""
-    search = question.search
-    failures = [entrant.failure for entrant in question.entrants if entrant.failure]
-    if not failures or not search.run.seconds_left():
+    """If nothing was learnt, an entrant's error is the answer. Otherwise their reasons are kept."""
+    search, entrants = question.search, question.entrants
+    if not search.run.seconds_left():
+        search.reason = out_of_time(entrants)
         return
-    errors = [f for f in failures if isinstance(f, BadInput | CheckFailed | SolverFailed)]
-    if errors and (search.settled or not search.solution):
-        raise errors[0]
-    search.reason = "; ".join(dict.fromkeys(map(str, failures)))
+    if search.settled or not search.solution:
+        raise_error_of(entrants)
+    search.reason = "; ".join(reasons_of(entrants)) or None
+
+
+def _explain_unknown(question: Question) -> None:
+    """Every method has ended or stayed out, with time to spare and nothing found."""
+    search = question.search
+    finders = [entrant for entrant in question.entrants if entrant.row.can("find")]
+    if all(entrant.cost == NEVER for entrant in finders):
+        cause = f"no method takes this problem; {search.reason or 'each refuses one of its rules'}"
+        raise Unsupported(cause, where=search.spec.source.name)
+    silent = [entrant.row.name for entrant in finders if entrant.finished and not entrant.reason]
+    gave_up = f"{', '.join(silent)}: gave up" if silent else None
+    search.reason = "; ".join(filter(None, (search.reason, gave_up)))
 
 
 def _decide(search: Search, run: Run, quick: bool = False) -> Solving:
     rows = rows_that("find", "refute", "certify") if search.proving else rows_that("find", "refute")
     question = Solving(search, entered(rows, search.problem, "solve"))
     settle(question, run, quick)
-    if not search.settled:
+    if not (search.settled or quick):
         explain_failure(question)
+        if not search.solution and run.seconds_left():
+            _explain_unknown(question)
     return question
 
 
@@ -117,10 +138,12 @@ def _certify(search: Search, run: Run, earlier: list[Entrant]) -> None:
     if not search.proof:
         question.entrants += [entrant for entrant in earlier if entrant.row.can("certify")]
         explain_failure(question)
-        if run.certificate and run.seconds_left() and not search.reason:
+        if not search.reason:
+            kind = f"`{run.certificate}` " if run.certificate else ""
+            advice = "; leave out --certificate" if run.certificate else ""
             search.reason = (
-                f"{search.backend} found it {search.status}, but no `{run.certificate}` "
-                "certificate was found; leave out --certificate"
+                f"{search.backend} found it {search.status}, but no {kind}certificate was found"
+                f"{advice}"
             )
 
 
@@ -172,6 +195,10 @@ def use_named(search: Search, backend: Backend) -> None:
         search.use(backend)
     except TooLarge as why:
         search.reason = str(why)
+    if search.status == "unknown" and not search.reason:
+        run = search.run
+        is_late = run.seconds_left() < _LAST_MOMENTS * run.elapsed()
+        search.reason = "time limit reached" if is_late else f"{backend.name} gave up"
 
 
 def _look_for_second_tiling(search: Search, backend: Backend) -> None:

@@ -6,18 +6,25 @@ from collections.abc import Callable, Iterator
 from math import inf
 from typing import Any
 
-from pavage.errors import BadInput, CheckFailed, SolverFailed
-from pavage.search.questions import Entrant, Question, entered
+from pavage.search.questions import (
+    Entrant,
+    Question,
+    entered,
+    out_of_time,
+    raise_error_of,
+    reasons_of,
+)
 from pavage.search.registry import FIRST, rows_that
 from pavage.search.scheduler import schedule
 from pavage.search.solve import can_advance, search_of
-from pavage.solvers.base import Backend, Problem, Run, Task, TooLarge
+from pavage.solvers.base import NEVER, Backend, Problem, Run, Task, TooLarge
 from pavage.solvers.run import OutOfPatience
 
 Work = Callable[[Backend, Run], Iterator[Any]]  # yields at least once, unless it gives up
 
 ABILITY = {"count": "count", "uses": "count", "enumerate": "list", "sample": "sample"}
 
+_TOO_SLOW = "would take too long"
 _REFUTING_SECONDS = 1.0  # in which a solver mostly shows it, if the count is zero
 _SAMPLER_SECONDS = 15.0  # each sampler may try for this long before any may go on for ever
 
@@ -99,14 +106,23 @@ class Tallying(Question):
         if self.winner.finished if self.winner else self.search.impossible:
             return
         if not self.run.seconds_left():
-            raise TooLarge("time limit reached")
+            raise TooLarge(out_of_time(self.entrants))
         blamed = [self.winner] if self.winner else self.counters
+        raise_error_of(blamed)
+        if not self.winner:
+            raise_error_of(solver for solver in self.solvers if solver.is_broken)
         failures = [entrant.failure for entrant in blamed if entrant.failure]
-        for failure in failures:
-            if isinstance(failure, BadInput | CheckFailed | SolverFailed):
-                raise failure
         reasons = [str(f) for f in failures if not isinstance(f, OutOfPatience)] or map(
             str, failures
         )
-        unsolved = self.search.reason or "the search for a first or best solution did not end"
-        raise TooLarge("; ".join(dict.fromkeys(reasons)) or unsolved)
+        raise TooLarge("; ".join(dict.fromkeys(reasons)) or self._why_none_began())
+
+    def _why_none_began(self) -> str:
+        if all(counter.cost == NEVER for counter in self.counters):
+            refusals = [
+                f"{counter.row.name} {counter.backend.refusal(counter.problem) or _TOO_SLOW}"
+                for counter in self.counters
+            ]
+            return f"no method takes this problem: {'; '.join(refusals)}"
+        unsolved = "the search for a first or best solution did not end"
+        return "; ".join([unsolved, *reasons_of(self.solvers)])

@@ -186,7 +186,7 @@ def decide_uniqueness(search: Search, named: Backend | None) -> None:
     if second.solution:
         search.note_uniqueness(False, second.solution, second.backend)
     elif not second.settled:
-        search.reason = second.reason
+        search.reason = second.reason or "every method gave up on the search for a second solution"
     elif search.proving:
         _certify(search, second)
     else:
