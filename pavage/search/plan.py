@@ -23,6 +23,8 @@ from pavage.spec import Spec
 if TYPE_CHECKING:
     from random import Random
 
+_IDEALISED = ("cover", "goals.faults", "fault_free")  # the features that an ideal problem replaces
+
 
 class Plan:
     """One problem, and the named method or the scheduler that answers questions about it."""
@@ -49,7 +51,7 @@ class Plan:
         if self.fixed_goals:
             goals = {key: what for key, what in spec.goals.written().items() if what == "faults"}
             return Problem(spec.replace(goals=goals or None), self.run, self.board)
-        if spec.objective and not self.named and spec.dominoes_only:
+        if spec.objective and not self.named and not beyond_a_net(spec, *_IDEALISED):
             value, keys = 0, {"goals": None, "fault_free": True}
             if spec.cover == "most":
                 value, keys = spec.area, {"cover": None}

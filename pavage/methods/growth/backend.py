@@ -15,6 +15,7 @@ from pavage.methods.growth.bands import (
     FEATURES,
     Growth,
     area_unit,
+    at_size,
     find_growth,
     has_sums,
     has_unlimited_pieces,
@@ -64,7 +65,7 @@ def _reaches(spec: Spec, growth: Growth) -> bool:
 
     try:
         family = tuple(Sides(side, 0) for side in spec.size)
-        Prover(dict(spec)).check(family, "solved", growth.certificate())
+        Prover(dict(at_size(spec, spec.size))).check(family, "solved", growth.certificate())
     except CheckFailed:
         return False
     return True

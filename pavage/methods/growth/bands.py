@@ -76,6 +76,11 @@ class Growth(NamedTuple):
         return Growth(labels, ((),) * labels.ndim)
 
 
+def at_size(spec: Spec, size: Size) -> Spec:
+    """The rules that grow, on another board. Any other key is refused, or bars nothing."""
+    return Spec({key: spec[key] for key in spec if key in FEATURES}, shape=write_size(size))
+
+
 def has_unlimited_pieces(spec: Spec) -> bool:
     return all((piece.low, piece.high) == (0, None) for piece in spec.pieces)
 
@@ -199,7 +204,7 @@ def find_growth(spec: Spec, size: Size, steps: Size, conflicts: int, run: Run) -
     Where a twist meets a piece that may not be reflected, it may fail to: the kernel has the last
     word. With steps of 0 this is any tiling of the size.
     """
-    base = spec.replace(shape=write_size(tuple(map(add, size, steps))))
+    base = at_size(spec, tuple(map(add, size, steps)))
     refuted = True
     for plans in product(*map(_plans, size, steps, map(spec.surface.mirrors, range(len(size))))):
         problem = Problem(base)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pavage.geometry import Solution
 from pavage.solvers.base import CERTAIN, Answer, Backend, Cost, Problem, Run, Task
 
 
@@ -21,5 +20,5 @@ class Faultless(Backend):
     def solve(self, problem: Problem, run: Run) -> Answer:
         strict = Problem(problem.spec.replace(goals=None, fault_free=True), run)
         if not (found := run.ask.solve(strict, run, quick=True).solution):
-            return Answer("unknown")
-        return Answer("optimal", Solution(found.tiles.on(problem.board), found.numbers))
+            return Answer("unknown", reason="no fault-free tiling came quickly")
+        return Answer("optimal", found.on(problem.board))
