@@ -71,6 +71,10 @@ class Kasteleyn(Backend):
     def _tilings(self, board: Board, net: Net, run: Run) -> int:
         return _matchings(net, run)
 
+    def _seconds(self, board: Board, net: Net) -> float:
+        """The forecast for `_tilings`."""
+        return reduction_of(net).seconds
+
     def count(self, problem: Problem, run: Run) -> Tally:
         short, long = sorted(problem.spec.size)
         if _suits_formula(problem.spec):
@@ -90,14 +94,15 @@ class Kasteleyn(Backend):
 
     def uses(self, problem: Problem, run: Run) -> tuple[Tally, list[int]]:
         """Each from a count without that domino. Symmetric dominoes share one."""
-        board, began = problem.board, time.process_time()
+        board, net, began = problem.board, net_of(problem.board), time.process_time()
         tally, links = self.count(problem, run), board.placements.links[:, 0]
-        seconds = time.process_time() - began
+        # The clock can only speak for going on, on a fast machine.
+        seconds = min(self._seconds(board, net), time.process_time() - began)
         if not tally.total:
             return tally, [0] * len(links)
         first = np.min([symmetry.placements for symmetry in problem.group], axis=0).tolist()
         run.foresee(seconds * len(set(first)), "a count for each placement")
-        net, uses = net_of(board), {}
+        uses = {}
         for placement in set(first):
             masks = net.masks.copy()
             masks.flat[links[placement]] = False
@@ -123,3 +128,8 @@ class InclusionExclusion(Kasteleyn):
         from pavage.methods.dimers.faults import fault_free_tilings
 
         return fault_free_tilings(board, run, net)
+
+    def _seconds(self, board: Board, net: Net) -> float:
+        from pavage.methods.dimers.faults import forecast
+
+        return forecast(board)

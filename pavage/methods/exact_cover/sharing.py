@@ -19,6 +19,7 @@ from pavage.solvers.base import Run, TooLarge
 SLICE = 1_000_000  # work between returns to Python: a few milliseconds
 _IDLE_SECONDS = 0.001
 _NEWS_SECONDS = 0.5
+_FORECAST_SECONDS = 0.5  # of work between forecasts
 
 Step = Callable[[], bool]  # does a slice of work, and says whether everything is over
 
@@ -58,6 +59,7 @@ class Shared:
         self.overflowed = False
         self.solution_seen = False  # by `take`
         self._take, self._most = take, most
+        self._walks = walks
         self._spare = walks - 1  # cubes to keep waiting, so that no walk is idle
         self._lock = threading.Lock()
         # Beside each cube is the part of the whole tree that it is taken to be.
@@ -117,6 +119,11 @@ class Shared:
     def _part_left(self) -> float:
         return sum(self._left.values()) + sum(part for _, part in self._waiting)
 
+    @property
+    def work_seconds(self) -> float:
+        """What the work so far would take an ordinary machine, with a core for each walk."""
+        return self._work * SECONDS_PER_WORK / self._walks
+
     def forecast(self) -> float:
         """How many times the work so far is still to do, at the recent pace."""
         with self._lock:
@@ -129,20 +136,22 @@ class Shared:
 class Trust(NamedTuple):
     """How far to believe the forecast that a search will take so many times longer."""
 
-    after: float  # seconds
+    after: float  # seconds of work, by the count of steps, on each thread
     power: float = 1.0  # to which that factor is raised
 
 
 class Watch:
     """Keeps a run's limits between the slices of one thread, and says how far the search is.
 
-    With `trust`, it gives up on a search that is forecast to take far too long.
+    With `trust`, it gives up on a search that is forecast to take far too long. That goes by
+    the work done and never by the clock, or a busy machine would believe an early, wild forecast.
     """
 
     def __init__(self, run: Run, trust: Trust | None = None) -> None:
         self._run = run
         self._trust = trust
-        self._began = self._said = clock()
+        self._said = clock()
+        self._next_forecast = trust.after if trust else inf  # in seconds of work
 
     def slice_done(self, shared: Shared | None = None) -> None:
         self._run.spend(SLICE * SECONDS_PER_WORK, "exact cover")
@@ -150,11 +159,11 @@ class Watch:
             raise TooLarge("time limit reached")
         if shared and (now := clock()) > self._said + _NEWS_SECONDS:
             self._said = now
-            times_longer = shared.forecast()
             so_far = f", {shared.solutions:,} solutions so far" if shared.solutions else ""
-            announce(f"about {1 / (1 + times_longer):.0%} searched{so_far}")
-            if self._trust and (spent := now - self._began) > self._trust.after:
-                self._run.foresee(spent * times_longer**self._trust.power, "exact cover")
+            announce(f"about {1 / (1 + shared.forecast()):.0%} searched{so_far}")
+        if shared and self._trust and (done := shared.work_seconds) > self._next_forecast:
+            self._next_forecast = done + _FORECAST_SECONDS
+            self._run.foresee(done * shared.forecast() ** self._trust.power, "exact cover")
 
     def over(self, shared: Shared, steps: Sequence[Step]) -> None:
         """Runs the steps together, and watches between those of the first."""

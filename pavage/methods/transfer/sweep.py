@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,8 +19,9 @@ from pavage.spec import Spec
 
 _WORK = "the transfer matrix"
 _SECONDS_PER_STEP, _SECONDS_PER_MOVE = 1e-4, 1e-7  # what a trial is charged
+_SECONDS_PER_BYTE = 1e-9  # of each count that is added, which a forecast also reckons with
 _STEPS_AHEAD = 60  # a trial ends when this many steps like the present one would use it all
-_FORECAST_SECONDS = 2.0  # of work between forecasts
+_FORECAST_SECONDS = 5.0  # of estimated work between forecasts
 _PACE_SECONDS = 0.1  # and between the rougher ones that a race is told
 _HOPELESS_STATES = 1_000_000  # before the frontier is half as wide as it will be
 _PAIRS_AT_ONCE = (
@@ -105,32 +107,46 @@ def grouped(states: Words) -> tuple[Ints, Ints]:
     return order, np.flatnonzero(fresh)
 
 
+class _Pace:
+    """The seconds that a step has lately taken, once in each interval."""
+
+    def __init__(self, interval: float, start: float = 0.0) -> None:
+        self._interval, self._steps, self._seconds = interval, 0, start
+
+    def at(self, steps: int, seconds: float) -> float | None:
+        if seconds < self._seconds + self._interval:
+            return None
+        pace = (seconds - self._seconds) / (steps - self._steps)
+        self._steps, self._seconds = steps, seconds
+        return pace
+
+
 class _Forecast:
-    """Now and then, says how far the sweep is, and gives up if the rest would take too long."""
+    """Now and then, says how far the sweep is, and gives up if the rest would take too long.
+
+    It gives up by the work done. The clock can only speak for going on, on a fast machine.
+    """
 
     def __init__(self, spec: Spec, frontier: Ints, run: Run) -> None:
         self.frontier, self.run = frontier, run
         # Numbered dominoes and counted pieces run out, so there the later steps get cheaper.
         self.steady = spec.set is None and all(piece.high is None for piece in spec.pieces)
-        self.began = time.process_time()
-        self.marks: dict[float, tuple[int, float]] = {}  # steps done and time, by interval
+        self.work = 0.0  # estimated seconds
+        self._by_work = _Pace(_FORECAST_SECONDS)
+        self._by_clock = _Pace(_PACE_SECONDS, time.process_time())
+        self._real_pace = inf
 
-    def _pace(self, done: int, interval: float) -> float | None:
-        """The seconds that a step has lately taken, once in each interval."""
-        (done_then, then), now = self.marks.get(interval, (0, self.began)), time.process_time()
-        if now < then + interval:
-            return None
-        self.marks[interval] = done, now
-        return (now - then) / (done - done_then)
-
-    def after(self, done: int, states: int) -> None:
-        if self.run.rivals and (pace := self._pace(done, _PACE_SECONDS)):
-            self.run.rivals.expect(pace * (len(self.frontier) - done))
-        if pace := self._pace(done, _FORECAST_SECONDS):
+    def after(self, done: int, states: int, work: float) -> None:
+        self.work += work
+        if pace := self._by_clock.at(done, time.process_time()):
+            self._real_pace = pace
+            if self.run.rivals:
+                self.run.rivals.expect(pace * (len(self.frontier) - done))
+        if pace := self._by_work.at(done, self.work):
             announce(f"cell {done:,} of {len(self.frontier):,}, {states:,} states")
             as_wide = np.count_nonzero(self.frontier[done:] >= self.frontier[done - 1])
             if self.steady and not self.run.patience:
-                self.run.foresee(pace * as_wide, _WORK)
+                self.run.foresee(min(pace, self._real_pace) * as_wide, _WORK)
 
 
 def widened(states: Words, step: Step) -> Words:
@@ -192,7 +208,8 @@ def sweep(
                 raise OutOfPatience(f"{_WORK} would take too long")
             raise TooLarge(f"{_WORK} has too many states for the memory")
         source, choice = allowed
-        run.spend(_SECONDS_PER_STEP + _SECONDS_PER_MOVE * len(source), _WORK)
+        work = _SECONDS_PER_STEP + _SECONDS_PER_MOVE * len(source)
+        run.spend(work, _WORK)
         after, source, choice = apply_moves(states, step, source, choice)
         if islands:
             run.spend(SECONDS_PER_PATTERN * len(islands.patterns), _WORK)
@@ -233,6 +250,6 @@ def sweep(
             memory -= len(moves) * (_KEPT_MOVE_BYTES + count_bytes)
         if len(counts) > _HOPELESS_STATES and 2 * frontier[index] < widest:
             raise TooLarge(f"the board is too wide for a transfer matrix ({widest} cells across)")
-        forecast.after(index + 1, len(counts))
+        forecast.after(index + 1, len(counts), work + _SECONDS_PER_BYTE * count_bytes * len(moves))
     value = sense * int(scores[0]) + system.constant + abs(soft_worth) * int(unmet.sum())
     return Tally(int(counts[0]) or modulus or 0, None if worth is None else value)
