@@ -8,7 +8,7 @@ from tempfile import TemporaryFile
 
 from pavage.api.inputs import SpecLike, one_spec
 from pavage.encoders.at_most import read_encoding
-from pavage.errors import BadInput
+from pavage.errors import BadInput, disk_full
 from pavage.geometry import Board
 from pavage.results.checking import Certificate, plain_formula
 from pavage.results.result import Result
@@ -20,13 +20,14 @@ def _proof_certificate(board: Board, path: PathLike) -> Certificate:
     from pavage.encoders.drat_files import read_drat
     from pavage.search.finders.clause_certificates import clause_certificate
 
-    with TemporaryFile() as copy:  # it is read more than once, and may come from a pipe
-        try:
-            with open(path, "rb") as file:
-                shutil.copyfileobj(file, copy)
-        except OSError as error:
-            raise BadInput(f"cannot be read: {error.strerror}", where=os.fspath(path)) from None
-        return clause_certificate(plain_formula(board), lambda: read_drat(copy))
+    try:
+        # It is read more than once, and may come from a pipe.
+        with open(path, "rb") as file, TemporaryFile() as copy:
+            shutil.copyfileobj(file, copy)
+            return clause_certificate(plain_formula(board), lambda: read_drat(copy))
+    except OSError as error:
+        cause = disk_full(error) or f"cannot be read: {error.strerror}"
+        raise BadInput(cause, where=os.fspath(path)) from None
 
 
 def decode(

@@ -17,7 +17,8 @@ _STATUS = r"^[ \t]*(s\s+|(solution |model )?status:?\s+)?"
 _NO = re.compile(_STATUS + r"(unsat(isfiable)?|(integer |primal )?infeasible)\b", _FLAGS)
 _YES = re.compile(r"^\s*(s\s+)?(sat(isfiable)?|optim(um|al))\b", _FLAGS)
 _GAVE_UP = re.compile(
-    _STATUS + r"((c\s+)?(unknown|indet)|\w+ limit reached|(user )?interrupt|o -?\d+$)", _FLAGS
+    _STATUS + r"((c\s+)?(unknown|indet|timelimit)|\w+ limit reached|(user )?interrupt|o -?\d+$)",
+    _FLAGS,
 )
 # CBC and HiGHS may stop with values that are no solution. HiGHS calls those "Infeasible".
 _NO_POINT = re.compile(
@@ -40,6 +41,16 @@ _OPTIMAL = re.compile(
     _STATUS + r"(optimum found|optimal)\b|^(c )?Status: +INTEGER OPTIMAL|^c? *Result - Optimal",
     _FLAGS,
 )
+# Gurobi gives its verdict only in its log, and its values only in its file.
+_GUROBI_NO = re.compile(r"^(Model is infeasible|Infeasible (or unbounded )?model)", re.M)
+_GUROBI_CUTOFF = re.compile(r"^(Set parameter )?Cutoff |^Model objective exceeds cutoff", re.M)
+_GUROBI_NONE = re.compile(r"^Solution count 0$|^Solve interrupted", re.M)
+_GUROBI_OPTIMUM = re.compile(r"^Optimal solution found", re.M)
+_GUROBI_BOUNDS = re.compile(rf"^Best objective {_NUMBER}, best bound {_NUMBER}", re.M)
+_LIMIT = re.compile(r"^\w+ limit reached", re.M)
+_VERDICT_LINE = re.compile(
+    r"^(?:s [A-Z ]+|Optimal solution found.*|\w+ limit reached|Best objective .*)\n", re.M
+)
 _COST = re.compile(r"^o +(-?\d+) *$", re.M)
 _LONGEST_LITERAL = 19  # characters; a longer word numbers no variable
 
@@ -48,16 +59,20 @@ def read_answer(text: str, size: int) -> tuple[Verdict, Bools | None]:
     """`size` is the number of the Model's variables; helpers above it are ignored."""
     if (glpk := _GLPK_STATUS.search(text)) and glpk[1] in ("EMPTY", "UNDEFINED"):
         return "impossible" if glpk[1] == "EMPTY" else "unknown", None
+    if _GUROBI_NO.search(text):  # under a cutoff, that only means that nothing is good enough
+        return "unknown" if _GUROBI_CUTOFF.search(text) else "impossible", None
     status = _HIGHS_STATUS.search(text)
     if _NO.search(status[0] if status else text):
         return "impossible", None
     if _NO_POINT.search(text):
         return "unknown", None
     true = _named_true(text)
+    if true is None and _GUROBI_OPTIMUM.search(text):
+        raise BadInput("Gurobi's log has no values; give the .sol file that `ResultFile` names")
     if true is None:
         true = _last_model(text, size)
     if true is None and not _YES.search(text):
-        if status or _GAVE_UP.search(text):
+        if status or _GAVE_UP.search(text) or _GUROBI_NONE.search(text):
             return "unknown", None
         raise BadInput(
             "no answer found; expected a SAT solver's `s` and `v` lines, or an ILP solution"
@@ -68,7 +83,19 @@ def read_answer(text: str, size: int) -> tuple[Verdict, Bools | None]:
 
 
 def claims_optimum(text: str) -> bool:
-    return bool(_OPTIMAL.search(text))
+    bounds = _GUROBI_BOUNDS.search(text)  # it says "optimal" within any gap that it was allowed
+    has_gap = bounds and abs(float(bounds[1]) - float(bounds[2])) > 0.5
+    return bool(_OPTIMAL.search(text)) and not has_gap
+
+
+def tells_of_limit(text: str) -> bool:
+    """Whether a MIP solver says that it stopped at a limit of its own."""
+    return bool(_LIMIT.search(text))
+
+
+def whole_answer(printed: str, saved: str) -> str:
+    """What a program saved, with any verdict that it only printed; or else what it printed."""
+    return "".join(_VERDICT_LINE.findall(printed)) + saved if saved else printed
 
 
 def announced_costs(text: str) -> list[int]:

@@ -34,6 +34,16 @@ def pair_count(board: Board) -> int:
     return int(_choices(board)[board.adjacent].prod(axis=1).sum())
 
 
+def too_many_pairs(board: Board) -> str | None:
+    """The limit of the Model, in words, if this board is past it."""
+    if (size := pair_count(board)) <= MAX_PAIRS:
+        return None
+    return (
+        f"the general backends take at most {MAX_PAIRS:,} ways to number two adjacent cells, "
+        f"and this has {size:,}"
+    )
+
+
 def _given(board: Board) -> Ints:
     assert board.spec.numbers is not None
     return board.spec.numbers.ravel()
@@ -202,13 +212,12 @@ def add_set(model: Model) -> None:
         kinds = set_of(board).kind(*_given(board)[model.placements.cells].T)
         _use_stock(model, kinds, np.arange(len(kinds)))
         return
-    if (size := pair_count(board)) > MAX_PAIRS:
+    if limit := too_many_pairs(board):
         method = "portrait" if "objective.distance" in spec.features else "anneal"
-        raise Unsupported(
-            f"the general backends take at most {MAX_PAIRS:,} ways to number two adjacent cells, "
-            f"and this has {size:,}; use `--backend {method}` or a smaller set",
-            where=spec.source.name,
-        )
+        advice = "use a smaller set or board"
+        if method == "portrait" or not set_of(board).is_partial:
+            advice = f"use `--backend {method}` or a smaller set"
+        raise Unsupported(f"{limit}; {advice}", where=spec.source.name)
     # The plain encoding of a full set has always had the pairs, and saved proofs rest on that.
     is_pinned = model.plain and not spec.features & {"set.partial", "objective.distance"}
     if spec.goals.count_pairs or is_pinned:

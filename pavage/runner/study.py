@@ -21,7 +21,7 @@ def deserves_retry(fields: Fields, run: Run) -> bool:
         return fields.get("failure") == "crash" or "not installed" in fields.get("reason", "")
     if fields["status"] not in ("unknown", "feasible") and not was_stopped(fields):
         return False
-    if "memory is full" in fields.get("reason", ""):
+    if " is full" in fields.get("reason", ""):  # the machine's memory or disk
         return True
     limits = (("time_limit", run.time_limit), ("memory_limit", run.memory_limit))
     return any(key in fields and (now is None or now > fields[key]) for key, now in limits)

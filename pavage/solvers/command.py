@@ -16,13 +16,19 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from pavage.arrays import Bools
-from pavage.encoders.answers import announced_costs, claims_optimum, read_answer
+from pavage.encoders.answers import (
+    announced_costs,
+    claims_optimum,
+    read_answer,
+    tells_of_limit,
+    whole_answer,
+)
 from pavage.encoders.digits import lightened
 from pavage.encoders.formats import FORMATS, Format
 from pavage.errors import BadInput, SolverFailed
 from pavage.kernel.cnf import Cnf
-from pavage.solvers.base import Answer, Backend, Problem, Run
-from pavage.solvers.programs import Ended, Hearer, digest_of, run_program, version_of
+from pavage.solvers.base import Answer, Backend, Problem, Run, TooLarge
+from pavage.solvers.programs import Ended, Hearer, check_room, digest_of, run_program, version_of
 from pavage.spec.values import shown
 
 ANNOUNCED = "announced values"  # in `problem.kept`: the time and value of each, for a trace
@@ -31,13 +37,20 @@ _EXAMPLE = "as in --backend 'cmd:kissat {cnf}'"
 _OTHER_FIELDS = ("solution", "answer", "proof", "seed", "threads", "seconds")
 _FIELD = re.compile(r"(?<!\$)\{(\w*)\}")
 _SAT_VERDICT = re.compile(
-    r"^(s +)?((UN)?SAT(ISFIABLE)?|OPTIMUM FOUND|UNKNOWN|INDET(ERMINATE)?) *$|^c UNKNOWN", re.M
+    r"^(s +)?((UN)?SAT(ISFIABLE)?|OPTIMUM FOUND|UNKNOWN|TIMELIMIT|INDET(ERMINATE)?) *$|^c UNKNOWN",
+    re.M,
 )
-_STATUS_LINE = re.compile(r"^s [A-Z ]+\n", re.M)
 _VALUES = re.compile(r"^(v )?[-~x\d ]*\d *$", re.M)
 _COUNTER = re.compile(r"^(?:c )?(conflicts|decisions|propagations|restarts) *: *(\d{1,18})\b", re.M)
 # The competitions' exit statuses, with clasp's 11 for a solution at a limit of its own.
 _VERDICT_OF_STATUS = {10: "solved", 11: "solved", 20: "impossible", 30: "solved"}
+# The other exit statuses of a solver that stops at a limit of its own, with what it then prints.
+_NOT_SETTLED = {"s UNKNOWN", "s TIMELIMIT", "s SATISFIABLE"}
+_AT_OWN_LIMIT = {
+    1: {"s UNKNOWN"},  # clasp
+    **dict.fromkeys((2, 3, 4), _NOT_SETTLED),  # RoundingSat: a signal, memory and time
+    40: _NOT_SETTLED,  # Open-WBO
+}
 _EXACT_OPTIMUM = 1_000  # MIP solvers stop at a relative gap near 1e-4, which up to here is no unit
 _LONGEST_SECONDS = 10**6  # for {seconds}, when there is no limit
 
@@ -172,10 +185,9 @@ class Command(Backend):
             }
             words = [_FIELD.sub(lambda field: str(fields[field[1]]), word) for word in self.words]
             ended = run_program(words, run, hear)
-            text = saved.read_text(errors="replace") if saved.exists() else ""
-            # Some programs save only their values, and print the verdict.
-            text = "".join(_STATUS_LINE.findall(ended.output)) + text if text else ended.output
-            return _Output(ended, text)
+            for path in (saved, proof) if proof and proof.exists() else (saved,):
+                check_room(path)
+            return _Output(ended, whole_answer(ended.output, saved.read_text(errors="replace")))
 
     def _read(self, output: _Output, size: int) -> Answer:
         """Nothing is believed of a program that did not end as a solver does."""
@@ -183,8 +195,8 @@ class Command(Backend):
         said, has_verdict = _last_words(errors, text), _SAT_VERDICT.search(text)
         if status < 0:
             raise SolverFailed(f"{self.name} crashed ({signal.strsignal(-status)}); {said}")
-        gave_up = status == 1 and "\ns UNKNOWN" in printed  # clasp, at a limit of its own
-        if status and status not in _VERDICT_OF_STATUS and not gave_up:
+        stopped_itself = _AT_OWN_LIMIT.get(status, set()).intersection(printed.splitlines())
+        if status and status not in _VERDICT_OF_STATUS and not stopped_itself:
             raise SolverFailed(f"{self.name} failed with exit status {status}; {said}")
         if not self.form.is_floating and not has_verdict:
             raise SolverFailed(
@@ -194,7 +206,8 @@ class Command(Backend):
             verdict, values = read_answer(text, size)
         except BadInput:
             raise SolverFailed(f"{self.name} saved no answer to {{solution}}; {said}") from None
-        if verdict != _VERDICT_OF_STATUS.get(status, verdict):
+        settles = verdict == "impossible" or claims_optimum(text)
+        if verdict != _VERDICT_OF_STATUS.get(status, verdict) or (stopped_itself and settles):
             raise SolverFailed(f"{self.name} contradicted its answer with exit status {status}")
         if verdict == "solved" and size and not self.form.is_floating and not _VALUES.search(text):
             raise SolverFailed(
@@ -204,9 +217,12 @@ class Command(Backend):
         reason = f"{self.name} gave up" if verdict == "unknown" else None
         return Answer(verdict, values=values, reason=reason, counters={**counters})
 
+    def _optimises(self, problem: Problem) -> bool:
+        return self.form.suffix != ".cnf" and bool(problem.model.objective)
+
     def _weigh_claims(self, answer: Answer, text: str, problem: Problem) -> Answer:
         """Floating point cannot be trusted with heavy weights. A solution is checked anyway."""
-        trusted, optimises = True, self.form.suffix != ".cnf" and problem.model.objective
+        trusted, optimises = True, self._optimises(problem)
         if self.form.is_floating:
             ilp = problem.ilp
             light = lightened(ilp)
@@ -232,11 +248,15 @@ class Command(Backend):
         formula = self.form.write(problem.model, lambda: problem.cnf)
         output = self._run(formula, run, progress.hear, problem.encoding)
         if output.ended.stopped:
-            progress.take(progress.unread if output.text is output.ended.output else output.text)
+            progress.take(progress.unread if output.text == output.ended.output else output.text)
             progress.credit(self.form, progress.values)
             return Answer("unknown", reason=None if progress.settled else "time limit reached")
         answer = self._read(output, problem.model.size)
         progress.credit(self.form, answer.values)
+        at_own_limit = output.ended.status in _AT_OWN_LIMIT or tells_of_limit(output.text)
+        is_last_round = at_own_limit and self._optimises(problem) and not problem.model.lazy
+        if is_last_round and progress.take(output.text):
+            raise TooLarge(f"{self.name} stopped at a limit of its own")  # so it is not run again
         return self._weigh_claims(answer, output.text, problem)
 
     def refute_cnf(self, cnf: Cnf, run: Run, proof: Path) -> Literal[True] | list[int] | None:

@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from pavage.errors import BadInput
@@ -108,6 +109,14 @@ def run_program(words: Sequence[str], run: Run, hear: Hearer) -> Ended:
         complaints = errors.read().decode(errors="replace")
     stopped = deadline is not None or listener.satisfied
     return Ended(process.returncode, "".join(listener.heard), complaints, stopped)
+
+
+def check_room(path: Path) -> None:
+    """Raises OSError if the file cannot grow. A solver may cut its file short and say nothing."""
+    with open(path, "ab", buffering=0) as file:
+        size = file.tell()
+        file.write(b"\n")
+        file.truncate(size)
 
 
 def _first_numbered_line(words: Sequence[str]) -> str | None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal
 
 from pavage.errors import BadInput, under
-from pavage.solvers.base import NEVER, Answer, Backend, Cost, Problem, Run, Task
+from pavage.solvers.base import Answer, Backend, Cost, Problem, Run, Task, TooLarge
 from pavage.solvers.run import OutOfPatience
 from pavage.spec import Spec
 from pavage.spec.goals import INEXACT
@@ -123,8 +123,11 @@ class PySat(Backend):
 
     def cost(self, problem: Problem, task: Task) -> Cost:
         spec = problem.spec
-        if spec.chooses_numbers and not fits_in_clauses(problem):
-            return NEVER
+        if spec.chooses_numbers:
+            from pavage.models.numbers import too_many_pairs
+
+            if limit := too_many_pairs(problem.board):
+                raise TooLarge(f"{limit}; use a smaller set or board")
         if _has_heavy_objective(spec):
             return Cost(promise=0.1)
         if spec.chooses_numbers:
@@ -170,6 +173,8 @@ class PySat(Backend):
 
         from pysat.solvers import pysolvers
 
+        from pavage.solvers.programs import check_room
+
         with self._new_solver(run, with_proof=True) as solver, open(proof, "wb") as copy:
             load_clauses(solver, cnf)
             if solver.solve():
@@ -178,6 +183,8 @@ class PySat(Backend):
             pysolvers.flushpr(solver.solver.prfp)
             solver.solver.prfile.seek(0)
             shutil.copyfileobj(solver.solver.prfile, copy)
+            copy.flush()
+            check_room(proof)  # while the solver's own file still holds its space
         return True
 
     def _start(self, problem: Problem, run: Run) -> Any:

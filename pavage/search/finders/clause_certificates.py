@@ -55,13 +55,14 @@ def _parts(text: str) -> Iterator[str]:
 def with_hints(saved: dict[str, Any]) -> dict[str, Any]:
     """A saved result, with a large DRAT proof turned into LRAT, which the kernel checks far sooner.
 
-    If anything is amiss, the result stays as it is and the kernel says what.
+    If anything is amiss, the result stays as it is and the kernel says what. It also stays
+    if the disk has no room for the hints.
     """
     certificate = saved["certificate"]
     if not isinstance(proof := certificate.get("proof"), str) or len(proof) <= _LARGE_TEXT:
         return saved
     best = saved.get("objective") if saved["status"] == "optimal" else None
-    with suppress(CheckFailed, Unreadable, Unverified):
+    with suppress(CheckFailed, Unreadable, Unverified, OSError):
         cnf = formula_of(read_problem(saved["spec"]), certificate, best).cnf
         has_its_formula = "cnf" not in certificate or certificate["cnf"] == "".join(cnf.dimacs())
         if has_its_formula and (hinted := _lrat(cnf, lambda: text_lines(_parts(proof)), _NONE)):
