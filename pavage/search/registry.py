@@ -54,6 +54,10 @@ def _numbers_to_choose(spec: Spec) -> bool:
     return spec.chooses_numbers
 
 
+def _numbers_without_goals(spec: Spec) -> bool:
+    return spec.chooses_numbers and not spec.goals.keys()
+
+
 def _no_numbers_to_choose(spec: Spec) -> bool:
     return not spec.chooses_numbers
 
@@ -125,7 +129,7 @@ FIRST = Row("arithmetic", "search.certifiers.Arithmetic", _PROVES)
 ROWS = (
     FIRST,
     # Like `skyline`, these three come before every method that lists the placements.
-    Row("scale", "methods.roomy.scale.Scale", "find", _large_pieces),
+    Row("scale", "methods.roomy.scale.Scale", "find refute", _large_pieces),
     Row("growth", "methods.growth.backend.Grow", "find", _can_grow),
     Row("roomy", "methods.roomy.backend.Roomy", "find optimise", _large),
     # It needs no placements, which for large rectangles take longer to list than it takes in all.
@@ -135,6 +139,7 @@ ROWS = (
     Row("expand", "methods.growth.expand.Expand", "find", _fault_free),
     Row("matching", "methods.matching.backend.Matching", f"{_SOLVES} certify", _blank_dominoes),
     Row("obstacle", "search.certifiers.Obstacle", _PROVES, _dominoes),
+    Row("numbering", "methods.listing.numbering.Numbering", _SOLVES, _numbers_without_goals),
     Row("portrait", "methods.portrait.backend.Portrait", _SOLVES, _portrait),
     Row("portrait-duals", "search.row_certifiers.PortraitDuals", "certify", _portrait),
     Row("faultless", "methods.growth.faultless.Faultless", "find optimise", _blank_with_goals),

@@ -12,6 +12,7 @@ import numpy as np
 from pavage.arrays import Ints
 from pavage.errors import CheckFailed
 from pavage.geometry import Solution, Tiles
+from pavage.methods.listing.blank import BLANK_FEATURES, blank_problem, constrains_numbers
 from pavage.methods.transfer.backend import Transfer
 from pavage.models.frequencies.pairs import set_of
 from pavage.results.checking import check, count_solutions
@@ -28,7 +29,6 @@ from pavage.solvers.base import (
     spans,
 )
 from pavage.spec import Spec
-from pavage.spec.terms import Number
 from pavage.spec.values import Bounds, not_covered
 
 _MAX_TILINGS = 20_000
@@ -37,39 +37,17 @@ _MAX_REJECTIONS = 20_000  # in a row
 _TILING_SECONDS, _DEALING_SECONDS = 2.0, 15.0  # for the transfer matrix of the blank board
 _BYTES_PER_NUMBER = 40  # with the copies that merging makes
 _TOO_MANY = "there are too many ways to lay the set"
-# The features that mean the same on a board without its numbers. Goals are checked afterwards.
-_COVERED = {
-    *("holes", "topology", "cover", "given", "forbid", "fault_free", "tatami"),
-    *("set", "set.partial", "constraints", "objective"),
-}
 
 
 def _beyond_dealing(spec: Spec) -> str | None:
-    return not_covered(key for key in spec.features - _COVERED if not key.startswith("goals."))
-
-
-def _blank(spec: Spec, run: Run) -> Problem:
-    """The places for the set's dominoes, without their numbers."""
-    tiles = {"min": spec.pieces[0].low, "max": spec.pieces[0].high}
-    blank = spec.replace(
-        set=None,
-        numbers=None,
-        goals=None,
-        objective=None,
-        cover="all" if spec.cover == "all" else "any",
-        pieces={"piece": "domino", "count": tiles},
-        constraints=None if _about_numbers(spec) else spec.get("constraints"),
+    return not_covered(
+        key for key in spec.features - BLANK_FEATURES if not key.startswith("goals.")
     )
-    return Problem(blank, run)
 
 
 def _given(spec: Spec) -> Ints:
     assert spec.numbers is not None
     return spec.numbers.ravel()
-
-
-def _about_numbers(spec: Spec) -> bool:
-    return any(isinstance(term, Number) for row in spec.constraints for term, _ in row.terms)
 
 
 def _as_words(table: Ints) -> np.ndarray:
@@ -104,7 +82,7 @@ class _Layings:
 
     @cached_property
     def _tilings(self) -> list[Tiles]:
-        blank, transfer = _blank(self.spec, self.run), Transfer()
+        blank, transfer = blank_problem(self.spec, self.run), Transfer()
         if transfer.count(blank, self.run.within(_TILING_SECONDS)).total > _MAX_TILINGS:
             raise TooLarge(_TOO_MANY)
         found = chain.from_iterable(transfer.solutions(blank, self.run))
@@ -172,7 +150,7 @@ class Arrays(Backend):
         spec, goal = problem.spec, problem.spec.objective
         if not spec.chooses_numbers:
             return "is for numbers to be chosen"
-        if _about_numbers(spec) or (goal and goal.quantity in ("terms", "faults")):
+        if constrains_numbers(spec) or (goal and goal.quantity in ("terms", "faults")):
             return "does not cover constraints on numbers, or objectives about tiles"
         return _beyond_dealing(spec)
 
@@ -218,7 +196,7 @@ class Dealing(Backend):
         return CERTAIN
 
     def _deals(self, problem: Problem, run: Run, random: Random) -> Iterator[Solution | None]:
-        board, blank = problem.board, _blank(problem.spec, run)
+        board, blank = problem.board, blank_problem(problem.spec, run)
         dominoes = set_of(board)
         tilings = Transfer().samples(blank, run.within(_DEALING_SECONDS), random, 2**62)
         stock = list(dominoes.listed) or dominoes.combinations() * dominoes.copies

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import reduce
 from math import gcd
 
 import numpy as np
@@ -15,23 +14,26 @@ from pavage.spec.outlines import mask_of
 from pavage.spec.shapes import write_picture
 
 _TRIAL_SECONDS = 1.0
+_UNSCALED = ("topology", "cover", "tatami")  # the keys that mean the same at any scale
+_ON_THE_GRID = {"box", "holes", "pieces", "tatami"}
 _PROMISE = 4.0  # the small problem has a race of its own
 
 
-def _grain(mask: Bools) -> int:
-    """The side of the largest cubes that the mask is made of."""
-    found = gcd(*mask.shape)
-    for axis in range(mask.ndim) if found > 1 else ():
+def grains_of(mask: Bools) -> list[int]:
+    """The sides of the largest bricks that the mask is made of."""
+    grains = []
+    for axis, side in enumerate(mask.shape):
         others = tuple(other for other in range(mask.ndim) if other != axis)
         changes = np.flatnonzero(np.diff(mask, axis=axis).any(axis=others)) + 1
-        found = gcd(found, *changes.tolist())
-    return found
+        grains.append(gcd(side, *changes.tolist()))
+    return grains
 
 
 def _unit(spec: Spec) -> int:
     if gcd(*(piece.area for piece in spec.pieces)) < 2 ** len(spec.size):
         return 1
-    return reduce(gcd, (_grain(mask_of(piece.outline)) for piece in spec.pieces), _grain(spec.free))
+    masks = (spec.free, *(mask_of(piece.outline) for piece in spec.pieces))
+    return gcd(*(grain for mask in masks for grain in grains_of(mask)))
 
 
 def _shrunk(mask: Bools, unit: int) -> Bools:
@@ -45,7 +47,7 @@ def _small_spec(spec: Spec, unit: int) -> Spec:
         for index, piece in enumerate(spec.pieces)
     ]
     shape = write_picture(_shrunk(spec.free, unit))
-    return Spec(shape=shape, topology=spec.topology, cover=spec.cover, pieces=pieces)
+    return Spec({key: spec[key] for key in _UNSCALED if key in spec}, shape=shape, pieces=pieces)
 
 
 def _magnified(tiles: Tiles, board: Board, unit: int) -> Tiles:
@@ -61,11 +63,15 @@ def _magnified(tiles: Tiles, board: Board, unit: int) -> Tiles:
 
 
 class Scale(Backend):
-    """It only finds: the large pieces may also lie off the grid of the small ones."""
+    """It refutes only a full cover of a flat board.
+
+    There the first open cell is always a corner of the small problem's grid, and takes a piece's
+    first cell. Elsewhere the large pieces may lie off that grid.
+    """
 
     name = "scale"
     summary = "divides the board and the pieces by their common unit, and solves the small problem"
-    features = frozenset({"box", "holes", "topology", "pieces", "cover"})
+    features = frozenset({"box", "holes", "topology", "pieces", "cover", "tatami"})
 
     def refusal(self, problem: Problem) -> str | None:
         spec = problem.spec
@@ -88,6 +94,8 @@ class Scale(Backend):
             return Answer(
                 "solved", Solution(_magnified(answer.solution.tiles, problem.board, unit))
             )
+        if answer.status == "impossible" and problem.spec.features <= _ON_THE_GRID:
+            return answer
         if is_trial and answer.status != "impossible":
             run.foresee(np.inf, "the small problem")
         return Answer("unknown", reason="no tiling was found on the grid of the common unit")

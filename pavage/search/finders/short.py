@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _UNEVEN = {"holes", "given", "forbid", "pieces"}  # what can cut a board up
 _PLAIN_DOMINOES = {"holes", "topology", "fault_free"}  # any two neighbours can then share a tile
+_LARGE_PIECE = 16  # cells; the search for any colouring is quick enough for smaller ones
 _FLOODED_CELLS = 2_500  # on a larger board, a winding corridor would make the flood slow
 
 
@@ -111,10 +112,32 @@ def _chessboard(board: Board) -> Parity | Colouring | None:
     excess = int(board.colour[board.free].sum())
     if not excess or any(joins_one_colour(board, axis) for axis in spec.surface.glued):
         return None
-    from pavage.results.reasons import chessboard
+    from pavage.kernel.certificates.colouring_words import chessboard
 
     weights = chessboard(len(spec.size), -1 if excess > 0 else 1)
     return odd_region(board) or {"kind": "colouring", "weights": weights}
+
+
+def _indivisible_rest(board: Board) -> Colouring | None:
+    """The pieces with exact counts leave an area that the others cannot make up."""
+    pieces = board.spec.pieces
+    counted = [piece for piece in pieces if piece.low == piece.high]
+    unit = gcd(*(piece.area for piece in pieces if piece.low != piece.high))
+    if not unit or (board.spec.area - sum(p.low * p.area for p in counted)) % unit == 0:
+        return None
+    found = _uniform(board, 1)
+    found["pieces"], found["modulus"] = {piece.name: -piece.area for piece in counted}, unit
+    return found
+
+
+def _for_large_pieces(board: Board) -> Colouring | None:
+    """Colourings that need no list of the placements, which may be far too many."""
+    spec = board.spec
+    if spec.cover != "all" or min(piece.area for piece in spec.pieces) < _LARGE_PIECE:
+        return None
+    from pavage.search.finders.stripes import stripes_certificate
+
+    return _indivisible_rest(board) or stripes_certificate(board)
 
 
 def _crossings(board: Board) -> Crossings | None:
@@ -139,7 +162,8 @@ def quick_certificate(
 ) -> Certificate | None:
     """A reason that costs next to nothing, for "impossible" or that `best` is optimal."""
     board.check_named_tiles()  # bad input comes before any answer
-    for finder in (_wrong_total, _indivisible, _chessboard, _crossings) if best is None else ():
+    finders = (_wrong_total, _indivisible, _chessboard, _for_large_pieces, _crossings)
+    for finder in finders if best is None else ():
         if (found := finder(board)) and kind in (None, found["kind"]):
             return found
     about_numbers = best is None or board.spec.cover != "most"
