@@ -139,7 +139,7 @@ class Wording:
             return [self.sentence(iff, solved)]
         lead = [*iff, *joined(rule.demands)]
         if rule.solved:
-            alone = [s for s in rule.solved if not self.symmetric or s <= s[::-1]]
+            alone = [min(s, s[::-1]) if self.symmetric else s for s in rule.solved]
             return [
                 Paragraph([*lead, ", with the following exceptions."]),
                 self.sentence(["It has one if "], alone),
