@@ -125,6 +125,46 @@ def test_the_command_and_its_bfile(cli, tmp_path):
     assert cli("sequence", spec, "--terms", 4, "--bfile", "-").stdout == bfile.read_text()
 
 
+def test_a_bfile_starts_at_its_offset(cli, tmp_path):
+    """OEIS A005178 has 1, 5, 11, 36, 95 and 281 for the boards from 4×1 on."""
+    (spec := tmp_path / "strip.yaml").write_text("shape: 4xn\n")
+    pavage.sequence(spec, 3, bfile=(bfile := tmp_path / "b.txt"))
+    shown = cli("sequence", spec, "--offset", 2, "--terms", 4, "--bfile", bfile).stdout
+    assert "a(2) = 5\n" in shown and "a(1) =" not in shown and "for n >= 6" in shown
+    assert bfile.read_text() == "2 5\n3 11\n4 36\n5 95\n"
+    pavage.sequence(spec, 5, offset=2, bfile=bfile)
+    for keys, settings, words in (
+        (spec, {"offset": 2, "terms": 4}, "these terms and more"),
+        ({"shape": "2xn"}, {"offset": 2}, "other terms"),
+        (spec, {}, "not a b-file"),
+        (spec, {"offset": -1}, "offset: "),
+        (spec, {"offset": 19_990}, "terms: "),
+    ):
+        with pytest.raises(pavage.BadInput, match=words):
+            pavage.sequence(keys, bfile=bfile, **settings)
+    assert bfile.read_text().endswith("5 95\n6 281\n")
+
+
+def test_terms_too_long_for_the_oeis_are_pointed_out(cli, tmp_path):
+    """The first Fibonacci number with 1,001 digits is F(4787), and 2×n has F(n + 1) tilings."""
+    (spec := tmp_path / "strip.yaml").write_text("shape: 2xn\n")
+    done = cli("sequence", spec, "--offset", 4780, "--terms", 9, "--bfile", "-")
+    assert "a(4786) has 1,001 digits" in done.stderr and "--terms 6 " in done.stderr
+    assert [len(line.split()[1]) > 1000 for line in done.stdout.splitlines()].index(True) == 6
+
+
+@pytest.mark.parametrize("status", ["solved", "partial"])
+def test_verify_checks_terms_from_their_offset(status):
+    saved = pavage.sequence({"shape": "4xn"}, 4, offset=3).to_dict()
+    assert (saved["offset"], saved["terms"]) == (3, ["11", "36", "95", "281"])
+    if status == "partial":
+        del saved["numerator"], saved["denominator"]
+        saved["status"] = status
+    assert set(verdicts(saved).values()) == {"checked"}
+    for forged in ({"offset": 0}, {"offset": 2}, {"offset": 4}, {"terms": ["11", "36", "96"]}):
+        assert verdicts(saved | forged)["terms"] == "failed"
+
+
 @pytest.mark.parametrize(
     "keys",
     [

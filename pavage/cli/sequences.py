@@ -9,7 +9,13 @@ from typing import Any
 
 import click
 
-from pavage.api.sequences import BFILE, DEFAULT_TERMS, sequence, write_bfile
+from pavage.api.sequences import (
+    DEFAULT_TERMS,
+    bfile_warning,
+    check_bfile_path,
+    sequence,
+    write_bfile,
+)
 from pavage.cli.common import (
     NO_ANSWER,
     Output,
@@ -18,10 +24,10 @@ from pavage.cli.common import (
     is_printed,
     json_option,
     limit_options,
+    note,
 )
 from pavage.errors import BadInput, Interrupted
 from pavage.results import Result
-from pavage.saving.kinds import check_destination
 
 
 @click.command("sequence")
@@ -30,7 +36,10 @@ from pavage.saving.kinds import check_destination
     "--terms",
     default=str(DEFAULT_TERMS),
     metavar="N",
-    help=f"How many, from n = 0. Default: {DEFAULT_TERMS}.",
+    help=f"How many. Default: {DEFAULT_TERMS}.",
+)
+@click.option(
+    "--offset", default="0", metavar="N", help="Start at a(N), as an OEIS entry may. Default: 0."
 )
 @click.option("--at", metavar="N", help="Also give this one term, such as 10^18.")
 @click.option("--modulo", metavar="M", help="Give only the remainder of that term.")
@@ -51,7 +60,7 @@ def sequence_command(
     elif bfile:
         if output and Path(bfile).resolve() == Path(output).resolve():
             raise BadInput("--bfile and -o name one file; give each its own", where=bfile)
-        check_destination(bfile, BFILE, force, input_files())
+        check_bfile_path(bfile, settings["offset"], force, input_files())
     found: list[Result] = []
 
     def work() -> Result:
@@ -68,5 +77,7 @@ def sequence_command(
     (result,) = found
     if bfile:  # after the terms are printed and saved, which a bad path must not lose
         write_bfile(result, bfile, force)
+        if warning := bfile_warning(result):
+            note(warning)
     lacks_term = settings["at"] is not None and result.count is None
     return status or NO_ANSWER * (result.status == "partial" or lacks_term)

@@ -34,9 +34,9 @@ def _wrapped(text: str) -> str:
     )
 
 
-def _function_lines(numerator: list[int], denominator: list[int]) -> list[str]:
+def _function_lines(numerator: list[int], denominator: list[int], offset: int) -> list[str]:
     order = len(denominator) - 1
-    first = max(order, len(numerator) * any(numerator))
+    first = max(offset + order, len(numerator) * any(numerator))
     earlier = written_sum((-each, f"a(n-{back})") for back, each in enumerate(denominator[1:], 1))
     fraction = _polynomial(numerator)
     if order:
@@ -44,7 +44,7 @@ def _function_lines(numerator: list[int], denominator: list[int]) -> list[str]:
     return [
         f"Recurrence of order {order:,}, for n >= {first}:",
         _wrapped(f"  a(n) = {earlier}"),
-        "Generating function:",
+        "Generating function, with the terms from a(0):" if offset else "Generating function:",
         _wrapped(f"  {fraction}"),
     ]
 
@@ -56,9 +56,10 @@ def _index(digits: str) -> str:
 
 def sequence_lines(result: Result) -> list[str]:
     """What follows the status."""
-    lines = [f"a({n}) = {term}" for n, term in enumerate(result.terms or [])]
+    offset = result.offset or 0
+    lines = [f"a({n}) = {term}" for n, term in enumerate(result.terms or [], offset)]
     if result.numerator and result.denominator:
-        lines += _function_lines(result.numerator, result.denominator)
+        lines += _function_lines(result.numerator, result.denominator, offset)
     else:
         lines.append("These terms are exact, but no generating function was proved.")
     if result.at and result.count:
