@@ -1,4 +1,8 @@
-"""A list of families as a paper would state it."""
+"""A list of families as a paper would state it.
+
+`verify` compares a saved theorem with these words. Once they are released, a change to them must
+leave the old ones in `saved_wording`.
+"""
 
 from __future__ import annotations
 
