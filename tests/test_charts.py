@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 
 import pavage
+from pavage.render.reports.chart_views import findings
 
 
 def table(text):
@@ -64,3 +65,12 @@ def test_sweeps_of_one_name_have_different_titles(tmp_path):
     pieces = [{"piece": "L-tetromino", "reflect": reflect} for reflect in (True, False)]
     charts = pavage.batch([sweep | {"pieces": piece} for piece in pieces], tmp_path).charts
     assert ["reflect: False" in chart.title for chart in charts] == [False, True]
+
+
+def test_an_undecided_board_is_not_said_to_be_tileable(tmp_path):
+    sweep = {"fault_free": True, "sweep": {"rows": [5, 7], "columns": [6, 8]}}
+    (chart,) = pavage.batch(sweep, tmp_path).charts
+    assert "in this chart that stay so under growth by two: 5×6." in findings(chart)
+    chart.marks[1, 1] = "?"
+    assert "not seen to fail under growth by two: 5×6." in findings(chart)
+    assert "stay so" not in findings(chart) and "Undecided: 1 board." in findings(chart)

@@ -52,12 +52,16 @@ def _bases(chart: Chart) -> list[tuple[int, int]]:
 
 def _size_findings(chart: Chart) -> list[str]:
     if bases := _bases(chart):
-        others = chart.smallest()[1]
+        others, every_board = chart.smallest()[1], np.isin(chart.marks, ("X", "O")).all()
+        lead = "Smallest tileable boards in this chart that stay so under growth by two"
+        if not every_board:
+            lead = "Smallest boards seen to be tileable, and not seen to fail under growth by two"
         return [
-            f"Smallest tileable boards under growth by two: {_boards(bases)}.",
-            *[f"Tileable, but not at every growth: {_boards(others)}."] * bool(others),
+            "Growth by two adds even numbers to a board's sides.",
+            f"{lead}: {_boards(bases)}.",
             f"Observed up to {chart.rows[-1]}×{chart.columns[-1]}, on the sizes in this chart, "
             "and not proved beyond.",
+            *[f"Tileable, but not at every growth: {_boards(others)}."] * bool(others),
         ]
     solved = [(chart.rows[r], chart.columns[c]) for r, c in np.argwhere(chart.marks == "X")]
     if not solved:
