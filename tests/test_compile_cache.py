@@ -42,10 +42,15 @@ def package(tmp_path):
     subprocess.run(["chmod", "-R", "u+w", tmp_path], check=True)
 
 
-def run(package, as_user=(), **variables):
+def ordinary_user():
+    """Without its capabilities, root is bound by permissions like anyone else."""
+    return [] if os.getuid() else [program("setpriv"), "--bounding-set=-all", "--inh-caps=-all"]
+
+
+def run(package, as_user=(), code=RUN, **variables):
     """What the loop returns, and whether it had to be compiled."""
     done = subprocess.run(
-        [*as_user, sys.executable, "-B", "-c", RUN],
+        [*as_user, sys.executable, "-B", "-c", code],
         cwd=package.parent,
         env={"HOME": package.parent} | variables,
         capture_output=True,
@@ -64,8 +69,7 @@ def test_a_constant_in_another_folder_is_never_stale(package):
 @pytest.mark.slow
 @pytest.mark.parametrize("cache_folder", [None, "cache"])
 def test_a_read_only_image_uses_what_was_compiled_ahead(package, tmp_path, cache_folder):
-    # Without its capabilities, root is bound by permissions like anyone else.
-    user = [program("setpriv"), "--bounding-set=-all", "--inh-caps=-all"] if not os.getuid() else []
+    user = ordinary_user()
     built = {"NUMBA_CACHE_DIR": package.parent / cache_folder} if cache_folder else {}
     assert run(package, **built) == (8, COMPILED)
     os.utime(package / "example" / "loop.py", (0, 0))  # images do not keep exact times
@@ -78,6 +82,14 @@ def test_a_read_only_image_uses_what_was_compiled_ahead(package, tmp_path, cache
     assert run(package, user, **elsewhere) == (8, COMPILED)
     assert run(package, user, **elsewhere, HOME=tmp_path) == (8, COMPILED)
     assert run(package, user, **elsewhere, HOME=tmp_path) == (8, LOADED)
+
+
+@pytest.mark.slow
+def test_the_proof_checker_is_read_from_a_read_only_image_too(package):
+    code = "from pavage.search.finders.clause_proof import compile_loops as c; c(); print(0)"
+    assert run(package, code=code) == (0, COMPILED)
+    subprocess.run(["chmod", "-R", "a-w", package.parent], check=True)
+    assert run(package, ordinary_user(), code) == (0, LOADED)
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ def helper(function: F) -> F:
 
 
 @cache
-def report_compilations() -> None:
+def _report_compilations() -> None:
     """Stops the clocks from when Numba misses its cache until it has saved the new code.
 
     It holds its compiler lock, perhaps many times over, until then.
@@ -64,7 +64,7 @@ def adopt(dispatcher: Any, needs_libraries: bool = True) -> None:
     """Keeps the compilations of a Numba function on disk, and off the clock."""
     from pavage.jit.cache import LoopCache
 
-    report_compilations()
+    _report_compilations()
     if hasattr(dispatcher, "py_func"):  # under NUMBA_DISABLE_JIT it is the plain function
         dispatcher._cache = LoopCache(dispatcher.py_func, needs_libraries)
 

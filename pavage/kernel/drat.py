@@ -22,7 +22,8 @@ DELETE = 2**31 - 1  # stands for `d` among a proof's numbers
 REFUTED, UNFINISHED = -1, -2
 
 _NUMBA_SECONDS = 0.3  # to load it
-before_compiling: set[Callable[[], None]] = set()  # lets a caller keep that off its clock
+# Each is given Numba's form of the checker, so that a caller can time and keep its compilation.
+before_compiling: set[Callable[[Any], None]] = set()
 
 
 def integers_in(text: str | bytes) -> Ints:
@@ -181,13 +182,13 @@ def compiled() -> Callable[..., int]:
         from numba.extending import register_jitable
     except ImportError:
         return _first_bad_step
-    for prepare in before_compiling:
-        prepare()
     for helper in (_propagate, _deny, _undo, _follows, _drop_repeats):
         register_jitable(helper)
     dispatcher = numba.njit(nogil=True)(_first_bad_step)
     with suppress(RuntimeError):  # there is no folder to write in, so each process compiles
         dispatcher.enable_caching()
+    for prepare in before_compiling:
+        prepare(dispatcher)
     return dispatcher  # type: ignore[no-any-return]
 
 

@@ -77,10 +77,10 @@ def count_solutions(board: Board, numbers: Ints, enough: float = inf) -> int:
 
 
 def keep_compiling_off_the_clock() -> None:
-    from pavage.jit import report_compilations
+    from pavage.jit import adopt
     from pavage.kernel.drat import before_compiling
 
-    before_compiling.add(report_compilations)
+    before_compiling.add(adopt)
 
 
 def check_certificate(board: Board, certificate: Mapping[str, Any], best: int | None = None) -> str:
