@@ -110,7 +110,7 @@ def test_the_umask_and_resource_limits_are_the_callers(tmp_path):
 
 
 @pytest.mark.parametrize("command", [["solve"], ["batch", "--out", "out"]])
-@pytest.mark.parametrize("chosen", [{"OPENBLAS_NUM_THREADS": "3", "PYTHONPATH": "mine"}])
+@pytest.mark.parametrize("chosen", [{}, {"OPENBLAS_NUM_THREADS": "3", "PYTHONPATH": "mine"}])
 def test_the_command_adds_no_variables(tmp_path, command, chosen):
     (solver_in(tmp_path) / "board.yaml").write_text(json.dumps(BOARD))
     given = {"PATH": os.environ["PATH"], "LC_CTYPE": "C.UTF-8"} | chosen

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pavage.errors import BadInput
+from pavage.processes import callers_environment
 from pavage.solvers.run import Run
 
 _LAST_WORDS_SECONDS = 0.25  # after SIGTERM; the runner's own grace is a little longer
@@ -82,9 +83,10 @@ def run_program(words: Sequence[str], run: Run, hear: Hearer) -> Ended:
     """
     with tempfile.TemporaryFile() as errors:
         try:
-            process = subprocess.Popen(
-                words, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=errors
-            )
+            with callers_environment():
+                process = subprocess.Popen(
+                    words, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=errors
+                )
         except OSError as error:
             raise BadInput(f"{words[0]!r} cannot be started: {error.strerror}") from None
         with process:

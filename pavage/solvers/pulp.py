@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 import warnings
+from contextlib import nullcontext
 from math import floor
 from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 from pavage.encoders.digits import LightProgram, lightened
 from pavage.errors import BadInput, SolverFailed, Unsupported
+from pavage.processes import callers_environment
 from pavage.solvers.base import Answer, Backend, Problem, Run
 from pavage.solvers.highs import checked_answer, trivial_answer
 from pavage.spec.values import choice
@@ -149,8 +151,10 @@ class Pulp(Backend):
             program, x = _program(light, _GLPK_COST_SCALE if scaled else 1)
         seconds = self._seconds(run)
         solver, began = self._solver(run, seconds), run.elapsed()
+        # The CBC that comes with Pavage is one of its libraries. Other solvers are the caller's.
+        environment = nullcontext() if self.solver == CBC else callers_environment()
         try:
-            with _scratch_folder() as solver.tmpDir:
+            with _scratch_folder() as solver.tmpDir, environment:
                 status, solved = _outcome(program, program.solve(solver))
         except pulp.PulpSolverError as error:
             raise SolverFailed(f"{self.name} failed: {error}") from None
