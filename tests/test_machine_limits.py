@@ -1,6 +1,7 @@
 """A container's or Slurm's share of the machine is what Pavage counts on."""
 
 import os
+import resource
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ import pytest
 
 import pavage
 from pavage.processes import LimitReached, Worker, call, cgroups, cores, default_memory
+from pavage.results.proof_files import ProofFile
 from pavage.runner.machine import machine
 
 MB = 2**20
@@ -128,3 +130,14 @@ def test_a_childs_memory_counts_where_its_exact_size_is_secret(monkeypatch):
     greedy = [sys.executable, "-c", f"import time; held = b'x' * {200 * MB}; time.sleep(20)"]
     with Worker() as worker, pytest.raises(LimitReached, match="memory limit"):
         call(worker, subprocess.call, greedy, seconds=10, memory=150 * MB)
+
+
+def test_a_proof_that_the_caller_has_no_room_for_is_no_crash():
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with Worker() as worker:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (8 * MB, before[1]))
+        try:
+            with pytest.raises(LimitReached, match="disk for temporary files is full"):
+                call(worker, ProofFile, [bytes(9 * MB)])
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)

@@ -13,7 +13,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Literal, NoReturn
 
-from pavage.errors import BadInput, CheckFailed, SolverFailed
+from pavage.errors import BadInput, CheckFailed, SolverFailed, disk_full
 
 # The first three reach whoever started the job. The watchdog keeps the others to itself.
 Kind = Literal["progress", "done", "error", "status", "compiling", "inherited", "workers"]
@@ -101,6 +101,8 @@ def portable(error: Exception) -> Exception:
         return error
     if isinstance(error, MemoryError):
         return LimitReached("out of memory")
+    if reason := disk_full(error):
+        return LimitReached(reason)
     import traceback
 
     failure = SolverFailed(f"{type(error).__name__}: {error}")

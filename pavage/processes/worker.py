@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import gc
 import os
+import pickle
 import shutil
 import signal
 import subprocess
@@ -24,7 +25,7 @@ from multiprocessing.connection import Connection, Pipe
 from typing import Any, Literal
 
 from pavage.errors import SolverFailed
-from pavage.processes.inside import Stopwatch, clock, compiling, serve
+from pavage.processes.inside import Stopwatch, clock, compiling, portable, serve
 from pavage.processes.surroundings import Environment, inheritance
 
 Message = tuple[Literal["progress", "done", "error"], Any]
@@ -157,11 +158,16 @@ class Worker:
         A crash arrives as an error, and closes the worker.
         """
         try:
-            kind, content = self.connection.recv()
+            data = self.connection.recv_bytes()
         except (EOFError, OSError):
             status = self.kill()
             how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
             return "error", SolverFailed(f"the solver crashed ({how})")
+        try:
+            kind, content = pickle.loads(data)
+        except OSError as error:  # a large proof is written to a file as it arrives
+            self.kill()
+            return "error", portable(error)
         if kind == "status":
             self.status = content
         elif kind == "inherited":
