@@ -1,6 +1,7 @@
-"""A new rule is one file and its statement in the kernel. A copy of the package gets just those."""
+"""A new rule is one file and its statement in the kernel. A copy gets the manual's two texts."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -11,39 +12,20 @@ import pytest
 from brute import Brute, as_cells
 from conftest import ROOT
 
-RULE = """
-import numpy as np
-
-from pavage.models.rows import Sum
-from pavage.models.rule import Rule
-from pavage.spec.schema import FLAG
-from pavage.spec.values import flag
-
-
-class Leaning(Rule[bool]):
-    key = "leaning"
-    meaning = "Some tile lies wholly in the first column."
-    schema = FLAG
-
-    def read(self, typed, spec):
-        return flag(typed)
-
-    def rows(self, model):
-        columns = model.placements.cells % model.spec.size[1]
-        model.add(Sum.of(np.flatnonzero(columns.max(axis=1) == 0)).between("leaning", low=1))
-"""
-STATEMENT = """
-
-def leaning(statement, wanted):
-    expect(wanted is True, "leaning: true")
-    columns = statement.tiles.cells % statement.problem.size[1]
-    statement.add(1, Entries(0, np.flatnonzero(columns.max(axis=1) == 0)), low=1)
-
-
-RULES["leaning"] = leaning
-"""
+MANUAL = (ROOT / "docs/rules.md").read_text().split("## Adding a rule")[1]
+RULE, STATEMENT = re.findall(r"```text\n(.*?)```", MANUAL, re.DOTALL)
+MIXED = [
+    {"shape": shape, "topology": topology, "pieces": pieces}
+    for shape, topology, pieces in [
+        ([2, 2], "plane", ["domino", "L-tromino"]),
+        ([3, 4], "plane", ["domino", "L-tromino"]),
+        ([3, 3], "mobius", ["monomino", "L-tromino"]),
+        ([2, 3], "plane", ["L-tromino", "O-tetromino"]),
+    ]
+]
 QUESTIONS = """
 import json
+import sys
 import pavage
 from pavage.spec.schema import spec_schema
 
@@ -64,6 +46,7 @@ answers = {
     "matching": ask(pavage.solve, {"backend": "matching"}, shape="4x4"),
     "kasteleyn": ask(pavage.count, {"method": "kasteleyn"}, shape="4x4"),
     "schema": spec_schema(),
+    "mixed": [[ask(pavage.count, **k), ask(pavage.prove, **k)] for k in json.loads(sys.argv[1])],
 }
 print(json.dumps(answers))
 """
@@ -80,8 +63,21 @@ def answers(tmp_path_factory):
     package = shutil.copytree(ROOT / "pavage", folder / "pavage")
     (package / "models/rules/leaning.py").write_text(RULE)
     with (package / "kernel/rules.py").open("a") as kernel:
-        kernel.write(STATEMENT)
-    return json.loads(subprocess.check_output([sys.executable, "-c", QUESTIONS], cwd=folder))
+        kernel.write(f"\n\n{STATEMENT}")
+    command = [sys.executable, "-c", QUESTIONS, json.dumps(MIXED)]
+    return json.loads(subprocess.check_output(command, cwd=folder))
+
+
+@pytest.mark.parametrize("case", range(len(MIXED)))
+def test_pieces_of_different_areas(answers, case):
+    counted, proved = answers["mixed"][case]
+    drawn = {"monomino": "#", "domino": "##", "L-tromino": "##\n#.", "O-tetromino": "##\n##"}
+    pieces = [{"piece": drawn[name], "name": name, "count": {}} for name in MIXED[case]["pieces"]]
+    tilings = leaning(MIXED[case] | {"pieces": pieces})
+    assert counted["count"] == str(len(tilings))
+    assert proved["status"] == ("solved" if tilings else "impossible")
+    assert counted["verified"]
+    assert proved["verified"]
 
 
 def test_solving_and_proving(answers):

@@ -69,7 +69,10 @@ def diagonals(side: int) -> Areas:
 
 
 def windows(size: Size, topology: str, window: Size) -> Areas:
-    """Wherever a block of this size could lie, across seams too, were there no holes."""
+    """Wherever a block of this size could lie, across seams too, were there no holes.
+
+    The manual states their order. Saved lists of bounds, and saved proofs, depend on it.
+    """
     block = {"piece": window, "rotate": False, "reflect": False}
     return Areas.of_table(
         Board(Spec(shape=size, topology=topology, pieces=block)).all_placements.cells

@@ -46,7 +46,10 @@ class Tiles:
 
     @cached_property
     def cells(self) -> Ints:
-        """A row for each tile, padded with -1 where pieces differ in area."""
+        """A row for each tile, padded with -1 where pieces differ in area.
+
+        As an index, -1 is the board's last cell. `within`, `meeting` and `overlap` are safe.
+        """
         forms, unrolled = self.board.forms, self.board.unrolled
         steps = forms.offsets @ np.array(unrolled.strides, np.int32)
         return self._gather(unrolled.cell, steps, None if forms.even_cells else forms.has_cell)
@@ -65,6 +68,27 @@ class Tiles:
         steps = forms.offsets[forms.has_cell] @ np.array(unrolled.strides, np.int32)
         tile, at = runs(starts_of(forms.has_cell.sum(axis=1)), self.form)
         return tile, unrolled.cell[self.origin[tile] + steps[at]]
+
+    @property
+    def areas(self) -> Ints:
+        """How many cells each tile has."""
+        return np.asarray(self.board.forms.has_cell.sum(axis=1)[self.form])
+
+    def overlap(self, area: Bools) -> Ints:
+        """How many of each tile's cells are in an area, which has a flag for each cell."""
+        flags = np.asarray(area, bool).reshape(self.board.cells)
+        if self.board.forms.even_cells:
+            return np.asarray(flags[self.cells].sum(axis=1))
+        tile, cell = self.each_cell()
+        return np.bincount(tile[flags[cell]], minlength=len(self))
+
+    def within(self, area: Bools) -> Bools:
+        """Whether each tile lies wholly in an area."""
+        return np.asarray(self.overlap(area) == self.areas)
+
+    def meeting(self, area: Bools) -> Bools:
+        """Whether each tile has a cell in an area."""
+        return self.overlap(area) > 0
 
     def each_link(self) -> Ints:
         """The links inside all the tiles, likewise with no padding."""

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
-from itertools import product
+from itertools import pairwise, product
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +13,19 @@ import numpy as np
 from .arrays import runs
 from .grid import Grid, Tiles, distinct
 from .problem import Problem
-from .saved import Bools, Bounds, Ints, cell_set, expect, keyed, letters, listed, size_of, whole
+from .saved import (
+    Bools,
+    Bounds,
+    Ints,
+    Size,
+    cell_set,
+    expect,
+    keyed,
+    letters,
+    listed,
+    size_of,
+    whole,
+)
 from .statement import INFINITY, Entries, Statement, Sum, each_row, merged, sum_of
 
 SLABS = ("row", "column", "layer")
@@ -77,11 +91,34 @@ def numbers_shown(statement: Statement) -> tuple[Ints, Ints, Ints]:
     return cell, variable, numbers
 
 
-def regions_of(problem: Problem) -> Ints:
-    """The character of each cell's region, or -1."""
-    return problem.kept(
-        "regions", lambda: letters(problem.spec.get("regions"), problem.size).ravel()
-    )
+def _name_order(name: str) -> list[tuple[str, int, str]]:
+    """By characters, but a run of digits goes by its value."""
+    parts = re.findall(r"([0-9]+)|(.)", name, re.DOTALL)
+    return [(other or "0", len(digits.lstrip("0")), digits.lstrip("0")) for digits, other in parts]
+
+
+def _read_regions(saved: Any, size: Size) -> tuple[list[str], Ints]:
+    solid = isinstance(saved, dict)
+    layers = listed(keyed(saved, ["layers"])["layers"]) if solid else [saved]
+    if all(isinstance(layer, str) for layer in layers):  # a character for each cell
+        codes = letters(saved, size).ravel()
+        used = np.flatnonzero(np.bincount(codes[codes >= 0]))
+        return list(map(chr, used)), np.where(codes < 0, -1, np.searchsorted(used, codes))
+    rows = [listed(row) for layer in layers for row in listed(layer)]
+    expect(solid == (len(size) == 3) and len(layers) == prod(size[2:]), "regions for each layer")
+    shapes = {(len(layer), len(row)) for layer in layers for row in layer}
+    expect(all(layers) and shapes == {size[:2]}, "a region's name for each cell")
+    expect(all(type(name) is str and name for row in rows for name in row), "names in quotes")
+    names = sorted({name for row in rows for name in row} - {"."}, key=_name_order)
+    expect(all(a < b for a, b in pairwise(map(_name_order, names))), "one spelling of each number")
+    place = {name: at for at, name in enumerate(names)}
+    region = np.array([[place.get(name, -1) for name in row] for row in rows], np.int64)
+    return names, np.moveaxis(region.reshape(-1, *size[:2]), 0, 2).ravel()
+
+
+def regions_of(problem: Problem) -> tuple[list[str], Ints]:
+    """The regions' names in order, and for each cell the place of its own among them, or -1."""
+    return problem.kept("regions", lambda: _read_regions(problem.spec.get("regions"), problem.size))
 
 
 def _each(problem: Problem, each: Any) -> tuple[int, Pairs]:
@@ -96,9 +133,8 @@ def _each(problem: Problem, each: Any) -> tuple[int, Pairs]:
         square = np.arange(problem.grid.cells).reshape(problem.size)
         return 2, pairs_of(np.array([square.diagonal(), square[:, ::-1].diagonal()]))
     if each == "region":
-        cells, characters = by_cell(regions_of(problem))
-        names, region = np.unique(characters, return_inverse=True)
-        return len(names), Pairs(cells, region)
+        names, region = regions_of(problem)
+        return len(names), by_cell(region)
     # A window lies wherever a block of its size could, were there no holes.
     window = size_of(each)
     expect(
@@ -114,8 +150,9 @@ def _areas(problem: Problem, written: dict[str, Any]) -> tuple[int, Pairs]:
     number, (cell, area) = _each(problem, written.get("each"))
     wanted = problem.free
     if isinstance(within := written.get("in"), str):
-        expect(len(within) == 1 and ord(within) in regions_of(problem), "a region's character")
-        wanted = wanted & (regions_of(problem) == ord(within))
+        names, region = regions_of(problem)
+        expect(within in names, "a region's name")
+        wanted = wanted & (region == names.index(within))
     elif "in" in written:
         wanted = wanted & cell_set(listed(within), problem.size)
     return number, Pairs(cell[wanted[cell]], area[wanted[cell]])
@@ -199,7 +236,7 @@ def count_objective(statement: Statement, written: Any) -> Sum:
 def confined(problem: Problem, tiles: Tiles, wanted: Any) -> Bools:
     """A tile's cells are all in one region."""
     expect(wanted is True, "confined: true")
-    region = regions_of(problem)[tiles.cells]
+    region = regions_of(problem)[1][tiles.cells]
     return np.asarray((((region == region[:, :1]) & (region >= 0)) | (tiles.cells < 0)).all(axis=1))
 
 

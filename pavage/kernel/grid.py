@@ -228,6 +228,19 @@ class Tiles:
     def cells(self) -> Ints:
         return self._look_up(self.grid.cell_at, self.grid.cell_steps)
 
+    def overlap(self, area: Bools) -> Ints:
+        """How many of each tile's cells are in an area, which has a flag for each cell."""
+        flags = np.asarray(area, bool).reshape(self.grid.cells)
+        return np.asarray(np.append(flags, False)[self.cells].sum(axis=1))  # False for the padding
+
+    def within(self, area: Bools) -> Bools:
+        """Whether each tile lies wholly in an area."""
+        return np.asarray(self.overlap(np.logical_not(area)) == 0)
+
+    def meeting(self, area: Bools) -> Bools:
+        """Whether each tile has a cell in an area."""
+        return self.overlap(area) > 0
+
     def covered(self) -> Ints:
         """The entries of `cells` in a table of any shape, without the padding for a huge piece."""
         grid = self.grid

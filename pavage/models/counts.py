@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from math import prod
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ from pavage.models.sums import Sums
 from pavage.spec.cells import read_cells
 from pavage.spec.constraints import PIPS, Count, Mark
 from pavage.spec.pieces import MAX_PIECE_CELLS
+from pavage.spec.regions import name_order
 from pavage.spec.schema import CELL, INTEGER, TEXT, any_of, keys_of, list_of
 from pavage.spec.shapes import Size, maybe_size, write_size
 from pavage.spec.values import choice, is_list, mapping, shown, suggestion, word
@@ -32,6 +34,8 @@ COUNT_PARTS = {
     "in": any_of(TEXT, INTEGER, list_of(CELL)),
 }
 _MOST_WINDOW_CELLS = 100_000_000  # their rows take some gigabytes
+_CELL_NAMES = re.compile(r"[A-Za-z].*\d", re.DOTALL)  # as in chess: `a1`, or `a1 b2`
+_NAMES_SHOWN = 40
 _KINDS = {"cells": ("covered", "empty"), "tiles": ("all", "horizontal", "vertical")}
 
 
@@ -82,13 +86,21 @@ def _region_names(spec: Spec) -> tuple[str, ...]:
 
 
 def _read_area(typed: Any, spec: Spec) -> Any:
-    if is_list(typed) or (
-        len(name := str(typed).strip()) > 1 and name[-1].isdigit() and name[0].isalpha()
-    ):
-        return tuple(dict.fromkeys(read_cells(typed, spec.size)))
-    if name not in (names := _region_names(spec)):
-        raise BadInput(f"there is no region {shown(name)}; use one of {' '.join(names)}")
-    return name
+    """A region's name, or cells. Where a region is called `a1`, that cell is written `[a1]`."""
+    if not is_list(typed):
+        name = str(typed).strip()
+        names = spec.regions.names if spec.regions else ()
+        if name in names:
+            return name
+        for region in names:
+            if name_order(region) == name_order(name):
+                return region
+        # Among regions such as `R1` and `R2`, the name `R3` is a slip and not a cell.
+        if not _CELL_NAMES.fullmatch(name) or any(map(_CELL_NAMES.fullmatch, names)):
+            known = " ".join(_region_names(spec)[:_NAMES_SHOWN])
+            more = " ..." if len(names) > _NAMES_SHOWN else ""
+            raise BadInput(f"there is no region {shown(name)}; use one of {known}{more}")
+    return tuple(dict.fromkeys(read_cells(typed, spec.size)))
 
 
 def _read_each(typed: Any, spec: Spec) -> str | Size:

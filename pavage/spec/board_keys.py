@@ -51,8 +51,14 @@ class Shape(Key[Any]):
     schema = any_of(POINT, PICTURE, keys_of(CELLS_PARTS), keys_of({"aztec": INTEGER}, "aztec"))
     rank = 2
 
+    def sketch(self, typed: Any, spec: Spec) -> None:
+        if typed is not None:
+            spec.outline, spec.shape = read_shape(typed)
+            spec.typed_width = spec.outline.shape[1]
+
     def read(self, typed: Any, spec: Spec) -> Any:
-        spec.outline, spec.shape = read_shape(typed)
+        if spec.typed_width is None:  # then `typed` is the size of another key's picture
+            spec.outline, spec.shape = read_shape(typed)
         spec.size = spec.outline.shape
         return spec.shape
 

@@ -193,7 +193,8 @@ def read_tile(value: Any, size: Size) -> Tile:
             raise BadInput("`offsets` needs one position for each cell")
         piece = None if keys.get("piece") is None else str(keys["piece"])
         marks = "".join(map(str, listed(keys.get("marks"))))
-        if marks and len(marks) != len(cells):
+        entries = keys["marks"] if is_list(keys.get("marks")) else marks
+        if marks and not len(marks) == len(entries) == len(cells):
             raise BadInput("`marks` needs one character for each cell")
         return Tile(cells, piece, tuple(sorted(wraps)), offsets or None, marks or None)
     names = _split_names(value)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from textwrap import dedent
 from typing import Any
 
@@ -11,20 +12,34 @@ from numpy.typing import NDArray
 
 from pavage.arrays import Bools
 from pavage.errors import BadInput, under
-from pavage.spec.schema import FLAG, INTEGER, TEXT, any_of, keys_of, list_of
+from pavage.spec.schema import FLAG, INTEGER, NULL, TEXT, any_of, keys_of, list_of
 from pavage.spec.shapes import write_size
 from pavage.spec.values import flag, is_list, limited, listed, mapping, shown
 
 Letters = NDArray[np.int32]  # the code point at each cell, or BLANK
 BLANK = -1
 MISSING = -2  # beyond the end of a short row
+NO_LETTER = "."
 
-_ROWS = any_of(TEXT, list_of(any_of(TEXT, INTEGER, list_of(any_of(TEXT, INTEGER)))))
+_ROWS = any_of(TEXT, list_of(any_of(TEXT, INTEGER, list_of(any_of(TEXT, INTEGER, NULL)))))
 LETTERS = any_of(_ROWS, keys_of({"picture": _ROWS, "layers": list_of(_ROWS), "spaced": FLAG}))
+
+_ROW_OF_NUMBERS = re.compile(r" *[\d.]++([ ,;]++[\d.]++)+[,;]?")
 
 
 def read_letters(value: Any) -> Letters:
     """Only `.` and space are blank, and letter case counts. Short rows are padded with MISSING."""
+    pictures, spaced, is_solid = layers_of(value)
+    layers = []
+    for lines in map(lines_of, pictures):
+        if spaced is not False:
+            _check_not_words(lines)
+        layers.append(character_rows(lines, spaced))
+    return stacked(layers, is_solid)
+
+
+def layers_of(value: Any) -> tuple[list[Any], bool | None, bool]:
+    """The picture of each layer, what `spaced` says, and whether they make a box."""
     keys = {"picture": value}
     if isinstance(value, Mapping):
         keys = mapping(value, ("picture", "layers", "spaced"))
@@ -32,47 +47,71 @@ def read_letters(value: Any) -> Letters:
         raise BadInput("give `picture` or `layers`")
     with under("spaced"):
         spaced = flag(keys["spaced"]) if "spaced" in keys else None
-    layers = [
-        _rows(picture, spaced) for picture in listed(keys.get("layers")) or [keys.get("picture")]
-    ]
+    return listed(keys.get("layers")) or [keys.get("picture")], spaced, "layers" in keys
+
+
+def stacked(layers: Sequence[Sequence[str | list[int]]], is_solid: bool) -> Letters:
+    """From rows of characters, or of their codes. Short rows are padded with MISSING."""
     height = max(map(len, layers))
     width = max(len(row) for rows in layers for row in rows)
-    limited((height, width, len(layers)))
-    padded = [np.array(rows + [""] * (height - len(rows)), f"U{width}") for rows in layers]
-    codes = np.stack(padded).view(np.int32).reshape(len(layers), height, width)
-    codes[np.isin(codes, (ord("."), ord(" ")))] = BLANK
-    codes[codes == 0] = MISSING
-    return np.ascontiguousarray(np.moveaxis(codes, 0, 2)) if "layers" in keys else codes[0]
+    codes = np.full(limited((height, width, len(layers))), MISSING, np.int32)
+    for layer, rows in enumerate(layers):
+        for at, row in enumerate(rows):
+            coded = np.frombuffer(row.encode("utf-32-le"), "<i4") if isinstance(row, str) else row
+            codes[at, : len(row), layer] = coded
+    codes[(codes == ord(NO_LETTER)) | (codes == ord(" "))] = BLANK
+    return codes if is_solid else codes[..., 0]
 
 
 def _row(row: Any) -> str:
     if not is_list(row):
         return "" if row is None else str(row)
-    entries = ["." if entry is None else str(entry) for entry in row]
+    entries = [NO_LETTER if entry is None else str(entry) for entry in row]
     if long := [entry for entry in entries if len(entry) != 1]:
         raise BadInput(f"{shown(long[0])} is not one character; use letters beside the digits")
     return "".join(entries)
 
 
-def _rows(picture: Any, spaced: bool | None) -> list[str]:
-    if isinstance(picture, bool | Mapping) or str(picture).lower() in ("none", "true", "false"):
+def lines_of(picture: Any) -> list[str]:
+    is_word = isinstance(picture, str) and picture.lower() in ("none", "true", "false")
+    if is_word or picture is None or isinstance(picture, bool | Mapping):
         raise BadInput(f"expected a picture (rows of text after `|`), found {shown(picture)}")
     text = "\n".join(map(_row, picture)) if is_list(picture) else str(picture)
     if text.startswith("\n"):  # as Python's triple-quoted strings do
         text = dedent(text)
-    rows = "\n".join(row.rstrip() for row in text.splitlines()).strip("\n").split("\n")
-    if not any(rows):
+    lines = "\n".join(row.rstrip() for row in text.splitlines()).strip("\n").split("\n")
+    if not any(lines):
         raise BadInput("the picture is empty; write its rows after `|`")
-    if not all(row.isprintable() for row in rows):
+    return lines
+
+
+def has_gaps(lines: list[str]) -> bool:
+    """Whether a space follows each character."""
+    return not any(line[1::2].strip(" ") for line in lines)
+
+
+def character_rows(lines: list[str], spaced: bool | None) -> list[str]:
+    """The lines with one character for each cell."""
+    if not all(line.isprintable() for line in lines):
         raise BadInput("the picture has a tab or an invisible character; use `.` for blanks")
-    has_gaps = not any(row[1::2].strip() for row in rows)
-    if spaced and not has_gaps:
+    if spaced is not False and has_gaps(lines):
+        return [line[::2] for line in lines]
+    if spaced:
         raise BadInput("start each row at the margin, and put one space after each character")
-    if spaced or (spaced is None and has_gaps):
-        return [row[::2] for row in rows]
-    if spaced is None and len(rows) == 1 and " " in rows[0]:
-        raise BadInput("YAML joins these rows into one; put `|` after the key")
-    return rows
+    return lines
+
+
+def _check_not_words(lines: list[str]) -> None:
+    """Refuses marks that seem to be written as words, some of several characters."""
+    counts = {len(line.split()) for line in lines}
+    are_words = len(counts) == 1 and min(counts) > 1
+    if are_words or all(map(_ROW_OF_NUMBERS.fullmatch, lines)):
+        for line in lines:
+            if long := re.search(r"[^\s,;]{2,}", line):
+                raise BadInput(
+                    f"`{long[0]}` is not one character, as a mark must be; give each mark a letter "
+                    "or a digit, or write {picture: ..., spaced: false} if each character is a cell"
+                )
 
 
 def check_fits(letters: Letters, free: Bools) -> Letters:
@@ -86,7 +125,8 @@ def check_fits(letters: Letters, free: Bools) -> Letters:
         raise BadInput("the picture is {} but the board is {}".format(*sizes))
     whole = np.full(free.shape, BLANK, np.int32)
     whole[:, :width] = letters
-    for row, column, *_ in np.argwhere((whole == MISSING) & free).tolist():
+    if (missing := (whole == MISSING) & free).any():
+        row, column, *_ = np.unravel_index(missing.argmax(), free.shape)
         raise BadInput(
             f"row {row + 1} stops before column {column + 1}; fill it up, with `.` for blanks"
         )
@@ -99,5 +139,5 @@ def write_letters(letters: Letters) -> Any:
     if letters.ndim == 3:
         return {"layers": [write_letters(layer) for layer in np.moveaxis(letters, 2, 0)]}
     text = np.full((len(letters), letters.shape[1] + 1), ord("\n"), "<u4")
-    text[:, :-1] = np.where(letters == BLANK, ord("."), letters)
+    text[:, :-1] = np.where(letters == BLANK, ord(NO_LETTER), letters)
     return text.tobytes().decode("utf-32-le")[:-1]

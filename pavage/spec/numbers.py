@@ -225,7 +225,7 @@ def read_numbers(value: Any) -> Ints:
     rows: list[list[int]] = []
     for index, line in enumerate(lines):
         with under(index):
-            tokens = list(line) if is_list(line) else split_row(str(line or ""))
+            tokens = list(line) if is_list(line) else split_row("" if line is None else str(line))
             if rows and tokens and len(tokens) != len(rows[0]):
                 raise BadInput(_uneven(len(rows) + 1, len(tokens), len(rows[0])))
             if tokens:

@@ -30,7 +30,8 @@ def read_picture(value: Any, role: Role) -> Bools:
     if ("picture" in keys) == ("layers" in keys) or ("cell" in keys and "hole" in keys):
         raise BadInput("give `picture` or `layers`, and at most one of `cell` and `hole`")
     layers = listed(keys.get("layers")) or [keys.get("picture")]
-    codes = _codes(layers)
+    texts = [_rows(picture) for picture in layers]
+    codes = _codes(texts)
     naming = next((key for key in ("cell", "hole") if key in keys), None)
     is_matrix = all(map(_is_matrix, layers))
     with under("spaced"):
@@ -38,6 +39,8 @@ def read_picture(value: Any, role: Role) -> Bools:
         if spaced and not is_matrix:
             codes = _closed_up(codes)
     if spaced is None and not is_matrix:
+        for rows in texts:
+            _check_not_words(rows)
         _check_not_spaced(codes, role, str(keys[naming]) if naming else "")
     if naming:
         with under(naming):
@@ -52,8 +55,7 @@ def read_picture(value: Any, role: Role) -> Bools:
     return np.ascontiguousarray(np.moveaxis(marks, 0, 2)) if "layers" in keys else marks[0]
 
 
-def _codes(pictures: list[Any]) -> Codes:
-    layers = [_rows(picture) for picture in pictures]
+def _codes(layers: list[list[str]]) -> Codes:
     height = max(map(len, layers))
     width = max(len(row) for rows in layers for row in rows)
     limited((height, width, len(layers)))
@@ -99,6 +101,27 @@ def _closed_up(codes: Codes) -> Codes:
             "margin, and put one space after each character"
         )
     return np.ascontiguousarray(codes[..., ::2])
+
+
+def _check_not_words(rows: list[str]) -> None:
+    """Refuses rows that seem to have a word for each cell, such as `10 0 11` or `## .. ##`."""
+    words: set[str] = set()
+    counts: set[int] = set()
+    for row in rows:
+        cells = row.replace(",", " ").replace(";", " ").split()
+        counts.add(len(cells))
+        if len(cells) < 2 or len(counts) > 1:
+            return
+        words.update(cells)
+    longest = max(sorted(words), key=len)
+    are_numbers = any(map(str.isdigit, "".join(words)))
+    are_blocks = all(word == word[0] * len(longest) for word in words)
+    has_blank_block = any(word[0] in BLANKS for word in words)
+    if len(longest) > 1 and (are_numbers or (are_blocks and (has_blank_block or min(counts) > 2))):
+        raise BadInput(
+            f"`{longest}` may be one cell or {len(longest)}; draw each cell with one character, or "
+            "write {picture: ..., spaced: false} if every character, space too, is a cell"
+        )
 
 
 def _check_not_spaced(codes: Codes, role: Role, named: str) -> None:

@@ -21,7 +21,7 @@ from pavage.spec.values import word
 
 SEED_ID = re.compile(r"\d{1,4}(d[a-z]|a)?#\d{6,}")
 
-_STRUCTURED = re.compile(r"""(\s*(#.*|---)\n)*+\s*(\{|\[\s*[{"']|\[\s*\[(?!\s*\d+ +\d))""")
+_STRUCTURED = re.compile(r"""(\s*(#.*|---)\n)*+\s*(\{|!!|\[\s*[{"']|\[\s*\[(?!\s*\d+ +\d))""")
 _KEY = re.compile(r"""^[ \t]*["']?([a-z][\w -]{0,20}?)["']?[ \t]*(?::|\|\d?$)(.*)""", re.I | re.M)
 _HEADER = re.compile(r"(\d{1,4})(?:\s*([x×*]|by)\s*(\d{1,4})|[\s,;]+(\d{1,4}))?[\s,;]*", re.I)
 _BLANK = re.compile(r"[\s,;|+=_\-\[\]]*")  # empty spreadsheet rows and ruled lines too

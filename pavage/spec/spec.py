@@ -55,6 +55,7 @@ class Spec(Mapping[str, Any]):
     source: Source
     shape: Any  # as results write it
     size: Size
+    typed_width: int | None = None  # if `shape` is given; it settles how some pictures are read
     outline: Bools  # the shape, before holes are cut
     free: Bools
     surface: Surface

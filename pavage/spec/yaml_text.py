@@ -6,8 +6,10 @@ refused, and so are rows of a picture that YAML would fold together or drop as c
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import yaml
@@ -17,10 +19,16 @@ from pavage.spec.source import Source
 from pavage.spec.values import word
 
 _MAX_DEPTH = 20
-_DRAWN_KEYS = {"shape", "holes", "pieces", "piece", "picture", "layers", "numbers"}
-_DRAWN_KEYS |= {"regions", "marks"}
+# Text under the first keys is a picture unless it looks like a size or a name.
+_MAY_BE_DRAWN = {"shape", "holes", "pieces", "piece", "numbers", "distance"}
+_ALWAYS_DRAWN = {"picture", "layers", "regions", "marks", "labels"}
+_DRAWN_KEYS = _MAY_BE_DRAWN | _ALWAYS_DRAWN
+_WRAPPED_AT = 80  # programs that write YAML break a line at its first space after this column
+_TYPED_TAGS = {"!", "tag:yaml.org,2002:null", "tag:yaml.org,2002:int"}  # quoted, but not text
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _BINARY = re.compile(r"1[01]{1,7}")
+# How JSON escapes a character such as an emoji, which YAML's parser refuses.
+_ESCAPED_PAIR = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 _NOT_DRAWN = re.compile(r"\d\s*[x×*]\s*\d|[a-wyz]{2}|^[a-z]\d+$", re.IGNORECASE)
 # An indented or trailing comment that has nothing but the characters of a picture.
 _LOST_ROW = re.compile(r"[ \t](#[#. \t_\-xXoO*?,\d]*)$", re.MULTILINE)
@@ -28,13 +36,14 @@ _LOST_ROW = re.compile(r"[ \t](#[#. \t_\-xXoO*?,\d]*)$", re.MULTILINE)
 
 def documents(source: Source) -> Iterator[tuple[Any, Source]]:
     """Each document in a text that is not empty, with its own part of the text."""
-    source = source._replace(text=source.text.replace("\N{NO-BREAK SPACE}", " "))
+    text = _ESCAPED_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), source.text)
+    source = source._replace(text=text.replace("\N{NO-BREAK SPACE}", " "))
     reader = _Reader(source)
     try:
         for event in reader.events:
             if isinstance(event, yaml.DocumentStartEvent):
                 start = event.start_mark or reader.event.start_mark
-                data = reader.value(reader.next(), 0, drawn=False, flow=False)
+                data = reader.value(reader.next(), 0, key="", flow=False)
                 end = reader.next().start_mark
                 if data is not None:
                     text = source.text[start.index : end.index]
@@ -61,6 +70,10 @@ def _explained(error: yaml.YAMLError, source: Source) -> BadInput:
     return BadInput(cause, where=source.at(line))
 
 
+def _count_rows(lines: list[str]) -> int:
+    return sum(1 for line in lines if line.strip())
+
+
 class _Reader:
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -75,12 +88,13 @@ class _Reader:
     def refuse(self, cause: str, line: int) -> BadInput:
         return BadInput(cause, where=self.source.at(line))
 
-    def value(self, event: Any, depth: int, drawn: bool, flow: bool) -> Any:
-        kind = type(event)
+    def value(self, event: Any, depth: int, key: str, flow: bool) -> Any:
+        """`key` is the nearest one above the value."""
+        kind, drawn = type(event), key in _DRAWN_KEYS
         if kind is yaml.ScalarEvent:
             if drawn and not flow:
-                self.check_picture(event)
-            if event.style:
+                self.check_picture(event, key)
+            if event.style and event.tag not in _TYPED_TAGS:
                 return event.value
             # Unquoted, [10, 11] is a size; in quotes, these are rows of a picture.
             if drawn and _BINARY.fullmatch(event.value):
@@ -95,26 +109,43 @@ class _Reader:
         if kind is yaml.SequenceStartEvent:
             items = []
             while type(item := self.next()) is not yaml.SequenceEndEvent:
-                items.append(self.value(item, depth + 1, drawn, flow))
+                items.append(self.value(item, depth + 1, key, flow))
             return items
         found = {}
-        while (kind := type(key := self.next())) is not yaml.MappingEndEvent:
+        while (kind := type(name := self.next())) is not yaml.MappingEndEvent:
+            line = name.start_mark.line
             if kind is not yaml.ScalarEvent:
-                raise self.refuse("a key must be plain text", key.start_mark.line)
-            if key.value in found:
-                raise self.refuse(f"`{key.value}` is written twice; keep one", key.start_mark.line)
-            found[key.value] = self.value(
-                self.next(), depth + 1, word(key.value) in _DRAWN_KEYS, flow
-            )
+                raise self.refuse("a key must be plain text", line)
+            if name.value in found:
+                raise self.refuse(f"`{name.value}` is written twice; keep one", line)
+            found[name.value] = self.value(self.next(), depth + 1, word(name.value), flow)
         return found
 
-    def check_picture(self, event: Any) -> None:
+    def joins_rows(self, event: Any) -> bool:
+        """Whether YAML makes one row of several, and not of one that a program has wrapped."""
         start, end, text = event.start_mark, event.end_mark, self.source.text
-        if _NOT_DRAWN.search(event.value) and event.style != "|":
+        has_rows = "\n" in event.value.strip()
+        if event.style == "|" or start.line == end.line or (has_rows and event.style in ("'", '"')):
+            return False
+        lines = text[start.index - start.column : end.index].rstrip(" \n'\"").split("\n")
+        if event.style == ">":
+            lines = lines[1:]
+            if _count_rows(lines) == _count_rows(event.value.split("\n")):
+                return False  # it keeps the line breaks round indented rows
+        joined = [line for line, below in pairwise(lines) if line.strip() and below.strip()]
+        if any(len(line) <= _WRAPPED_AT for line in joined):
+            return True
+        is_listed = text[start.index - start.column : start.index].rstrip().endswith("-")
+        return bool(joined) and not (has_rows or is_listed) and len(lines[-1]) > _WRAPPED_AT
+
+    def check_picture(self, event: Any, key: str) -> None:
+        start, end, text = event.start_mark, event.end_mark, self.source.text
+        is_words = event.style != "|" and _NOT_DRAWN.search(event.value)
+        if (key in _ALWAYS_DRAWN or not is_words) and self.joins_rows(event):
+            line = self.previous.end_mark.line if key in _ALWAYS_DRAWN else start.line
+            raise self.refuse("YAML joins these rows into one; put `|` after the key", line)
+        if is_words:
             return
-        written = text[start.index : end.index].strip()
-        if event.style == ">" or (event.style != "|" and "\n" in written and "\\n" not in written):
-            raise self.refuse("YAML joins these rows into one; put `|` after the key", start.line)
         # Comments lie between this scalar and its neighbours.
         after = re.compile(r"(?:[ \t]*(?:#.*)?(?:\n|$))*").match(text, end.index)
         gaps = (

@@ -1,17 +1,14 @@
-"""`regions`: parts of the board, each drawn with its own character, for other rules to name."""
+"""`regions`: parts of the board, each with its own name, for other rules to use."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from pavage.arrays import distinct_values
-from pavage.errors import BadInput
 from pavage.models.overlays import Marks, Overlay, Regions
 from pavage.models.rule import Rule
-from pavage.spec.letters import BLANK, LETTERS, check_fits, read_letters, write_letters
+from pavage.spec.letters import LETTERS, check_fits
+from pavage.spec.regions import RegionPicture, write_regions
 from pavage.spec.shapes import Size
 
 if TYPE_CHECKING:
@@ -24,26 +21,20 @@ class RegionsRule(Rule[Regions]):
     """By themselves regions bar nothing, so no method minds them."""
 
     key = "regions"
-    meaning = "A picture with a character for each region; . is in none."
+    meaning = "Each cell's region: a picture, rows of words, or a matrix; . is in none."
     schema = LETTERS
     rank = 70
 
     def sketch(self, typed: Any, spec: Spec) -> Size | None:
-        self._letters = None if typed is None else read_letters(typed)
-        return None if self._letters is None else self._letters.shape
+        self._picture = None if typed is None else RegionPicture(typed, spec.typed_width)
+        return self._picture and self._picture.letters.shape
 
     def read(self, typed: Any, spec: Spec) -> Regions | None:
-        if self._letters is None:
-            return None
-        self._letters = letters = check_fits(self._letters, spec.free)
-        codes = distinct_values(letters[letters != BLANK])
-        if not len(codes):
-            raise BadInput("the picture has no region; give each its own letter")
-        labels = np.where(letters == BLANK, -1, np.searchsorted(codes, letters))
-        return Regions(labels, tuple(map(chr, codes.tolist())))
+        picture, self._picture = self._picture, None
+        return picture and Regions(*picture.numbered(check_fits(picture.letters, spec.free)))
 
     def written(self, spec: Spec) -> Any:
-        return self._letters is not None and write_letters(self._letters)
+        return write_regions(self.value.labels, self.value.names)
 
     def features(self, spec: Spec) -> Iterable[str]:
         return ()

@@ -1,0 +1,172 @@
+"""Regions, drawn with a character for each cell, or written as rows of words or as a matrix."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from textwrap import dedent
+from typing import Any
+
+import numpy as np
+
+from pavage.arrays import Ints, distinct_values
+from pavage.errors import BadInput
+from pavage.spec.letters import (
+    BLANK,
+    NO_LETTER,
+    Letters,
+    character_rows,
+    has_gaps,
+    layers_of,
+    lines_of,
+    stacked,
+    write_letters,
+)
+from pavage.spec.values import is_list, shown
+
+Names = tuple[str, ...]
+
+_FIRST_WORD = sys.maxunicode + 1  # the codes of longer names come after those of all characters
+_SEPARATOR = re.compile(r" *[,;\t] *| +")
+_PRINTED_LIST = str.maketrans("", "", '[]"')  # what programs and spreadsheets put round names
+_DIGITS = re.compile(r"[0-9]+")
+
+
+def name_order(name: str) -> list[tuple[str, int, str]]:
+    """Names go by their characters, but a run of digits goes by its value. `01` ties with `1`."""
+    key = []
+    for part in re.findall(r"[0-9]+|.", name):
+        digits = part.lstrip("0")
+        key.append(("0", len(digits), digits) if _DIGITS.fullmatch(part) else (part, 0, ""))
+    return key
+
+
+class RegionPicture:
+    """`letters` has a code for each cell. `width` is the board's, if the spec gives a shape."""
+
+    def __init__(self, value: Any, width: int | None) -> None:
+        pictures, spaced, is_solid = layers_of(value)
+        self._codes = {NO_LETTER: BLANK}
+        layers = [_rows(picture, spaced, width) for picture in pictures]
+        coded = [[self._coded(row) for row in rows] for rows in layers]
+        self.letters = stacked(coded, is_solid)
+
+    def _coded(self, row: Sequence[str]) -> str | list[int]:
+        if isinstance(row, str):
+            return row
+        for name in set(row) - self._codes.keys():
+            if not name.isprintable():
+                raise BadInput(f"the name {shown(name)} has an invisible character; retype it")
+            self._codes[name] = ord(name) if len(name) == 1 else _FIRST_WORD + len(self._codes)
+        return [self._codes[name] for name in row]
+
+    def numbered(self, letters: Letters) -> tuple[Ints, Names]:
+        """The names in order, and for each cell the place of its name among them, or -1."""
+        codes = distinct_values(letters[letters != BLANK])
+        if not len(codes):
+            raise BadInput("the picture has no region; give each its own letter or number")
+        words = {code: name for name, code in self._codes.items()}
+        found = [words.get(code) or chr(code) for code in codes.tolist()]
+        names = sorted(sorted(found), key=name_order)
+        for name, following in pairwise(names):
+            if name_order(name) == name_order(following):
+                raise BadInput(
+                    f"`{name}` and `{following}` may be one region or two; "
+                    "spell them alike, or give one another number"
+                )
+        place = {name: at for at, name in enumerate(names)}
+        places = np.array([place[name] for name in found], np.int32)
+        return np.where(letters == BLANK, -1, places[np.searchsorted(codes, letters)]), tuple(names)
+
+
+def _rows(picture: Any, spaced: bool | None, width: int | None) -> Sequence[Sequence[str]]:
+    """Each row as a text with a character for each cell, or as a list of names."""
+    if is_list(picture) and any(map(is_list, picture)):
+        return [_matrix_row(row, spaced, width) for row in picture]
+    lines = lines_of(picture)
+    if _are_words(lines, spaced, width):
+        return _words(lines, is_settled=bool(spaced or width))
+    return character_rows(lines, spaced)
+
+
+def _matrix_row(row: Any, spaced: bool | None, width: int | None) -> Sequence[str]:
+    if not is_list(row):
+        return _rows(str(row), spaced, width)[0]
+    return list(map(_name, row.tolist() if isinstance(row, np.ndarray) else row))
+
+
+def _name(entry: Any) -> str:
+    if not isinstance(entry, str | int):
+        if is_list(entry) or isinstance(entry, Mapping):
+            raise BadInput(f"{shown(entry)} is not a name; a box takes {{layers: [...]}}")
+        if entry is None or entry != entry:  # NaN is how tables of floats have an empty cell
+            return NO_LETTER
+        entry = str(entry).removesuffix(".0")
+    return sys.intern(str(entry).strip() or NO_LETTER)
+
+
+def _are_words(lines: list[str], spaced: bool | None, width: int | None) -> bool:
+    """Whether spaces and commas part the cells of each row, and are not cells themselves."""
+    longest = max(map(len, lines))
+    if spaced is False:
+        return False
+    if _starts_with_size(lines):
+        return True
+    if has_gaps(lines):  # then a wider gap is a blank cell, unless all the gaps are wide
+        if width == (longest + 1) // 2 or any(re.search(r"\S \S", line) for line in lines):
+            return False
+        return longest > 1 and len({len(line.split()) for line in lines}) == 1
+    if spaced or width == 1:
+        return True
+    return width != longest and all(_SEPARATOR.search(line.strip()) for line in lines if line)
+
+
+def _words(lines: list[str], is_settled: bool) -> list[list[str]]:
+    rows = []
+    if _starts_with_size(lines):
+        lines = lines[1:]
+    for line in dedent("\n".join(lines)).translate(_PRINTED_LIST).split("\n"):
+        if line := line.strip(" ").rstrip(",; "):
+            rows.append(list(map(sys.intern, _SEPARATOR.split(line))))
+    if not rows:
+        raise BadInput("the picture has no names; write a word for each cell")
+    as_drawn = "write {picture: ..., spaced: false} if each character is a cell"
+    for number, row in enumerate(rows, 1):
+        if "" in row:
+            raise BadInput(f"row {number}, column {row.index('') + 1} is empty; write `.` for none")
+        if len(row) != len(rows[0]):
+            raise BadInput(
+                f"row {number} has {len(row)} names but row 1 has {len(rows[0])}; give every "
+                f"cell a name, or `.` for none, or {as_drawn}"
+            )
+    if not is_settled and _may_be_drawn(rows):
+        raise BadInput(
+            f"`{max(rows[0], key=len)}` may be one cell or several; {as_drawn}, "
+            "or `spaced: true` if each word is"
+        )
+    return rows
+
+
+def _starts_with_size(lines: list[str]) -> bool:
+    """Collections of puzzles put the numbers of rows and columns above a grid."""
+    rows, columns = str(len(lines) - 1), str(len(lines[-1].split()))
+    return columns not in ("1", "2") and lines[0].split() in ([rows, columns], [columns, rows])
+
+
+def _may_be_drawn(rows: list[list[str]]) -> bool:
+    """In `AAB CC` characters repeat from cell to cell, and in `10 10 11` words do."""
+    if any(name == following for row in rows for name, following in pairwise(row)):
+        return False
+    words = {name for row in rows for name in row if len(name) > 1}
+    with_repeats = [name for name in words if re.search(r"(.)\1|\.", name)]
+    return 2 * len(with_repeats) > len(words)
+
+
+def write_regions(labels: Ints, names: Names) -> Any:
+    """A picture if every name is one character, and otherwise a matrix of names."""
+    if all(len(name) == 1 for name in names):
+        return write_letters(np.array([*map(ord, names), BLANK], np.int32)[labels])
+    words = np.array([*names, NO_LETTER], object)[labels]
+    return words.tolist() if labels.ndim == 2 else {"layers": np.moveaxis(words, 2, 0).tolist()}
