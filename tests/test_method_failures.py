@@ -74,20 +74,6 @@ def test_stripes_are_not_believed_where_a_seam_breaks_them(topology):
                         check_certificate(board, {"kind": "colouring", "weights": weights})
 
 
-def test_scale_refutes_only_where_tiles_must_lie_on_its_grid():
-    keys = {
-        "shape": "12x8",
-        "pieces": "2x6",
-        "holes": [[r, c] for r in (1, 2) for c in range(1, 7)],
-    }
-    for more in ({}, {"shape": "10x12"}, {"shape": "8x12"}, {"tatami": True}):
-        spec = Spec(keys | more)
-        assert solve(spec, Run("scale")).status == solve(spec, Run("pysat")).status
-    assert (
-        solve(Spec(shape="6x6", pieces="4x4", topology="torus"), Run("scale")).status == "unknown"
-    )
-
-
 @pytest.mark.parametrize(
     ("backend", "keys"),
     [

@@ -129,7 +129,7 @@ FIRST = Row("arithmetic", "search.certifiers.Arithmetic", _PROVES)
 ROWS = (
     FIRST,
     # Like `skyline`, these three come before every method that lists the placements.
-    Row("scale", "methods.roomy.scale.Scale", "find refute", _large_pieces),
+    Row("scale", "methods.roomy.scale.Scale", "find", _large_pieces),
     Row("growth", "methods.growth.backend.Grow", "find", _can_grow),
     Row("roomy", "methods.roomy.backend.Roomy", "find optimise", _large),
     # It needs no placements, which for large rectangles take longer to list than it takes in all.

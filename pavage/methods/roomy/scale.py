@@ -15,7 +15,6 @@ from pavage.spec.shapes import write_picture
 
 _TRIAL_SECONDS = 1.0
 _UNSCALED = ("topology", "cover", "tatami")  # the keys that mean the same at any scale
-_ON_THE_GRID = {"box", "holes", "pieces", "tatami"}
 _PROMISE = 4.0  # the small problem has a race of its own
 
 
@@ -63,11 +62,7 @@ def _magnified(tiles: Tiles, board: Board, unit: int) -> Tiles:
 
 
 class Scale(Backend):
-    """It refutes only a full cover of a flat board.
-
-    There the first open cell is always a corner of the small problem's grid, and takes a piece's
-    first cell. Elsewhere the large pieces may lie off that grid.
-    """
+    """It only finds: the large pieces may also lie off the grid of the small ones."""
 
     name = "scale"
     summary = "divides the board and the pieces by their common unit, and solves the small problem"
@@ -94,8 +89,6 @@ class Scale(Backend):
             return Answer(
                 "solved", Solution(_magnified(answer.solution.tiles, problem.board, unit))
             )
-        if answer.status == "impossible" and problem.spec.features <= _ON_THE_GRID:
-            return answer
         if is_trial and answer.status != "impossible":
             run.foresee(np.inf, "the small problem")
         return Answer("unknown", reason="no tiling was found on the grid of the common unit")
