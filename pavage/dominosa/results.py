@@ -30,8 +30,9 @@ def _written(step: Step, tiles: list[Any], cells: list[Any]) -> SavedStep:
     }
     if step.level:
         saved["level"] = step.level
-    if not step.inner and (grounds := [cells[item] for item in step.grounds if item < len(cells)]):
-        saved["cells"] = grounds
+    focus = step.grounds if step.focus is None else step.focus
+    if not step.inner and (marked := [cells[item] for item in focus if item < len(cells)]):
+        saved["cells"] = marked
     if step.using:
         saved["using"] = [tiles[p] for p in step.using]
     if step.numbers:

@@ -22,6 +22,7 @@ class Step(NamedTuple):
     level: str | None = None
     inner: Sequence[Step] = ()  # what follows from an assumption
     numbers: Sequence[tuple[int, int]] = ()  # hidden cells, and what they are found to show
+    focus: Sequence[int] | None = None  # the cells to mark, where those are not the grounds
 
 
 def sentence(text: str) -> str:
@@ -121,7 +122,7 @@ class Narrator(Names):
             else f"the cell {self.cell(region[1])}"
         )
         text = f"{self.shown(removed[0])} is not at {self.place(removed[0])}: that would cut off "
-        return Step("parity", text + cut_off, region)
+        return Step("parity", text + cut_off, region, focus=region[1:])
 
     def _few(self, cells: list[int]) -> str:
         dominoes = series(map(self.domino, self._dominoes_of(cells)))
