@@ -36,7 +36,8 @@ def about_html(about: Fields, rows: dict[str, str]) -> str:
 
 
 def page(title: str, body: Iterable[str], script: str = "") -> Iterator[bytes]:
-    """The page may load nothing, and may run only `script`."""
+    """The page may load nothing, and may run only `script` and edges.js."""
+    script = asset("edges.js") + script
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
     yield (
@@ -48,4 +49,4 @@ def page(title: str, body: Iterable[str], script: str = "") -> Iterator[bytes]:
     ).encode()
     for part in body:
         yield part.encode(errors="replace")
-    yield (f"<script>{script}</script>" * bool(script) + "</body></html>\n").encode()
+    yield f"<script>{script}</script></body></html>\n".encode()
