@@ -30,6 +30,7 @@ from pavage.cli.streams import reader_has_left
 from pavage.errors import BadInput
 from pavage.geometry import Board
 from pavage.render.counts import count_text
+from pavage.render.stock import allowed_text, needs_stock, used_lines
 from pavage.render.terminal import board_text, is_outlined
 from pavage.render.words import counted, printable, spec_text
 from pavage.results import Result
@@ -95,7 +96,8 @@ def _entry(result: Result, number: int) -> str:
         return (
             f"{number}: {len(solution.tiles):,} tiles; use --picture, -o or redirect to see them."
         )
-    return f"{number}\n{board_text(board, solution.tiles, solution.numbers)}"
+    used = map(printable, used_lines(result.spec, solution))
+    return "\n".join([str(number), *used, board_text(board, solution.tiles, solution.numbers)])
 
 
 def _picture_paths(to: Output, most: int | None) -> list[Path]:
@@ -121,6 +123,8 @@ def _show(spec: Spec, results: counting.Results, to: Output, most: int | None) -
     pictures = _picture_paths(to, most)
     if not to.as_json:
         print(spec_text(Board(spec)))
+        if needs_stock(spec):
+            print(printable(allowed_text(spec)))
     found, status = 0, 0
     with closing(results), saved_list(to.output, to.force) if to.output else nullcontext() as file:
         for result in results:

@@ -22,8 +22,7 @@ from pavage.cli.common import (
 )
 from pavage.errors import BadInput
 from pavage.geometry import Board
-from pavage.render.terminal import unsolved_text
-from pavage.render.words import describe, heading, result_text
+from pavage.render.words import describe, heading, puzzle_text, result_text
 from pavage.results.result import MAX_RESULT_BYTES
 from pavage.spec.files import find_text, only_problem
 
@@ -107,4 +106,4 @@ def draw_command(spec: str, output: str | None, force: bool) -> None:
         draw(board.spec, output, force=force, **style)
     print(describe(board.spec))
     if not output:
-        print(unsolved_text(board, board.spec.numbers))
+        print(puzzle_text(board))

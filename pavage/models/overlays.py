@@ -9,6 +9,8 @@ from pavage.arrays import Ints
 if TYPE_CHECKING:
     from pavage.geometry import Board, Solution
 
+CIRCLES = "○●"  # the marks of a cell that must stay empty, and of one that must be covered
+
 
 class Regions(NamedTuple):
     """Parts of the board, with a border wherever two labels meet."""
@@ -38,9 +40,18 @@ class Notes(NamedTuple):
 
     cells: Ints
     texts: tuple[str, ...]
+    label: str = ""  # what they count, and where
 
 
-Overlay = Regions | Clues | Marks | Notes
+class Remark(NamedTuple):
+    """A sentence, for whatever a solver needs that has no place on the board."""
+
+    text: str
+    is_clue: bool = True  # and not a rule of the game, which a bare picture leaves out
+    regions: tuple[str, ...] = ()  # those that it names, so that the board must show their names
+
+
+Overlay = Regions | Clues | Marks | Notes | Remark
 
 
 def overlays_of(board: Board, solution: Solution | None = None) -> list[Overlay]:

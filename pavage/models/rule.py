@@ -7,6 +7,7 @@ which states each rule once more.
 
 from __future__ import annotations
 
+import json
 from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
@@ -40,6 +41,10 @@ class Rule(Key[T]):
         """Phrases for the one-line summary of a problem."""
         return [self.key.replace("_", " ")]
 
+    def words_say_all(self, spec: Spec) -> bool:
+        """Whether `words` differ for any other value. If not, the summary ends with a code."""
+        return spec.get(self.key, True) is True
+
     def check_on(self, board: Board) -> None:
         """Raises BadInput for what is wrong with the rule, but takes the geometry to see."""
 
@@ -62,8 +67,12 @@ class Rule(Key[T]):
         """Sets the Model's objective. Called for the rule that gave one to `set_objective`."""
 
     def overlays(self, board: Board, solution: Solution | None) -> list[Overlay]:
-        """How it is drawn."""
-        return []
+        """All of it that a solver needs and `words` leave out; by default, as a spec has it."""
+        if self.words_say_all(board.spec):
+            return []
+        from pavage.models.overlays import Remark  # few specs are drawn
+
+        return [Remark(f"{self.key}: {json.dumps(board.spec[self.key], ensure_ascii=False)}")]
 
     def kept_by(self, symmetry: Symmetry) -> bool:
         """Whether a motion of the board turns whatever obeys the rule into something that does.

@@ -11,14 +11,15 @@ import numpy as np
 from pavage.arrays import Ints
 from pavage.models.overlays import Clues
 from pavage.render.drawing import Drawing
-from pavage.render.palette import INK, PAPER, RED, REGION_COLOUR
-from pavage.render.scene import BOLD_LETTER_WIDTH, Corner, Scene
+from pavage.render.palette import INK, PAPER, RED, REGION_COLOUR, REGION_NAME_COLOUR
+from pavage.render.scene import BOLD_LETTER_WIDTH, LETTER_WIDTH, Corner, Scene
 from pavage.render.walls import Layer, segments
 from pavage.spec.cells import column_name
 
 LEAST_TEXT_SCALE = 12  # pixels across a cell; with fewer, text in it cannot be read
 
 _CLUE_SIZE = 0.45
+_SMALL_SIZE, _SMALL_WIDTH = 0.27, 0.72  # of text in the corner of a cell
 _PIN_OFFSET = 0.29  # from the middle of a cell towards its top right corner, clear of any label
 
 
@@ -79,10 +80,20 @@ def annotate_cells(scene: Scene, drawing: Drawing, layer: Layer, corner: Corner)
     crosses.append(_middles(layer, drawing.crossed_cells, corner))
     if any(map(len, crosses)):
         draw_crosses(scene, np.unique(np.vstack(crosses), axis=0), 0.13)
-    if drawing.corner_labels and scene.scale >= LEAST_TEXT_SCALE:
-        for (row, column), cell in np.ndenumerate(layer.cells):
-            text = drawing.corner_labels.get(int(cell), "")
-            scene.label(*corner.at(0, row + 0.26, column + 0.14), text, 0.27, anchor="start")
+    if scene.scale >= LEAST_TEXT_SCALE:
+        _small_labels(scene, layer, drawing.corner_labels, corner, 0.26, INK)
+        _small_labels(scene, layer, drawing.region_names, corner, 0.76, REGION_NAME_COLOUR)
+
+
+def _small_labels(
+    scene: Scene, layer: Layer, texts: dict[int, str], corner: Corner, down: float, colour: str
+) -> None:
+    """At the left of cells, so far down. A long text shrinks to stay within its cell."""
+    for (row, column), cell in np.ndenumerate(layer.cells) if texts else ():
+        if text := texts.get(int(cell)):
+            size = min(_SMALL_SIZE, _SMALL_WIDTH / (LETTER_WIDTH * len(text)))
+            at = corner.at(0, row + down, column + 0.14)
+            scene.label(*at, text, size, anchor="start", colour=colour)
 
 
 def _grid_lines(scene: Scene, drawing: Drawing, corner: Corner, unit: float) -> None:

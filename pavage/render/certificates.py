@@ -8,19 +8,30 @@ from pavage.arrays import Bools
 from pavage.geometry.lines import DIRECTIONS
 from pavage.kernel.certificates import colouring, crossings
 from pavage.kernel.certificates.cell_sets import cells_under
+from pavage.kernel.certificates.colouring_words import is_chessboard
 from pavage.kernel.certificates.tutte import odd_regions
 from pavage.render.drawing import Drawing
-from pavage.render.palette import BLUE, DARK, NEEDY, PIECE_COLOURS, RED, SCARCE
+from pavage.render.palette import BLUE, DARK, NEEDY, PAPER, PIECE_COLOURS, RED, SCARCE
 from pavage.render.tiling import VECTOR_CELLS
+from pavage.render.words import counted
 from pavage.results.checking import problem_of
 from pavage.results.parts import SavedCertificate
-from pavage.results.reasons import is_chessboard
 
 
 def _fill(drawing: Drawing, cells: Bools, colour: str, meaning: str) -> None:
     if cells.any():
         drawing.fills.append((cells, colour))
         drawing.explain("fill", meaning, colour)
+
+
+def _chessboard(drawing: Drawing, first_weight: int) -> None:
+    """As in chess, the bottom left cell is dark, whichever colour the certificate favours."""
+    board = drawing.board
+    dark = 1 if board.size[0] % 2 else -1  # as `Board.colour`, which is 1 at the top left
+    for name, sign, colour in (("dark", dark, DARK), ("light", -dark, PAPER)):
+        cells = board.free & (board.colour == sign)
+        number = counted(int(np.count_nonzero(cells)), f"{name} cell")
+        _fill(drawing, cells, colour, f"{number}, of weight {sign * first_weight}")
 
 
 def _colouring(drawing: Drawing, certificate: SavedCertificate) -> None:
@@ -32,7 +43,7 @@ def _colouring(drawing: Drawing, certificate: SavedCertificate) -> None:
         _fill(drawing, board.free & chosen.ravel()[place], colour, meaning)
 
     if is_chessboard(pattern) and not certificate.keys() & {"pieces", "modulus", "scale"}:
-        fill(pattern < 0, DARK, "dark cell of the chessboard")
+        _chessboard(drawing, pattern.flat[0])
         return
     weights = sorted(set(pattern.flat))
     if len(weights) > len(PIECE_COLOURS):

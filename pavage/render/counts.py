@@ -11,6 +11,7 @@ from pavage.geometry import Board
 from pavage.render.breakdown import breakdown_lines, mark_map
 from pavage.render.drawing import Drawing
 from pavage.render.palette import BLUES, RED
+from pavage.render.stock import stock_lines
 from pavage.render.terminal import board_text, is_outlined
 from pavage.render.words import counted, printable, result_text
 from pavage.results import Result
@@ -89,6 +90,7 @@ def count_text(result: Result) -> str:
     lines = [f"{count_line(result)} [{result.backend}, {result.seconds:.2f} s]"]
     if result.reason:
         lines.append(printable(result.reason))
+    lines += map(printable, stock_lines(result))
     lines += breakdown_lines(result)
     if found := _shares(result):
         board, (_, forced, never) = result.board, found

@@ -36,6 +36,8 @@ class Drawing:
     tiles: Tiles | None = None
     numbers: Ints | None = None
     title: str = ""
+    stock: str = ""  # how many of each piece are allowed and used; it stands under the title
+    shows_pieces: bool = False  # whether their shapes are drawn there too
     caption: str = ""
     fills: list[tuple[Any, str]] = field(default_factory=list)  # cells, and their colour
     labels: dict[int, str] | None = None  # in place of the numbers
@@ -46,8 +48,10 @@ class Drawing:
     rings: Ints = field(default_factory=_nothing)  # empty cells that a fill would hide
     lines: dict[int, tuple[str, str]] = field(default_factory=dict)  # grid line -> text, colour
     regions: Ints | None = None  # each cell's region, or -1
+    region_names: dict[int, str] = field(default_factory=dict)  # by the cells that show them
     corner_labels: dict[int, str] = field(default_factory=dict)  # small, as a region's clue is
     clues: list[Clues] = field(default_factory=list)
+    clue_texts: list[str] = field(default_factory=list)  # clues that have no place on the board
     frequencies: dict[str, int] | None = None  # shown as a heat map
     key: list[KeyEntry] = field(default_factory=list)
     beside: Drawing | None = None  # the same board once more, on the right
@@ -67,6 +71,12 @@ class Drawing:
     def is_annotated(self) -> bool:
         """Whether annotations.py has anything to draw."""
         return bool(self.lines or self.clues) or self.has_marked_cells
+
+    @property
+    def has_text(self) -> bool:
+        """Whether a solver must be able to read something on the board, or beside it."""
+        written = self.labels or self.corner_labels or self.region_names or self.clues
+        return bool(written) or (self.numbers is not None and bool((self.numbers >= 0).any()))
 
     def explain(self, symbol: Symbol, text: str, *colours: str) -> None:
         self.key.append(KeyEntry(symbol, text, colours))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import ceil, sqrt
+from math import ceil, prod, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from pavage.render.annotations import LEAST_TEXT_SCALE, annotate_cells, annotate
 from pavage.render.drawing import Drawing
 from pavage.render.legends import draw_heat_map, draw_key, key_of
 from pavage.render.palette import INK, grey
+from pavage.render.piece_shapes import draw_pieces
 from pavage.render.scene import Corner, Scene
 from pavage.render.terminal import cell_labels
 from pavage.render.walls import Layer, layers_of
@@ -20,6 +21,7 @@ MOST_LAYERS = 100
 
 _MOST_ABREAST = 24  # columns of a box's layers in one row; past this they wrap into a square
 _CELL_PIXELS, _BOARD_PIXELS, _MOST_PIXELS = 44, 1600, 4000
+_LONGEST_WITH_TEXT = 1000  # cells; up to this, a picture grows so that its text can be read
 _UNIT_PIXELS = 30  # the least size of a unit of margins and text
 _LEAST_WIDTH = 11  # in units, so that a title on a narrow board has room
 _MOST_FREQUENCIES = 500  # in a heat map
@@ -31,7 +33,8 @@ class _Arrangement(NamedTuple):
     unit: float  # of margins and text, in cells, which keep their size as cells shrink
 
 
-def _arrange(rows: int, columns: int, layers: int) -> _Arrangement:
+def _arrange(drawing: Drawing, layers: int) -> _Arrangement:
+    rows, columns = drawing.board.size[:2]
     fits = layers * columns <= _MOST_ABREAST
     abreast = layers if fits else min(ceil(sqrt(layers * rows / columns)), layers)
     longest = max(columns * abreast, rows * ceil(layers / abreast))
@@ -39,7 +42,14 @@ def _arrange(rows: int, columns: int, layers: int) -> _Arrangement:
         scale = _MOST_PIXELS / longest
     else:
         scale = max(min(_CELL_PIXELS, _BOARD_PIXELS // longest), 1)
+    if drawing.has_text and longest <= _LONGEST_WITH_TEXT and _is_outlined(drawing, layers):
+        scale = max(scale, LEAST_TEXT_SCALE)
     return _Arrangement(abreast, scale, max(1, _UNIT_PIXELS / scale, longest / 30))
+
+
+def _is_outlined(drawing: Drawing, layers: int) -> bool:
+    """Whether each cell is drawn with its walls and marks."""
+    return prod(drawing.board.size[:2]) * layers <= tiling.VECTOR_CELLS
 
 
 def margin_of(drawing: Drawing, unit: float = 1) -> float:
@@ -59,7 +69,7 @@ def _draw_layers(
     scene: Scene, drawing: Drawing, placed: list[tuple[Layer, Corner]], unit: float, mono: bool
 ) -> None:
     board = drawing.board
-    outlined = sum(layer.cells.size for layer, _ in placed) <= tiling.VECTOR_CELLS
+    outlined = _is_outlined(drawing, len(placed))
     paint, palette = tiling.paint_of(drawing, mono, outlined)
     legible, labels = outlined and scene.scale >= LEAST_TEXT_SCALE, drawing.labels
     if is_portrait := portraits.is_portrait(drawing):
@@ -67,11 +77,12 @@ def _draw_layers(
     elif legible and labels is None:
         labels = cell_labels(board, drawing.tiles, drawing.numbers)
     for number, (layer, corner) in enumerate(placed, 1):
+        colours = paint[layer.cells]
         if outlined:
-            tiling.draw_outlines(scene, layer, paint[layer.cells], palette, corner)
-        else:
+            tiling.draw_outlines(scene, drawing, layer, colours, palette, corner)
+        elif not tiling.draw_blocks(scene, drawing, layer, colours, palette, corner):
             wall = grey(INK) if mono else INK
-            tiling.draw_pixels(scene, layer, paint[layer.cells], palette, corner, wall)
+            tiling.draw_pixels(scene, drawing, layer, colours, [*palette, wall], corner)
         tiling.draw_seams(scene, board, layer, corner, unit)
         annotate_edges(scene, drawing, corner, unit)
         if outlined and is_portrait:
@@ -87,15 +98,34 @@ def _draw_layers(
             scene.label(*above, f"layer {number}", 0.32 * unit)
 
 
+def _draw_title(scene: Scene, drawing: Drawing, indent: float, unit: float) -> float:
+    """With the pieces under it. Returns the bottom."""
+    bottom = scene.paragraph(indent, 0.3 * unit, drawing.title, 0.36 * unit, bold=True)
+    bottom = scene.paragraph(indent, bottom, drawing.stock, 0.3 * unit)
+    if drawing.shows_pieces:
+        return draw_pieces(scene, drawing.board, Corner(indent, bottom + 0.1 * unit), 0.26 * unit)
+    return bottom
+
+
+def _left_out(drawing: Drawing, scale: float, layers: int) -> list[str]:
+    outlined = _is_outlined(drawing, layers)
+    loses_text = drawing.has_text and not (outlined and scale >= LEAST_TEXT_SCALE)
+    loses_marks = drawing.has_marked_cells and not outlined
+    if (loses_text or loses_marks) and not portraits.is_portrait(drawing):
+        return ["The board is too large to show all its numbers, marks and clues."]
+    return []
+
+
 def scene_of(drawing: Drawing, bare: bool = False, mono: bool = False) -> Scene:
-    """A drawing with a title also gets a key. `bare` leaves out the title, key and caption."""
+    """A drawing with a title also gets a key. `bare` leaves only the board and its clues."""
     board, layers = drawing.board, layers_of(drawing.board, drawing.tiles)
     captions = [drawing.caption] * bool(drawing.caption and not bare)
     if len(layers) > MOST_LAYERS:
         captions.append(f"The first {MOST_LAYERS} of {len(layers):,} layers are shown.")
         layers = layers[:MOST_LAYERS]
     rows, columns = board.size[:2]
-    abreast, scale, unit = _arrange(rows, columns, len(layers))
+    abreast, scale, unit = _arrange(drawing, len(layers))
+    captions += _left_out(drawing, scale, len(layers))
     margin, titled = margin_of(drawing, unit), bool(drawing.title) and not bare
     heading = 0.4 * unit if len(board.size) == 3 else 0  # room for "layer 1"
     wide, high = columns + 2 * margin, rows + 2 * margin + heading
@@ -104,10 +134,11 @@ def scene_of(drawing: Drawing, bare: bool = False, mono: bool = False) -> Scene:
     panels = [drawing, drawing.beside] if drawing.beside else [drawing]
     boards = wide * abreast * len(panels) + (heat_side + margin if heat_side else 0)
 
-    scene = Scene(max(boards, _LEAST_WIDTH * unit * titled), 0, scale, drawing.title)
+    has_words = titled or bool(drawing.clue_texts)
+    scene = Scene(max(boards, _LEAST_WIDTH * unit * has_words), 0, scale, drawing.title)
     indent, top = 0.5 * unit, 0.0
     if titled:
-        top = scene.paragraph(indent, 0.3 * unit, drawing.title, 0.36 * unit, bold=True)
+        top = _draw_title(scene, drawing, indent, unit)
     first = Corner((scene.width - boards) / 2 + margin, top + heading + margin)
     for place, panel in enumerate(panels):
         left = first.x + place * abreast * wide
@@ -121,6 +152,8 @@ def scene_of(drawing: Drawing, bare: bool = False, mono: bool = False) -> Scene:
         draw_heat_map(scene, frequencies, Corner(first.x + wide - margin, first.y), heat_side)
 
     scene.height = top + high * ceil(len(layers) / abreast)
+    for text in drawing.clue_texts:
+        scene.height = scene.paragraph(indent, scene.height, text, 0.32 * unit) + 0.1 * unit
     for caption in captions:
         scene.height = scene.paragraph(indent, scene.height, caption, 0.32 * unit) + 0.3 * unit
     if key := key_of(drawing, mono) if titled else []:

@@ -6,14 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from pavage.geometry import Board
+from pavage.geometry import Board, Solution
+from pavage.models.clues import MOST_DRAWN
 from pavage.render.certificates import mark_certificate
 from pavage.render.counts import mark_count
 from pavage.render.drawing import Drawing
 from pavage.render.layout import scene_of
-from pavage.render.overlays import gather
+from pavage.render.overlays import add_texts, gather
 from pavage.render.palette import BLUE, INK, PAPER, RED, REGION_COLOUR
+from pavage.render.piece_shapes import needs_shapes
 from pavage.render.scene import Scene
+from pavage.render.stock import needs_stock, stock_text, used_text
 from pavage.render.svg import to_svg
 from pavage.render.walls import domino_links, forbidden_tiles, given_tiles
 from pavage.render.words import describe, shows_frequencies, verdict
@@ -47,17 +50,31 @@ def _problem(board: Board) -> Drawing:
 
 def _mark_rules(drawing: Drawing) -> None:
     """Regions, clues and marks. A mark moves to its cell's corner if numbers need the middle."""
-    overlays = gather(drawing.board, drawing.tiles, drawing.numbers)
+    board = drawing.board
+    overlays = gather(board, drawing.tiles, drawing.numbers)
     drawing.regions, drawing.clues = overlays.regions, overlays.clues
     drawing.corner_labels = overlays.notes
     if drawing.labels or drawing.numbers is not None:
-        drawing.corner_labels = overlays.marks | overlays.notes
+        drawing.corner_labels = add_texts(dict(overlays.marks), overlays.notes.items())
     elif overlays.marks:
         drawing.labels = overlays.marks
     if overlays.regions is not None and drawing.tiles:
         drawing.explain("bar", "border of a region", REGION_COLOUR)
-    for sentence in overlays.clue_meanings():
+    if board.cells <= MOST_DRAWN:
+        drawing.region_names = overlays.names_to_show(board)
+    if drawing.region_names:
+        drawing.explain("note", "A name at the foot of a cell is that of its region.")
+    for sentence in overlays.clue_meanings(obvious=True) + overlays.rules_in_words():
         drawing.explain("note", sentence)
+    drawing.clue_texts = overlays.layer_clues() + overlays.clues_in_words(len(board.size))
+
+
+def _state_problem(drawing: Drawing, solution: Solution | None) -> None:
+    spec = drawing.board.spec
+    drawing.title = describe(spec)
+    if solution or needs_stock(spec):
+        drawing.stock = stock_text(spec, solution)
+    drawing.shows_pieces = not solution and needs_shapes(drawing.board)
 
 
 def _mark_solution(drawing: Drawing, result: Result) -> None:
@@ -97,19 +114,20 @@ def drawing_of(subject: Spec | Result) -> Drawing:
     if isinstance(subject, Spec):
         drawing = _problem(Board(subject))
         _mark_rules(drawing)
-        drawing.title = describe(subject)
+        _state_problem(drawing, None)
         return drawing
     spec = subject.spec
     drawing = marked_board(replace(subject, other=None) if subject.unique_among else subject)
     answer = verdict(subject) + ", but not unique" * (subject.unique is False)
     answer += ", and unique" * bool(subject.unique and subject.unique_among)
-    drawing.title = describe(spec)
+    _state_problem(drawing, subject.solution)
     drawing.caption = ". ".join(filter(None, (answer[0].upper() + answer[1:], subject.reason)))
     if shows_frequencies(spec):
         drawing.frequencies = subject.frequencies
     if subject.unique_among and subject.other:  # both are shown whole
         drawing.beside = marked_board(replace(subject, solution=subject.other, other=None))
         drawing.frequencies = None
+        drawing.stock += f" {used_text(spec, subject.other, 'Used on the right')}"
     if subject.count is not None and not subject.solution:
         mark_count(drawing, subject)
     return drawing

@@ -98,7 +98,7 @@ class Scene:
         """Text wrapped to the scene's width, from its top at y. Returns its bottom."""
         letter = size * (BOLD_LETTER_WIDTH if style.get("bold") else LETTER_WIDTH)
         letters = (self.width - 2 * x) / letter
-        for line in textwrap.wrap(text, max(int(letters), 10), max_lines=14):
+        for line in textwrap.wrap(text, max(int(letters), 10), break_on_hyphens=False):
             self.label(x, y + 0.7 * size, line, size, anchor="start", **style)
             y += 1.4 * size
         return y

@@ -38,6 +38,13 @@ def piece_letters(board: Board) -> list[str]:
     return [_LETTERS[index % len(_LETTERS)] for index in range(len(names))]
 
 
+def lettered_names(board: Board) -> list[str]:
+    """Each piece's name, after the letter that its tiles show unless that is its initial."""
+    names = [piece.name for piece in board.spec.pieces]
+    lettered = zip(names, piece_letters(board), strict=True)
+    return [name if name[0].upper() == sign else f"{sign}: {name}" for name, sign in lettered]
+
+
 def cell_labels(board: Board, tiles: Tiles | None, numbers: Ints | None) -> dict[int, str]:
     """Numbers if there are any, or else the letters of the pieces if there are several."""
     if numbers is not None:
@@ -64,13 +71,14 @@ def _cell_texts(
     labels = cell_labels(board, tiles, numbers)
     if overlays.marks and numbers is None:
         labels = overlays.marks
-    if not tiles:
-        return overlays.notes | labels
-    if len(tiles) > len(board.spec.given) or overlays.regions is None:
+    if tiles and len(tiles) > len(board.spec.given):
+        return labels
+    for cell, note in overlays.notes.items():
+        labels[cell] = f"{labels[cell]}({note})" if labels.get(cell) else note
+    if not tiles or overlays.regions is None:
         return labels
     regions = np.where(tiles.owner() < 0, overlays.regions, -1).tolist()
-    names = {cell: overlays.region_names[at] for cell, at in enumerate(regions) if at >= 0}
-    return names | overlays.notes | labels
+    return {cell: overlays.region_names[at] for cell, at in enumerate(regions) if at >= 0} | labels
 
 
 def _walled_regions(layer: Layer, regions: Ints) -> Layer:
@@ -197,7 +205,7 @@ def board_text(
         drawn = [
             "\n".join(_outlined(board, layer, labels, crosses, overlays.clues)) for layer in layers
         ]
-        meanings = overlays.clue_meanings()
+        meanings = overlays.clue_meanings() + overlays.layer_clues()
     else:
         drawn = [compact(board, layer, tiles) for layer in layers]
         if numbers is not None and tiles is not None:

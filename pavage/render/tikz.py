@@ -11,6 +11,7 @@ from pavage.render.tiling import VECTOR_CELLS
 
 _POINTS_PER_PIXEL = 0.6  # which sets captions at about 8 points
 _TEXT_WIDTH, _TEXT_HEIGHT = 340, 520  # points; within the page of the article class
+_LARGEST_NUMBER = 16_383  # that TeX can calculate with
 _FONT_POINTS = 10  # a size that every font has; nodes scale it
 _PATH_PARTS = 6  # in one path and line, since TeX's time grows with the square of a path's length
 _ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
@@ -54,6 +55,8 @@ def _commands(figure: Figure, unit: float) -> Iterator[str]:
 
 def to_tikz(scene: Scene) -> str:
     """It fits the page of an article. `\\resizebox` gives it any other size."""
+    if max(scene.width, scene.height) > _LARGEST_NUMBER:
+        raise BadInput("this board is too long for TikZ; save a .pdf instead")
     unit = min(
         scene.scale * _POINTS_PER_PIXEL, _TEXT_WIDTH / scene.width, _TEXT_HEIGHT / scene.height
     )

@@ -27,13 +27,16 @@ from pavage.render.palette import (
     greys,
 )
 from pavage.render.scene import Corner, Raster, Scene
-from pavage.render.terminal import piece_letters
-from pavage.render.walls import EMPTY, Layer, runs, segments
+from pavage.render.terminal import lettered_names
+from pavage.render.walls import EMPTY, Layer, blocks, runs, segments
 
 VECTOR_CELLS = 12_000  # larger boards are drawn as pixels
+FEW_TILES = 2_000  # unless they have no more tiles than this
 SEAM_GAP = 0.85  # from the board to the arrows along a glued edge
 
 _LEAST_WALLED_DOTS = 6  # pixels across a cell; with fewer, walls would hide the colours
+_WALL, _BORDER_PIXELS = 0.07, 1.2  # the width of a wall in cells, and the least that shows well
+_LEAST_BORDERED_WIDTH, _LEAST_BORDERED_AREA = 3, 72  # in pixels, of a tile that has room for one
 _LEAST_STUB_SCALE = 16  # pixels across a cell; with fewer, a stub's number cannot be read
 _STUB = ((0, 0.12), (0.55, 0.2), (0.55, 0.8), (0, 0.88))  # corners: off the edge, and along it
 _MONO_TILE = "#e2e2e2"
@@ -78,10 +81,8 @@ def tile_key(drawing: Drawing) -> list[KeyEntry]:
         ]
     if not 1 < len(pieces) <= len(PIECE_COLOURS):
         return []
-    names = [piece.name for piece in pieces]
-    if drawing.labels is None:  # the tiles show their letters
-        lettered = zip(names, piece_letters(board), strict=True)
-        names = [name if name[0].upper() == sign else f"{sign}: {name}" for name, sign in lettered]
+    shows_letters = drawing.labels is None and board.cells <= VECTOR_CELLS
+    names = lettered_names(board) if shows_letters else [piece.name for piece in pieces]
     colours = (PIECE_COLOURS[index] for index in _piece_colours(board))
     return [KeyEntry("fill", name, (colour,)) for name, colour in zip(names, colours, strict=True)]
 
@@ -116,7 +117,7 @@ def paint_of(drawing: Drawing, mono: bool, outlined: bool) -> tuple[Ints, list[s
 
 
 def draw_outlines(
-    scene: Scene, layer: Layer, paint: Ints, palette: list[str], corner: Corner
+    scene: Scene, drawing: Drawing, layer: Layer, paint: Ints, palette: list[str], corner: Corner
 ) -> None:
     for index in np.unique(paint[paint > 0]).tolist():
         row, first, length = runs(paint == index)
@@ -126,18 +127,51 @@ def draw_outlines(
     grid = segments(np.pad(empty, ((1, 0), (0, 0))), np.pad(empty, ((0, 0), (1, 0))))
     scene.strokes(grid + shift, GRID, 0.03)
     scene.strokes(segments(layer.walls(0), layer.walls(1)) + shift)
+    draw_large_borders(scene, drawing, layer, corner)
+
+
+def draw_blocks(
+    scene: Scene, drawing: Drawing, layer: Layer, paint: Ints, palette: list[str], corner: Corner
+) -> bool:
+    """A large board of a few large tiles, as rectangles and borders. Returns whether it is one."""
+    if not drawing.tiles or len(drawing.tiles) > FEW_TILES or drawing.fills:
+        return False
+    boxes, colours = blocks(paint)
+    if len(boxes) > VECTOR_CELLS:
+        return False
+    for index in np.unique(colours[colours > 0]).tolist():
+        scene.boxes(boxes[colours == index] + np.array([*corner, 0, 0]), palette[index])
+    walls = segments(layer.walls(0), layer.walls(1))
+    scene.strokes(walls + np.tile(corner, 2), INK, max(_WALL, _BORDER_PIXELS / scene.scale))
+    return True
 
 
 def draw_pixels(
-    scene: Scene, layer: Layer, paint: Ints, palette: list[str], corner: Corner, wall: str
+    scene: Scene, drawing: Drawing, layer: Layer, paint: Ints, palette: list[str], corner: Corner
 ) -> None:
-    colours = np.array([channels(colour) for colour in (*palette, wall)], np.uint8)
+    """The palette ends with the colour of walls."""
+    colours = np.array([channels(colour) for colour in palette], np.uint8)
     dots = max(int(scene.scale), 1)
     pixels = paint.astype(np.int16).repeat(dots, 0).repeat(dots, 1)
     if dots >= _LEAST_WALLED_DOTS:
-        pixels[::dots][layer.walls(0)[:-1].repeat(dots, 1)] = len(palette)
-        pixels[:, ::dots][layer.walls(1)[:, :-1].repeat(dots, 0)] = len(palette)
+        pixels[::dots][layer.walls(0)[:-1].repeat(dots, 1)] = len(palette) - 1
+        pixels[:, ::dots][layer.walls(1)[:, :-1].repeat(dots, 0)] = len(palette) - 1
     scene.figures.append(Raster((*corner, paint.shape[1], paint.shape[0]), colours[pixels]))
+    if dots < _LEAST_WALLED_DOTS:
+        draw_large_borders(scene, drawing, layer, corner)
+
+
+def draw_large_borders(scene: Scene, drawing: Drawing, layer: Layer, corner: Corner) -> None:
+    """Where cells are too small for their walls to show, the tiles that have room get borders."""
+    forms, tiles, pixel = drawing.board.forms, drawing.tiles, 1 / scene.scale
+    has_room = forms.extent[:, :2].min(axis=1) >= _LEAST_BORDERED_WIDTH * pixel
+    has_room &= forms.extent[:, :2].prod(axis=1) >= _LEAST_BORDERED_AREA * pixel**2
+    if not tiles or pixel <= _WALL or not has_room.any():
+        return
+    bordered = np.pad((layer.owner >= 0) & has_room[tiles.form][layer.owner.clip(0)], 1)
+    level = layer.walls(0) & (bordered[:-1, 1:-1] | bordered[1:, 1:-1])
+    upright = layer.walls(1) & (bordered[1:-1, :-1] | bordered[1:-1, 1:])
+    scene.strokes(segments(level, upright) + np.tile(corner, 2), INK, _BORDER_PIXELS * pixel)
 
 
 def draw_layer_joins(scene: Scene, layer: Layer, corner: Corner) -> None:

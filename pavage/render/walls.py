@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -77,6 +77,24 @@ def runs(mask: Bools) -> tuple[Ints, Ints, Ints]:
     steps = np.diff(np.pad(mask.astype(np.int8), ((0, 0), (1, 1))))
     row, first = np.nonzero(steps == 1)
     return row, first, np.nonzero(steps == -1)[1] - first
+
+
+def blocks(paint: Ints | Bools) -> tuple[Ints, Any]:
+    """Rectangles of one value each that make up the array: rows of x, y, width, height; values."""
+    changes = np.ones(paint.shape, bool)
+    changes[:, 1:] = paint[:, 1:] != paint[:, :-1]
+    starts = np.flatnonzero(changes)
+    row, first = np.divmod(starts, paint.shape[1])
+    length = np.diff(starts, append=paint.size)
+    found = np.column_stack([first, length, paint.ravel()[starts], row])
+    found = found[np.lexsort(found.T[::-1])]
+    # A run that is like the one before it, but a row lower, belongs to the same rectangle.
+    is_new = np.append(True, (np.diff(found, axis=0) != (0, 0, 0, 1)).any(axis=1))
+    tops = np.flatnonzero(is_new)
+    x, width, value, y = found[tops].T
+    return np.column_stack([x, y, width, np.diff(tops, append=len(found))]), value.astype(
+        paint.dtype
+    )
 
 
 def segments(level: Bools, upright: Bools) -> Ints:

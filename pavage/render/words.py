@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
 from pavage.geometry import Board
 from pavage.render.overlays import gather
+from pavage.render.stock import allowed_text, needs_stock, stock_lines, used_lines
 from pavage.render.terminal import board_text, is_outlined, unsolved_text
 from pavage.results import Result
 from pavage.spec import Spec
 from pavage.spec.families import Family
+from pavage.spec.wording import board_noun, spec_code
+
+_NAMED_HOLES = 4  # more than this are only counted
 
 
 def printable(text: str) -> str:
@@ -24,24 +29,47 @@ def counted(number: int, noun: str) -> str:
 
 
 def _board_words(spec: Spec) -> list[str]:
-    is_box = len(spec.pieces[0].outline[0]) == 3 and not spec.surface.glued
-    kind = "box" if is_box else spec.surface.title
+    noun = board_noun(spec.surface, len(spec.pieces[0].outline[0]))
     if isinstance(spec, Family):
-        return [f"{'×'.join(map(str, spec.sides))} {kind}"]
-    holes = int(spec.outline.sum()) - spec.area
-    words = [f"{'×'.join(map(str, spec.size))} {kind}", counted(spec.area, "cell")]
-    return words + [counted(holes, "hole")] * (holes > 0)
+        words, spec = [f"{'×'.join(map(str, spec.sides))} {noun}"], spec.sample
+    else:
+        words = [f"{'×'.join(map(str, spec.size))} {noun}", counted(spec.area, "cell")]
+    if _is_aztec(spec):
+        words.append("Aztec diamond")
+    if 0 < _holes(spec) <= _NAMED_HOLES:
+        return [*words, f"{counted(_holes(spec), 'hole')} at {' '.join(map(str, spec['holes']))}"]
+    return words + [counted(_holes(spec), "hole")] * (_holes(spec) > 0)
+
+
+def _is_aztec(spec: Spec) -> bool:
+    return isinstance(spec.shape, dict) and "aztec" in spec.shape
+
+
+def _holes(spec: Spec) -> int:
+    return int(np.count_nonzero(spec.outline)) - spec.area
+
+
+def rule_words(spec: Spec, keys: Iterable[str]) -> list[str]:
+    """The phrases of these rules, and then the objective."""
+    phrases = [phrase for key in keys for phrase in spec.rules[key].words(spec)]
+    return phrases + ([f"{spec.objective.sense} {spec.objective}"] if spec.objective else [])
+
+
+def _words_say_all(spec: Spec) -> bool:
+    is_plain_board = _holes(spec) <= _NAMED_HOLES and (_is_aztec(spec) or spec.outline.all())
+    return bool(is_plain_board) and all(rule.words_say_all(spec) for rule in spec.rules.values())
+
+
+def problem_words(spec: Spec) -> str:
+    """No other problem has the same. Where words leave something out, a code stands for it."""
+    one = spec.sample if isinstance(spec, Family) else spec
+    code = [] if _words_say_all(one) else [spec_code(spec)]
+    return printable(", ".join([*_board_words(spec), *rule_words(one, one.rules), *code]))
 
 
 def describe(spec: Spec) -> str:
     """The problem as it was read, on one line."""
-    parts = [
-        *_board_words(spec),
-        *(phrase for rule in spec.rules.values() for phrase in rule.words(spec)),
-        spec.objective and f"{spec.objective.sense} {spec.objective}",
-    ]
-    summary = ", ".join(str(part) for part in parts if part)
-    return printable(f"{spec.name}: {summary}" if spec.name else summary)
+    return f"{printable(spec.name)}: " * bool(spec.name) + problem_words(spec)
 
 
 def spec_text(board: Board) -> str:
@@ -52,6 +80,14 @@ def spec_text(board: Board) -> str:
     if is_outlined(board) and (marked or not gather(board).is_empty):
         return f"{describe(spec)}\n{unsolved_text(board, numbers)}"
     return describe(spec)
+
+
+def puzzle_text(board: Board) -> str:
+    """The unsolved board, and then in words whatever has no place on it."""
+    spec, overlays = board.spec, gather(board)
+    sentences = [allowed_text(spec)] if needs_stock(spec) else []
+    sentences += overlays.rules_in_words() + overlays.clues_in_words(len(spec.size))
+    return "\n".join([unsolved_text(board, spec.numbers), *map(printable, sentences)])
 
 
 def heading(result: Result) -> str:
@@ -98,7 +134,12 @@ def _second_solution(result: Result) -> list[str]:
     board, other, numbers = result.board, result.other.tiles, result.other.numbers
     differing = other[~np.isin(other.keys, result.solution.tiles.keys)]
     if result.unique_among and is_outlined(board):
-        return ["The solution is not unique. Here is a second:", board_text(board, other, numbers)]
+        used = map(printable, used_lines(result.spec, result.other))
+        return [
+            "The solution is not unique. Here is a second:",
+            *used,
+            board_text(board, other, numbers),
+        ]
     if not len(differing):
         return ["The solution is not unique. A second one has other numbers, or fewer tiles."]
     names = ", ".join(map(str, differing[:12].named())) + (", ..." if len(differing) > 12 else "")
@@ -118,8 +159,12 @@ def _uniqueness(result: Result) -> list[str]:
         asked = bool(spec.is_puzzle or result.unique_among)
         return ["Whether the solution is unique was not decided."] * asked
     if not result.unique:
-        return _second_solution(result) if result.other else ["The solution is not unique."]
-    if spec.chooses_numbers and spec.goals.unique and not result.unique_among:
+        lines = _second_solution(result) if result.other else ["The solution is not unique."]
+        is_of_any_value = spec.objective and not result.unique_among
+        return lines + ["The second solution need not have as good a value."] * bool(
+            is_of_any_value
+        )
+    if spec.chooses_numbers and not result.unique_among:
         return ["This array of numbers has only one solution. Other arrays may fit the spec too."]
     return [f"The {'best ' * (result.unique_among == 'best')}solution is unique."]
 
@@ -138,6 +183,7 @@ def result_text(result: Result, large: bool = True) -> str:
         lines.append(printable(result.reason))
     elif result.status == "impossible" and not result.certificate:
         lines.append("This is the solver's word. `pavage prove` gives a certificate.")
+    lines += map(printable, stock_lines(result))
     if result.terms:
         from pavage.render.sequences import sequence_lines
 

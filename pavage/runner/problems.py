@@ -12,10 +12,12 @@ import numpy as np
 
 from pavage.errors import BadInput, under
 from pavage.geometry import Board
+from pavage.kernel.digests import nameless
 from pavage.runner.holes import HoleSets
 from pavage.spec import Spec
 from pavage.spec.source import Source
 from pavage.spec.sweep import MAX_MEMBERS, Member, Removal, Sweep, plain, too_many, values_text
+from pavage.spec.wording import spec_code
 
 _NAMED_HOLES = 4  # a drawn set of more than this goes by its number
 
@@ -27,7 +29,9 @@ def problem_name(fields: Mapping[str, Any]) -> str:
         about = values_text(fields["sweep"])
     else:
         shape = spec.get("shape") if isinstance(spec.get("shape"), str) else ""
-        about = ", ".join(filter(None, (shape, fields.get("source"))))
+        is_plain = shape and nameless(spec) == {"shape": shape, "topology": "plane"}
+        origin = fields.get("source") or ("" if is_plain else spec_code(spec))
+        about = ", ".join(filter(None, (shape, origin)))
     return " ".join(filter(None, (str(spec.get("name", "")), about and f"({about})"))) or "unnamed"
 
 

@@ -68,6 +68,9 @@ class Apart(Rule[Contact]):
         who = _ONLY[self.value.only] if self.value.only else "tiles"
         return [f"{who} apart at {self.value.by}"]
 
+    def words_say_all(self, spec: Spec) -> bool:
+        return True
+
     def rows(self, model: Model) -> None:
         by, only = self.value
         if model.spec.set and only in ("same-mark", "different-mark"):

@@ -7,11 +7,14 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from pavage.errors import BadInput
+from pavage.models.clues import MOST_STATED, too_long
+from pavage.models.overlays import Overlay, Remark
 from pavage.models.rule import Rule
 from pavage.spec.schema import TEXT, list_of
 from pavage.spec.values import is_list, listed, shown
 
 if TYPE_CHECKING:
+    from pavage.geometry import Board, Solution
     from pavage.geometry.symmetry import Symmetry
     from pavage.models.model import Model
     from pavage.spec import Spec
@@ -41,6 +44,12 @@ class Booleans(Rule[tuple[str, ...]]):
 
     def words(self, spec: Spec) -> list[str]:
         return [f"{len(self.value):,} Boolean{'s' * (len(self.value) > 1)}"]
+
+    def overlays(self, board: Board, solution: Solution | None) -> list[Overlay]:
+        if len(self.value) > MOST_STATED:
+            return [too_long("the Booleans")]
+        names = ", ".join(f"“{name}”" for name in self.value)
+        return [Remark(f"Choose true or false for {names}.", is_clue=False)]
 
     def rows(self, model: Model) -> None:
         model.free_booleans()

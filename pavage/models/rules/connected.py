@@ -47,6 +47,9 @@ class Connected(Rule[str]):
     def words(self, spec: Spec) -> list[str]:
         return [f"{self.value} cells connected"]
 
+    def words_say_all(self, spec: Spec) -> bool:
+        return True
+
     def _inside(self, model: Model) -> Sums:
         return sums.covered(model) if self.value == "covered" else sums.empty(model)
 

@@ -11,12 +11,21 @@ from pavage.arrays import Ints
 from pavage.errors import BadInput, under
 from pavage.geometry.areas import Areas
 from pavage.geometry.lines import SLABS
+from pavage.models.clues import (
+    MOST_STATED,
+    Bounded,
+    is_uniform,
+    named_regions,
+    sum_words,
+    too_long,
+    uniform_words,
+)
 from pavage.models.counts import COUNT_PARTS, areas_of, counts_of, read_count
-from pavage.models.overlays import Clues, Marks, Notes, Overlay
+from pavage.models.overlays import Overlay, Remark
 from pavage.models.rows import INFINITY, Sum
 from pavage.models.rule import Rule
 from pavage.models.terms import sums_of
-from pavage.spec.constraints import Constraint, Count, Limit, Mark, Quota
+from pavage.spec.constraints import Constraint, Count, Limit, Quota
 from pavage.spec.schema import INTEGER, NULL, POINT, TEXT, any_of, keys_of, list_of
 from pavage.spec.terms import TERMS, TermReader
 from pavage.spec.values import bounds, integer, is_list, listed, mapping
@@ -28,7 +37,7 @@ if TYPE_CHECKING:
 
 _ENDS = ("exactly", "min", "max")
 _LIMIT = any_of(INTEGER, list_of(any_of(INTEGER, NULL)))
-_COVERED, _EMPTY = "●", "○"
+_STATED_IN_WORDS = 2  # more constraints than this are only counted
 _LARGEST_BOUND = 10**9  # far more than any board has cells
 
 
@@ -81,7 +90,12 @@ class Constraints(Rule[tuple[Constraint | Quota, ...]]):
         return (self.key, *(f"{self.key}.{unit}" for unit in units))
 
     def words(self, spec: Spec) -> list[str]:
+        if self.words_say_all(spec):
+            return [uniform_words(entry) for entry in self.value if isinstance(entry, Quota)]
         return [f"{len(self.value):,} constraint{'s' * (len(self.value) > 1)}"]
+
+    def words_say_all(self, spec: Spec) -> bool:
+        return len(self.value) <= _STATED_IN_WORDS and all(map(_is_brief, self.value))
 
     def rows(self, model: Model) -> None:
         if sums := [entry for entry in self.value if isinstance(entry, Constraint)]:
@@ -93,8 +107,11 @@ class Constraints(Rule[tuple[Constraint | Quota, ...]]):
                 model.add(counts.between("constraint", *_bounds_by_area(entry, areas)))
 
     def overlays(self, board: Board, solution: Solution | None) -> list[Overlay]:
-        quotas = (entry for entry in self.value if isinstance(entry, Quota))
-        return [clues for quota in quotas if (clues := _clues(quota, board.spec))]
+        entries, found = self.value, list[Overlay]()
+        if sum(len(entry.terms) for entry in entries) > MOST_STATED:
+            entries = tuple(entry for entry in entries if isinstance(entry, Quota))
+            found.append(too_long("bounds on sums of terms"))
+        return found + [overlay for entry in entries for overlay in _overlays(entry, board.spec)]
 
 
 def _read_entry(entry: Any, spec: Spec, reader: TermReader) -> Constraint | Quota:
@@ -152,34 +169,17 @@ def _bounds_by_area(quota: Quota, areas: Areas) -> tuple[Ints, Ints]:
     return low, _array(quota.high, INFINITY)
 
 
-def _clue(low: int, high: int) -> str:
-    if high == INFINITY:
-        return f"≥{low}" if low else ""
-    return str(low) if low == high else f"{low}–{high}" if low else f"≤{high}"
+def _is_brief(entry: Constraint | Quota) -> bool:
+    return isinstance(entry, Quota) and is_uniform(entry) and entry.counted.within is None
 
 
-def _clues(quota: Quota, spec: Spec) -> Overlay | None:
-    """The bounds, at the ends of rows or in the first cell of each region."""
-    counted = quota.counted
-    if isinstance(counted.each, tuple) or (counted.each is None) == (counted.within is None):
-        return None  # windows, the whole board and parts of rows have no place to show them
-    if counted.each == "diagonal":
-        return None  # nor have diagonals
-    if counted.each == "region" and not any(isinstance(end, tuple) for end in quota[1:]):
-        return None  # what holds alike of every region is a rule of the game, and no clue
+def _overlays(entry: Constraint | Quota, spec: Spec) -> Iterable[Overlay]:
+    if isinstance(entry, Constraint):
+        return [Remark(f"The sum of {sum_words(entry.terms)} must be {entry.bounds}.")]
+    counted = entry.counted
+    is_drawn = counted.each in SLABS if counted.within is None else counted.each is None
+    if is_uniform(entry) and not is_drawn:  # one sentence serves all the areas
+        words = f"Number of {uniform_words(entry)}."
+        return [Remark(words, counted.within is not None, named_regions(counted))]
     areas = areas_of(counted, spec)
-    low, high = (np.broadcast_to(ends, areas.number) for ends in _bounds_by_area(quota, areas))
-    texts = list(map(_clue, low.tolist(), high.tolist()))
-    if counted.each in SLABS:
-        label = counted.which.mark if isinstance(counted.which, Mark) else str(counted)
-        is_plain = counted.which == "covered"
-        return Clues(SLABS.index(counted.each), tuple(texts), "" if is_plain else label)
-    if counted.each is None and counted.which in ("covered", "empty"):
-        every, none = low[0] == len(areas.cell), high[0] == 0
-        if every or none:  # it settles each of the cells
-            circle = _COVERED if every == (counted.which == "covered") else _EMPTY
-            return Marks(areas.cell, (circle,) * len(areas.cell), given=True)
-    if isinstance(counted.within, tuple):
-        return None
-    filled, first = np.unique(areas.area, return_index=True)
-    return Notes(areas.cell[first], tuple(texts[area] for area in filled.tolist()))
+    return Bounded(counted, spec, areas, *_bounds_by_area(entry, areas)).overlays()

@@ -47,6 +47,9 @@ class Cover(Rule[str]):
     def words(self, spec: Spec) -> list[str]:
         return {"any": ["packing"], "maximal": ["maximal packing"]}.get(self.value, [])
 
+    def words_say_all(self, spec: Spec) -> bool:
+        return True
+
     def must_cover(self, board: Board) -> Bools | None:
         return board.free if self.value == "all" else None
 

@@ -43,6 +43,9 @@ class NoFaults(Rule[FaultFree]):
     def words(self, spec: Spec) -> list[str]:
         return ["fault-free" if self.value is True else f"no {self.value} fault"]
 
+    def words_say_all(self, spec: Spec) -> bool:
+        return True
+
     def rows(self, model: Model) -> None:
         required = model.board.lines.required
         entries = crossings(model, required)

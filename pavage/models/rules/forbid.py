@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pavage.arrays import Bools
+from pavage.models.clues import tile_remarks, tiles_in_brief
+from pavage.models.overlays import Overlay
 from pavage.models.rule import Rule
 from pavage.spec.cells import Tile, read_tiles
 from pavage.spec.schema import TEXT, TILE, any_of, list_of
 
 if TYPE_CHECKING:
-    from pavage.geometry import Board
+    from pavage.geometry import Board, Solution
     from pavage.spec import Spec
 
 
@@ -29,7 +31,15 @@ class Forbid(Rule[tuple[Tile, ...]]):
         return [tile.written() for tile in self.value]
 
     def words(self, spec: Spec) -> list[str]:
-        return [f"{len(self.value)} forbidden"]
+        return [f"{len(self.value)} forbidden{tiles_in_brief(self.value)}"]
+
+    def words_say_all(self, spec: Spec) -> bool:
+        return bool(tiles_in_brief(self.value))
+
+    def overlays(self, board: Board, solution: Solution | None) -> list[Overlay]:
+        """A cross bars every tile from one cell or two. It cannot show any other ban exactly."""
+        others = [tile for tile in self.value if len(tile) > 2 or tile.wraps is not None]
+        return tile_remarks("Forbidden", others)
 
     def check_on(self, board: Board) -> None:
         board.named_under(self.key)

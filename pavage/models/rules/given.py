@@ -8,12 +8,14 @@ import numpy as np
 
 from pavage.arrays import Bools
 from pavage.errors import BadInput
+from pavage.models.clues import tile_remarks, tiles_in_brief
+from pavage.models.overlays import Overlay
 from pavage.models.rule import Rule
 from pavage.spec.cells import Cell, Tile, read_tiles
 from pavage.spec.schema import TEXT, TILE, any_of, list_of
 
 if TYPE_CHECKING:
-    from pavage.geometry import Board
+    from pavage.geometry import Board, Solution
     from pavage.spec import Spec
 
 
@@ -40,7 +42,16 @@ class Given(Rule[tuple[Tile, ...]]):
         return [tile.written() for tile in self.value]
 
     def words(self, spec: Spec) -> list[str]:
-        return [f"{len(self.value)} given"]
+        return [f"{len(self.value)} given{tiles_in_brief(self.value)}"]
+
+    def words_say_all(self, spec: Spec) -> bool:
+        return bool(tiles_in_brief(self.value))
+
+    def overlays(self, board: Board, solution: Solution | None) -> list[Overlay]:
+        """Pictures draw each tile in just one way, so those that leave a choice are named."""
+        found = zip(self.value, board.named_under(self.key)[1], strict=True)
+        undecided = [tile for tile, ways in found if len(ways) > 1]
+        return tile_remarks("Given, as any piece and in any way that fits", undecided)
 
     def check_on(self, board: Board) -> None:
         board.named_under(self.key)

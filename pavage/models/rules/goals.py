@@ -60,6 +60,9 @@ class GoalsRule(Rule[Goals]):
         others = (f"{name} {limits}" for name, limits in self.value.limits)
         return [*frequencies, *others, *["unique solution"] * self.value.unique]
 
+    def words_say_all(self, spec: Spec) -> bool:
+        return True
+
     def rows(self, model: Model) -> None:
         if model.spec.set and self.value.keys() - {"faults"}:
             from pavage.models.frequencies.quantities import add_goals

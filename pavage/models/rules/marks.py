@@ -9,7 +9,7 @@ import numpy as np
 from pavage.arrays import Bools
 from pavage.errors import BadInput
 from pavage.models import sums
-from pavage.models.overlays import Marks, Overlay
+from pavage.models.overlays import Marks, Overlay, Remark
 from pavage.models.rule import Rule
 from pavage.spec.letters import BLANK, LETTERS, Letters, check_fits, read_letters, write_letters
 from pavage.spec.shapes import Size
@@ -61,4 +61,6 @@ class BoardMarks(Rule[Letters]):
     def overlays(self, board: Board, solution: Solution | None) -> list[Overlay]:
         marks = self.value.ravel()
         cells = np.flatnonzero((marks != BLANK) & board.free)
-        return [Marks(cells, tuple(map(chr, marks[cells].tolist())), given=True)]
+        rule = "A mark of a piece must lie on the same mark of the board, or on a cell with none."
+        texts = tuple(map(chr, marks[cells].tolist()))
+        return [Marks(cells, texts, given=True), Remark(rule, is_clue=False)]

@@ -16,7 +16,9 @@ from pavage.spec.schema import INTEGER, NULL, TEXT, any_of, list_of
 from pavage.spec.shapes import Size, write_size
 
 if TYPE_CHECKING:
+    from pavage.geometry import Board, Solution
     from pavage.geometry.symmetry import Symmetry
+    from pavage.models.overlays import Overlay
     from pavage.spec import Spec
 
 
@@ -53,6 +55,9 @@ class Numbers(Rule[Ints]):
 
     def words(self, spec: Spec) -> list[str]:
         return []
+
+    def overlays(self, board: Board, solution: Solution | None) -> list[Overlay]:
+        return []  # every picture has them
 
     def kept_by(self, symmetry: Symmetry) -> bool:
         return True  # no motion that moves a number is offered

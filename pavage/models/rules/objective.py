@@ -9,7 +9,16 @@ import numpy as np
 
 from pavage.arrays import Ints
 from pavage.errors import BadInput, under
+from pavage.models.clues import (
+    MOST_DRAWN,
+    MOST_STATED,
+    count_words,
+    named_regions,
+    sum_words,
+    too_long,
+)
 from pavage.models.counts import COUNT_PARTS, areas_of, counts_of, read_count
+from pavage.models.overlays import Notes, Overlay, Remark
 from pavage.models.rows import Sum
 from pavage.models.rule import Rule, set_objective
 from pavage.models.sums import numbers_shown
@@ -22,6 +31,7 @@ from pavage.spec.terms import TERM_PARTS, TERMS, TermReader
 from pavage.spec.values import mapping, shown, word
 
 if TYPE_CHECKING:
+    from pavage.geometry import Board, Solution
     from pavage.models.model import Model
     from pavage.spec import Spec
 
@@ -89,6 +99,24 @@ class ObjectiveRule(Rule[Objective]):
     def words(self, spec: Spec) -> list[str]:
         return []  # the summary ends with the objective, whichever key sets it
 
+    def words_say_all(self, spec: Spec) -> bool:
+        return self.value.counted is not None and self.value.counted.within is None
+
+    def overlays(self, board: Board, solution: Solution | None) -> list[Overlay]:
+        goal = self.value
+        verb = goal.sense.capitalize()
+        if goal.target is not None:
+            is_solved = solution and len(solution.tiles) > len(board.spec.given)
+            return [] if is_solved else _targets(board, goal.target.ravel(), verb)
+        if self.words_say_all(board.spec):
+            return []
+        if goal.counted:
+            words = f"{verb} the number of {count_words(goal.counted)}."
+            return [Remark(words, regions=named_regions(goal.counted))]
+        if len(goal.terms) > MOST_STATED:
+            return [too_long(f"the sum to {goal.sense}")]
+        return [Remark(f"{verb} the sum of {sum_words(goal.terms)}.")]
+
     def objective(self, model: Model) -> None:
         if counted := self.value.counted:
             model.set_objective(counts_of(model, counted, areas_of(counted, model.spec)).total())
@@ -96,6 +124,15 @@ class ObjectiveRule(Rule[Objective]):
             model.set_objective(_distance(model, self.value.target.ravel()))
         else:
             model.set_objective(sums_of(model, [self.value.terms], self.key).total())
+
+
+def _targets(board: Board, target: Ints, verb: str) -> list[Overlay]:
+    cells = np.flatnonzero(board.free & (target >= 0))
+    if len(cells) > MOST_DRAWN:
+        return [too_long("the number wanted on each cell")]
+    aim = f"{verb} the sum of the squared differences between the numbers and their targets."
+    texts = tuple(map(str, target[cells].tolist()))
+    return [Notes(cells, texts, "the target for that cell"), Remark(aim, is_clue=False)]
 
 
 def _distance(model: Model, target: Ints) -> Sum:

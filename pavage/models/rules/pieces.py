@@ -24,7 +24,7 @@ from pavage.spec.schema import (
     list_of,
     one_of,
 )
-from pavage.spec.values import Bounds
+from pavage.spec.wording import amount_words, name_tells_shape, set_name, shape_words, turning_words
 
 if TYPE_CHECKING:
     from pavage.geometry import Board, Solution
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from pavage.spec import Spec
 
 _NAMED_IN_WORDS = 4  # more kinds of piece than this are only counted
+_SHAPE_LETTERS = 16
 
 _OUTLINE = any_of(one_of(*NAMES), POINT, PICTURE, keys_of(CELLS_PARTS))
 _SETTINGS = {
@@ -48,6 +49,22 @@ _ENTRY = any_of(
     keys_of({"piece": _OUTLINE, **_SETTINGS}, "piece"),
     keys_of(PICTURE_PARTS | CELLS_PARTS | _SETTINGS),
 )
+
+
+def _brief_shape(piece: Piece) -> str:
+    """Nothing if it is long, or if its marks could be taken for a size or for plain cells."""
+    shape = shape_words(piece)
+    return shape if len(shape) <= _SHAPE_LETTERS and not piece.marks else ""
+
+
+def _piece_words(piece: Piece) -> str:
+    shape = "" if name_tells_shape(piece) else _brief_shape(piece)
+    about = (shape, amount_words(piece.low, piece.high), turning_words(piece))
+    return f"{piece.name} ({', '.join(filter(None, about))})"
+
+
+def _turn_alike(pieces: tuple[Piece, ...]) -> bool:
+    return len({(piece.rotate, piece.reflect) for piece in pieces}) == 1
 
 
 class Pieces(Rule[tuple[Piece, ...]]):
@@ -74,12 +91,27 @@ class Pieces(Rule[tuple[Piece, ...]]):
         return () if turns_freely and unlimited and not others else (self.key,)
 
     def words(self, spec: Spec) -> list[str]:
-        if self.key not in spec.features:
+        pieces = self.value
+        if spec.set:
             return []
-        if len(self.value) > _NAMED_IN_WORDS:
-            return [f"{len(self.value):,} kinds of piece"]
-        amounts = ((piece.name, Bounds(piece.low or None, piece.high)) for piece in self.value)
-        return [" + ".join(name if n == Bounds() else f"{name} ({n})" for name, n in amounts)]
+        if self.key not in spec.features:
+            return ["dominoes (any number)"]
+        if len(pieces) <= _NAMED_IN_WORDS:
+            return [" + ".join(map(_piece_words, pieces))]
+        about = []
+        if len({(piece.low, piece.high) for piece in pieces}) == 1:
+            about.append(f"{amount_words(pieces[0].low, pieces[0].high)} of each")
+        if turning := max(map(turning_words, pieces), key=len):
+            about.append(turning if _turn_alike(pieces) else f"some {turning}")
+        kinds = f"{len(pieces):,} {set_name(pieces) or 'kinds of piece'}"
+        return [f"{kinds} ({', '.join(about)})" if about else kinds]
+
+    def words_say_all(self, spec: Spec) -> bool:
+        pieces = self.value
+        if len(pieces) <= _NAMED_IN_WORDS:
+            return all(name_tells_shape(piece) or _brief_shape(piece) for piece in pieces)
+        amounts = {(piece.low, piece.high) for piece in pieces}
+        return len(amounts) == 1 and _turn_alike(pieces) and set_name(pieces) is not None
 
     def rows(self, model: Model) -> None:
         limited = np.array([piece.low > 0 or piece.high is not None for piece in self.value])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from pavage.models.overlays import Marks, Overlay, Regions
+from pavage.models.overlays import Clues, Marks, Overlay, Regions
 from pavage.models.rule import Rule
 from pavage.spec.letters import LETTERS, check_fits
 from pavage.spec.regions import RegionPicture, write_regions
@@ -27,11 +27,13 @@ class RegionsRule(Rule[Regions]):
 
     def sketch(self, typed: Any, spec: Spec) -> Size | None:
         self._picture = None if typed is None else RegionPicture(typed, spec.typed_width)
-        return self._picture and self._picture.letters.shape
+        return self._picture.letters.shape if self._picture else None
 
     def read(self, typed: Any, spec: Spec) -> Regions | None:
         picture, self._picture = self._picture, None
-        return picture and Regions(*picture.numbered(check_fits(picture.letters, spec.free)))
+        if picture is None:
+            return None
+        return Regions(*picture.numbered(check_fits(picture.letters, spec.free)))
 
     def written(self, spec: Spec) -> Any:
         return write_regions(self.value.labels, self.value.names)
@@ -44,11 +46,15 @@ class RegionsRule(Rule[Regions]):
 
     def overlays(self, board: Board, solution: Solution | None) -> list[Overlay]:
         """Regions that only say where the constraints put their circles need no borders."""
-        bare = self.value.labels.ravel() >= 0
-        if constraints := board.spec.rules.get("constraints"):
+        spec, bare = board.spec, self.value.labels.ravel() >= 0
+        if "confined" in spec.rules or (spec.objective and spec.objective.counted):
+            return [self.value]
+        if constraints := spec.rules.get("constraints"):
             for overlay in constraints.overlays(board, solution):
                 if isinstance(overlay, Marks):
                     bare[overlay.cells] = False
+                elif not isinstance(overlay, Clues):  # it may speak of a region
+                    return [self.value]
         return [self.value] if (bare & board.free).any() else []
 
     def kept_by(self, symmetry: Symmetry) -> bool:

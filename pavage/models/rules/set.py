@@ -14,12 +14,15 @@ from pavage.spec.pieces import plain_domino
 from pavage.spec.schema import BOUNDS, INTEGER, any_of, keys_of, list_of, matching, one_of
 
 if TYPE_CHECKING:
+    from pavage.geometry import Board, Solution
     from pavage.geometry.symmetry import Symmetry
     from pavage.models.model import Model
+    from pavage.models.overlays import Overlay
     from pavage.spec import Spec
 
 
 _USES = any_of(BOUNDS, one_of("any"))
+_LISTED_IN_WORDS = 6  # a longer list of dominoes is only counted
 
 
 def check_takes_numbers(spec: Spec) -> None:
@@ -59,7 +62,15 @@ class Set(Rule[DominoSet]):
         return (self.key, "set.partial") if self.value.is_partial else (self.key,)
 
     def words(self, spec: Spec) -> list[str]:
+        if 0 < len(self.value.listed) <= _LISTED_IN_WORDS:
+            return [f"{self.value} set ({' '.join(self.value.written())})"]
         return [f"{self.value} set"]
+
+    def words_say_all(self, spec: Spec) -> bool:
+        return len(self.value.listed) <= _LISTED_IN_WORDS
+
+    def overlays(self, board: Board, solution: Solution | None) -> list[Overlay]:
+        return []  # pictures list it with the pieces
 
     def rows(self, model: Model) -> None:
         from pavage.models.numbers import add_set

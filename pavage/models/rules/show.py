@@ -13,7 +13,9 @@ from pavage.spec.schema import INTEGER, TEXT, any_of, list_of
 from pavage.spec.values import choice, listed
 
 if TYPE_CHECKING:
+    from pavage.geometry import Board, Solution
     from pavage.geometry.symmetry import Symmetry
+    from pavage.models.overlays import Overlay
     from pavage.spec import Spec
 
 
@@ -45,6 +47,9 @@ class Show(Rule[tuple[str, ...]]):
 
     def words(self, spec: Spec) -> list[str]:
         return [f"showing {' '.join(self.value)}"]
+
+    def overlays(self, board: Board, solution: Solution | None) -> list[Overlay]:
+        return []  # the `labels` show on their cells
 
     def kept_by(self, symmetry: Symmetry) -> bool:
         return True

@@ -55,6 +55,9 @@ class OwnImage(Rule[tuple[str, ...]]):
     def words(self, spec: Spec) -> list[str]:
         return [f"{' and '.join(self.value)} symmetry"]
 
+    def words_say_all(self, spec: Spec) -> bool:
+        return True
+
     def _orbits(self, board: Board) -> Orbits:
         return board.remembered("orbits", lambda: _find_orbits(board, self.value))
 

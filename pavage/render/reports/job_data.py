@@ -20,12 +20,14 @@ from pavage.runner.jobs import PROOFS, Fields
 from pavage.runner.problems import problem_name
 from pavage.spec.cells import column_name
 from pavage.spec.surfaces import SURFACES
+from pavage.spec.wording import spec_code
 
 MAX_LISTED = 100_000  # of each status, besides those in charts
 MAX_DRAWN_BYTES = 60_000_000
 
 _BLOCK = 500  # jobs
 _NAMED_HOLES = 8
+_WORDS = ("problem", "stock")  # of a sketch, which are no part of its picture
 _PROOF_FILES = {"cnf": "cnf", "proof": "drat"}  # by the field of the certificate that each holds
 
 
@@ -44,7 +46,7 @@ def _answer(fields: Fields) -> str:
     if fields.get("unique") is False:
         parts.append("not unique")
     elif fields.get("unique"):
-        chosen = spec.get("goals", {}).get("unique") and "?" in str(spec.get("numbers", "?"))
+        chosen = "set" in spec and "?" in str(spec.get("numbers", "?"))
         parts.append(
             "unique for the numbers shown" if chosen and "unique_among" not in fields else "unique"
         )
@@ -55,7 +57,8 @@ def _board(fields: Fields) -> str:
     """The size, the surface, and a few holes as on a chessboard: what people search for."""
     spec, size = fields["spec"], (fields.get("sketch") or {}).get("size")
     surface = spec.get("topology", "")
-    surface = "box" if surface == "plane" and size and len(size) == 3 else surface
+    if size and len(size) == 3:
+        surface = "box" if surface == "plane" else f"box with {surface} layers"
     text = f"{'×'.join(map(str, size or ()))} {surface}".strip()
     holes = spec.get("holes")
     if size and len(size) == 2 and isinstance(holes, list) and len(holes) <= _NAMED_HOLES:
@@ -77,6 +80,7 @@ def _row(fields: Fields) -> list[Any]:
         fields.get("certificate", {}).get("kind"),
         fields.get("backend"),
         fields.get("seconds"),
+        (fields.get("sketch") or {}).get("problem") or spec_code(fields["spec"]),
     ]
 
 
@@ -92,7 +96,10 @@ def _details(fields: Fields, drawn: bool) -> Fields:
     elif certificate.get("kind") == "lrat":
         details["files"] = [f"{PROOFS}/{fields['job']}{suffix}" for suffix in (".cnf", SUFFIX)]
     if drawn:
-        details["spec"], details["sketch"] = fields["spec"], saved_sketch(fields)
+        sketch = saved_sketch(fields) or {}
+        details["spec"], details["stock"] = fields["spec"], sketch.get("stock")
+        if "size" in sketch:
+            details["sketch"] = {key: sketch[key] for key in sketch if key not in _WORDS}
     return details
 
 

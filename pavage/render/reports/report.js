@@ -7,9 +7,11 @@ const byId = (id) => document.getElementById(id);
 const about = JSON.parse(document.querySelector("script.about").textContent);
 const detailBlocks = document.querySelectorAll("script.details");
 const jobs = [...document.querySelectorAll("script.rows")].flatMap((script, block) =>
-  JSON.parse(script.textContent).map(([job, name, board, status, answer, count, certificate, backend, seconds], place) =>
-    ({ job, name, board, status, answer, count, certificate, backend, seconds, block, place })));
+  JSON.parse(script.textContent).map(([job, name, board, status, answer, count, certificate, backend, seconds, problem], place) =>
+    ({ job, name, board, status, answer, count, certificate, backend, seconds, problem, block, place })));
 const dialog = byId("detail");
+const problemsNamed = new Map();
+for (const { name, problem } of jobs) problemsNamed.set(name, (problemsNamed.get(name) ?? new Set()).add(problem));
 
 let found = jobs, foundBy = null; // the jobs that pass the filter, and that filter
 let listed = null, opened = null; // what the list and the dialog show now
@@ -47,6 +49,8 @@ function showPicture(job, { spec, sketch, key }) {
 function showJob(job) {
   const details = detailsOf(job);
   byId("name").textContent = job.name;
+  byId("problem").textContent = job.problem;
+  byId("stock").textContent = details.stock ?? "";
   const how = [`Job ${job.job}`, job.board, job.backend, job.seconds !== null && `${job.seconds} s`];
   byId("how").textContent = how.filter(Boolean).join(" · ");
   byId("answer").textContent = job.answer + (job.certificate ? `; certificate: ${job.certificate}` : "");
@@ -85,6 +89,8 @@ function addRow(body, job) {
   for (const value of [button, job.name, answer, job.certificate, job.backend, job.seconds?.toFixed(4)]) {
     row.insertCell().append(value ?? "");
   }
+  const className = problemsNamed.get(job.name).size > 1 ? "needed" : ""; // then even a phone shows it
+  row.cells[1].append(Object.assign(document.createElement("small"), { textContent: job.problem, className }));
   row.firstChild.className = row.lastChild.className = "n";
 }
 

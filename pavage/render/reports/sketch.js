@@ -25,6 +25,9 @@ class LayerPicture {
     const style = JSON.stringify(attributes);
     this.paths.set(style, (this.paths.get(style) || "") + data);
   }
+  box(x, y, width, height, fill) {
+    this.add({ fill, "shape-rendering": "crispEdges", class: "cell" }, `M${x} ${y}h${width}v${height}h${-width}z`);
+  }
   polygon(points, fill) {
     this.add({ fill, class: "mark" }, `M${points.join("L")}z`);
   }
@@ -66,7 +69,7 @@ class LayerPicture {
     const text = this.sketch.marks?.labels?.[this.index(y, x)];
     if (text) this.label([x + 0.5, y + 0.5], text, Math.min(0.52, 1.25 / text.length));
     if (code === OUTSIDE) return;
-    this.add({ fill: this.fill(y, x, code), "shape-rendering": "crispEdges", class: "cell" }, `M${x} ${y}h1v1h-1z`);
+    this.box(x, y, 1, 1, this.fill(y, x, code));
     for (const [bit, beyond, from, to] of [
       [UP, this.code(y - 1, x), [x, y], [x + 1, y]],
       [DOWN, this.code(y + 1, x), [x, y + 1], [x + 1, y + 1]],
@@ -118,15 +121,17 @@ class LayerPicture {
     const [shapes, colour, size] = fields;
     for (const [x, y, ...end] of shapes) {
       if (kind === "Strokes") this.line([x, y], end, colour, size);
+      else if (kind === "Boxes") this.box(x, y, ...end, colour);
       else this.line([x, y], [x, y], colour, 2 * size); // a disc is a line's round cap
     }
   }
 
   group(left, top) {
-    for (let row = 0; row < this.rows; row++) {
+    for (let row = 0; row < this.rows && !this.sketch.large; row++) {
       for (let column = 0; column < this.columns; column++) this.drawCell(row, column);
     }
     this.drawSeams();
+    for (const figure of this.sketch.borders?.[this.layer] ?? []) this.drawFigure(figure);
     for (const figure of this.sketch.figures?.[this.layer] ?? []) this.drawFigure(figure);
     if (this.layers > 1) this.label([this.columns / 2, 0.3 - marginOf(this.sketch, this.surface)], `layer ${this.layer + 1}`, 0.35);
     const paths = [...this.paths].map(([style, d]) => ({ ...JSON.parse(style), d }));
@@ -138,7 +143,8 @@ class LayerPicture {
 }
 
 function marginOf(sketch, surface) {
-  return Math.max(sketch.margin ?? 0, surface.glued.length ? 1.3 : sketch.size.length > 2 ? 0.8 : 0.3);
+  const forBorders = sketch.large || sketch.borders ? Math.max(...sketch.size) / 200 : 0;
+  return Math.max(sketch.margin ?? 0, forBorders, surface.glued.length ? 1.3 : sketch.size.length > 2 ? 0.8 : 0.3);
 }
 
 // Whether there is more to see than an empty rectangle.

@@ -1,6 +1,7 @@
 """A result in a few bytes for each cell, from which sketch.js draws it when it is opened.
 
-A sketch has the board's `size`, and those of these keys that have something to say:
+A sketch has the `problem` in words and its `stock` of pieces. If there is a picture, it has the
+board's `size`, and those of these keys that have something to say:
 
 - `cells`: a character for each cell; see `_cell_codes`.
 - `paint`: a character for each cell, which indexes the colours of pieces.
@@ -8,6 +9,8 @@ A sketch has the board's `size`, and those of these keys that have something to 
 - `marks`: `fills` has a character for each cell, `.` or a letter that indexes `palette` from `a`,
   and `labels` has a text for each cell.
 - `figures`: for each layer, what is drawn over it, within a `margin`.
+- `borders`: for each layer, those of large tiles, where the cells' own walls are too thin to see.
+- `large`: that the cells are too many to list, so `figures` are the whole picture.
 - `key`: what the colours and marks mean.
 """
 
@@ -28,14 +31,18 @@ from pavage.render.layout import margin_of
 from pavage.render.legends import key_of
 from pavage.render.pictures import marked_board
 from pavage.render.scene import Corner, Figure, Scene
+from pavage.render.stock import needs_stock, stock_text
 from pavage.render.terminal import cell_labels
-from pavage.render.tiling import tile_colours
+from pavage.render.tiling import FEW_TILES, draw_blocks, draw_large_borders, paint_of, tile_colours
 from pavage.render.walls import layers_of
+from pavage.render.words import problem_words
 from pavage.results import Result
 from pavage.runner.jobs import Fields
 
 MAX_SKETCH_CELLS = 40_000
 
+_LEAST_PIXELS = 340  # across a picture, as on a phone
+_LONGEST_WITH_CLEAR_WALLS = 30  # cells
 _DIGITS = np.frombuffer((string.ascii_letters + string.digits + "+- #.").encode(), np.uint8)
 _OUTSIDE = 64
 _AS_THEY_ARE = (str, int)  # among the fields of a figure
@@ -104,12 +111,42 @@ def _figures(drawing: Drawing) -> list[list[Any]]:
     return found
 
 
-def sketch_of(result: Result) -> Fields | None:
+def _tile_figures(drawing: Drawing, is_large: bool) -> list[list[Any]] | None:
+    """For each layer: the borders of large tiles or, on a large board, the whole picture."""
+    board, found = drawing.board, []
+    paint, palette = paint_of(drawing, mono=False, outlined=False)
+    for layer in layers_of(board, drawing.tiles):
+        scene = Scene(0, 0, _LEAST_PIXELS / max(board.size[:2]))
+        if not is_large:
+            draw_large_borders(scene, drawing, layer, Corner(0, 0))
+        elif not draw_blocks(scene, drawing, layer, paint[layer.cells], palette, Corner(0, 0)):
+            return None
+        found.append(list(map(_written, scene.figures)))
+    return found
+
+
+def _large_sketch(result: Result) -> Fields:
+    if not result.solution or len(result.solution.tiles) > FEW_TILES:
+        return {}
+    drawing = Drawing(result.board, result.solution.tiles)
+    if not (figures := _tile_figures(drawing, is_large=True)):
+        return {}
+    return {"size": result.spec.size, "key": key_of(drawing), "figures": figures, "large": True}
+
+
+def sketch_of(result: Result) -> Fields:
     spec = result.spec
-    if spec.free.size > MAX_SKETCH_CELLS:
-        return None
-    drawing = marked_board(result)
+    words = {"problem": problem_words(spec)}
+    if result.solution or needs_stock(spec):
+        words["stock"] = stock_text(spec, result.solution)
+    return words | (_large_sketch(result) if spec.free.size > MAX_SKETCH_CELLS else _sketch(result))
+
+
+def _sketch(result: Result) -> Fields:
+    spec, drawing = result.spec, marked_board(result)
     tiles = drawing.tiles
+    for text in drawing.clue_texts:
+        drawing.explain("note", text)
     sketch: Fields = {"size": spec.size, "key": key_of(drawing)}
     if tiles or spec.area < spec.free.size:
         sketch["cells"] = _text(_cell_codes(drawing))
@@ -121,13 +158,15 @@ def sketch_of(result: Result) -> Fields | None:
         sketch["marks"] = marks
     if drawing.is_annotated:
         sketch |= {"figures": _figures(drawing), "margin": margin_of(drawing)}
+    if tiles and not spec.dominoes_only and max(spec.size[:2]) > _LONGEST_WITH_CLEAR_WALLS:
+        sketch["borders"] = _tile_figures(drawing, is_large=False)
     return sketch
 
 
 def saved_sketch(fields: Fields) -> Fields | None:
     """The sketch in a saved summary. One from folder format 1, with no key, is made whole."""
     sketch: Fields | None = fields.get("sketch")
-    if not isinstance(sketch, dict) or "key" in sketch:
+    if not isinstance(sketch, dict) or sketch.keys() & {"key", "problem"}:
         return sketch
     marks = sketch.get("marks", {})
     if numbers := fields.get("numbers"):
