@@ -10,11 +10,10 @@ import pavage
 from brute_rules import BruteRules
 from pavage import Spec
 from pavage.geometry import Board
-from pavage.geometry.areas import windows
+from pavage.geometry.areas import count_windows, windows
 from pavage.kernel.areas import _each
 from pavage.kernel.rules import placements, read_problem
-
-SURFACES = ("plane", "cylinder", "torus", "mobius", "klein", "projective")
+from pavage.spec.surfaces import SURFACES
 
 
 def windows_by_the_manual(size, topology, window):
@@ -42,6 +41,7 @@ def test_windows_come_in_the_documented_order(topology):
         for window in product(*(range(1, min(side, 3) + 1) for side in size)):
             expected = windows_by_the_manual(size, topology, window)
             assert named(size, *windows(size, topology, window)) == expected, (size, window)
+            assert count_windows(size, SURFACES[topology], window) == len(expected)
             number, pairs = _each(problem, "x".join(map(str, window)))
             assert named(size, number, pairs.item, pairs.cell) == expected
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import combinations, product
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from pavage.geometry.board import Board
 from pavage.geometry.tiles import Tiles
 from pavage.spec import Spec
 from pavage.spec.shapes import Size
+from pavage.spec.surfaces import Surface
 
 
 class Areas(NamedTuple):
@@ -77,6 +79,17 @@ def windows(size: Size, topology: str, window: Size) -> Areas:
     return Areas.of_table(
         Board(Spec(shape=size, topology=topology, pieces=block)).all_placements.cells
     )
+
+
+def count_windows(size: Size, surface: Surface, window: Size) -> int:
+    """How many `windows` there are, without listing them."""
+    places = (
+        side if axis in surface.glued else side - window[axis] + 1 for axis, side in enumerate(size)
+    )
+    number = prod(places)
+    if len(surface.twisted) == 2:  # across both seams, a window would hold a corner cell twice
+        number -= number // (size[0] * size[1]) * (window[0] - 1) * (window[1] - 1)
+    return number
 
 
 def contacts(board: Board, corners: bool) -> Ints:

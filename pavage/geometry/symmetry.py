@@ -109,6 +109,20 @@ class Symmetry:
         cells[problem.inside] = self.image(problem.points[:, problem.inside])
         return cells
 
+    def stray(self) -> tuple[int, int] | None:
+        """For one of the TURNS: a free cell that it takes to a hole, and that hole.
+
+        A spec is read before any limit applies, so this only looks at views of the free cells.
+        """
+        board, spans = self.board, _spans(self.board)
+        box = board.spec.free[tuple(slice(first, last + 1) for first, last in spans)]
+        reversed_axes = tuple(axis for axis, sign in enumerate(self.motion.signs) if sign < 0)
+        strays = box > np.flip(box, reversed_axes).transpose(np.argsort(self.motion.axes))
+        if not strays.any():
+            return None
+        point = np.add(np.unravel_index(strays.argmax(), box.shape), [first for first, _ in spans])
+        return int(point @ board.strides), int(self.image(point[:, None])[0])
+
     @cached_property
     def links(self) -> Ints:
         """For open links; any other link, and the padding -1, gives -1."""
@@ -181,9 +195,15 @@ class _Problem:
 
     def __init__(self, board: Board) -> None:
         self.board = board
-        self.points = np.indices(board.size).reshape(len(board.size), -1)
-        first, last = np.array(_spans(board)).T[..., None]
-        self.inside = np.flatnonzero(((self.points >= first) & (self.points <= last)).all(axis=0))
+
+    @cached_property
+    def points(self) -> Ints:
+        return np.indices(self.board.size).reshape(len(self.board.size), -1)
+
+    @cached_property
+    def inside(self) -> Ints:
+        first, last = np.array(_spans(self.board)).T[..., None]
+        return np.flatnonzero(((self.points >= first) & (self.points <= last)).all(axis=0))
 
     @cached_property
     def looks(self) -> Ints:

@@ -11,7 +11,7 @@ import numpy as np
 
 from pavage.arrays import Bools
 from pavage.errors import BadInput, under
-from pavage.geometry.areas import Areas, diagonals, slabs, windows
+from pavage.geometry.areas import Areas, count_windows, diagonals, slabs, windows
 from pavage.geometry.lines import SLABS
 from pavage.models import sums
 from pavage.models.sums import Sums
@@ -125,6 +125,15 @@ def _read_each(typed: Any, spec: Spec) -> str | Size:
     if each == "diagonal" and spec.size != (spec.size[0],) * 2:
         raise BadInput(f"only a square has two diagonals, and this is {write_size(spec.size)}")
     return each
+
+
+def number_of_areas(each: str | Size, spec: Spec) -> int:
+    """A spec is read before any limit applies, so this does not list their cells."""
+    if isinstance(each, tuple):
+        return count_windows(spec.size, spec.surface, each)
+    if each in SLABS:
+        return spec.size[SLABS.index(each)]
+    return 2 if each == "diagonal" else len(_region_names(spec))
 
 
 def areas_of(count: Count, spec: Spec) -> Areas:

@@ -174,6 +174,8 @@ def split_row(row: str) -> list[str]:
     row = row.rstrip().rstrip(",;| \t")
     if "\t" in row.strip():  # from a spreadsheet: like commas, two tabs have an empty cell between
         row = re.sub(r"\s*[,;|]\s*| *\t *", ",", row.lstrip("| "))
+    if row.isdecimal():  # the commonest form, and quick
+        return list(row)
     parts = re.split(r"\s*[,;|]\s*|\s+", row.strip().lstrip("| \t"))
     if len(parts) > 1:
         return parts
@@ -190,6 +192,16 @@ def _number(token: Any, row: int, column: int) -> int:
             f"up to {MAX_NUMBER}, `?` (to choose) or `.` (a hole)"
         )
     return number
+
+
+def _number_row(tokens: list[Any], row: int) -> Ints:
+    """Each different token is read once, since a board may have millions."""
+    texts = [token if token is None else str(token) for token in tokens]
+    numbers, column = {}, 0
+    for text in dict.fromkeys(texts):
+        column = texts.index(text, column)
+        numbers[text] = _number(text, row, column + 1)
+    return np.fromiter(map(numbers.__getitem__, texts), np.int32, len(texts))
 
 
 def _game_rows(double: int, cells: str) -> list[list[str]]:
@@ -222,16 +234,14 @@ def read_numbers(value: Any) -> Ints:
     if isinstance(value, str) and (game := GAME_ID.fullmatch(value.strip())):
         value = _game_rows(int(game[1]), game[2])
     lines = value.splitlines() if isinstance(value, str) else listed(value)
-    rows: list[list[int]] = []
+    rows: list[Ints] = []
     for index, line in enumerate(lines):
         with under(index):
             tokens = list(line) if is_list(line) else split_row("" if line is None else str(line))
             if rows and tokens and len(tokens) != len(rows[0]):
                 raise BadInput(_uneven(len(rows) + 1, len(tokens), len(rows[0])))
             if tokens:
-                rows.append(
-                    [_number(token, len(rows) + 1, at) for at, token in enumerate(tokens, 1)]
-                )
+                rows.append(_number_row(tokens, len(rows) + 1))
     if not rows:
         raise BadInput("there are no rows; write them after `numbers: |`")
     limited((len(rows), len(rows[0])))

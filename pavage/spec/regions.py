@@ -60,7 +60,7 @@ class RegionPicture:
             if not name.isprintable():
                 raise BadInput(f"the name {shown(name)} has an invisible character; retype it")
             self._codes[name] = ord(name) if len(name) == 1 else _FIRST_WORD + len(self._codes)
-        return [self._codes[name] for name in row]
+        return list(map(self._codes.__getitem__, row))
 
     def numbered(self, letters: Letters) -> tuple[Ints, Names]:
         """The names in order, and for each cell the place of its name among them, or -1."""
@@ -129,7 +129,10 @@ def _words(lines: list[str], is_settled: bool) -> list[list[str]]:
         lines = lines[1:]
     for line in dedent("\n".join(lines)).translate(_PRINTED_LIST).split("\n"):
         if line := line.strip(" ").rstrip(",; "):
-            rows.append(list(map(sys.intern, _SEPARATOR.split(line))))
+            # On large boards the pattern takes ten times as long.
+            has_only_spaces = not any(separator in line for separator in ",;\t")
+            names = line.split() if has_only_spaces else _SEPARATOR.split(line)
+            rows.append(list(map(sys.intern, names)))
     if not rows:
         raise BadInput("the picture has no names; write a word for each cell")
     as_drawn = "write {picture: ..., spaced: false} if each character is a cell"

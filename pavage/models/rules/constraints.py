@@ -20,7 +20,7 @@ from pavage.models.clues import (
     too_long,
     uniform_words,
 )
-from pavage.models.counts import COUNT_PARTS, areas_of, counts_of, read_count
+from pavage.models.counts import COUNT_PARTS, areas_of, counts_of, number_of_areas, read_count
 from pavage.models.overlays import Overlay, Remark
 from pavage.models.rows import INFINITY, Sum
 from pavage.models.rule import Rule
@@ -143,7 +143,7 @@ def _read_limit(typed: Any, counted: Count, spec: Spec) -> Limit:
         return integer(typed, 0, _LARGEST_BOUND)
     if counted.each is None:
         raise BadInput("a list has a bound for each area, so add `each`, as in `each: row`")
-    if len(typed) != (needed := areas_of(counted, spec).number):
+    if len(typed) != (needed := number_of_areas(counted.each, spec)):
         kind = counted.each if isinstance(counted.each, str) else "window"
         raise BadInput(
             f"the list has {len(typed):,} bounds, but the {kind}s number {needed:,}; "

@@ -92,8 +92,8 @@ def _check_board_has(board: Board, name: str) -> None:
     if (symmetry := turned(board, name)) is None:
         needs = "a square board, with its rows glued as its columns are"
         raise BadInput(f"this board has no {name} symmetry; that takes {needs}")
-    if len(strays := np.flatnonzero(board.free & ~board.free[symmetry.cells])):
-        cell, hole = board.coordinates(np.array([strays[0], symmetry.cells[strays[0]]])).tolist()
+    if stray := symmetry.stray():
+        cell, hole = board.coordinates(np.array(stray)).tolist()
         raise BadInput(f"this board has no {name} symmetry: it takes {cell} to the hole {hole}")
 
 
