@@ -40,6 +40,7 @@ def _one_file(
     if not isinstance(problem := spec_or_sweep(spec), Spec):
         cause = "a sweep makes many files; name a folder, as in --out family --format cnf"
         raise BadInput(cause, where=os.fspath(path))
+    problem.refuse_doubtful_stock()
     meanings = meanings_file(path)
     check_destination(path, EXPORT, force)
     check_destination(meanings, MEANINGS, force)

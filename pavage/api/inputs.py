@@ -41,6 +41,7 @@ def one_spec(problem: SpecLike) -> Spec:
     spec = _no_sweep(problem, "run it with `pavage batch`")
     if isinstance(spec, Family):
         spec.refuse()
+    spec.refuse_doubtful_stock()
     return spec
 
 

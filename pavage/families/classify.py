@@ -26,8 +26,7 @@ def refuse_unless_classifiable(family: Family) -> None:
             cause = "`classify` takes only `pieces`, `topology`, `fault_free` and `tatami`"
             raise BadInput(f"{cause}; leave out `{feature}`", (feature.split(".")[0],))
         if not has_unlimited_pieces(family):
-            cause = "`classify` needs any number of each piece; write `count: any`"
-            raise BadInput(cause, ("pieces",))
+            family.refuse_limited_pieces("`classify` needs any number of each piece")
         with under("shape"):
             if len(family.letters) < len(family.free_axes):
                 raise BadInput("give each free side a letter of its own, as in mxn")

@@ -91,6 +91,8 @@ class Problems:
                 raise too_many(self.count)
         if not self.count:
             raise BadInput("there are no problems to run; name a spec, a sweep or a file of many")
+        if self.count == 1 and isinstance(problem, Spec):
+            problem.refuse_doubtful_stock()
         self.fingerprint = self._digest.hexdigest()
 
     def _note(self, value: Any) -> None:

@@ -69,6 +69,10 @@ def refuse_unless_a_strip(family: Family) -> None:
                 raise Unsupported(
                     f"`sequence` does not cover {beyond[1]}; `batch --task count` counts a sweep"
                 )
+    if family.cover == "all" and all(piece.high is not None for piece in family.pieces):
+        family.refuse_limited_pieces("these pieces run out, so every long strip would count 0")
+    if family.supply.uncounted_set(len(family.sides)):
+        family.refuse_limited_pieces("`sequence` must be told how many of each piece there are")
 
 
 def _quotas(spec: Spec) -> list[Quota]:

@@ -40,7 +40,7 @@ class Family(Spec):
                 if self.sample[key] != other.get(key):
                     raise BadInput("this depends on the size, so no side can be free", (key,))
         self.name, self.surface = self.sample.name, self.sample.surface
-        self.rules = self.sample.rules
+        self.rules, self.supply = self.sample.rules, self.sample.supply
         for key, rule in self.rules.items():
             setattr(self, key, rule.value)
         self.features = self.sample.features
@@ -67,7 +67,7 @@ class Family(Spec):
 
     def sized(self, size: Size) -> Spec:
         """The problem with these rules on a board of this size."""
-        return self.replace(shape=write_size(size))
+        return Spec(self._written | {"shape": write_size(size)}, Source(self.source.name))
 
     def refuse(self) -> NoReturn:
         """Stops a command that needs one board."""
@@ -77,6 +77,13 @@ class Family(Spec):
                 f"{self.shape} has a free side; give a size such as {example}, or use "
                 "`pavage classify` to decide every size or `pavage sequence` to count them"
             )
+
+    def refuse_limited_pieces(self, need: str) -> NoReturn:
+        """Stops a command whose boards grow beyond any stock of pieces."""
+        has_set = self.supply.uncounted_set(len(self.sides))
+        fix = f"`{has_set}` has one of each, so add `stock: any` or write" if has_set else "write"
+        with self.source.locating(), under("pieces"):
+            raise BadInput(f"{need}; {fix} `count: any`")
 
     def __getattr__(self, name: str) -> Any:
         if name in _OF_ONE_BOARD:

@@ -30,7 +30,9 @@ from pavage.spec.values import Bounds, bounds, flag, is_list, listed, mapping, s
 MAX_PIECE_CELLS = 2_500
 MAX_COPIES = 10**9
 ANY = Bounds(0, None)
+STOCKS: dict[str, int | str] = {"once": 1, "any": "any"}  # each as a piece's `count`
 
+_PUZZLE_PIECES = 4  # so many drawn pieces seldom fill a board by chance
 _SETTINGS = ("count", "rotate", "reflect", "name", "marks")
 _DRAWING_KEYS = ("cells", *PICTURE_KEYS)
 
@@ -164,7 +166,7 @@ def _count(typed: Any) -> Bounds:
     return count
 
 
-def _entry(keys: dict[str, Any], dimensions: int) -> list[Piece]:
+def _entry(keys: dict[str, Any], dimensions: int, stock: str | None = None) -> list[Piece]:
     if keys.get("piece") is None:
         raise BadInput("say which piece, as in {piece: L-tromino, count: 3}")
     with under("marks"):
@@ -175,7 +177,8 @@ def _entry(keys: dict[str, Any], dimensions: int) -> list[Piece]:
     if is_list(keys.get("name")) or isinstance(keys.get("name"), Mapping):
         raise BadInput("expected one name; give each name its own entry", ("name",))
     with under("count"):
-        low, high = _count(keys.get("count", 1 if len(masks) > 1 else "any"))
+        default = STOCKS[stock or ("once" if len(masks) > 1 else "any")]
+        low, high = _count(keys.get("count", default))
     with under("rotate"):
         rotate = flag(keys.get("rotate", True))
     with under("reflect"):
@@ -247,15 +250,55 @@ def _told_apart(pieces: list[Piece]) -> tuple[Piece, ...]:
     return tuple(named.values())
 
 
-def read_pieces(value: Any, dimensions: int) -> tuple[Piece, ...]:
-    if value is None:
+def _entries(value: Any) -> list[Any]:
+    return [value] if maybe_size(value) else listed(value)
+
+
+def read_pieces(value: Any, dimensions: int, stock: str | None = None) -> tuple[Piece, ...]:
+    if value is None and stock is None:
         return (plain_domino(dimensions),)
     _check_is_list_of_pieces(listed(value))
     entries = []
-    for index, entry in enumerate([value] if maybe_size(value) else listed(value)):
+    for index, entry in enumerate(_entries("domino" if value is None else value)):
         with under(index):
             keys = _entry_keys(entry)
-            entries += [(piece, bool(_own_name(keys))) for piece in _entry(keys, dimensions)]
+            pieces = _entry(keys, dimensions, stock)
+            entries += [(piece, bool(_own_name(keys))) for piece in pieces]
     if not entries:
         raise BadInput("the list is empty; name a piece, or leave the key out for dominoes")
     return _told_apart(_merged(entries))
+
+
+class Supply(NamedTuple):
+    """`pieces` and `stock` as typed, which still show the counts that were left open."""
+
+    pieces: Any = None
+    stock: str | None = None
+
+    def _uncounted(self) -> list[dict[str, Any]]:
+        entries = [] if self.stock else map(_entry_keys, _entries(self.pieces))
+        return [keys for keys in entries if "count" not in keys]
+
+    def uncounted_set(self, dimensions: int) -> str | None:
+        """A named set that has one of each piece only by default."""
+        sets = (keys["piece"] for keys in self._uncounted() if len(_entry(keys, dimensions)) > 1)
+        return next(sets, None)
+
+    def just_fills(self, areas: set[int], pieces: tuple[Piece, ...]) -> bool:
+        """Whether one of each piece without a count makes up one of these areas, as in a puzzle."""
+        if len(uncounted := self._uncounted()) < _PUZZLE_PIECES:
+            return False
+        drawings, named = list[int](), list[int]()
+        for keys in uncounted:
+            first, *others = _entry(keys, len(pieces[0].outline[0]))
+            is_drawn = first.marks or not (maybe_size(keys["piece"]) or _is_name(keys["piece"]))
+            if not others:  # a set has its counts
+                (drawings if is_drawn else named).append(first.area)
+        needed = sum(piece.low * piece.area for piece in pieces)
+        allowed = sum((piece.high or piece.low) * piece.area for piece in pieces)
+        totals = {
+            sum(drawings) + more + counted
+            for more in (0, sum(named))
+            for counted in (needed, allowed)
+        }
+        return len(drawings) >= _PUZZLE_PIECES and not totals.isdisjoint(areas)

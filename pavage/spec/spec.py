@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import ItemsView, Iterator, KeysView, Mapping
+from copy import deepcopy
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, Literal, cast
 
@@ -15,7 +16,7 @@ from pavage.spec.constraints import Constraint, Quota
 from pavage.spec.goals import Goals, Objective
 from pavage.spec.keys import BOARD_KEYS, KEYS, Key, declaration
 from pavage.spec.numbers import UNKNOWN, DominoSet
-from pavage.spec.pieces import Piece
+from pavage.spec.pieces import Piece, Supply
 from pavage.spec.shapes import Size
 from pavage.spec.sides import has_free_side
 from pavage.spec.source import Source
@@ -59,6 +60,7 @@ class Spec(Mapping[str, Any]):
     outline: Bools  # the shape, before holes are cut
     free: Bools
     surface: Surface
+    supply: Supply
     rules: dict[str, Rule[Any]]  # those in force, by key, in order of rank
 
     # Each rule's value is an attribute too. These are the ones that methods ask for by name.
@@ -110,6 +112,7 @@ class Spec(Mapping[str, Any]):
     def _read(self, typed: dict[str, Any]) -> None:
         keys = [declared() for declared in _to_read(frozenset(typed))]
         typed = {key.key: typed.get(key.key, key.default) for key in keys}
+        self.supply = Supply(deepcopy(typed["pieces"]))
         drawn = []
         for key in keys:
             with under(key.key):
@@ -185,8 +188,29 @@ class Spec(Mapping[str, Any]):
 
     def replace(self, **keys: Any) -> Spec:
         """This problem with some keys changed; None takes a key away."""
-        merged = {key: value for key, value in (self._written | keys).items() if value is not None}
-        return Spec(merged, Source(self.source.name))
+        changed = {*keys, *(keys["sweep"] if isinstance(keys.get("sweep"), Mapping) else ())}
+        keeps_supply = changed.isdisjoint(Supply._fields)
+        kept = self._written if keeps_supply else self._written | self.supply._asdict()
+        merged = {key: value for key, value in (kept | keys).items() if value is not None}
+        spec = Spec(merged, Source(self.source.name))
+        if keeps_supply:
+            vars(spec)["supply"] = self.supply
+        return spec
+
+    @property
+    def leaves_stock_in_doubt(self) -> bool:
+        """Whether its pieces may be reused, but look like those of a puzzle, where none is."""
+        given = {cell for tile in self.given for cell in tile}
+        return self.supply.just_fills({self.area, self.area - len(given)}, self.pieces)
+
+    def refuse_doubtful_stock(self) -> None:
+        """For a problem that is asked about by itself. In a sweep, areas may match by chance."""
+        if self.leaves_stock_in_doubt:
+            with self.source.locating(), under("pieces"):
+                raise BadInput(
+                    "one of each drawn piece just fills the board, but no count is given; add "
+                    "`stock: once` to use each once, or `stock: any` to allow any number of each"
+                )
 
     def __getitem__(self, key: str) -> Any:
         return self._written[key]

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pavage.errors import BadInput, under
+from pavage.spec.families import Family
 from pavage.spec.keys import KEYS
 from pavage.spec.shapes import maybe_size
 from pavage.spec.source import Source
@@ -48,7 +49,10 @@ class Member(NamedTuple):
         try:
             if self.refusal:
                 raise BadInput(self.refusal.cause, self.refusal.path)
-            return Spec(self.keys, Source(self.source.name, "", self.source.first_line))
+            spec = Spec(self.keys, Source(self.source.name, "", self.source.first_line))
+            if self.values and not isinstance(spec, Family) and spec.leaves_stock_in_doubt:
+                return Spec(dict(spec), spec.source)  # with its counts written out
+            return spec
         except BadInput as error:
             cause, path = error.cause, error.path
             if self.values:

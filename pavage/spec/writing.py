@@ -49,6 +49,9 @@ def _entry(spec: Spec, key: str) -> str:
         value = [_piece(entry) for entry in value]
     if key == "numbers" and min(len(value), len(value[0])) > 1:
         value = _grid(value)
+    if key == "regions" and isinstance(value, list) and spec.regions:
+        are_plain_words = all(name.isalnum() for name in spec.regions.names)
+        value = _grid(value) if are_plain_words and min(spec.size) > 1 else value
     if isinstance(value, str) and "\n" in value and key != "name":
         return f"{key}: |\n" + "\n".join(f"  {row}" for row in value.split("\n"))
     if isinstance(value, list) and key != "holes" and isinstance(value[0], dict | list):

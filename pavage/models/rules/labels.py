@@ -37,7 +37,10 @@ class Labels(Rule[Words]):
     def sketch(self, typed: Any, spec: Spec) -> Size | None:
         lines = typed.splitlines() if isinstance(typed, str) else listed(typed)
         rows = [
-            tuple(map(str, line)) if is_list(line) else tuple(str(line).split()) for line in lines
+            tuple(NO_CELL if word is None else str(word) for word in line)
+            if is_list(line)
+            else tuple(str(line).split())
+            for line in lines
         ]
         rows = [row for row in rows if row]
         width = max(map(len, rows), default=0)

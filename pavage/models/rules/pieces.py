@@ -76,7 +76,7 @@ class Pieces(Rule[tuple[Piece, ...]]):
     rank = 20
 
     def read(self, typed: Any, spec: Spec) -> tuple[Piece, ...]:
-        return read_pieces(typed, len(spec.size))
+        return read_pieces(typed, len(spec.size), spec.supply.stock)
 
     def written(self, spec: Spec) -> Any:
         is_default = self.value == (plain_domino(len(spec.size)),)
