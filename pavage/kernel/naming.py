@@ -103,7 +103,7 @@ class NamedTiles:
 
 def _unwrapped(problem: Problem, piece: int, written: list[Any]) -> Ints:
     """The keys of tiles of one piece that are written as just their cells; -1 where one is not."""
-    grid, keys = problem.grid, np.full(len(written), -1)
+    grid, keys = problem.grid, np.full(len(written), -1, np.int64)
     try:
         points = table_of(written, 3) - 1
     except Unreadable:
@@ -113,7 +113,7 @@ def _unwrapped(problem: Problem, piece: int, written: list[Any]) -> Ints:
     corner, far = points.min(axis=1), points.max(axis=1)
     on_board: Bools = np.asarray(((corner >= 0) & (far < grid.size)).all(axis=1))
     steps = np.sort((points - corner[:, None]) @ grid.strides)
-    origin = (corner + grid.margin) @ grid.strides
+    origin = (corner + grid.margin).astype(np.int64, copy=False) @ grid.strides
     for form in np.flatnonzero(grid.piece_of == piece):
         same = on_board & (far - corner == grid.far_corner[form]).all(axis=1)
         same &= (steps == grid.cell_steps[form, :area]).all(axis=1)
@@ -127,7 +127,7 @@ def read_tiles(problem: Problem, written: Any) -> Tiles:
         conform(written, list[Cells | Tile], "tiles")
     except Unreadable as error:
         raise CheckFailed(f"a tile is miswritten: {error}") from None
-    keys, plain = np.full(len(written), -1), defaultdict(list)
+    keys, plain = np.full(len(written), -1, np.int64), defaultdict(list)
     for at, tile in enumerate(written):
         if isinstance(tile, dict) and "cells" in tile and len(tile) == 1 + ("piece" in tile):
             plain[str(tile.get("piece", "domino"))].append(at)
@@ -144,7 +144,7 @@ def read_tiles(problem: Problem, written: Any) -> Tiles:
                 tile = list(map(problem.grid.point, cells))
                 raise CheckFailed(f"the tile {tile} is not a way to lay a piece on this board")
             keys[at] = named.near.keys[ways[0]]
-    origin, form = np.divmod(keys, len(problem.grid.forms))
+    origin, form = (part.astype(np.intp) for part in np.divmod(keys, len(problem.grid.forms)))
     for at in np.flatnonzero(problem.grid.marks[form, 0] >= 0).tolist():
         require(
             isinstance(written[at], dict) and "marks" in written[at], "a tile lacks its `marks`"

@@ -31,7 +31,7 @@ def touching(problem: Problem, by: Any) -> Ints:
                 real = (here < there) & problem.free[here] & problem.free[there]
                 found.append(here[real] * grid.cells + there[real])
         once, _ = np.unique(np.concatenate(found), return_counts=True)  # so it loads no `numpy.ma`
-        return np.column_stack(np.divmod(once, grid.cells))
+        return np.column_stack(np.divmod(once, grid.cells)).astype(np.intp, copy=False)
 
     return problem.kept(f"touching by {by}", find)
 

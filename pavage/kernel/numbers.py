@@ -38,7 +38,7 @@ def wanted_frequencies(problem: Problem) -> tuple[Ints, Ints]:
     """The least and the most of each that the goals allow."""
     dominoes, wanted = set_of(problem), problem.goals.get("frequency", {})
     expect(isinstance(wanted, dict), "bounds on frequencies")
-    low, high = np.zeros(dominoes.kinds, np.int64), np.full(dominoes.kinds, _ABOVE_ANY)
+    low, high = np.zeros(dominoes.kinds, np.int64), np.full(dominoes.kinds, _ABOVE_ANY, np.int64)
     double = dominoes.doubles()
     groups: dict[str, Any] = {"all": slice(None), "doubles": double, "non-doubles": ~double}
     named = [name for name in wanted if name not in groups]
@@ -125,7 +125,7 @@ def number_variables(statement: Statement) -> tuple[Ints, Ints, Ints]:
     values = np.arange(dominoes.first, dominoes.last + 1)
     chosen, fixed = np.flatnonzero(numbers == UNKNOWN), np.flatnonzero(numbers >= 0)
     options = np.where(numbers == UNKNOWN, len(values) + ~problem.must_cover, 1)
-    if options[problem.adjacent.cells].prod(axis=1).sum() > _MOST_PAIRS:
+    if options[problem.adjacent.cells].prod(axis=1).sum(dtype=np.int64) > _MOST_PAIRS:
         raise Unverified("there are too many ways to number two adjacent cells")
     shows = statement.new("number", len(chosen) * len(values))
     statement.number = np.full((len(numbers), len(values)), -1)
@@ -137,7 +137,7 @@ def number_variables(statement: Statement) -> tuple[Ints, Ints, Ints]:
     shown = np.concatenate([np.tile(values, len(chosen)), np.full(len(blank), -1), numbers[fixed]])
     statement.add(len(numbers), Entries(cell, variable), low=problem.free, high=problem.free)
     order = np.argsort(cell, kind="stable")
-    return cell[order], variable[order], shown[order].astype(np.int64)
+    return cell[order], variable[order], shown[order]
 
 
 class _Frequencies:
@@ -152,8 +152,8 @@ class _Frequencies:
         self.set = dominoes = set_of(self.problem)
         pair, link, kind = self._pairs(*number_variables(statement))
         # A slot is a link and a kind. Both a-b and b-a fill the same one.
-        slots, slot = np.unique(link * dominoes.kinds + kind, return_inverse=True)
-        link, self.spare_kind = np.divmod(slots, dominoes.kinds)
+        slots, slot = np.unique(link.astype(np.int64) * dominoes.kinds + kind, return_inverse=True)
+        link, self.spare_kind = (part.astype(np.intp) for part in np.divmod(slots, dominoes.kinds))
         tile = statement.tiles.find(self.problem.adjacent.keys)[link]
         usable, tiles = np.flatnonzero(tile >= 0), np.arange(len(statement.tiles))
         laid, self.spare = statement.new("laid", len(usable)), statement.new("spare", len(slots))

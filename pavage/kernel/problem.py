@@ -204,7 +204,7 @@ class Problem:
         given = numbers[self.free & (numbers != UNKNOWN)]
         self.set = dominoes = _domino_set(self.spec["set"], given)
         expect(((dominoes.first <= given) & (given <= dominoes.last)).all(), "numbers of the set")
-        low, high = (int(np.full(dominoes.kinds, uses).sum()) for uses in dominoes[2:])
+        low, high = (int(np.full(dominoes.kinds, uses, np.int64).sum()) for uses in dominoes[2:])
         self.pieces = [domino(2)._replace(low=low, high=None if low < high >= UNLIMITED else high)]
 
     def _read_goals(self) -> None:

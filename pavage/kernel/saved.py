@@ -101,7 +101,7 @@ def cell_of(point: Any, size: Size) -> int:
 
 def cells_of(points: list[Any], size: Size) -> Ints:
     if not points:
-        return np.zeros(0, np.int64)
+        return np.zeros(0, np.intp)
     try:
         cells: Ints = np.ravel_multi_index(tuple(table_of(points, 2).T - 1), size)
     except ValueError:

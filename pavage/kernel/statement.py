@@ -56,16 +56,32 @@ def _within_reach(weights: Ints) -> Ints:
     return weights.astype(np.int64, copy=False)
 
 
+def less_constant(ends: Bounds, constant: int) -> tuple[int, int]:
+    """The bounds on a row, from those on the row plus a constant."""
+    low = -BEYOND if ends.low is None else min(max(ends.low - constant, -BEYOND), BEYOND)
+    high = BEYOND if ends.high is None else min(max(ends.high - constant, -BEYOND), BEYOND)
+    return low, high
+
+
 def each_row(table: Ints, weight: Any = 1) -> Entries:
     """A row for each row of a table of variables."""
     return Entries(np.arange(len(table))[:, None], table, weight)
 
 
+def _gathered(keys: Ints, weights: Any) -> tuple[Ints, Ints]:
+    """Each key once, with the sum of its weights, unless that is 0."""
+    once, which = np.unique(keys, return_inverse=True)
+    totals = np.zeros(len(once), np.int64)
+    np.add.at(totals, which, weights)
+    return once[totals != 0], totals[totals != 0]
+
+
 def merged(*parts: Entries) -> Entries:
     """With the weights of a variable in a row added up, and those that come to 0 left out."""
     row, variable, weight = map(np.concatenate, zip(*(p.flat() for p in parts), strict=True))
-    keys, weights, _ = sum_of(row.astype(np.int64) * _MOST_VARIABLES + variable, weight)
-    return Entries(keys // _MOST_VARIABLES, keys % _MOST_VARIABLES, weights)
+    keys, weights = _gathered(row.astype(np.int64) * _MOST_VARIABLES + variable, weight)
+    row, variable = (part.astype(np.intp) for part in np.divmod(keys, _MOST_VARIABLES))
+    return Entries(row, variable, weights)
 
 
 class Rows(NamedTuple):
@@ -93,10 +109,7 @@ class Sum(NamedTuple):
 
 
 def sum_of(variables: Any, weights: Any = 1, constant: int = 0) -> Sum:
-    once, which = np.unique(np.asarray(variables, np.int64), return_inverse=True)
-    totals = np.zeros(len(once), np.int64)
-    np.add.at(totals, which, weights)
-    return Sum(once[totals != 0], totals[totals != 0], constant)
+    return Sum(*_gathered(np.asarray(variables, np.intp), weights), constant)
 
 
 class Statement:
@@ -136,10 +149,7 @@ class Statement:
 
     def limit(self, total: Sum, ends: Bounds, name: str = "a sum") -> None:
         """One row."""
-        low, high = (
-            none if end is None else min(max(end - total.constant, -BEYOND), BEYOND)
-            for end, none in zip(ends, (-BEYOND, BEYOND), strict=True)
-        )
+        low, high = less_constant(ends, total.constant)
         self.add(
             1,
             Entries(0, total.variables, total.weights),
@@ -176,7 +186,8 @@ class Check(Statement):
 
     def _totals(self, count: int, part: Entries) -> Ints:
         if part.variable is None and isinstance(part.weight, int) and part.weight == 1:
-            return np.bincount(part.row.ravel() + 1, minlength=count + 1)[1:]
+            tiles_in_row = np.bincount(part.row.ravel() + 1, minlength=count + 1)[1:]
+            return tiles_in_row.astype(np.int64, copy=False)
         (row, variable, weight), totals = part.flat(), np.zeros(count, np.int64)
         np.add.at(totals, row, _within_reach(weight) * self._are_true(variable))
         return totals

@@ -12,7 +12,7 @@ from .errors import Unreadable, Unverified
 from .naming import NamedTiles
 from .problem import Problem
 from .saved import Ints, bounds, cell_of, cells_of, expect, keyed, listed, whole
-from .statement import BEYOND, Check, Counting, Entries, Statement, Sum, merged
+from .statement import Check, Counting, Entries, Statement, Sum, less_constant, merged
 
 MOST_WEIGHT, MOST_CONSTANT = 10**9, 10**15  # so that no sum overflows 64 bits
 
@@ -118,10 +118,7 @@ def constrain(statement: Statement, numbered: dict[int, Any]) -> None:
             own = slice(starts[row], starts[row + 1])
             statement.limit(Sum(entries.variable[own], entries.weight[own], constant), ends)
         return
-    low, high = (
-        [none if end is None else min(max(end, -BEYOND), BEYOND) for end in ends] - constants
-        for ends, none in zip(zip(*limits, strict=True), (-BEYOND, BEYOND), strict=True)
-    )
+    low, high = np.array(list(map(less_constant, limits, constants.tolist())), np.int64).T
 
     def failure(row: int, total: int) -> str:
         return f"constraint {numbers[row]} comes to {total + constants[row]}, not {limits[row]}"

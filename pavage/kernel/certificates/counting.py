@@ -94,7 +94,7 @@ class _Ranges:
         low = np.maximum(known, copies)
 
         # The most cells that can show each number. A given one shows even if no tile covers it.
-        self.cells = np.full(values, (values + 1) * copies)
+        self.cells = np.full(values, (values + 1) * copies, np.int64)
         self.least = self.most = len(ends)
         if problem.area != 2 * self.set.kinds * copies:
             self.cells += np.bincount(numbers[numbers >= 0] - self.set.first, minlength=values)

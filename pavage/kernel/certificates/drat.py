@@ -50,7 +50,7 @@ class Formula:
 
     def exclude(self, numbers: Ints) -> None:
         """Some cell shows something else. If all the numbers are given, none can."""
-        statement, shown = self.statement, np.zeros(0, np.int64)
+        statement, shown = self.statement, np.zeros(0, np.intp)
         if statement.number is not None:
             cells = np.flatnonzero(statement.number[:, 0] >= 0)
             shown = statement.number[

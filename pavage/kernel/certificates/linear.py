@@ -17,7 +17,7 @@ from ..statement import Entries, Statement, each_row, sum_of
 
 Numbers = list[int] | str  # see `read_numbers`
 
-_MOST_BYTES = 2**31
+_MOST_BYTES = 2**31 - 8  # which a 32-bit Python can still ask for
 
 
 def _rule_out(statement: Statement, tiles: Tiles, numbers: Ints | None) -> None:

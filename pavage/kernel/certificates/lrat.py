@@ -41,14 +41,14 @@ class Lrat(TypedDict):
 def _runs(starts: Ints, lengths: Ints) -> Ints:
     """`starts[i]` and the numbers after it, `lengths[i]` in all, for each i in turn."""
     shifts: Ints = starts - lengths.cumsum() + lengths
-    return np.arange(lengths.sum(), dtype=np.int64) + shifts.repeat(lengths)
+    return np.arange(lengths.sum()) + shifts.repeat(lengths)
 
 
 class _Clauses:
     """Clause c, from 1, is `literals[ends[c - 1]:ends[c]]`, as `2 * variable + negative`."""
 
     def __init__(self) -> None:
-        self.count, self.literals, self.ends = 0, np.zeros(0, np.int32), np.zeros(1, np.int64)
+        self.count, self.literals, self.ends = 0, np.zeros(0, np.int32), np.zeros(1, np.intp)
 
     def add(self, literals: Ints, lengths: Ints) -> None:
         require((literals > -(2**30)).all() and (literals < 2**30).all(), "a variable is huge")
@@ -73,14 +73,16 @@ class _Clauses:
         variable_shift = len(used).bit_length() + 1
         step_shift = variable_shift + int(literals.max(initial=0)).bit_length()
         require(int(step[-1] + 1) << step_shift < 2**63, "a step of the proof is too long")
-        keys = ((step << step_shift) | (np.arange(len(used)) << 1)).repeat(lengths)
+        keys = (step.astype(np.int64) << step_shift) | (np.arange(len(used), dtype=np.int64) << 1)
+        keys = keys.repeat(lengths)
         keys = np.sort(keys | ((literals >> 1).astype(np.int64) << variable_shift) | (literals & 1))
         changes = keys[1:] ^ keys[:-1]
         require((changes > 1).all(), "a clause has a variable twice")
         is_first = np.append(True, changes >= 1 << variable_shift)[: len(keys)]
         is_false = (changes & 1) == is_first[:-1]  # the sign changes just after the first
         require((is_first[1:] | is_false).all(), "a hint has a literal that is true already")
-        return np.bincount((keys[is_first] % (1 << variable_shift)) >> 1, minlength=len(used))
+        first_uses = (keys[is_first] % (1 << variable_shift)) >> 1
+        return np.bincount(first_uses.astype(np.intp, copy=False), minlength=len(used))
 
     def derive(self, numbers: Ints) -> bool:
         """Checks and adds some steps. Returns whether one of them is the empty clause."""

@@ -93,7 +93,7 @@ def tiles_named(problem: Problem, labels: Ints) -> Tiles:
     tiles = Tiles(grid, forms[named], corners @ grid.strides)
     identities = np.hstack([np.sort(tiles.cells), np.sort(tiles.links)])
     once = {identity.tobytes(): index for index, identity in enumerate(identities)}
-    return tiles[np.array(list(once.values()), np.int64)]
+    return tiles[np.array(list(once.values()), np.intp)]
 
 
 def check(boards: Boards, family: Family, certificate: dict[str, Any]) -> None:
