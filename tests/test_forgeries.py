@@ -1,6 +1,7 @@
 """Good evidence for one claim does not pass for a stronger one, and damage gives a verdict."""
 
 import copy
+import json
 from contextlib import suppress
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import pavage
 from pavage import Run, Spec
 from pavage.kernel.claims import claims_of
+from pavage.kernel.cubes import seal
 from pavage.kernel.errors import Unreadable
 from pavage.search.solve import prove
 
@@ -115,3 +117,101 @@ def test_junk_anywhere_in_a_result_gives_a_verdict_or_a_refusal(make):
                 assert isinstance(claims_of(saved, work=1e5), list)
         holder[key] = kept
     assert set(verdicts(saved).values()) == {"checked"}
+
+
+def pieces(*drawings, **keys):
+    usual = {"count": "any", "rotate": True, "reflect": True}
+    return [{"piece": drawing} | usual | keys for drawing in drawings]
+
+
+@pytest.mark.parametrize("length", [3, 64, 103, 200])
+@pytest.mark.parametrize("total", [2**59, 2**60, 2**62, 2**63 - 1])
+def test_huge_multipliers_refute_no_row_of_monominoes(length, total):
+    """Near 2^60, a sum once passed for "no bound" and then served as one."""
+    spec = {"shape": f"1x{length}", "pieces": pieces("monomino")}
+    for weight in (-(total // length), -(total // length) - 1):
+        certificate = {"kind": "duals", "nodes": [-1], "divisor": 1}
+        certificate |= {"rounded": [0] * length + [weight]}
+        for last in (-1, 1):
+            certificate["multipliers"] = [weight] * length + [0, last]
+            saved = {"spec": spec, "status": "impossible", "certificate": certificate}
+            assert verdicts(saved) == {"impossibility": "failed"}
+
+
+def test_a_second_solution_must_be_as_good():
+    saved = prove(Spec(MOST_UPRIGHT), Run(threads=1)).to_dict()
+    saved |= {"unique": False, "other_tiles": FLAT_LEFT}
+    for among in ("best", None):
+        assert verdicts(saved | {"unique_among": among})["uniqueness"] == "failed"
+
+
+def test_a_count_is_of_the_solutions_with_the_saved_objective():
+    saved = {"spec": MOST_UPRIGHT, "status": "solved", "count": "1", "objective": 1}
+    assert verdicts(saved | {"tiles": FLAT_LEFT})["objective"] == "failed"
+
+
+def test_one_array_does_not_speak_for_all():
+    saved = pavage.solve({"set": "double-2", "goals": {"unique": True}}).to_dict()
+    ((_, (_, proved)),) = pavage.verify(saved).propositions
+    assert "The saved numbers have no other tiling. Other numbers may fit too." in proved
+    del saved["spec"]["goals"]
+    assert verdicts(saved)["uniqueness"] == "unverified"
+
+
+@pytest.mark.parametrize(
+    ("spec", "misread", "solutions"),
+    [
+        ({"shape": "2x4", "pieces": pieces("L-tetromino", "J-tetromino")}, 8, 2),
+        ({"shape": "1x3", "labels": [["a", "b", "Cc"]], "show": ["cc"]}, 0, 1),
+        ({"shape": "2x3", "pieces": pieces("BB\nB ", marks=True, name="L")}, 0, 2),
+    ],
+)
+def test_a_spec_is_read_as_the_manual_says_or_not_at_all(spec, misread, solutions):
+    def counted(number):
+        return {"spec": spec, "status": "solved" if number else "impossible", "count": str(number)}
+
+    assert pavage.verify(counted(solutions)) and not pavage.verify(counted(misread))
+    with pytest.raises(Unreadable):
+        claims_of(counted(misread))
+
+
+def test_the_names_of_symmetries_are_checked():
+    for shape in ("4x4", "2x2x2"):
+        saved = pavage.count({"shape": shape}, up_to_symmetry=True).to_dict()
+        assert verdicts(saved)["fixed"] == "checked"
+        first, second = saved["fixed"][1:3]
+        first["symmetry"], second["symmetry"] = second["symmetry"], first["symmetry"]
+        assert verdicts(saved)["fixed"] == "failed"
+
+
+@pytest.mark.parametrize("copies", [float("inf"), 1.0, True, 0, -1])
+def test_even_an_empty_part_of_a_split_stands_for_a_whole_number(tmp_path, copies):
+    spec = {"shape": "2x2", "topology": "plane"}
+    study = {"command": "split", "task": "count", "spec": spec, "jobs": 1}
+    (tmp_path / "study.json").write_text(json.dumps({"format": 2, "study": study}))
+    result = {"spec": spec, "status": "solved", "count": "2", "cubes": 2}
+    (tmp_path / "results.jsonl").write_text(json.dumps(result))
+
+    def verdict(times):
+        lines = [
+            ([], {"cube": [], "row": 0, "parts": [[0, 1], []], "copies": [1, times]}),
+            ([(0, [0, 1])], {"cube": [0], "count": "2"}),
+            ([(0, [])], {"cube": [1], "count": "0"}),
+        ]
+        sealed = (line | {"seal": seal(study, case, line)} for case, line in lines)
+        (tmp_path / "cubes.jsonl").write_text("".join(json.dumps(s) + "\n" for s in sealed))
+        return pavage.verify(tmp_path).status
+
+    assert (verdict(1), verdict(copies)) == ("checked", "failed")
+
+
+@pytest.mark.parametrize(
+    "change", [{"area": 9.0}, {"area": True}, {"shortcut": 1}, {"unique": True}]
+)
+def test_a_certificate_has_its_own_keys_and_types(change):
+    saved = {
+        "spec": {"shape": "1x1" if change == {"area": True} else "3x3"},
+        "status": "impossible",
+    }
+    certificate = {"kind": "parity", "area": 9} | change
+    assert verdicts(saved | {"certificate": certificate}) == {"impossibility": "failed"}

@@ -2,7 +2,7 @@
 
 In the order in which to read it:
 
-- `errors`, `saved`: how a check ends, and how JSON values are read.
+- `errors`, `saved`, `schema`, `fields`: how a check ends, and how JSON values are read.
 - `pieces`, `grid`, `problem`: the pieces; the ways to lay them on the surface; a saved spec.
 - `statement`, `rules`: each rule, as linear rows over Boolean variables.
 - `numbers`, `faces`, `terms`, `areas`, `neighbours`, `images`: the longer rules. They use `arrays`.
@@ -12,5 +12,7 @@ In the order in which to read it:
 - `families/`: theorems about every size of a board.
 - `cubes`: a proof or a count in many parts.
 - `claims`, `review`, `count_review`: what a saved result asserts, and how each claim is checked.
+- `problem_words`, `propositions`, `reasons`: what was proved, in words.
 - `digests`, `folders`, `first_folders`, `report`: whether a study is whole, and the verdict.
+- `copies`, `bundles`: the files for outside checkers, and a referee's folder.
 """

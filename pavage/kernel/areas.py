@@ -26,9 +26,10 @@ from .saved import (
     size_of,
     whole,
 )
-from .statement import INFINITY, Entries, Statement, Sum, each_row, merged, sum_of
+from .statement import BEYOND, Entries, Statement, Sum, each_row, merged, sum_of
 
 SLABS = ("row", "column", "layer")
+_KINDS = {"cells": ("covered", "empty"), "tiles": ("all", "horizontal", "vertical")}
 
 
 class Pairs(NamedTuple):
@@ -46,7 +47,7 @@ def pairs_of(table: Ints, chosen: Bools | bool = True) -> Pairs:
 
 def by_cell(items: Ints | None) -> Pairs:
     """From an item, or -1, for each cell."""
-    cells = np.zeros(0, np.int64) if items is None else np.flatnonzero(items >= 0)
+    cells = np.zeros(0, np.intp) if items is None else np.flatnonzero(items >= 0)
     return Pairs(cells, cells if items is None else items[cells])
 
 
@@ -112,7 +113,7 @@ def _read_regions(saved: Any, size: Size) -> tuple[list[str], Ints]:
     names = sorted({name for row in rows for name in row} - {"."}, key=_name_order)
     expect(all(a < b for a, b in pairwise(map(_name_order, names))), "one spelling of each number")
     place = {name: at for at, name in enumerate(names)}
-    region = np.array([[place.get(name, -1) for name in row] for row in rows], np.int64)
+    region = np.array([[place.get(name, -1) for name in row] for row in rows], np.intp)
     return names, np.moveaxis(region.reshape(-1, *size[:2]), 0, 2).ravel()
 
 
@@ -124,7 +125,7 @@ def regions_of(problem: Problem) -> tuple[list[str], Ints]:
 def _each(problem: Problem, each: Any) -> tuple[int, Pairs]:
     """How many areas there are, and their cells, holes included."""
     if each is None:
-        return 1, by_cell(np.zeros(problem.grid.cells, np.int64))
+        return 1, by_cell(np.zeros(problem.grid.cells, np.intp))
     if each in SLABS[: len(problem.size)]:
         axis = SLABS.index(each)
         return problem.size[axis], by_cell(np.indices(problem.size)[axis].ravel())
@@ -177,6 +178,9 @@ def _counts(statement: Statement, written: dict[str, Any], areas: Pairs) -> Entr
     """What is counted in each area. For `covered` cells, it is the empty ones."""
     problem, tiles = statement.problem, statement.tiles
     expect(("cells" in written) != ("tiles" in written), "`cells` or `tiles`")
+    unit = "cells" if "cells" in written else "tiles"
+    names = [piece.name for piece in problem.pieces]
+    expect(not (written[unit] in _KINDS[unit] and written[unit] in names), "no piece named so")
     if (which := written.get("cells")) in ("covered", "empty"):
         return joined(areas, by_cell(statement.empty))
     if which == "pips" and problem.set:
@@ -200,7 +204,9 @@ def _limit(written: dict[str, Any], key: str, sizes: Ints, none: int) -> Ints:
         expect(len(limit) == len(sizes), "a bound for each area")
         return np.array([none if end is None else whole(end, 0, 10**9) for end in limit], np.int64)
     applies = (sizes > 0) | ("each" not in written)
-    return np.where(applies, none if limit is None else whole(limit, 0, 10**9), none)
+    return np.where(
+        applies, np.int64(none if limit is None else whole(limit, 0, 10**9)), np.int64(none)
+    )
 
 
 def quota(statement: Statement, written: Any, number: int) -> None:
@@ -210,12 +216,12 @@ def quota(statement: Statement, written: Any, number: int) -> None:
     keyed(written, (), ("cells", "tiles", "in", "each", *ends))
     rows, areas = problem.kept(f"areas {number}", lambda: _areas(problem, written))
     sizes = np.bincount(areas.item, minlength=rows)
-    low, high = _limit(written, "min", sizes, 0), _limit(written, "max", sizes, INFINITY)
+    low, high = _limit(written, "min", sizes, 0), _limit(written, "max", sizes, BEYOND)
     inverse = written.get("cells") == "covered"
 
     def failure(area: int, total: int) -> str:
         where = f" in area {area + 1}" * ("each" in written)
-        wanted = Bounds(int(low[area]), None if high[area] == INFINITY else int(high[area]))
+        wanted = Bounds(int(low[area]), None if high[area] == BEYOND else int(high[area]))
         count = sizes[area] - total if inverse else total
         return f"constraint {number} comes to {count}{where}, not {wanted}"
 

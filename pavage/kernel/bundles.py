@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,20 @@ def _false_copies(folder: Path, results: Path) -> list[Path]:
     return sorted(doubtful)
 
 
+def _compare_readme(readme: Path, verification: Verification) -> None:
+    """It quotes the propositions, unless it is from Pavage 0.2.0."""
+
+    def words(text: str) -> str:
+        return re.sub(r"[^\w.]+", " ", text.replace("_", " ")).strip()
+
+    if not readme.is_file():
+        return
+    page = words(readme.read_text("utf-8", "replace"))
+    said = (s for _, (problem, proved) in verification.propositions for s in problem + proved)
+    differs = "Proved" in page and not verification.full and any(words(s) not in page for s in said)
+    (verification.unvouched if differs else verification.labels).add(readme.name)
+
+
 def verify_path(path: Path, read: Reader = findings_of, full: bool = False) -> Verification:
     """A file of results, or a study's folder."""
     if path.is_dir():
@@ -57,6 +72,8 @@ def verify_bundle(folder: Path, read: Reader = findings_of, full: bool = False) 
     for path in _false_copies(folder, results):
         failure = "this is not the formula or the proof of the result with its number"
         verification.add_objection(str(path), Claim("copy", "failed", failure))
+    _compare_readme(folder / "README.md", verification)
+    verification.labels.update(f"cnf/*{LEGEND}" for _ in folder.glob(f"cnf/*{LEGEND}"))
     return verification
 
 

@@ -33,14 +33,14 @@ DIRECTIONS = ("horizontal", "vertical", "layer")  # of the lines that part rows,
 
 _MOST_PADDED = 2_000_000  # entries in a table that is quick to make, however much is padding
 _MOST_TRIED = 400_000_000  # positions times the cells of all forms: the provers' own limit
-_PAST_THE_END = 2**40  # a step that leads to the -1 at the end of a table
+_PAST_THE_END = np.iinfo(np.intp).max // 2  # a step that leads to the -1 at the end of a table
 
 Shapes = tuple[tuple[Outline, ...], ...]  # the forms of each piece
 
 
 def _padded(rows: list[list[int]]) -> Ints:
     width = max(map(len, rows))
-    return np.array([row + [_PAST_THE_END] * (width - len(row)) for row in rows], np.int64)
+    return np.array([row + [_PAST_THE_END] * (width - len(row)) for row in rows], np.intp)
 
 
 def _ended(table: Ints) -> Ints:

@@ -18,6 +18,7 @@ from .saved import parsed, with_proof_file
 _WORST_LAST: tuple[Verdict, ...] = ("checked", "unverified", "failed")
 _DAMAGED = Claim("result", "unverified", "this line is damaged; run the batch again")
 _KEPT = 200  # results that did not pass and are reported by name
+_REPORTS = ("report.html", "results.csv")  # what a study makes of its results
 _STATED = 50  # results whose propositions are kept, unless all are asked for
 
 
@@ -164,6 +165,7 @@ def verify_folder(path: Path, read: Reader = findings_of, full: bool = False) ->
     else:
         objections = list(folder.last_objections())
         verification.missing = max(folder.missing - damaged, 0)
+    verification.labels.update(name for name in _REPORTS if (path / name).exists())
     for claim in objections:
         verification.add_objection(str(path), claim)
     return verification

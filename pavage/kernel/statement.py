@@ -21,7 +21,6 @@ from .saved import Bools, Bounds, Ints
 # `add` takes no row whose sum could reach this in size. So it is a true bound on every row, and a
 # bound that lies further out may be replaced by it.
 BEYOND = 2**60
-INFINITY = BEYOND
 _MOST_VARIABLES = 2**32  # so that a row and a variable fit one integer
 
 Failure = Callable[[int, int], str]  # from a row and its total to what is wrong
