@@ -206,7 +206,7 @@ def test_how_the_rules_are_drawn():
     assert regions.labels.tolist() == [[0, 0, 1], [0, 0, 1]]
     assert clues == Clues(0, ("1", ""), "P")
     assert isinstance(notes, Notes)
-    assert dict(zip(notes.cells.tolist(), notes.texts, strict=True)) == {0: "", 2: "≤1"}
+    assert dict(zip(notes.cells.tolist(), notes.texts, strict=True)) == {2: "≤1"}
     assert isinstance(circles, Marks)
     assert (circles.cells.tolist(), circles.texts) == ([0], ("●",))
 
