@@ -1,6 +1,5 @@
 """What a study's jobs.txt records of each job."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from typing import Any
@@ -9,6 +8,8 @@ DIGITS = 16
 
 
 def digest(value: object) -> str:
+    import hashlib  # every run imports this file, and few need a digest
+
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:DIGITS]
 
 
