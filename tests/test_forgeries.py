@@ -215,3 +215,34 @@ def test_a_certificate_has_its_own_keys_and_types(change):
     }
     certificate = {"kind": "parity", "area": 9} | change
     assert verdicts(saved | {"certificate": certificate}) == {"impossibility": "failed"}
+
+
+def test_no_saved_text_reaches_the_statement_unread():
+    empty = {"spec": {"shape": "3x3"}, "status": "impossible"}
+    worded = empty | {"count": "0", "distribution": {}, "by": "all", "modulo": "2. So there are 7"}
+    assert verdicts(worded) == {"modulo": "failed"}
+    rule = {"cells": "covered", "each": "row, monominoes may be laid", "min": 0}
+    proved = empty | {"certificate": {"kind": "parity", "area": 9}}
+    with pytest.raises(Unreadable, match="each"):
+        claims_of(proved | {"spec": {"shape": "3x3", "constraints": [rule]}})
+
+
+def test_a_certificate_that_no_claim_reads_fails():
+    saved = {"spec": {"shape": "2x3"}, "status": "solved", "tiles": UPRIGHT, "unique": False}
+    saved |= {"other_tiles": FLAT_LEFT, "certificate": {"kind": "drat", "unique": True, "cnf": ""}}
+    assert verdicts(saved) == {"certificate": "failed"}
+
+
+@pytest.mark.parametrize("change", [{}, {"unique": True}, {"shortcut": 1}, {"excluded": [7]}])
+def test_a_large_clause_proof_is_read_as_strictly_as_a_small_one(change):
+    saved = prove(Spec(shape="3x3", cover="most"), Run(threads=1, certificate="drat")).to_dict()
+    proof = "c padding\n" * 110_000 + saved["certificate"]["proof"]
+    saved["certificate"] |= {"proof": proof} | change
+    saved |= {"unique": True, "unique_among": "best"} if "unique" in change else {}
+    assert pavage.verify(saved).status == ("failed" if change else "checked")
+
+
+def test_a_weight_that_cannot_be_printed_is_no_crash():
+    certificate = {"kind": "colouring", "weights": [[9 * 10**4299 + 1]], "modulus": 2}
+    saved = {"spec": {"shape": "3x3"}, "status": "impossible", "certificate": certificate}
+    assert verdicts(saved) == {"impossibility": "failed"}

@@ -131,8 +131,10 @@ def test_a_changed_copy_is_noticed(unique):
     (unique / "r.proof.cnf").write_text(other)
     assert pavage.verify(unique / "r.json").unvouched == {"r.proof.cnf"}
     readme = (referee / "README.md").read_text()
-    (referee / "README.md").write_text(readme.replace("board is 2×3", "board is 8×8"))
-    assert pavage.verify(referee).unvouched == {"README.md"}
+    for edit in (("board is 2×3", "board is 8×8"), ("value is 3", "value is -3"), ("Proved", "So")):
+        (referee / "README.md").write_text(readme.replace(*edit))
+        for full in (False, True):
+            assert pavage.verify(referee, full=full).unvouched == {"README.md"}
     for name in ("1.cnf", "2.cnf", "1.drat"):
         shutil.copytree(referee, copy := unique / name)
         (copy / "cnf" / name).write_text(other)
@@ -141,9 +143,44 @@ def test_a_changed_copy_is_noticed(unique):
 
 def test_a_bundle_has_one_set_of_results(tmp_path):
     pavage.bundle(RELEASED / "format-2" / "batch", tmp_path)
+    assert last_line(tmp_path) == "Verified." and not pavage.verify(tmp_path, full=True).unvouched
     false = {"spec": {"shape": "2x2"}, "status": "solved", "count": "7"}
     (tmp_path / "results.json").write_text(json.dumps(false))
     assert pavage.verify(tmp_path).claims["bundle"] == "failed"
+
+
+def test_a_study_holds_no_stray_formula_or_results(tmp_path):
+    pavage.batch({"sweep": {"size": "1..2"}}, tmp_path)
+    (tmp_path / "proofs").mkdir(exist_ok=True)
+    for name in ("proofs/1.cnf", "results.json"):
+        (tmp_path / name).write_text("anything")
+    assert pavage.verify(tmp_path).unvouched == {"1.cnf", "results.json"}
+
+
+def test_a_split_with_no_answer_is_not_verified(tmp_path):
+    shutil.copytree(RELEASED / "format-2" / "split-count", tmp_path, dirs_exist_ok=True)
+    saved = json.loads((tmp_path / "results.jsonl").read_text())
+    bare = {"spec": saved["spec"], "status": "error", "cubes": saved["cubes"]}
+    (tmp_path / "results.jsonl").write_text(json.dumps(bare))
+    assert pavage.verify(tmp_path).status == "unverified"
+
+
+def test_misleading_words_of_the_last_release_are_not_vouched_for():
+    lines = (RELEASED / "format-2" / "theorems.jsonl").read_text().splitlines()
+    saved = {each["spec"]["name"]: each for each in map(json.loads, lines)}
+    assert last_line(saved["drawn"]) == "Verified."
+    renamed = json.loads(json.dumps(saved["drawn"]).replace("piece-1", "2×2 squares"))
+    for misleading in (saved["plane"], renamed):
+        report = pavage.verify(misleading)
+        assert report.ok and report.unvouched == {"theorem"}
+
+
+def test_marks_are_not_taken_for_the_ends_of_rows():
+    def words(drawing):
+        piece = {"piece": drawing, "marks": True, "name": "p", "rotate": False, "reflect": False}
+        return problem_in_words(read_problem(dict(Spec(shape="2x3", pieces=piece))))
+
+    assert words("A/B") != words("A\nB")
 
 
 def test_the_logarithms_in_whole_numbers_are_those_of_saved_proofs():
@@ -160,6 +197,7 @@ def test_the_checker_works_on_32_bit_python(tmp_path):
     results += [
         pavage.prove("mutilated-chessboard", certificate="lrat"),
         pavage.prove("pentomino-diamond", certificate="tree"),
+        pavage.prove({"shape": "2x3", "constraints": [{"terms": [{"covered": "a1"}], "min": 1}]}),
         pavage.classify({"pieces": "L-tromino"}),
         pavage.sequence({"shape": "4xn"}, terms=40),
     ]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pavage.errors import BadInput, under
-from pavage.kernel.bundles import is_bundle, verify_bundle
+from pavage.kernel.bundles import is_bundle, results_of, verify_bundle
 from pavage.kernel.claims import Claim, Findings, findings_of
 from pavage.kernel.copies import clause_proofs_in, is_copy
 from pavage.kernel.errors import Unreadable
@@ -52,14 +52,15 @@ def in_saved_form(keys: dict[str, Any]) -> dict[str, Any]:
 
 def _compare_theorem(findings: Findings) -> None:
     """The kernel cannot read the sentence, so it is compared with the families' wording."""
-    from pavage.families.saved_wording import is_stated_by
+    from pavage.families.saved_wording import is_stated_by, may_mislead
 
     fields, claims, unvouched = findings
     if "families" in fields and any(claim.verdict != "checked" for claim in claims):
         return
-    unvouched.remove("theorem")
-    if not ("families" in fields and is_stated_by(Result.from_dict(fields))):
+    if not ("families" in fields and is_stated_by(result := Result.from_dict(fields))):
         claims.append(Claim("theorem", "unverified", _OTHER_THEOREM))
+    elif not may_mislead(result):
+        unvouched.remove("theorem")
 
 
 class _Reader:
@@ -86,12 +87,16 @@ class _Reader:
 
 
 def _copies_beside(source: Text | Path) -> Iterator[tuple[Path, Any]]:
-    """The files that were saved for outside checkers, each with its result."""
+    """The files that were saved for outside checkers, each with its result, if it has one."""
     if isinstance(source, Path):
-        if any((source / "proofs").glob("*.cnf")):
+        source = results_of(source) if is_bundle(source) else source
+        if files := [file for file in (source / "proofs").glob("*") if file.suffix in _COPIES]:
+            unclaimed = {(file.stem, file.suffix): file for file in files}
             for _, saved in clause_proofs_in(source):
                 for suffix in _COPIES:
-                    yield source / "proofs" / f"{saved.get('job')}{suffix}", saved
+                    if file := unclaimed.pop((str(saved.get("job")), suffix), None):
+                        yield file, saved
+            yield from ((file, None) for file in unclaimed.values())
     elif (path := source.folder / Path(source.name).name).is_file():
         for file in (path.with_suffix(f".proof{suffix}") for suffix in _COPIES):
             if file.is_file():
@@ -109,7 +114,7 @@ def verified(source: Text | Path, full: bool = False) -> Verification:
         else:
             verification = verify_folder(source, read, full)
         for file, saved in _copies_beside(source):
-            if file.is_file() and not is_copy(file, file.suffix, saved):
+            if not is_copy(file, file.suffix, saved):
                 verification.unvouched.add(file.name)
     except Unreadable as error:
         raise BadInput(str(error)) from None

@@ -34,19 +34,6 @@ def _names(names: set[str]) -> str:
     return ", ".join(f"`{name}`" for name in sorted(names))
 
 
-def _propositions(verification: Verification) -> Iterator[str]:
-    for where, (problem, proved) in verification.propositions:
-        if verification.results.total() > 1:
-            yield f"{where}: {' '.join(problem)} Proved: {' '.join(proved) or 'nothing.'}"
-            continue
-        yield "The problem, as the kernel read it:"
-        yield from (f"  {sentence}" for sentence in problem)
-        yield "Proved:" if proved else "Proved: nothing."
-        yield from (f"  {sentence}" for sentence in proved)
-    if verification.unstated:
-        yield f"--full says what was proved of {_counted(verification.unstated, 'more result')}"
-
-
 def _ending(verification: Verification) -> str:
     if verification.ok and verification.unvouched:
         return f"Verified, except for what is not vouched for: {_names(verification.unvouched)}"
@@ -58,7 +45,9 @@ def _lines(verification: Verification) -> Iterator[str]:
         len(verification.details) == verification.results.total() == 1
         and not verification.missing + verification.refused
     )
-    yield from _propositions(verification)
+    yield from verification.statement()
+    if verification.unstated:
+        yield f"--full says what was proved of {_counted(verification.unstated, 'more result')}"
     if labels := verification.labels | (set() if verification.ok else verification.unvouched):
         yield f"Labels, which the kernel does not vouch for: {_names(labels)}"
     for where, claims in verification.details:

@@ -26,7 +26,9 @@ from pavage.spec.families import Family
 from pavage.spec.outlines import Outline, orientations
 from pavage.spec.pieces import Piece, read_pieces
 from pavage.spec.shapes import Size
+from pavage.spec.wording import name_tells_shape
 
+_OLD_REMARK = "The smallest boards, from which the others come"
 _NAMED_PIECES = 4  # more kinds of piece than this were only counted
 _SECONDS = 60  # for each proof of something that the old words say, and the families do not
 
@@ -54,10 +56,7 @@ def _old_remarks(wording: Wording) -> list[Paragraph]:
     elif len(family.free_axes) == 1 or common_period(chart) == 1 or is_partial:
         sizes = list(filter(None, [chart.smallest(chart.codes == SOLVED)]))
     else:
-        several = (
-            "The smallest boards, from which the others come by adding multiples of "
-            f"{common_period(chart)} to the sides, are "
-        )
+        several = f"{_OLD_REMARK} by adding multiples of {common_period(chart)} to the sides, are "
         chart = on_common_period(chart)
         sizes = smallest_among(chart, chart.codes == SOLVED)
     return naming(one, several, wording.up_to_exchange(sizes))
@@ -137,3 +136,16 @@ def is_stated_by(result: Result) -> bool:
         return is_todays or _is_true_old_text(family, facts, result.theorem)
     except Exception:  # families that cannot be put into words vouch for no sentence
         return False
+
+
+def may_mislead(result: Result) -> bool:
+    """Whether a text that `is_stated_by` accepts has words of 0.2.0 that nobody should vouch for.
+
+    Its remark on the smallest boards listed some from which nothing grows, and left out transposes.
+    It also called a piece by its user's name for it alone, which may be "2×2 squares".
+    """
+    text = result.theorem or ""
+    names = (piece.name for piece in result.spec.pieces if not name_tells_shape(piece))
+    own_names = (name for name in names if not re.fullmatch("piece-[0-9]+", name))
+    is_only_named = any(f"copies of {name}" in text for name in own_names)
+    return _OLD_REMARK in text or (is_only_named and text != statement(*facts_of(result)).text())

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from .claims import Claim, Reader, findings_of
 from .copies import SUFFIXES, clause_proofs_in, has_clause_proof, is_copy
 from .errors import Unreadable
-from .report import Verification, results_in, verify_folder, verify_text
+from .report import STATED, Verification, results_in, verify_folder, verify_text
 from .saved import with_proof_file
 
 LEGEND = ".legend.txt"
@@ -40,18 +40,15 @@ def _false_copies(folder: Path, results: Path) -> list[Path]:
     return sorted(doubtful)
 
 
-def _compare_readme(readme: Path, verification: Verification) -> None:
-    """It quotes the propositions, unless it is from Pavage 0.2.0."""
-
-    def words(text: str) -> str:
-        return re.sub(r"[^\w.]+", " ", text.replace("_", " ")).strip()
-
-    if not readme.is_file():
-        return
-    page = words(readme.read_text("utf-8", "replace"))
-    said = (s for _, (problem, proved) in verification.propositions for s in problem + proved)
-    differs = "Proved" in page and not verification.full and any(words(s) not in page for s in said)
-    (verification.unvouched if differs else verification.labels).add(readme.name)
+def _quotes_the_statement(readme: Path, verification: Verification) -> bool:
+    """Whether its one quotation of the check starts with the usual, shortened, propositions."""
+    if verification.full:
+        first = [(where, said.shortened()) for where, said in verification.propositions[:STATED]]
+        verification = replace(verification, propositions=first)
+    inside = str(readme.parent / "results")  # the page names files from the bundle's own folder
+    lines = (line.replace(inside, "results", 1) for line in verification.statement())
+    quotations = readme.read_text("utf-8", "replace").split("```text\n")[1:]
+    return len(quotations) == 1 and quotations[0].startswith("".join(f"{line}\n" for line in lines))
 
 
 def verify_path(path: Path, read: Reader = findings_of, full: bool = False) -> Verification:
@@ -72,7 +69,12 @@ def verify_bundle(folder: Path, read: Reader = findings_of, full: bool = False) 
     for path in _false_copies(folder, results):
         failure = "this is not the formula or the proof of the result with its number"
         verification.add_objection(str(path), Claim("copy", "failed", failure))
-    _compare_readme(folder / "README.md", verification)
+    if (readme := folder / "README.md").is_file():
+        is_from_0_2 = not (
+            folder / "kernel" / "propositions.py"
+        ).exists()  # its page states nothing
+        agrees = is_from_0_2 or _quotes_the_statement(readme, verification)
+        (verification.labels if agrees else verification.unvouched).add(readme.name)
     verification.labels.update(f"cnf/*{LEGEND}" for _ in folder.glob(f"cnf/*{LEGEND}"))
     return verification
 

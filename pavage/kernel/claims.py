@@ -97,9 +97,12 @@ def _board_claims(fields: dict[str, Any], said: set[str], work: float) -> list[C
         "uniqueness": said & {"unique", *_OF_A_SECOND_SOLUTION},
         **{name: name in said for name in _WITH_A_COUNT},
     }
-    proves_unique = made["uniqueness"] and fields.get("certificate", {}).get("unique")
+    is_alone = made["uniqueness"] and "other_tiles" not in said
+    proves_unique = is_alone and fields.get("certificate", {}).get("unique")
     if "certificate" in said and not (made["impossibility"] or made["optimality"] or proves_unique):
         return [Claim("certificate", "failed", f"a result that is {status} has nothing to prove")]
+    if not re.fullmatch("[1-9][0-9]*", fields.get("modulo", "1")):
+        return [Claim("modulo", "failed", "it is not a positive whole number")]
     problem = read_problem(fields["spec"])
     review = CountReview(problem, fields, work)
     claims = [judged(review, name) for name in made if made[name]]

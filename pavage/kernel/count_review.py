@@ -63,10 +63,7 @@ class CountReview(Review):
 
     def _reduced(self, number: int) -> int:
         """As the result gives its counts."""
-        if "modulo" not in self.saved:
-            return number
-        require(modulus := decimal(self.saved["modulo"]), "the modulus is 0")
-        return number % modulus
+        return number % decimal(self.saved["modulo"]) if "modulo" in self.saved else number
 
     def _agreed(self, claimed: int, found: int) -> str:
         words = _written(self._reduced(found)) + " as the remainder" * ("modulo" in self.saved)

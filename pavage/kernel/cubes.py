@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections import Counter
 from contextlib import suppress
+from decimal import Decimal
 from functools import cached_property
 from math import inf
 from pathlib import Path
@@ -194,8 +195,10 @@ class Cubes:
         self._need_cover()
         require("modulo" not in self.saved, "a count in cubes is not a remainder")
         claimed = self.saved.get("total", self.saved["count"]), self.saved["status"]
-        words = f"the cubes' counts add up to {self.total:,}"
-        require(claimed == (str(self.total), "solved" if self.total else "impossible"), words)
+        words = f"the cubes' counts add up to {Decimal(self.total):,}"
+        require(
+            claimed == (str(Decimal(self.total)), "solved" if self.total else "impossible"), words
+        )
         return words
 
     def count(self) -> str:
@@ -203,7 +206,7 @@ class Cubes:
         found = self.total
         if self.saved.get("up_to_symmetry"):
             found = count_classes(self.rows.statement, Tally(found, 0), WORK)
-        require(self.saved["count"] == str(found), f"the cubes give {found:,}")
+        require(self.saved["count"] == str(Decimal(found)), f"the cubes give {Decimal(found):,}")
         if self.recounted < self.leaves:
             raise Unverified(f"only {self.recounted:,} of the {self.leaves:,} cubes were recounted")
         return "a recount agrees for each cube"
@@ -234,4 +237,7 @@ def findings_of_split(folder: Path, study: Any, saved: Any, read: Reader) -> Fin
     saved |= {"spec": rest.fields["spec"]}  # as `read` has put it
     cubes = Cubes(study, saved, folder)
     cubes.is_reached = any(c.name == "objective" and c.verdict == "checked" for c in rest.claims)
-    return Findings(saved, [*rest.claims, *(judged(cubes, name) for name in names)], rest.unvouched)
+    claims = [*rest.claims, *(judged(cubes, name) for name in names)]
+    if len(claims) == 1:  # `cover` alone says nothing about the problem
+        claims.append(Claim("result", "unverified", "it has no answer"))
+    return Findings(saved, claims, rest.unvouched)

@@ -1,8 +1,10 @@
 """The type of all that a saved result may hold. Each kind of certificate declares its own."""
 
+import re
 from typing import Any, Literal, NotRequired, TypedDict
 
 from .errors import Unreadable
+from .saved import expect
 from .schema import conform
 
 FORMAT = 1
@@ -10,6 +12,9 @@ SOLVED = ("solved", "optimal", "feasible")  # the statuses that say that there i
 THEOREMS = ("classified", "partial")  # those of a result about every size
 NOT_RUN = ("error", "unsupported")
 STATUSES = (*SOLVED, "impossible", "unknown", *NOT_RUN, *THEOREMS)
+
+_AREA = "row|column|layer|region|diagonal|[1-9][0-9]*(x[1-9][0-9]*){1,2}"
+_DOMINOES = "all|doubles|non-doubles|[0-9]+-[0-9]+"
 
 Cells = list[list[int]]
 
@@ -243,3 +248,7 @@ def conform_spec(spec: dict[str, Any]) -> None:
     """A rule that has no line in SPEC must test its own value. `read_problem` refuses the rest."""
     for key, value in spec.items():
         conform(value, SPEC.get(key, Any), f"spec.{key}")
+    for constraint in spec.get("constraints", ()):
+        expect(re.fullmatch(_AREA, constraint.get("each", "row")), "a kind of area under `each`")
+    for which in spec.get("goals", {}).get("frequency", ()):
+        expect(re.fullmatch(_DOMINOES, which), "dominoes like 0-1 under `frequency`")

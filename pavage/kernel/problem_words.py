@@ -38,6 +38,14 @@ _GOALS = {
     "spread": "the greatest frequency less the least",
     "solutions": "the number of ways to tile the same numbers",
 }
+_ENDS = {"exactly": "exactly", "min": "at least", "max": "at most"}
+# For each kind of area: what one is called, and the order in which a list of bounds takes them.
+_AREAS = {
+    **{slab: (slab, "from the first") for slab in ("row", "column", "layer")},
+    "region": ("region", "in the order of their names"),
+    "diagonal": ("of the two main diagonals", "with the one from the top left first"),
+}
+_ORDER_OF_WINDOWS = "in the reading order of their corners"
 _KINDS_OF_TILE = {
     "all": "tiles",
     "horizontal": "tiles that are wider than tall",
@@ -46,7 +54,9 @@ _KINDS_OF_TILE = {
 
 
 def quoted(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    """As JSON, with nothing in it that could act on a terminal or end a quotation in Markdown."""
+    text = json.dumps(value, ensure_ascii=False).replace("`", "\\u0060")
+    return text if text.isprintable() else json.dumps(value).replace("`", "\\u0060")
 
 
 def _drawn(characters: Ints) -> str:
@@ -99,7 +109,11 @@ def _form(outline: Outline, marks: str) -> str:
         return "×".join(map(str, sides))
     characters = np.full(sides, ord("."))
     characters[tuple(zip(*outline, strict=True))] = list(map(ord, marks or "#" * len(outline)))
-    return f"{quoted(_drawn(characters))} with these marks" if marks else _drawn(characters)
+    if not marks:
+        return _drawn(characters)
+    layers = np.moveaxis(characters, 2, 0) if characters.ndim == 3 else [characters]
+    rows = (quoted(["".join(map(chr, row)) for row in layer]) for layer in layers)
+    return f"the rows of marks {' | '.join(rows)}"
 
 
 def _piece(piece: Piece) -> str:
@@ -159,33 +173,40 @@ def _sum(terms: list[dict[str, Any]]) -> str:
 
 
 def _count(problem: Problem, written: dict[str, Any]) -> str:
-    if "tiles" in written:
-        counted = f"the number of {tiles_called(written['tiles'])}"
-    elif (which := written.get("cells")) in ("covered", "empty"):
-        counted = f"the number of {which} cells"
-    elif isinstance(which, dict):
-        counted = f"the number of covered cells that show {quoted(which['mark'])}"
-    elif which == "pips" and problem.set:
-        counted = "the sum of the numbers on the covered cells"
-    else:
-        counted = f"the number of cells under {quoted(which)}"
+    places = ["in it"] * ("each" in written)
     if isinstance(within := written.get("in"), str):
-        return f"{counted} within the region {quoted(within)}"
-    return counted if within is None else f"{counted} within the cells {within}"
+        places.append(f"in the region {quoted(within)}")
+    elif within is not None:
+        places.append(f"in the cells {within}")
+    where = f" {' and '.join(places)}" * bool(places)
+    if "tiles" in written:
+        return f"the number of {tiles_called(written['tiles'])}{' wholly' * bool(places)}{where}"
+    if (which := written.get("cells")) in ("covered", "empty"):
+        return f"the number of {which} cells{where}"
+    if isinstance(which, dict):
+        return f"the number of covered cells{where} that show {quoted(which['mark'])}"
+    if which == "pips" and problem.set:
+        return f"the sum of the numbers on the covered cells{where}"
+    return f"the number of cells{where} that are under {quoted(which)}"
 
 
 def _constraint(problem: Problem, written: dict[str, Any]) -> str:
     if "terms" in written:
         return f"In all, {_sum(written['terms'])} is {_range(bounds(written, 'terms'))}."
-    limits = [
-        f"{words} {quoted(written[key])}{' in turn' * isinstance(written[key], list)}"
-        for key, words in (("exactly", "exactly"), ("min", "at least"), ("max", "at most"))
-        if key in written
-    ]
-    each = written.get("each", "")
-    area = f"each {each.replace('x', '×')} window" if each[:1].isdigit() else f"each {each}"
-    limit = " and ".join(limits) or "any number"
-    return f"In {area if each else 'all'}, {_count(problem, written)} is {limit}."
+    ends = {words: written[key] for key, words in _ENDS.items() if key in written}
+    limit = " and ".join(f"{words} {quoted(end)}" for words, end in ends.items()) or "any number"
+    rule = f"{_count(problem, written)} is {limit}"
+    if "each" not in written:
+        return f"In all, {rule}."
+    each = written["each"]
+    area, order = _AREAS.get(each, (f"{each.replace('x', '×')} window", _ORDER_OF_WINDOWS))
+    words = f"For each {area}, {rule}."
+    if any(isinstance(end, list) for end in ends.values()):
+        words += f" A list takes them {order}, and null is no bound."
+    may_be_bare = "in" in written or problem.area < prod(problem.size)
+    if may_be_bare and any(isinstance(end, int) for end in ends.values()):
+        words += " A single bound does not apply where there is no cell to count in."
+    return words
 
 
 def _fault_free(problem: Problem, which: bool | str) -> list[str]:

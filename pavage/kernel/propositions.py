@@ -21,6 +21,19 @@ class Proposition(NamedTuple):
     problem: list[str]  # sentences
     proved: list[str]
 
+    def shortened(self) -> Proposition:
+        return Proposition(*map(_shortened_all, self))
+
+    def lines(self, where: str = "") -> list[str]:
+        """As a block; or on one line that starts with `where`, for one result among several."""
+        if where:
+            return [
+                f"{where}: {' '.join(self.problem)} Proved: {' '.join(self.proved) or 'nothing.'}"
+            ]
+        problem, proved = ([f"  {sentence}" for sentence in part] for part in self)
+        heading = "Proved:" if proved else "Proved: nothing."
+        return ["The problem, as the kernel read it:", *problem, heading, *proved]
+
 
 def _solutions(problem: Problem) -> str:
     """What counts are of."""
@@ -132,11 +145,11 @@ def _of_a_theorem(saved: Fields, checked: list[str]) -> Iterator[str]:
 
 
 def _of_a_sequence(saved: Fields, checked: list[str]) -> Iterator[str]:
-    letter = next(filter(str.isalpha, saved["spec"]["shape"].replace("x", "")))
+    (letter,) = set(saved["spec"]["shape"]) - set("x0123456789")
     yield f"Let a({letter}) be the number of solutions, where {letter} = 0 is the empty board."
     if "function" in checked:
         yield (
-            f"The sum of a({letter}) t^{letter} is P(t)/Q(t), where P has the coefficients "
+            f"The sum of a({letter}) x^{letter} is P(x)/Q(x), where P has the coefficients "
             f"{saved['numerator']} and Q has {saved['denominator']}, from the constant term on."
         )
     if "terms" in checked:
@@ -157,7 +170,7 @@ def _shortened_all(sentences: list[str]) -> list[str]:
     return [*map(_shortened, kept), *([more] if rest else [])]
 
 
-def proposition_of(findings: Findings, full: bool) -> Proposition:
+def proposition_of(findings: Findings) -> Proposition:
     """For a result that has a checked claim."""
     saved = findings.fields
     checked = [claim.name for claim in findings.claims if claim.verdict == "checked"]
@@ -169,7 +182,7 @@ def proposition_of(findings: Findings, full: bool) -> Proposition:
         proved = list((_of_a_theorem if is_theorem else _of_a_sequence)(saved, checked))
     else:
         problem = problem_in_words(read := read_problem(saved["spec"]))
+        if "tiling" not in checked:  # then nothing is known about the saved tiles
+            saved = {name: value for name, value in saved.items() if name != "tiles"}
         proved = [_OF_A_BOARD[name](saved, read) for name in checked if name in _OF_A_BOARD]
-    if full:
-        return Proposition(problem, proved)
-    return Proposition(_shortened_all(problem), _shortened_all(proved))
+    return Proposition(problem, proved)

@@ -8,6 +8,8 @@ _STOPS = ("time limit reached", "memory limit reached", "interrupted")
 _ALIKE = (
     # A clause proof has fewer steps once it is trimmed, and proves the same.
     (r"^A clause proof in [0-9,]+ steps? ", "A clause proof "),
+    # Earlier releases called the planes of a box lines.
+    (r"\bplane(s?)\b", r"line\1"),
     # Pavage 0.1.0 said these more briefly.
     (
         r", once ([0-9,]+) arrays that fail a goal are ruled out\.$",

@@ -19,7 +19,8 @@ _WORST_LAST: tuple[Verdict, ...] = ("checked", "unverified", "failed")
 _DAMAGED = Claim("result", "unverified", "this line is damaged; run the batch again")
 _KEPT = 200  # results that did not pass and are reported by name
 _REPORTS = ("report.html", "results.csv")  # what a study makes of its results
-_STATED = 50  # results whose propositions are kept, unless all are asked for
+_OF_A_BUNDLE = ("results.json", "results")  # other results, which a study's folder does not have
+STATED = 50  # results whose propositions are kept, unless all are asked for
 
 
 @dataclass
@@ -57,6 +58,11 @@ class Verification:
         """Each kind of claim, with its worst verdict."""
         return dict(sorted(self.tally, key=lambda claim: _WORST_LAST.index(claim[1])))
 
+    def statement(self) -> list[str]:
+        """The propositions, as they are printed."""
+        several = self.results.total() > 1
+        return [line for at, said in self.propositions for line in said.lines(at * several)]
+
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
@@ -69,8 +75,10 @@ class Verification:
     def add(self, where: str, findings: Findings) -> None:
         fields, claims, unvouched = findings
         if any(claim.verdict == "checked" for claim in claims):
-            if self.full or len(self.propositions) < _STATED:
-                self.propositions.append((where, proposition_of(findings, self.full)))
+            if self.full:
+                self.propositions.append((where, proposition_of(findings)))
+            elif len(self.propositions) < STATED:
+                self.propositions.append((where, proposition_of(findings).shortened()))
             else:
                 self.unstated += 1
         self.unvouched.update(unvouched)
@@ -166,6 +174,7 @@ def verify_folder(path: Path, read: Reader = findings_of, full: bool = False) ->
         objections = list(folder.last_objections())
         verification.missing = max(folder.missing - damaged, 0)
     verification.labels.update(name for name in _REPORTS if (path / name).exists())
+    verification.unvouched.update(name for name in _OF_A_BUNDLE if (path / name).exists())
     for claim in objections:
         verification.add_objection(str(path), claim)
     return verification

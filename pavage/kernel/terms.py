@@ -54,7 +54,7 @@ class _Terms:
         for sort, rows in entries.items():
             self.tables[sort] = table = np.array(rows, np.int64).T
             if sort not in ("tile", "number", "boolean"):  # an entry for each of its cells
-                self.tables[sort] = table = table.repeat(table[1], axis=1)
+                self.tables[sort] = table = table.repeat(table[1].astype(np.intp), axis=1)
                 table[1] = cells_of(points[sort], problem.size)
         self.tiles = NamedTiles(problem, self._tiles) if self._tiles else None
 

@@ -23,6 +23,7 @@ from .cell_sets import least_covered
 from .colouring_words import in_words
 
 _MACHINE_WEIGHT = 2**40  # below this, no tile's weight overflows 64 bits
+_LARGEST_WEIGHT = 10**4000  # Python prints no number of over 4,300 digits
 _SMALL_PATTERN = 4_096  # cells; each form can be tried at every place of such a pattern
 
 
@@ -110,6 +111,7 @@ def check(problem: Problem, certificate: Colouring, best: int | None) -> str:
     on_pieces = [by_name.get(name, 0) for name in stock.names]
     scale, modulus = certificate.get("scale", 0), certificate.get("modulus", 0)
     numbers = [*pattern.flat, *on_pieces, scale, modulus]
+    require(max(map(abs, numbers)) < _LARGEST_WEIGHT, "a weight has too many digits to print")
     require(min(scale, modulus) == 0, "give a positive `scale` or `modulus`, and not both")
 
     exact = np.int64 if max(map(abs, numbers)) < _MACHINE_WEIGHT else object

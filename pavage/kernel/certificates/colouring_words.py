@@ -24,7 +24,10 @@ def in_words(
         if words := _familiar(problem, pattern, on_pieces, stock, total):
             return words
     elif modulus and pattern.size == pattern.flat[0] == 1 and not any(on_pieces):
-        return f"Each piece covers a multiple of {modulus} cells, but the board has {total:,}."
+        which = " that can be laid" * any(area % modulus for area in stock.areas)
+        return (
+            f"Each piece{which} covers a multiple of {modulus} cells, but the board has {total:,}."
+        )
     start = _weights_in_words(problem, pattern, {name: w for name, w in by_name.items() if w})
     if modulus:
         return (

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, count, islice, repeat
@@ -15,7 +14,7 @@ from ..errors import Unreadable, Unverified, require
 from ..recount import Recount, statement_for
 from ..saved import decimal, expect
 from .counts import Counts
-from .sizes import member_of
+from .sizes import free_letters, member_of
 
 _LONGEST_WINDOW = 30  # that a spec with a free side can have
 _LAST_OFFSET = 20_000  # the terms before it are worked out too
@@ -26,8 +25,7 @@ class Sequence:
 
     def __init__(self, saved: dict[str, Any], work: float) -> None:
         self.saved, self.work, self.theorems, self.proved = saved, work, dict[str, str](), False
-        letters = re.findall("[a-wyz]", str(saved["spec"].get("shape")))
-        expect(len(letters) == 1, "a shape with one free side")
+        expect(len(free_letters(saved["spec"])) == 1, "a shape with one free side")
         self.above, self.below = (saved.get(name, []) for name in ("numerator", "denominator"))
         self.strip: Counts | None = None
         with suppress(Unreadable):  # it has rules that only a recount knows

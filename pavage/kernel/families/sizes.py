@@ -66,6 +66,13 @@ def left_out(family: Family, parts: Sequence[Family]) -> Size | None:
     return None
 
 
+def free_letters(spec: dict[str, Any]) -> list[str]:
+    """Those of its shape, in order."""
+    shape = str(spec.get("shape"))
+    expect(re.fullmatch(f"{_SIDE}(x{_SIDE}){{1,2}}", shape), "a shape such as mxn or 8xn")
+    return re.findall("[a-wyz]", shape)
+
+
 def member_of(spec: dict[str, Any], n: int) -> Problem:
     """The problem with n for each letter of the spec's shape."""
     shape = re.sub("([0-9]*)[a-wyz]", lambda side: str(int(side[1] or 1) * n), spec["shape"])
@@ -78,9 +85,7 @@ class Boards:
     def __init__(self, spec: dict[str, Any]) -> None:
         self.spec = keyed(spec, ["shape"], _KEYS)
         expect(spec.get("tatami", True) is True, "tatami: true")
-        shape = str(spec["shape"])
-        expect(re.fullmatch(f"{_SIDE}(x{_SIDE}){{1,2}}", shape), "a shape such as mxn or 8xn")
-        letters = re.findall("[a-wyz]", shape)
+        shape, letters = spec["shape"], free_letters(spec)
         expect(len(set(letters)) == len(letters), "a different letter for each free side")
         self.every: Family = tuple(
             Sides(int(side), 0) if side.isdigit() else Sides(*[int(side[:-1] or 1)] * 2)

@@ -11,11 +11,12 @@ from typing import Any
 from pavage.arrays import Ints
 from pavage.encoders.drat_files import BYTES_AT_ONCE, as_text, text_lines
 from pavage.errors import CheckFailed
-from pavage.kernel.certificates.drat import Drat, Formula, formula_of
+from pavage.kernel.certificates.drat import Drat, Formula
 from pavage.kernel.certificates.lrat import Lrat
 from pavage.kernel.cnf import Cnf
+from pavage.kernel.copies import formula_of_result
 from pavage.kernel.errors import Unreadable, Unverified
-from pavage.kernel.rules import read_problem
+from pavage.kernel.schema import conform
 from pavage.results.checking import drat_certificate
 from pavage.results.proof_files import ProofFile
 
@@ -61,11 +62,11 @@ def with_hints(saved: dict[str, Any]) -> dict[str, Any]:
     certificate = saved["certificate"]
     if not isinstance(proof := certificate.get("proof"), str) or len(proof) <= _LARGE_TEXT:
         return saved
-    best = saved.get("objective") if saved["status"] == "optimal" else None
     with suppress(CheckFailed, Unreadable, Unverified, OSError):
-        cnf = formula_of(read_problem(saved["spec"]), certificate, best).cnf
+        kept = {key: certificate[key] for key in ("unique", "excluded") if key in certificate}
+        conform({key: certificate[key] for key in certificate.keys() - {"unique"}}, Drat, "proof")
+        cnf = formula_of_result(saved).cnf
         has_its_formula = "cnf" not in certificate or certificate["cnf"] == "".join(cnf.dimacs())
         if has_its_formula and (hinted := _lrat(cnf, lambda: text_lines(_parts(proof)), _NONE)):
-            hinted["excluded"] = certificate.get("excluded", [])
-            return saved | {"certificate": hinted}
+            return saved | {"certificate": {**hinted, **kept}}
     return saved
