@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+import pavage
 from pavage.errors import CheckFailed
 from pavage.geometry import Board, Solution
 from pavage.methods.roomy.backend import Roomy
@@ -118,6 +119,15 @@ def test_boxes_are_cut_into_bars_just_when_de_bruijn_allows():
     catalogue = Catalogue(forms, np.arange(len(forms)))
     for size in product(range(3, 10), repeat=3):
         assert bool(catalogue.filling(size)) == any(side % 4 == 0 for side in size)
+
+
+def test_a_fault_free_floor_is_found_at_a_smaller_scale():
+    """5x6 is the smallest fault-free rectangle of dominoes (Graham, 1981)."""
+    result = pavage.solve({"shape": "150x180", "pieces": "30x60", "fault_free": True})
+    assert (result.status, result.backend) == ("solved", "scale")
+    packing = {"shape": "2x2", "pieces": "2x4", "fault_free": True, "cover": "any"}
+    with pytest.raises(pavage.BadInput, match="cells may stay empty"):
+        pavage.solve(packing, backend="scale")
 
 
 def random_keys(dice):

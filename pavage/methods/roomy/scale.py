@@ -14,7 +14,7 @@ from pavage.spec.outlines import mask_of
 from pavage.spec.shapes import write_picture
 
 _TRIAL_SECONDS = 1.0
-_UNSCALED = ("topology", "cover", "tatami")  # the keys that mean the same at any scale
+_UNSCALED = ("topology", "cover", "tatami", "fault_free")  # these mean the same at any scale
 _PROMISE = 4.0  # the small problem has a race of its own
 
 
@@ -66,7 +66,7 @@ class Scale(Backend):
 
     name = "scale"
     summary = "divides the board and the pieces by their common unit, and solves the small problem"
-    features = frozenset({"box", "holes", "topology", "pieces", "cover", "tatami"})
+    features = frozenset({"box", "holes", "pieces", *_UNSCALED})
 
     def refusal(self, problem: Problem) -> str | None:
         spec = problem.spec
@@ -74,6 +74,8 @@ class Scale(Backend):
             return refusal
         if spec.objective or spec.surface.twisted or not spec.area:
             return "does not cover `cover: most`, a twisted seam or a board with no cells"
+        if spec.fault_free and spec.cover != "all":  # an empty square has faults within it
+            return "does not cover `fault_free` where cells may stay empty"
         return (
             None if _unit(spec) > 1 else "needs a board and pieces that are made of equal squares"
         )
