@@ -61,6 +61,8 @@ def test_replace_and_sweeps():
         {"shape": "2x5", "holes": [[1, 1]]},
         {"shape": None, "labels": "a b c d e\nf g h i j", "show": "a"},
         {"given": ["ab1"]},
+        {"shape": "3x4", "cover": "any", "constraints": [{"cells": "empty", "exactly": 3}]},
+        {"shape": "3x4", "cover": "any", "constraints": [{"cells": "covered", "min": 9}]},
         {"shape": "3x4", "holes": [[1, 1]], "given": ["ab1"]},
         {"shape": "1x13", "pieces": [*DRAWN, {"piece": "1x4", "count": 1}]},
         {"shape": "3x5", "pieces": [*DRAWN, "trominoes"]},

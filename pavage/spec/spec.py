@@ -201,7 +201,18 @@ class Spec(Mapping[str, Any]):
     def leaves_stock_in_doubt(self) -> bool:
         """Whether its pieces may be reused, but look like those of a puzzle, where none is."""
         given = {cell for tile in self.given for cell in tile}
-        return self.supply.just_fills({self.area, self.area - len(given)}, self.pieces)
+        areas = {area - laid for area in self._areas_to_cover() for laid in (0, len(given))}
+        return self.supply.just_fills(areas, self.pieces)
+
+    def _areas_to_cover(self) -> Iterator[int]:
+        """The board's, and any that a constraint on its covered or empty cells asks for."""
+        yield self.area
+        for quota in self.constraints:
+            if isinstance(quota, Quota) and quota.counted.each is None:
+                unit, which, within, _ = quota.counted
+                if unit == "cells" and which in ("covered", "empty") and within is None:
+                    for cells in (end for end in (quota.low, quota.high) if isinstance(end, int)):
+                        yield cells if which == "covered" else self.area - cells
 
     def refuse_doubtful_stock(self) -> None:
         """For a problem that is asked about by itself. In a sweep, areas may match by chance."""
