@@ -48,7 +48,7 @@ class Set(Rule[DominoSet]):
             return None
         check_takes_numbers(spec)
         if spec.numbers is None:
-            spec.numbers = np.where(spec.free, UNKNOWN, HOLE).astype(np.int32)
+            spec.numbers = np.where(spec.free, np.int32(UNKNOWN), np.int32(HOLE))
         low, high = (int(uses.sum()) for uses in spec.set.stock())
         spec.pieces = (
             plain_domino(2)._replace(low=low, high=None if low < high >= UNLIMITED else high),
