@@ -31,7 +31,12 @@ def block(*rows):
 @pytest.mark.parametrize(
     "text",
     [
-        *(block(*map(gap.join, NAMES)) for gap in (" ", "  ", "\t", ",", ", ", ";")),
+        *(block(*map(gap.join, NAMES)) for gap in (" ", "  ", "\t", ",", ", ", ";", "|")),
+        *(block(*(f"{a}{', '.join(row)}{b}," for row in NAMES)) for a, b in ("{}", "()")),
+        block("[", *(f"  {row}," for row in NAMES), "]"),
+        block(*(line for row in NAMES for line in (f"| {' | '.join(row)} |", "|---" * 4 + "|"))),
+        block("3,4", *map(",".join, NAMES)),
+        block("3x4", *map(" ".join, NAMES)),
         block(*(" ".join(f"{name:>3}" for name in row) for row in NAMES)),
         block(*(" ".join(f"{name:<3}" for name in row) for row in NAMES)),
         block(*(f"[{', '.join(row)}]," for row in NAMES)),
@@ -63,6 +68,8 @@ def test_ways_to_write_long_names(text):
         ({"regions": "10\n11"}, "10\n11"),
         ({"regions": "10\n11", "shape": "2x1"}, [["10"], ["11"]]),
         ({"regions": "A,B\nA,B", "shape": "2x3"}, "A,B\nA,B"),
+        ({"regions": "2,,,3\nA,B,C\nA,B,C", "shape": "3x5"}, "2,,,3\nA,B,C\nA,B,C"),
+        ({"regions": "A' A\nB' B'"}, [["A'", "A"], ["B'", "B'"]]),
         ({"regions": "AA BB\nAA BB", "shape": "2x5"}, "AA.BB\nAA.BB"),
         ({"regions": "AA BB\nAA BB", "shape": "2x2"}, [["AA", "BB"]] * 2),
         ({"regions": {"picture": "AA BB\nAA BB", "spaced": False}}, "AA.BB\nAA.BB"),
@@ -93,6 +100,9 @@ def test_words_or_characters(keys, saved):
         ({"holes": "0.0 1.0\n0.0 0.0"}, "`0.0` may be one cell or 3"),
         ({"shape": "4x4", "pieces": "1 111\n111 1"}, "`111` may be one cell or 3"),
         ({"shape": "1x2", "given": [{"cells": ["a1", "b1"], "marks": [10]}]}, "one character"),
+        ({"marks": "1|10\n10|1", "set": "double-1"}, "`10` is not one character"),
+        ({"labels": "Jan Feb Mar\n    Thu Fri"}, "row 2 starts with a gap"),
+        ({"labels": "Jan\tFeb\tMar\n\tThu"}, "row 2 starts with a gap"),
         ({"marks": "1,10\n10,1", "set": "double-1"}, "`10` is not one character"),
         ({"shape": "4x5", "pieces": {"piece": "1 100\n100 1", "marks": True}}, "`100` is not one"),
     ],
@@ -130,6 +140,39 @@ def test_names_under_in_and_in_lists_against_brute_force(names):
     result = pavage.count(spec)
     assert int(result.count) == len(BruteRules(keys).tilings())
     assert pavage.verify(result)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Jan,Feb,\n,10,11",
+        "Jan; Feb;\n; 10; 11",
+        "Jan\tFeb\t\n\t10\t11",
+        "Jan\t\tFeb\t\t.\n.\t\t10\t\t11",
+        "| Jan | Feb |    |\n|---|---|---|\n|     | 10  | 11 |",
+        "Jan Feb\n  .  10  11",
+    ],
+)
+def test_labels_from_a_table(text):
+    assert Spec(labels=text)["labels"] == [["Jan", "Feb", "."], [".", "10", "11"]]
+
+
+def test_labels_may_hold_commas():
+    assert Spec(labels="1,1 1,2\n2,1 2,2")["labels"] == [["1,1", "1,2"], ["2,1", "2,2"]]
+
+
+def test_commas_between_marks():
+    magnet = {"piece": "P,N", "marks": True}
+    assert pavage.count({"marks": "P,.\n.,.", "pieces": magnet}).count == "4"
+
+
+@pytest.mark.parametrize("picture", ["1,12", "P,N"])
+def test_commas_that_are_marks_are_saved_and_read_again(picture):
+    drawn = {"picture": picture, "spaced": False}
+    result = pavage.count({"marks": drawn, "pieces": {"piece": drawn, "marks": True}})
+    assert result.spec["marks"] == result.spec["pieces"][0]["piece"] == picture
+    assert result.count == "1" and pavage.verify(result)
+    assert read(spec_yaml(result.spec)).pieces == result.spec.pieces
 
 
 def test_a_box_and_a_sweep_over_regions():

@@ -24,16 +24,24 @@ NO_LETTER = "."
 _ROWS = any_of(TEXT, list_of(any_of(TEXT, INTEGER, list_of(any_of(TEXT, INTEGER, NULL)))))
 LETTERS = any_of(_ROWS, keys_of({"picture": _ROWS, "layers": list_of(_ROWS), "spaced": FLAG}))
 
-_ROW_OF_NUMBERS = re.compile(r" *[\d.]++([ ,;]++[\d.]++)+[,;]?")
+_ROW_OF_NUMBERS = re.compile(r" *[\d.]++([ ,;|]++[\d.]++)+[,;|]?")
+_FRAME = re.compile(r"[\s\[\]{}]*|\s*[\]}],|[+|](?=.*(--|==))[-+|=: ]*")
+_WORD = re.compile(r"[^\s,;|]+")
+_PARTED_MARKS = re.compile(r"[^\s,;|]([,;|] ?[^\s,;|])+")  # as in `P,N,.`
 
 
-def read_letters(value: Any) -> Letters:
-    """Only `.` and space are blank, and letter case counts. Short rows are padded with MISSING."""
+def read_letters(value: Any, width: int | None = None, is_saved: bool = False) -> Letters:
+    """Only `.` and space are blank, and letter case counts. Short rows are padded with MISSING.
+
+    Commas and words are taken as drawn in a picture that has the board's `width`, or was saved.
+    """
     pictures, spaced, is_solid = layers_of(value)
     layers = []
     for lines in map(lines_of, pictures):
-        if spaced is not False:
+        if spaced is not False and not is_saved and width != max(map(len, lines)):
             _check_not_words(lines)
+            if all(map(_PARTED_MARKS.fullmatch, lines)):
+                lines = [" ".join(_WORD.findall(line)) for line in lines]
         layers.append(character_rows(lines, spaced))
     return stacked(layers, is_solid)
 
@@ -85,6 +93,11 @@ def lines_of(picture: Any) -> list[str]:
     return lines
 
 
+def is_frame(line: str) -> bool:
+    """Whether it is empty, only opens or closes a list, or is the ruled line of a table."""
+    return bool(_FRAME.fullmatch(line))
+
+
 def has_gaps(lines: list[str]) -> bool:
     """Whether a space follows each character."""
     return not any(line[1::2].strip(" ") for line in lines)
@@ -103,11 +116,11 @@ def character_rows(lines: list[str], spaced: bool | None) -> list[str]:
 
 def _check_not_words(lines: list[str]) -> None:
     """Refuses marks that seem to be written as words, some of several characters."""
-    counts = {len(line.split()) for line in lines}
+    counts = {len(_WORD.findall(line)) for line in lines}
     are_words = len(counts) == 1 and min(counts) > 1
     if are_words or all(map(_ROW_OF_NUMBERS.fullmatch, lines)):
         for line in lines:
-            if long := re.search(r"[^\s,;]{2,}", line):
+            if long := re.search(r"[^\s,;|]{2,}", line):
                 raise BadInput(
                     f"`{long[0]}` is not one character, as a mark must be; give each mark a letter "
                     "or a digit, or write {picture: ..., spaced: false} if each character is a cell"

@@ -138,11 +138,11 @@ def _masks(value: Any) -> list[Named]:
     return [("", read_drawing(value, "piece"))]
 
 
-def _marked(value: Any) -> tuple[list[Named], str]:
+def _marked(value: Any, is_saved: bool) -> tuple[list[Named], str]:
     """A drawing whose characters are marks, and those. One of a single row is its own name."""
     if isinstance(value, str) and (maybe_size(value) or word(value) in map(word, NAMES)):
         raise BadInput(f'`{value}` has no marks; draw them, as in {{piece: "PN", marks: true}}')
-    letters = read_letters(value)
+    letters = read_letters(value, is_saved=is_saved)
     if not (marks := "".join(map(chr, letters[letters > BLANK].tolist()))):
         raise BadInput("the picture has no cells; only `.` and space are blank")
     return [(marks if len(letters) == 1 else "", letters > BLANK)], marks
@@ -171,7 +171,8 @@ def _entry(keys: dict[str, Any], dimensions: int, stock: str | None = None) -> l
         raise BadInput("say which piece, as in {piece: L-tromino, count: 3}")
     with under("marks"):
         is_marked = flag(keys.get("marks", False))
-    masks, marks = _marked(keys["piece"]) if is_marked else (_masks(keys["piece"]), "")
+    is_saved = keys.keys() >= set(_SETTINGS)  # results spell out every setting
+    masks, marks = _marked(keys["piece"], is_saved) if is_marked else (_masks(keys["piece"]), "")
     if "name" in keys and len(masks) > 1:
         raise BadInput("a whole set cannot take one `name`", ("name",))
     if is_list(keys.get("name")) or isinstance(keys.get("name"), Mapping):

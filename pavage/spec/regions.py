@@ -19,6 +19,7 @@ from pavage.spec.letters import (
     Letters,
     character_rows,
     has_gaps,
+    is_frame,
     layers_of,
     lines_of,
     stacked,
@@ -29,8 +30,10 @@ from pavage.spec.values import is_list, shown
 Names = tuple[str, ...]
 
 _FIRST_WORD = sys.maxunicode + 1  # the codes of longer names come after those of all characters
-_SEPARATOR = re.compile(r" *[,;\t] *| +")
-_PRINTED_LIST = str.maketrans("", "", '[]"')  # what programs and spreadsheets put round names
+_SEPARATOR = re.compile(r" *[,;|\t] *| +")
+_PRINTED_LIST = str.maketrans("", "", '[](){}"')  # what programs and spreadsheets put round names
+_QUOTED = re.compile(r"'([^'\s,]+)'")  # as Python prints a name; a lone prime, as in A', stays
+_SIZE_LINE = re.compile(r" *(\d+)[\s,;x×]+(\d+)")
 _DIGITS = re.compile(r"[0-9]+")
 
 
@@ -112,7 +115,7 @@ def _are_words(lines: list[str], spaced: bool | None, width: int | None) -> bool
     longest = max(map(len, lines))
     if spaced is False:
         return False
-    if _starts_with_size(lines):
+    if _starts_with_size(lines) and (width != longest or " " in lines[0]):
         return True
     if has_gaps(lines):  # then a wider gap is a blank cell, unless all the gaps are wide
         if width == (longest + 1) // 2 or any(re.search(r"\S \S", line) for line in lines):
@@ -120,17 +123,19 @@ def _are_words(lines: list[str], spaced: bool | None, width: int | None) -> bool
         return longest > 1 and len({len(line.split()) for line in lines}) == 1
     if spaced or width == 1:
         return True
-    return width != longest and all(_SEPARATOR.search(line.strip()) for line in lines if line)
+    rows = [line.strip() for line in lines if not is_frame(line)]
+    return width != longest and bool(rows) and all(map(_SEPARATOR.search, rows))
 
 
 def _words(lines: list[str], is_settled: bool) -> list[list[str]]:
     rows = []
     if _starts_with_size(lines):
         lines = lines[1:]
-    for line in dedent("\n".join(lines)).translate(_PRINTED_LIST).split("\n"):
-        if line := line.strip(" ").rstrip(",; "):
+    text = dedent("\n".join(line for line in lines if not is_frame(line)))
+    for line in _QUOTED.sub(r"\1", text).translate(_PRINTED_LIST).split("\n"):
+        if line := line.strip("| ").rstrip(",; "):
             # On large boards the pattern takes ten times as long.
-            has_only_spaces = not any(separator in line for separator in ",;\t")
+            has_only_spaces = not any(separator in line for separator in ",;|\t")
             names = line.split() if has_only_spaces else _SEPARATOR.split(line)
             rows.append(list(map(sys.intern, names)))
     if not rows:
@@ -154,8 +159,11 @@ def _words(lines: list[str], is_settled: bool) -> list[list[str]]:
 
 def _starts_with_size(lines: list[str]) -> bool:
     """Collections of puzzles put the numbers of rows and columns above a grid."""
-    rows, columns = str(len(lines) - 1), str(len(lines[-1].split()))
-    return columns not in ("1", "2") and lines[0].split() in ([rows, columns], [columns, rows])
+    rows, columns = str(len(lines) - 1), str(len(_SEPARATOR.split(lines[-1].strip())))
+    size = _SIZE_LINE.fullmatch(lines[0])
+    return columns not in ("1", "2") and bool(
+        size and sorted(size.groups()) == sorted([rows, columns])
+    )
 
 
 def _may_be_drawn(rows: list[list[str]]) -> bool:

@@ -39,6 +39,8 @@ def _grid(rows: list[list[Any]]) -> str:
 
 def _piece(entry: dict[str, Any]) -> dict[str, Any]:
     """On a flat board a piece turns and flips unless it says otherwise."""
+    if entry.get("marks") and re.search("[,;|]", str(entry["piece"])):
+        return entry  # these are read as marks only in the saved form
     turns = ("rotate", "reflect") if entry["rotate"] and entry["reflect"] else ()
     return {key: value for key, value in entry.items() if key not in turns}
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from pavage.errors import BadInput
 from pavage.models.overlays import Marks, Overlay
 from pavage.models.rule import Rule
+from pavage.spec.letters import is_frame
 from pavage.spec.schema import INTEGER, TEXT, any_of, list_of
 from pavage.spec.shapes import Size, write_size
 from pavage.spec.values import is_list, limited, listed
@@ -28,6 +30,34 @@ def cut_out(spec: Spec, cells: Any) -> None:
     spec.outline, spec.free = spec.outline & ~cells, spec.free & ~cells
 
 
+def _listed_row(row: Any) -> tuple[str, ...]:
+    words = row if is_list(row) else str(row).split()
+    return tuple(NO_CELL if word is None else str(word) for word in words)
+
+
+def _table(lines: list[str]) -> list[tuple[str, ...]] | None:
+    """The rows, if they are those of a spreadsheet, where an empty entry is off the board."""
+    rows = [[entry.strip() for entry in re.split(r"[,;|\t]", line)] for line in lines]
+    if len({len(row) for row in rows}) != 1 or any(" " in entry for row in rows for entry in row):
+        return None
+    columns = filter(any, zip(*rows, strict=True))  # a border, or a doubled tab, is no column
+    return [tuple(entry or NO_CELL for entry in row) for row in zip(*columns, strict=True)]
+
+
+def _text_rows(lines: list[str]) -> list[tuple[str, ...]]:
+    if table := _table(lines):
+        return table
+    rows = [tuple(line.split()) for line in lines]
+    width = max(map(len, rows), default=0)
+    if width > 1:
+        longest = max(lines, key=lambda line: len(line.split())).expandtabs()
+        first_word_ends = len(longest) - len(longest.lstrip()) + len(longest.split()[0])
+        for number, (line, row) in enumerate(zip(lines, rows, strict=True), 1):
+            if len(row) < width and line.expandtabs()[: first_word_ends + 1].isspace():
+                raise BadInput(f"row {number} starts with a gap; write `.` for each missing cell")
+    return rows
+
+
 class Labels(Rule[Words]):
     key = "labels"
     meaning = "Rows of words, one for each cell; . is off the board."
@@ -36,13 +66,10 @@ class Labels(Rule[Words]):
 
     def sketch(self, typed: Any, spec: Spec) -> Size | None:
         lines = typed.splitlines() if isinstance(typed, str) else listed(typed)
-        rows = [
-            tuple(NO_CELL if word is None else str(word) for word in line)
-            if is_list(line)
-            else tuple(str(line).split())
-            for line in lines
-        ]
-        rows = [row for row in rows if row]
+        if any(map(is_list, lines)):
+            rows = list(filter(None, map(_listed_row, lines)))
+        else:
+            rows = _text_rows([line for line in map(str, lines) if not is_frame(line)])
         width = max(map(len, rows), default=0)
         self.value = tuple(row + (NO_CELL,) * (width - len(row)) for row in rows)
         return limited((len(rows), width)) if rows else None

@@ -27,7 +27,7 @@ class BoardMarks(Rule[Letters]):
     rank = 74
 
     def sketch(self, typed: Any, spec: Spec) -> Size | None:
-        self._drawn = None if typed is None else read_letters(typed)
+        self._drawn = None if typed is None else read_letters(typed, spec.typed_width)
         return None if self._drawn is None else self._drawn.shape
 
     def read(self, typed: Any, spec: Spec) -> Letters | None:
