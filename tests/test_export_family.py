@@ -110,3 +110,16 @@ def test_a_second_format_joins_the_first_in_the_manifest(tmp_path):
         assert hashlib.sha256((tmp_path / row["file"]).read_bytes()).hexdigest() == row["sha256"]
     (tmp_path / "1.opb").unlink()
     assert manifest(pavage.export(specs, tmp_path, format="lp", time_limit=20)) == rows[1:]
+
+
+def test_formats_and_encodings_with_one_suffix_keep_their_own_files(tmp_path):
+    ways = [("opb", None), ("opb2024", None), ("wcnf", None), ("wcnf2022", "ladder")]
+    ways += [("cnf", None), ("cnf", "ladder")]
+    for form, encoding in ways:
+        listed = pavage.export([{"shape": "3x4"}], tmp_path, encoding, format=form, time_limit=0)
+    rows = manifest(listed)
+    assert [row["file"] for row in rows] == [
+        *("1.opb", "1.opb2024.opb", "1.wcnf", "1.wcnf2022.ladder.wcnf", "1.cnf", "1.ladder.cnf")
+    ]
+    for row in rows:
+        assert hashlib.sha256((tmp_path / row["file"]).read_bytes()).hexdigest() == row["sha256"]

@@ -18,7 +18,7 @@ from pavage import __version__
 from pavage.api.export_content import Export, compressed
 from pavage.api.studies import batch
 from pavage.api.study_parts import Many, read_problems
-from pavage.encoders.formats import Format, require_expressible
+from pavage.encoders.formats import FORMATS, Format, require_expressible
 from pavage.errors import BadInput
 from pavage.render.reports.batch import problem_cells, problem_columns
 from pavage.render.reports.tables import csv_cell, csv_lines
@@ -76,10 +76,18 @@ class Family:
         assert first
         raise first
 
+    def _ending(self) -> str:
+        """Formats and encodings that share a suffix each have files of their own."""
+        name = next(name for name, form in FORMATS.items() if form is self.form)
+        variants = [name] if f".{name}" != self.form.suffix else []
+        if self.form.has_clauses and self.encoding != "plain":
+            variants.append(re.sub(r"[^\w-]", "-", self.encoding))
+        return "".join(f".{variant}" for variant in variants) + self.form.suffix
+
     def _name(self, number: int, member: Member, spec: Spec) -> str:
         words = re.findall(r"[A-Za-z0-9]+", f"{spec.name} {values_text(member.values)}")
         stem = "-".join([str(number).zfill(len(str(len(self.problems)))), *words])
-        return stem[:_LONGEST_NAME].rstrip("-") + self.form.suffix
+        return stem[:_LONGEST_NAME].rstrip("-") + self._ending()
 
     def _write_member(self, folder: Folder, number: int, member: Member, answer: Fields) -> Fields:
         """Returns its row of the manifest."""
