@@ -34,7 +34,9 @@ def _is_bfile(offset: int, path: Path) -> bool:
 def check_bfile_path(
     path: PathLike, offset: int | str, force: bool, inputs: Iterable[PathLike] = ()
 ) -> None:
-    kind = Kind("a b-file just as `sequence` wrote it", partial(_is_bfile, _read_offset(offset)))
+    first = _read_offset(offset)
+    what = f"a b-file just as `sequence` wrote it with the offset {first}"
+    kind = Kind(what, partial(_is_bfile, first))
     check_destination(path, kind, force, inputs)
 
 
