@@ -1,11 +1,12 @@
 """What a batch's charts, tables and maps say, in the terminal."""
 
+import html
 from itertools import product
 
 import pytest
 
 import pavage
-from pavage.render.reports.chart_views import findings
+from pavage.render.reports.chart_views import chart_text, findings
 
 
 def table(text):
@@ -64,7 +65,15 @@ def test_sweeps_of_one_name_have_different_titles(tmp_path):
     sweep = {"name": "L", "sweep": {"rows": [2, 3], "columns": [2, 4]}}
     pieces = [{"piece": "L-tetromino", "reflect": reflect} for reflect in (True, False)]
     charts = pavage.batch([sweep | {"pieces": piece} for piece in pieces], tmp_path).charts
-    assert ["reflect: False" in chart.title for chart in charts] == [False, True]
+    assert [chart.title for chart in charts] == ["L (sweep 1)", "L (sweep 2)"]
+    assert ["reflect: False" in chart_text(chart) for chart in charts] == [False, True]
+
+
+def test_a_lone_chart_states_the_keys_outside_its_sweep(tmp_path):
+    piece = {"piece": "L-tetromino", "reflect": False, "name": "<i>"}
+    study = pavage.batch({"pieces": piece, "sweep": {"rows": [2], "columns": [2, 4]}}, tmp_path)
+    stated = "Outside the sweep: pieces {piece: L-tetromino, reflect: False, name: <i>}"
+    assert stated in study.text and html.escape(stated) in study.report.read_text()
 
 
 def test_an_undecided_board_is_not_said_to_be_tileable(tmp_path):

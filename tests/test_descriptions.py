@@ -1,6 +1,7 @@
 """Two problems never share a description, and results say which pieces were allowed and used."""
 
 import json
+import re
 from collections import Counter
 from random import Random
 
@@ -12,6 +13,7 @@ from pavage.render.counts import count_text
 from pavage.render.pictures import drawing_of, svg_of
 from pavage.render.words import describe, result_text
 from pavage.runner.problems import problem_name
+from pavage.spec.sweep import values_text
 from random_rules import random_problem
 
 ELL, ESS = "#.\n#.\n##", ".##\n##."
@@ -180,3 +182,26 @@ def test_each_listed_tiling_says_what_it_used(cli):
     lines = cli("enumerate", "-", stdin="shape: 1x2\npieces: [1x1, 1x2]").stdout.splitlines()
     assert "Allowed: any number of each of 1x1, domino." in lines
     assert {"Used: 0 of domino; 2 of 1x1.", "Used: 1 of domino; 0 of 1x1."} <= set(lines)
+
+
+def test_members_of_sweeps_that_differ_in_a_fixed_key_have_different_names(tmp_path):
+    sweeps = [
+        {"name": "L", "pieces": {"piece": "L-tetromino", "reflect": flips}, "sweep": {"size": [4]}}
+        for flips in (True, False)
+    ]
+    counts = pavage.batch(sweeps, tmp_path / "counts", task="count", jobs=1).text
+    rows = [line for line in counts.splitlines() if line.startswith("L (size 4)")]
+    assert [("reflect: False" in row, row.split()[-1]) for row in rows] == [
+        (False, "10"),
+        (True, "3"),
+    ]
+    for sweep in sweeps:  # the study meets the second only as it grows
+        study = pavage.compare(sweep, tmp_path / "race", backends=["exact-cover"], jobs=1)
+    names = re.findall(r"L \(size 4\)[^<]*", study.report.read_text())
+    assert ["reflect: False" in name for name in names] == [False, True]
+
+
+def test_long_swept_values_that_begin_alike_have_different_labels():
+    holes = [[1, column] for column in range(1, 30)]
+    labels = {values_text({"holes": [*holes, [2, last]]}) for last in (1, 2)}
+    assert len(labels) == 2 and max(map(len, labels)) <= 80

@@ -82,6 +82,7 @@ class Chart(NamedTuple):
     quantity: str = ""  # what those are: "count" or "objective"
     is_map: bool = False  # whether a cell stands for a hole there, and not for a size of board
     grows_from: int | None = None  # the least area from which growth by two may keep a tiling
+    fixed: str = ""  # the spec's keys outside its `sweep`
 
     def smallest(self) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
         """The tileable boards that are not seen to fail as they grow by two, and those that do.
@@ -123,16 +124,19 @@ def _grows_from(member: Member) -> int | None:
 
 
 def _label(sweep: Sweep, problems: Problems) -> str:
-    """Empty for a lone sweep. One that shares its name is numbered, and says how it differs."""
+    """Empty for a lone sweep. One that shares its name is numbered."""
     sweeps = [each for _, each in problems.sweeps]
-    namesakes = [each for each in sweeps if each.name == sweep.name]
-    if len(namesakes) == 1:
+    if sum(each.name == sweep.name for each in sweeps) == 1:
         return sweep.name * (len(sweeps) > 1)
-    own = {
-        k: v for k, v in sweep.base.items() if any(str(s.base.get(k)) != str(v) for s in namesakes)
-    }
-    about = ", ".join(filter(None, (f"sweep {sweeps.index(sweep) + 1}", values_text(own))))
-    return f"{sweep.name} ({about})" if sweep.name else about
+    number = f"sweep {sweeps.index(sweep) + 1}"
+    return f"{sweep.name} ({number})" if sweep.name else number
+
+
+def _fixed_text(sweep: Sweep) -> str:
+    """Swept values replace the spec's own, except that holes are removed on top of those."""
+    replaced = sweep.axes.keys() - ({"holes"} if sweep.removes_holes else set())
+    fixed = {key: value for key, value in sweep.base.items() if key not in {"name", *replaced}}
+    return values_text(fixed)
 
 
 def _title(sweep: Sweep, values: dict[str, Any], problems: Problems) -> str:
@@ -218,6 +222,7 @@ def charts(problems: Problems, tally: Tally) -> tuple[list[Chart], int]:
         if unkept or cells + size > MAX_CHART_CELLS or len(found) + count > MAX_CHARTS:
             left_out += count
         else:
-            found += (_filled(chart, tally) for chart in blank)
+            fixed = _fixed_text(sweep)
+            found += (_filled(chart._replace(fixed=fixed), tally) for chart in blank)
             cells += size
     return found, left_out

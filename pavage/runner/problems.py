@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -33,6 +34,22 @@ def problem_name(fields: Mapping[str, Any]) -> str:
         origin = fields.get("source") or ("" if is_plain else spec_code(spec))
         about = ", ".join(filter(None, (shape, origin)))
     return " ".join(filter(None, (str(spec.get("name", "")), about and f"({about})"))) or "unnamed"
+
+
+def distinct_names(problems: Sequence[Mapping[str, Any]]) -> list[str]:
+    """Where `problem_name` is the same for several, it is followed by the keys that differ."""
+    names, namesakes = list(map(problem_name, problems)), defaultdict(list)
+    for at, name in enumerate(names):
+        namesakes[name].append(at)
+    for places in namesakes.values():
+        first, *others = specs = [problems[at]["spec"] for at in places]
+        differing = {
+            key for spec in others for key in first | spec if spec.get(key) != first.get(key)
+        }
+        for at, spec in zip(places, specs, strict=True):
+            if own := {key: value for key, value in spec.items() if key in differing}:
+                names[at] += f" with {values_text(own)}"
+    return names
 
 
 def _boards(sweep: Sweep) -> Iterator[tuple[Member, HoleSets | None]]:

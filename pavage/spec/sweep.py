@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pavage.errors import BadInput, under
+from pavage.kernel.digests import digest
 from pavage.spec.families import Family
 from pavage.spec.keys import KEYS
 from pavage.spec.shapes import maybe_size
@@ -25,6 +26,7 @@ _SIDES = ("rows", "columns", "size")
 _RANGE = re.compile(r"\s*(-?\d{1,18})\s*\.\.\s*(-?\d{1,18})(?:\s*(?:step|by)\s*(-?\d{1,18}))?\s*")
 _REMOVAL_KEYS = ("every", "random", "samples", "seed", "balanced", "up_to_symmetry")
 _PROBED_VALUES = 100  # of each key
+_LONGEST_VALUE, _CODE_DIGITS = 80, 12  # in a label
 
 
 class Removal(NamedTuple):
@@ -92,11 +94,19 @@ def plain(value: Any) -> Any:
     return plain(value.written()) if hasattr(value, "written") else str(value)
 
 
+def _shortened(text: str) -> str:
+    """A code stands for what is cut off, so that texts that begin alike still differ."""
+    if len(text) <= _LONGEST_VALUE:
+        return text
+    ending = f"... code {digest(text)[:_CODE_DIGITS]}"
+    return text[: _LONGEST_VALUE - len(ending)] + ending
+
+
 def values_text(values: Mapping[str, Any]) -> str:
     texts = (
         " ".join(f"{key} {plain(value)}".split()).replace("'", "") for key, value in values.items()
     )
-    return ", ".join(text if len(text) <= 80 else text[:77] + "..." for text in texts)
+    return ", ".join(map(_shortened, texts))
 
 
 def too_many(count: int) -> BadInput:

@@ -11,7 +11,7 @@ from pavage.render.reports.tables import Table, csv_lines, html_text
 from pavage.render.words import counted, printable
 from pavage.runner.charts import NOT_RUN, Chart, Tally
 from pavage.runner.jobs import Fields
-from pavage.runner.problems import Problems, problem_name
+from pavage.runner.problems import Problems, distinct_names, problem_name
 
 _TERMINAL_CHARTS = 12
 _SCRIPTS = ("address.js", "zoom.js", "sketch.js", "filter.js", "charts.js", "report.js")
@@ -70,12 +70,14 @@ def failure_lines(tally: Tally) -> list[str]:
 def _uncharted_counts(tally: Tally, charts: Sequence[Chart]) -> list[str]:
     """The first few, as a table."""
     charted = {job for chart in charts for job in chart.jobs.ravel().tolist()}
-    rows = [
-        [problem_name(fields), short_number(fields["count"])]
+    listed = [
+        fields
         for alike in tally.first_counts.values()
         for fields in alike
         if fields["job"] not in charted
     ]
+    named = zip(distinct_names(listed), listed, strict=True)
+    rows = [[name, short_number(fields["count"])] for name, fields in named]
     more = len(tally.values.keys() - charted) - len(rows) if tally.quantity == "count" else 0
     lines = [Table(["problem", "count"], rows).text()] if rows else []
     return lines + [f"results.csv has {counted(more, 'more count')}."] * bool(more)

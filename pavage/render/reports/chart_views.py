@@ -120,8 +120,12 @@ def _number_lines(chart: Chart, side: int) -> Iterator[str]:
     yield from lines
 
 
+def _fixed_words(chart: Chart) -> str:
+    return f"Outside the sweep: {chart.fixed}" if chart.fixed else ""
+
+
 def chart_text(chart: Chart) -> str:
-    lines = [printable(chart.title)] if chart.title else []
+    lines = [printable(text) for text in (chart.title, _fixed_words(chart)) if text]
     if max(chart.marks.shape) <= _TERMINAL_SIDE:
         table = _mark_lines if chart.values is None else _number_lines
         lines += table(chart, len(str(chart.rows[-1])))
@@ -152,8 +156,9 @@ def _chart_html(chart: Chart, large: bool) -> str:
     rows = "".join(_row_html(chart, at, row, bases) for at, row in enumerate(texts))
     longest = max(len(text) for row in texts for text in row)
     style = "chart" + " numbers" * bool(chart.quantity) + " large" * large
+    fixed = f'<p class="note">{html_text(_fixed_words(chart))}</p>' if chart.fixed else ""
     return (
-        f'<section><h3>{title}</h3><div class="wide">'
+        f'<section><h3>{title}</h3>{fixed}<div class="wide">'
         f'<table class="{style}" role="grid" aria-label="{title}" '
         f'style="--longest:{longest}ch; --columns:{len(chart.columns)}">'
         f"<tr><th></th>{head}</tr>{rows}</table></div>"

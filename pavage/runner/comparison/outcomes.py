@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from pavage.runner.comparison.runs import Clock, SavedRun
 from pavage.runner.jobs import Fields
-from pavage.runner.problems import problem_name
 from pavage.spec import Spec
 
 OUTCOMES = (
@@ -35,13 +34,9 @@ class Disagreement(NamedTuple):
 class Case:
     """One problem and all its runs."""
 
-    def __init__(self, problem: Fields) -> None:
-        self.problem = problem
+    def __init__(self, problem: Fields, name: str) -> None:
+        self.problem, self.name = problem, name
         self.runs: list[SavedRun] = []
-
-    @cached_property
-    def name(self) -> str:
-        return problem_name(self.problem)
 
     @property
     def family(self) -> str:

@@ -28,6 +28,7 @@ from pavage.runner.comparison.statistics import (
     signed_rank_test,
 )
 from pavage.runner.jobs import OUT_OF_TIME
+from pavage.runner.problems import distinct_names
 
 TIE_SHARE = 0.05  # times this close are a draw, which the order of the runs alone could decide
 LEAST_SECONDS = 1e-6  # the clocks' resolution; a ratio takes a time of 0 as this
@@ -74,7 +75,7 @@ class Scores:
     def __init__(self, study: Runs, limit: float, clock: Clock) -> None:
         self.study, self.runs, self.limit, self.clock = study, study.runs, limit, clock
         self.entrants = list(study.entrants)
-        self.cases = [Case(problem) for problem in study.problems]
+        self.cases = list(map(Case, study.problems, distinct_names(study.problems)))
         for run in self.runs:
             self.cases[run.problem - 1].runs.append(run)
         self.disagreements = judge(self.cases, limit, clock)
