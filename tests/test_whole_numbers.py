@@ -5,6 +5,7 @@ import pytest
 import pavage
 
 PHONE = {"width": 360, "height": 720}
+PAPER = {"width": 718, "height": 1000}  # A4, within margins of 1 cm
 # The numbers of which the reader sees some part but not all, and how many cells show the sign.
 CUT = """() => {
   const cut = [], walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
@@ -54,3 +55,16 @@ def test_no_number_is_cut_without_a_sign(tmp_path, open_page, study):
         assert not cut
         signs += shown
     assert signs and page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_paper_has_the_whole_of_a_wide_table(tmp_path, open_page):
+    sweep = {"sweep": {"rows": [2, 8], "columns": "1..40"}}
+    page = open_page(pavage.batch(sweep, tmp_path, task="count", jobs=1).report)
+    page.evaluate(SCROLL, 0)
+    page.emulate_media(media="print")
+    page.set_viewport_size(PAPER)
+    page.evaluate(SCROLL, 0)
+    overflows = "[...document.querySelectorAll('.wide')].map((f) => f.scrollWidth > f.clientWidth)"
+    assert page.evaluate(overflows) == [False, False]
+    assert page.evaluate(CUT) == [[], 0]
+    assert page.evaluate("document.getElementById('jobs').currentCSSZoom") == 1
