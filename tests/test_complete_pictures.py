@@ -10,12 +10,14 @@ from matplotlib.image import imread
 
 import pavage
 from pavage import Spec
+from pavage.geometry import Board
 from pavage.render.layout import scene_of
 from pavage.render.palette import DARK, INK
 from pavage.render.pictures import drawing_of, picture_of
 from pavage.render.scene import LETTER_WIDTH, Label, Strokes
 from pavage.render.sheet import sheet_pdf, sheet_scenes
 from pavage.render.svg import to_svg
+from pavage.render.words import puzzle_text, result_text
 from pavage.results import Result
 
 BASE = {"shape": "3x3", "cover": "any", "pieces": ["1x1", "domino", "L-tromino"]}
@@ -73,6 +75,14 @@ def puzzles():
     for piece, reflect in product(("#.\n#.\n##", ".##\n##.", "##.\n.##"), (True, False)):
         if reflect is False or piece != "##.\n.##":
             yield BASE | {"pieces": {"piece": piece, "reflect": reflect}}
+    for piece in ("1x3", "3x1"):
+        yield BASE | {"pieces": {"piece": piece, "rotate": False}}
+    yield BASE | {"pieces": "1x3"}
+    for limits in ({}, {"reflect": False}, {"rotate": False}):
+        yield BASE | {"pieces": {"piece": "heptominoes", "count": "any"} | limits}
+    for regions in ("AAB\nAAB\nAAB", "BBA\nBBA\nBBA"):
+        rows = {"cells": "covered", "in": "A", "each": "row", "max": 1}
+        yield BASE | {"regions": regions, "constraints": [rows]}
     for piece, marks in product(("PN", "PP"), ("P..\n...\n...", ".P.\n...\n...")):
         yield BASE | {"pieces": {"piece": piece, "marks": True, "name": "a"}, "marks": marks}
     for cell in ("a1", "a2"):
@@ -227,3 +237,24 @@ def test_a_step_marks_just_the_cells_that_it_names_and_counts():
                     assert len(marked) == int(stated[1]), text
                     checked.append(rule)
     assert "parity" in checked
+
+
+def test_the_terminal_shows_the_name_of_a_region_that_a_sentence_names():
+    rows = {"cells": "covered", "in": "hall", "each": "row", "max": 1}
+    clues = {"cells": "covered", "each": "region", "max": [3, 2]}
+    spec = Spec(regions="den hall\nden hall", cover="any", constraints=[rows, clues])
+    first_row = puzzle_text(Board(spec)).splitlines()[1]
+    assert [cell.strip() for cell in first_row.split("│")[1:-1]] == ["≤3", "hall: ≤2"]
+
+
+def test_the_terminal_explains_only_the_clues_that_it_shows():
+    clues = {"cells": "covered", "each": "2x2", "min": [3, None]}
+    result = pavage.solve({"shape": "2x3", "cover": "any", "constraints": [clues]})
+    assert "Clue in a cell: covered cells in the 2x2 block" in puzzle_text(result.board)
+    assert "Clue" not in result_text(result)
+
+
+def test_no_line_ends_within_the_name_of_a_cell():
+    for size in range(4, 9):
+        scene = scene_of(drawing_of(Spec(shape=f"{size}x6", name="a" * size, holes=["a1", "b2"])))
+        assert all(label.text.count("[") == label.text.count("]") for label in texts_of(scene))

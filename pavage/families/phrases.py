@@ -106,12 +106,6 @@ def conditions(family: Family, families: Iterable[Sizes]) -> list[Phrase]:
     return phrases + ([["the size is ", *joined(boards, " or ")]] if boards else [])
 
 
-def _turning(piece: Piece) -> str:
-    if not piece.rotate and len(piece.orientations) > 1:
-        return "reflected left to right at will, but not rotated"
-    return turning_words(piece)
-
-
 def _with_turning(noun: str, turning: str) -> str:
     return f"{noun} ({turning})" if turning else noun
 
@@ -130,13 +124,13 @@ def _piece_words(piece: Piece) -> str:
         noun = f"copies of [{name}]"
     else:
         noun = name + "es" if name.endswith("omino") else f"copies of {name}"
-    return _with_turning(noun, _turning(piece))
+    return _with_turning(noun, turning_words(piece))
 
 
 def _pieces_words(pieces: Sequence[Piece]) -> str:
     all_turn_alike = all(p.rotate and p.reflect == pieces[0].reflect for p in pieces)
     if all_turn_alike and (name := set_name(pieces)):
-        return _with_turning(name, max(map(_turning, pieces)))
+        return _with_turning(name, max(map(turning_words, pieces)))
     return "".join(joined([words] for words in dict.fromkeys(map(_piece_words, pieces))))
 
 

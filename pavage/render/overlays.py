@@ -46,7 +46,7 @@ class Overlays(NamedTuple):
     def is_empty(self) -> bool:
         return self.regions is None and not (self.clues or self.marks or self.notes)
 
-    def clue_meanings(self, obvious: bool = False) -> list[str]:
+    def clue_meanings(self, obvious: bool = False, place: str = "in the corner of") -> list[str]:
         """Sentences on what the clues count. Only with `obvious` if that is just covered cells."""
         sentences = []
         for axis, slabs in enumerate(_SLABS[:2]):
@@ -57,9 +57,9 @@ class Overlays(NamedTuple):
                 sentences.append(f"Clues of {slabs}{order}: {named}.")
         if len(labels := self.note_labels) > 1:
             named = "; ".join(f"{column_name(at)}: {label}" for at, label in enumerate(labels, 1))
-            sentences.append(f"Clues in the corners of cells, by their letters. {named}.")
+            sentences.append(f"Clue {place} a cell, by its letter. {named}.")
         elif labels and (obvious or labels != [_PLAIN_NOTES]):
-            sentences.append(f"Clue in the corner of a cell: {labels[0]}.")
+            sentences.append(f"Clue {place} a cell: {labels[0]}.")
         return sentences
 
     def layer_clues(self) -> list[str]:
@@ -107,6 +107,11 @@ def add_texts(texts: dict[int, str], more: Iterable[tuple[int, str]]) -> dict[in
     return texts
 
 
+def is_solved(board: Board, tiles: Tiles | None) -> bool:
+    """Whether there are more tiles than the puzzle gives."""
+    return tiles is not None and len(tiles) > len(board.spec.given)
+
+
 def gather(board: Board, tiles: Tiles | None = None, numbers: Ints | None = None) -> Overlays:
     overlays = overlays_of(board, Solution(tiles, numbers) if tiles else None)
     labels = list(dict.fromkeys(each.label for each in overlays if isinstance(each, Notes)))
@@ -127,6 +132,5 @@ def gather(board: Board, tiles: Tiles | None = None, numbers: Ints | None = None
                 add_texts(notes, zip(cells.tolist(), (letter + t for t in texts), strict=True))
             case Remark():
                 remarks.append(overlay)
-    is_solved = tiles is not None and len(tiles) > len(board.spec.given)
-    marks = printed | shown if is_solved else add_texts(printed, shown.items())
+    marks = printed | shown if is_solved(board, tiles) else add_texts(printed, shown.items())
     return Overlays(regions, names, clues, marks, notes, labels, remarks)

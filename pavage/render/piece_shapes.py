@@ -19,15 +19,21 @@ _MOST_OF_A_SET = 60  # a larger set with a name goes by that alone
 _CELL, _MARKED_CELL, _LONGEST = 1.0, 1.5, 18.0  # as multiples of the size of the text
 
 
-def _is_brick(piece: Piece) -> bool:
-    return name_tells_shape(piece) and bool(mask_of(piece.outline).all())
+def _is_free_brick(piece: Piece) -> bool:
+    is_brick = name_tells_shape(piece) and bool(mask_of(piece.outline).all())
+    return is_brick and not turning_words(piece)
 
 
 def needs_shapes(board: Board) -> bool:
+    """Not if their names say all, which takes in the ways that the pieces may lie."""
     pieces = board.spec.pieces
-    if "pieces" not in board.spec.features or all(map(_is_brick, pieces)):
+    if "pieces" not in board.spec.features or all(map(_is_free_brick, pieces)):
         return False
-    return len(pieces) <= _MOST_OF_A_SET or set_name(pieces) is None
+    if len(pieces) <= _MOST_OF_A_SET or not (name := set_name(pieces)):
+        return True
+    if name.startswith("one-sided"):
+        return not all(piece.rotate for piece in pieces)
+    return any(map(turning_words, pieces))
 
 
 def _flat(piece: Piece) -> Ints:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -13,6 +14,9 @@ from pavage.render.palette import INK, grey
 from pavage.render.words import printable
 
 LETTER_WIDTH, BOLD_LETTER_WIDTH = 0.58, 0.68  # on average, as a share of the text's size
+
+_CELL = re.compile(r"\[\d+(, \d+)+\]")  # such as [1, 2], which stays on one line
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 class Boxes(NamedTuple):
@@ -98,7 +102,9 @@ class Scene:
         """Text wrapped to the scene's width, from its top at y. Returns its bottom."""
         letter = size * (BOLD_LETTER_WIDTH if style.get("bold") else LETTER_WIDTH)
         letters = (self.width - 2 * x) / letter
+        text = _CELL.sub(lambda cell: cell[0].replace(" ", _NO_BREAK), text)
         for line in textwrap.wrap(text, max(int(letters), 10), break_on_hyphens=False):
+            line = line.replace(_NO_BREAK, " ")
             self.label(x, y + 0.7 * size, line, size, anchor="start", **style)
             y += 1.4 * size
         return y

@@ -12,6 +12,7 @@ from pavage.spec import Spec
 _TITLE_LETTERS = 45
 _DOMINOSA = {"set", "holes", "topology", "given"}
 _SHOWN_OTHERWISE = ("cover", "pieces", "set", "given", "forbid", "regions", "constraints")
+_TURNING = "A piece may be rotated and reflected, unless its name or its drawing says otherwise."
 _COVER = {
     "all": "Cover the whole board with {}.",
     "any": "Lay {}. Cells may stay empty.",
@@ -41,6 +42,7 @@ def instructions(spec: Spec) -> str:
             _COVER[spec.cover].format("the pieces" if "pieces" in spec.features else "dominoes")
         ]
         sentences += [allowed_text(spec)] * bool(spec.set or needs_stock(spec))
+        sentences += [_TURNING] * ("pieces" in spec.features)
         if phrases := rule_words(spec, (key for key in spec.rules if key not in _SHOWN_OTHERWISE)):
             sentences.append(f"Rules: {'; '.join(phrases)}.")
     return " ".join(sentences + ["Fill in the missing numbers."] * spec.chooses_numbers)

@@ -7,7 +7,7 @@ import numpy as np
 from pavage.arrays import Ints
 from pavage.geometry import Board, Tiles
 from pavage.models.overlays import Clues
-from pavage.render.overlays import Overlays, gather
+from pavage.render.overlays import Overlays, gather, is_solved
 from pavage.render.walls import (
     EMPTY,
     HOLE,
@@ -49,7 +49,7 @@ def cell_labels(board: Board, tiles: Tiles | None, numbers: Ints | None) -> dict
     """Numbers if there are any, or else the letters of the pieces if there are several."""
     if numbers is not None:
         shown = numbers.ravel().tolist()
-        to_choose = "?" if tiles is None or len(tiles) <= len(board.spec.given) else ""
+        to_choose = "?" if not is_solved(board, tiles) else ""
         return {
             at: str(shown[at]) if shown[at] >= 0 else to_choose
             for at in np.flatnonzero(board.free).tolist()
@@ -66,19 +66,23 @@ def _cell_texts(
 ) -> dict[int, str]:
     """One text for each cell. Marks take the place of the letters of pieces, but not of numbers.
 
-    An unsolved board shows notes too, and names its regions if given tiles take the outlines.
+    An unsolved board shows notes too, and the names of regions. If given tiles take the outlines,
+    each cell has the name of its region.
     """
     labels = cell_labels(board, tiles, numbers)
     if overlays.marks and numbers is None:
         labels = overlays.marks
-    if tiles and len(tiles) > len(board.spec.given):
+    if is_solved(board, tiles):
         return labels
     for cell, note in overlays.notes.items():
         labels[cell] = f"{labels[cell]}({note})" if labels.get(cell) else note
-    if not tiles or overlays.regions is None:
-        return labels
-    regions = np.where(tiles.owner() < 0, overlays.regions, -1).tolist()
-    return {cell: overlays.region_names[at] for cell, at in enumerate(regions) if at >= 0} | labels
+    names = overlays.names_to_show(board)
+    if tiles and overlays.regions is not None:
+        regions = np.where(tiles.owner() < 0, overlays.regions, -1).tolist()
+        names = {cell: overlays.region_names[at] for cell, at in enumerate(regions) if at >= 0}
+    for cell, name in names.items():
+        labels[cell] = f"{name}: {labels[cell]}" if labels.get(cell) else name
+    return labels
 
 
 def _walled_regions(layer: Layer, regions: Ints) -> Layer:
@@ -198,6 +202,8 @@ def board_text(
     layers, meanings = layers_of(board, tiles), []
     if is_outlined(board):
         overlays = gather(board, tiles, numbers)
+        if labels is not None or is_solved(board, tiles):  # then no notes are shown
+            overlays = overlays._replace(note_labels=[])
         if labels is None:
             labels = _cell_texts(board, tiles, numbers, overlays)
         if overlays.regions is not None and not tiles:
@@ -205,7 +211,7 @@ def board_text(
         drawn = [
             "\n".join(_outlined(board, layer, labels, crosses, overlays.clues)) for layer in layers
         ]
-        meanings = overlays.clue_meanings() + overlays.layer_clues()
+        meanings = overlays.clue_meanings(place="in") + overlays.layer_clues()
     else:
         drawn = [compact(board, layer, tiles) for layer in layers]
         if numbers is not None and tiles is not None:

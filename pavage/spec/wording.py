@@ -55,6 +55,8 @@ def turning_words(piece: Piece) -> str:
         return ""
     if piece.rotate:
         return "not reflected"
+    if len(piece.forms) > 1:
+        return "reflected left to right at will, but not rotated"
     return "not rotated" if loses_nothing(rotate=False) else "not rotated or reflected"
 
 
