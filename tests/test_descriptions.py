@@ -205,3 +205,16 @@ def test_long_swept_values_that_begin_alike_have_different_labels():
     holes = [[1, column] for column in range(1, 30)]
     labels = {values_text({"holes": [*holes, [2, last]]}) for last in (1, 2)}
     assert len(labels) == 2 and max(map(len, labels)) <= 80
+
+
+@pytest.mark.parametrize(
+    ("piece", "words"),
+    [
+        ("###", "not rotated"),
+        ("###\n.#.", "not rotated or reflected"),  # which would turn it upside down
+        ("###\n#..", "reflected left to right at will, but not rotated"),
+    ],
+)
+def test_a_piece_that_is_not_rotated_says_how_it_may_be_reflected(piece, words):
+    spec = Spec(shape="4x4", pieces={"piece": piece, "rotate": False})
+    assert describe(spec).endswith(f"any number, {words})")

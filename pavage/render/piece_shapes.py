@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import textwrap
+
 import numpy as np
 
 from pavage.arrays import Bools, Ints
@@ -16,6 +18,7 @@ from pavage.spec.wording import name_tells_shape, set_name, turning_words
 
 _BLANK, _GAP = -1, -2
 _MOST_OF_A_SET = 60  # a larger set with a name goes by that alone
+_NOTE_LETTERS = 18  # in a line under a piece's name
 _CELL, _MARKED_CELL, _LONGEST = 1.0, 1.5, 18.0  # as multiples of the size of the text
 
 
@@ -72,7 +75,8 @@ def draw_pieces(scene: Scene, board: Board, corner: Corner, size: float) -> floa
         rows, columns = _flat(piece).shape
         cell = size * min(_MARKED_CELL if piece.marks else _CELL, _LONGEST / max(rows, columns))
         in_layers = bool((_flat(piece) == _GAP).any())
-        texts = [name, *filter(None, (turning_words(piece), "layer by layer" * in_layers))]
+        texts = [name, *textwrap.wrap(turning_words(piece), _NOTE_LETTERS)]
+        texts += ["layer by layer"] * in_layers
         width = max(columns * cell, LETTER_WIDTH * size * max(map(len, texts)))
         if x > corner.x and x + width > right:
             x, top = corner.x, bottom

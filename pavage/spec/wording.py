@@ -47,17 +47,14 @@ def amount_words(low: int, high: int | None) -> str:
 
 def turning_words(piece: Piece) -> str:
     """Such as "not reflected". It is empty for a piece that can lie in every way."""
-
-    def loses_nothing(rotate: bool) -> bool:
-        return piece.forms == marked_orientations(piece.outline, piece.marks, rotate, True)
-
-    if loses_nothing(rotate=True):
+    if piece.forms == marked_orientations(piece.outline, piece.marks, True, True):
         return ""
     if piece.rotate:
         return "not reflected"
     if len(piece.forms) > 1:
         return "reflected left to right at will, but not rotated"
-    return "not rotated" if loses_nothing(rotate=False) else "not rotated or reflected"
+    is_plain_brick = mask_of(piece.outline).all() and not piece.marks
+    return "not rotated" if is_plain_brick else "not rotated or reflected"  # nor top to bottom
 
 
 def _lies_like(piece: Piece, mask: Bools) -> bool:
