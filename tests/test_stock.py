@@ -98,6 +98,11 @@ def test_other_pieces_may_be_reused(keys):
     assert pavage.solve(PUZZLE | keys).status == "solved"
 
 
+def test_a_batch_that_was_begun_before_the_refusal_resumes(tmp_path):
+    begun = pavage.batch(Spec(PUZZLE | {"stock": "any"}), out=tmp_path)
+    assert len(pavage.batch(Spec(PUZZLE), out=tmp_path)) == len(begun) == 1
+
+
 def test_a_member_that_matches_by_chance_is_answered(tmp_path):
     sweep = Spec(pieces=DRAWN, sweep={"size": "2..3"})
     expected = pavage.count(PUZZLE | {"stock": "any"}).count

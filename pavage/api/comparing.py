@@ -189,7 +189,7 @@ def compare(
     shared = Run(**{key: settings[key] for key in ("seed", "time_limit", "memory_limit")})
     runs = [run_of(entrant, shared) for entrant in field]
     engine = read_engine(jobs, _at_once(runs, saved), scheduler, progress, runs)
-    problems = read_problems(specs)
+    problems = read_problems(specs, out)
     require_few_runs(len(problems) * len(field) * settings["repeats"])
 
     digests, suited = survey(problems)

@@ -106,7 +106,7 @@ def batch(
     run = replace(run, unique=unique)
     check_options(run)
     engine = read_engine(jobs, cores() // (run.threads or 1), scheduler, progress, [run])
-    problems, folder = read_problems(specs), Folder(out)
+    problems, folder = read_problems(specs, out), Folder(out)
     study = {
         "command": "batch",
         "problems": problems.fingerprint,

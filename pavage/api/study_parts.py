@@ -54,8 +54,12 @@ def _each_problem(specs: Many) -> Iterator[Spec | Sweep]:
         yield spec_or_sweep(specs)
 
 
-def read_problems(specs: Many | Problems) -> Problems:
-    return specs if isinstance(specs, Problems) else Problems(_each_problem(specs))
+def read_problems(specs: Many | Problems, out: PathLike | None = None) -> Problems:
+    """A study that was begun in the folder `out` goes on with its problem as it was read then."""
+    problems = specs if isinstance(specs, Problems) else Problems(_each_problem(specs))
+    if problems.lone_spec and not (out and Path(out, STUDY).exists()):
+        problems.lone_spec.refuse_doubtful_stock()
+    return problems
 
 
 def title_of(names: Iterable[str], default: str) -> str:

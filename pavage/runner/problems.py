@@ -108,8 +108,7 @@ class Problems:
                 raise too_many(self.count)
         if not self.count:
             raise BadInput("there are no problems to run; name a spec, a sweep or a file of many")
-        if self.count == 1 and isinstance(problem, Spec):
-            problem.refuse_doubtful_stock()
+        self.lone_spec = problem if self.count == 1 and isinstance(problem, Spec) else None
         self.fingerprint = self._digest.hexdigest()
 
     def _note(self, value: Any) -> None:

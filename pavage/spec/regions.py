@@ -34,6 +34,7 @@ _SEPARATOR = re.compile(r" *[,;|\t] *| +")
 _PRINTED_LIST = str.maketrans("", "", '[](){}"')  # what programs and spreadsheets put round names
 _QUOTED = re.compile(r"'([^'\s,]+)'")  # as Python prints a name; a lone prime, as in A', stays
 _SIZE_LINE = re.compile(r" *(\d+)[\s,;x×]+(\d+)")
+_PARTED_BY_A_SIGN = re.compile(r" *\w+ *([&:/-]) *\w+(?: *\1 *\w+)+[ \\]*")
 _DIGITS = re.compile(r"[0-9]+")
 
 
@@ -89,9 +90,21 @@ def _rows(picture: Any, spaced: bool | None, width: int | None) -> Sequence[Sequ
     if is_list(picture) and any(map(is_list, picture)):
         return [_matrix_row(row, spaced, width) for row in picture]
     lines = lines_of(picture)
+    if spaced is None and width is None and (sign := _sign_between_names(lines)):
+        raise BadInput(
+            f"`{sign}` may part the names or be a region itself; part them with spaces, or give "
+            "the `shape` if it is a region"
+        )
     if _are_words(lines, spaced, width):
         return _words(lines, is_settled=bool(spaced or width))
     return character_rows(lines, spaced)
+
+
+def _sign_between_names(lines: list[str]) -> str | None:
+    """One that stands between the names of every row, as `&` does in a table of LaTeX."""
+    rows = [_PARTED_BY_A_SIGN.fullmatch(line) for line in lines]
+    signs = {row and row[1] for row in rows}
+    return signs.pop() if len(signs) == 1 else None
 
 
 def _matrix_row(row: Any, spaced: bool | None, width: int | None) -> Sequence[str]:
