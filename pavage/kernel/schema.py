@@ -6,6 +6,7 @@ coordinate of every tile, are tested together, so that a million of them cost li
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain
 from os import PathLike
@@ -13,6 +14,7 @@ from types import UnionType
 from typing import (
     Any,
     Literal,
+    NamedTuple,
     NotRequired,
     Union,
     get_args,
@@ -24,71 +26,75 @@ from typing import (
 from .errors import Unreadable
 
 
-def conform(value: Any, declared: Any, name: str) -> None:
-    """Raises Unreadable unless the value, which goes by this name, has the declared type."""
-    _conform_all([value], declared, name)
+class _Object(NamedTuple):
+    keys: dict[str, _Allowed]
+    needed: set[str]
 
 
-def _conform_all(values: list[Any], declared: Any, name: str) -> None:
-    if declared is Any:
-        return
-    options = get_args(declared) if get_origin(declared) in (Union, UnionType) else (declared,)
-    types = set(map(type, values))
-    for found in types:
-        alike = values if len(types) == 1 else [value for value in values if type(value) is found]
-        if found is list:
-            _conform_lists(alike, options, name)
-        elif found is dict:
-            _conform_objects(alike, options, name)
-        else:
-            _conform_scalars(alike, options, name)
+@dataclass
+class _Allowed:
+    """A declared type, sorted by the kinds of value that it allows."""
+
+    anything: bool = False
+    scalars: set[type] = field(default_factory=set)
+    literals: list[Any] = field(default_factory=list)
+    items: _Allowed | None = None  # of a list
+    values: _Allowed | None = None  # of an object whose keys are data, such as names of pieces
+    objects: list[_Object] = field(default_factory=list)
 
 
-def _wrong_type(name: str) -> Unreadable:
-    return Unreadable(f"{name}: this field has the wrong type")
-
-
-def _conform_scalars(values: list[Any], options: tuple[Any, ...], name: str) -> None:
-    # The name of a proof's file has become a path: see `saved.with_proof_file`.
-    found = str if isinstance(values[0], PathLike) else type(values[0])
-    if found in options or (found is int and float in options):
-        return
-    literals = (get_args(option) for option in options if get_origin(option) is Literal)
-    allowed = [value for value in chain.from_iterable(literals) if type(value) is found]
-    if not allowed:
-        raise _wrong_type(name)
-    if not set(values) <= set(allowed):
-        raise Unreadable(f"{name}: use one of: {', '.join(map(str, allowed))}")
-
-
-def _conform_lists(values: list[Any], options: tuple[Any, ...], name: str) -> None:
-    for option in options:
-        if get_origin(option) is list:
-            _conform_all(list(chain.from_iterable(values)), get_args(option)[0], name)
-            return
-    raise _wrong_type(name)
+def _object(declared: Any) -> _Object:
+    marked = get_type_hints(declared, include_extras=True)
+    needed = {key for key, kind in marked.items() if get_origin(kind) is not NotRequired}
+    keys = {key: _allowed(kind) for key, kind in get_type_hints(declared).items()}
+    return _Object(keys, needed if declared.__total__ else set())
 
 
 @cache
-def keys_of(declared: Any) -> tuple[dict[str, Any], set[str]]:
-    """The type under each key of a TypedDict, and the keys that it must have."""
-    marked = get_type_hints(declared, include_extras=True)
-    needed = {key for key, kind in marked.items() if get_origin(kind) is not NotRequired}
-    return get_type_hints(declared), needed if declared.__total__ else set()
+def _allowed(declared: Any) -> _Allowed:
+    allowed = _Allowed(anything=declared is Any)
+    for option in get_args(declared) if get_origin(declared) in (Union, UnionType) else [declared]:
+        origin, arguments = get_origin(option), get_args(option)
+        if origin is Literal:
+            allowed.literals += arguments
+        elif origin is list:
+            allowed.items = _allowed(arguments[0])
+        elif origin is dict:
+            allowed.values = _allowed(arguments[1])
+        elif is_typeddict(option):
+            allowed.objects.append(_object(option))
+        else:
+            allowed.scalars |= {float, int} if option is float else {option}
+    return allowed
 
 
-def _conform_objects(values: list[Any], options: tuple[Any, ...], name: str) -> None:
-    for option in options:
-        if get_origin(option) is dict:  # its keys are data, such as the names of pieces
-            inner = list(chain.from_iterable(map(dict.values, values)))
-            _conform_all(inner, get_args(option)[1], name)
-            return
-    declared = [keys_of(option) for option in options if is_typeddict(option)]
-    if not declared:
-        raise _wrong_type(name)
+def conform(value: Any, declared: Any, name: str) -> None:
+    """Raises Unreadable unless the value, which goes by this name, has the declared type."""
+    _conform_all([value], _allowed(declared), name)
+
+
+def _conform_all(values: list[Any], allowed: _Allowed, name: str) -> None:
+    types = set() if allowed.anything else set(map(type, values))
+    for found in types - allowed.scalars:
+        alike: list[Any] = values if len(types) == 1 else [v for v in values if type(v) is found]
+        if found is list and allowed.items:
+            _conform_all(list(chain.from_iterable(alike)), allowed.items, name)
+        elif found is dict and allowed.values:
+            _conform_all(list(chain.from_iterable(map(dict.values, alike))), allowed.values, name)
+        elif found is dict and allowed.objects:
+            _conform_objects(alike, allowed.objects, name)
+        elif literals := [literal for literal in allowed.literals if type(literal) is found]:
+            if not set(alike) <= set(literals):
+                raise Unreadable(f"{name}: use one of: {', '.join(map(str, literals))}")
+        # The name of a proof's file has become a path: see `saved.with_proof_file`.
+        elif not (issubclass(found, PathLike) and str in allowed.scalars):
+            raise Unreadable(f"{name}: this field has the wrong type")
+
+
+def _conform_objects(values: list[Any], objects: list[_Object], name: str) -> None:
     key_sets = set(map(frozenset, values))
     for keys in key_sets:
-        fitting = [types for types, needed in declared if needed <= keys <= types.keys()]
+        fitting = [declared for declared, needed in objects if needed <= keys <= declared.keys()]
         if not fitting:
             found = ", ".join(sorted(map(str, keys))) or "none"
             raise Unreadable(f"{name}: Pavage saves nothing here with the keys: {found}")

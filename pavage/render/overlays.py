@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pavage.arrays import Ints, components
+from pavage.arrays import Ints, components, distinct_values
 from pavage.geometry import Board, Solution, Tiles
 from pavage.models.overlays import CIRCLES, Clues, Marks, Notes, Regions, Remark, overlays_of
 from pavage.spec.cells import column_name
@@ -91,7 +91,7 @@ class Overlays(NamedTuple):
             return {}
         region = np.where(board.free, self.regions, -1)
         part = _parts(region.reshape(board.size))
-        firsts = np.unique(part[region >= 0])
+        firsts = distinct_values(part[region >= 0])
         named = {name for remark in self.remarks for name in remark.regions}
         is_shown = np.bincount(region[firsts], minlength=len(self.region_names)) > 1
         is_shown |= [name in named for name in self.region_names]

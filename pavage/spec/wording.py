@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from math import prod
 from typing import Any
 
@@ -62,6 +63,7 @@ def _lies_like(piece: Piece, mask: Bools) -> bool:
     return piece.forms == marked_orientations(normalised(cells), "", piece.rotate, piece.reflect)
 
 
+@lru_cache  # a batch asks this of every job
 def name_tells_shape(piece: Piece) -> bool:
     """Not so for a piece that is drawn, has marks, or has a name of the user's own."""
     if piece.name in DRAWINGS:
