@@ -3,14 +3,17 @@
 import copy
 import json
 from contextlib import suppress
+from itertools import permutations
 
 import pytest
 
 import pavage
 from pavage import Run, Spec
+from pavage.geometry import Board
 from pavage.kernel.claims import claims_of
 from pavage.kernel.cubes import seal
 from pavage.kernel.errors import Unreadable
+from pavage.kernel.rules import placements, read_problem
 from pavage.search.solve import prove
 
 UPRIGHT = [{"cells": [[1, column], [2, column]]} for column in (1, 2, 3)]
@@ -246,3 +249,43 @@ def test_a_weight_that_cannot_be_printed_is_no_crash():
     certificate = {"kind": "colouring", "weights": [[9 * 10**4299 + 1]], "modulus": 2}
     saved = {"spec": {"shape": "3x3"}, "status": "impossible", "certificate": certificate}
     assert verdicts(saved) == {"impossibility": "failed"}
+
+
+@pytest.mark.parametrize("names", list(permutations(["domino", "Domino", "1x2", "2X1", "red"], 2)))
+@pytest.mark.parametrize("key", ["given", "forbid"])
+def test_the_kernel_and_the_searches_match_a_tile_to_the_same_piece(names, key):
+    kinds = [{"piece": "domino", "name": name} for name in names]
+    for piece in (None, "domino", "DOMINO", "1x2", "2x1", "Red"):
+        spec = Spec({"shape": "2x2", "pieces": kinds, key: [UPRIGHT[0] | {"piece": piece}]})
+        try:
+            searched = Board(spec).placements.keys
+        except pavage.BadInput:
+            with pytest.raises(Unreadable, match="no piece can lie"):
+                placements(read_problem(dict(spec)))
+        else:
+            assert placements(read_problem(dict(spec))).keys.tolist() == searched.tolist()
+
+
+def test_a_piece_named_1x2_is_not_the_domino():
+    kinds = [{"piece": "domino", "name": "red", "count": 2}, {"piece": "domino", "name": "1x2"}]
+    result = pavage.prove({"shape": "2x2", "pieces": kinds, "given": [UPRIGHT[0]]})
+    assert result.status == "solved" and pavage.verify(result)
+
+
+def test_a_tile_that_is_no_placement_proves_nothing():
+    """This domino lies across the seam, so it must say that it wraps."""
+    spec = {"shape": "2x4", "topology": "cylinder", "given": [{"cells": [[1, 1], [1, 4]]}]}
+    with pytest.raises(pavage.BadInput, match="no piece can lie"):
+        pavage.verify({"spec": spec, "status": "impossible", "count": "0"})
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        {"spec": {"shape": "1x2", "regions": [["A", "A "]], "confined": True}, "count": "0"},
+        {"spec": {"shape": "2x2xn", "tatami": True}, "offset": 0, "terms": ["1", "2"]},
+    ],
+)
+def test_the_kernel_alone_refuses_what_the_ordinary_reader_would_not_save(saved):
+    with pytest.raises(Unreadable):
+        claims_of(saved | {"status": "partial" if "terms" in saved else "impossible"})

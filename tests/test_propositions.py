@@ -131,10 +131,13 @@ def test_a_changed_copy_is_noticed(unique):
     (unique / "r.proof.cnf").write_text(other)
     assert pavage.verify(unique / "r.json").unvouched == {"r.proof.cnf"}
     readme = (referee / "README.md").read_text()
-    for edit in (("board is 2×3", "board is 8×8"), ("value is 3", "value is -3"), ("Proved", "So")):
+    edits = [("board is 2×3", "board is 8×8"), ("value is 3", "value is -3"), ("Proved", "So")]
+    for edit in [*edits, ("\nLabels,", "\n  There are 7 solutions.\nLabels,")]:
         (referee / "README.md").write_text(readme.replace(*edit))
         for full in (False, True):
             assert pavage.verify(referee, full=full).unvouched == {"README.md"}
+    (referee / "kernel" / "propositions.py").unlink()
+    assert pavage.verify(referee).unvouched == {"README.md"}
     for name in ("1.cnf", "2.cnf", "1.drat"):
         shutil.copytree(referee, copy := unique / name)
         (copy / "cnf" / name).write_text(other)
@@ -157,8 +160,18 @@ def test_a_study_holds_no_stray_formula_or_results(tmp_path):
     assert pavage.verify(tmp_path).unvouched == {"1.cnf", "results.json"}
 
 
-def test_a_split_with_no_answer_is_not_verified(tmp_path):
+def test_a_refused_run_carries_no_sentence(tmp_path):
+    pavage.compare("mutilated-chessboard", tmp_path, backends="auto,expand")
+    file, refusal = tmp_path / "results.jsonl", '"status": "unsupported"'
+    file.write_text(file.read_text().replace(refusal, f'{refusal}, "theorem": "It has a tiling."'))
+    assert pavage.verify(tmp_path).unvouched == {"theorem"}
+
+
+def test_a_split_states_its_total_and_needs_an_answer(tmp_path):
     shutil.copytree(RELEASED / "format-2" / "split-count", tmp_path, dirs_exist_ok=True)
+    assert "The number of all solutions is 36." in stated(tmp_path)[1]
+    (tmp_path / "results.json").write_text("anything")
+    assert pavage.verify(tmp_path).unvouched == {"results.json"}
     saved = json.loads((tmp_path / "results.jsonl").read_text())
     bare = {"spec": saved["spec"], "status": "error", "cubes": saved["cubes"]}
     (tmp_path / "results.jsonl").write_text(json.dumps(bare))

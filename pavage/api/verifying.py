@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pavage.errors import BadInput, under
-from pavage.kernel.bundles import is_bundle, results_of, verify_bundle
+from pavage.kernel.bundles import is_bundle, verify_bundle
 from pavage.kernel.claims import Claim, Findings, findings_of
-from pavage.kernel.copies import clause_proofs_in, is_copy
+from pavage.kernel.copies import SUFFIXES, is_copy
 from pavage.kernel.errors import Unreadable
 from pavage.kernel.fields import NOT_RUN, fields_of
 from pavage.kernel.report import Verification, results_in, verify_folder, verify_text
+from pavage.kernel.saved import with_proof_file
 from pavage.processes import call
 from pavage.results import Result
 from pavage.results.checking import keep_compiling_off_the_clock
@@ -28,7 +29,6 @@ Subject = Result | Mapping[str, Any] | PathLike
 
 _RESPELT = "A spec was not in its saved form, so Pavage's own reader first put it into that form."
 _OTHER_THEOREM = "these are not the words for what the families prove; run `classify` again"
-_COPIES = (".cnf", ".drat")
 
 
 class Text(NamedTuple):
@@ -86,21 +86,14 @@ class _Reader:
         return findings
 
 
-def _copies_beside(source: Text | Path) -> Iterator[tuple[Path, Any]]:
-    """The files that were saved for outside checkers, each with its result, if it has one."""
-    if isinstance(source, Path):
-        source = results_of(source) if is_bundle(source) else source
-        if files := [file for file in (source / "proofs").glob("*") if file.suffix in _COPIES]:
-            unclaimed = {(file.stem, file.suffix): file for file in files}
-            for _, saved in clause_proofs_in(source):
-                for suffix in _COPIES:
-                    if file := unclaimed.pop((str(saved.get("job")), suffix), None):
-                        yield file, saved
-            yield from ((file, None) for file in unclaimed.values())
-    elif (path := source.folder / Path(source.name).name).is_file():
-        for file in (path.with_suffix(f".proof{suffix}") for suffix in _COPIES):
-            if file.is_file():
-                yield file, next(results_in(source.name, source.text))[1]
+def _false_copies_beside(source: Text) -> Iterator[str]:
+    """The files for outside checkers that are named after a result's file, and are not its own."""
+    path = source.folder / Path(source.name).name
+    for suffix in SUFFIXES if path.is_file() else ():
+        if (file := path.with_suffix(f".proof{suffix}")).is_file():
+            _, saved = next(results_in(source.name, source.text))
+            if not is_copy(file, suffix, with_proof_file(saved, source.folder)):
+                yield file.name
 
 
 def verified(source: Text | Path, full: bool = False) -> Verification:
@@ -109,13 +102,11 @@ def verified(source: Text | Path, full: bool = False) -> Verification:
     try:
         if isinstance(source, Text):
             verification = verify_text(source.name, source.text, source.folder, read, full)
+            verification.unvouched.update(_false_copies_beside(source))
         elif is_bundle(source):
             verification = verify_bundle(source, read, full)
         else:
             verification = verify_folder(source, read, full)
-        for file, saved in _copies_beside(source):
-            if not is_copy(file, file.suffix, saved):
-                verification.unvouched.add(file.name)
     except Unreadable as error:
         raise BadInput(str(error)) from None
     except OSError as error:

@@ -188,6 +188,8 @@ class Tiles:
         )
         if any(each.name == tile.piece for each in pieces):  # `A` and `a` may be two pieces
             found = [index for index in found if names[index] == tile.piece]
+        elif not tile.piece and "domino" in names.values():
+            found = [index for index in found if names[index] == "domino"]
         elif tile.piece or "domino" in map(word, names.values()):
             found = [index for index in found if word(names[index]) == wanted_name]
         if tile.offsets:

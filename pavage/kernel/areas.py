@@ -110,6 +110,7 @@ def _read_regions(saved: Any, size: Size) -> tuple[list[str], Ints]:
     shapes = {(len(layer), len(row)) for layer in layers for row in layer}
     expect(all(layers) and shapes == {size[:2]}, "a region's name for each cell")
     expect(all(type(name) is str and name for row in rows for name in row), "names in quotes")
+    expect(all(name == name.strip() for row in rows for name in row), "no space round a name")
     names = sorted({name for row in rows for name in row} - {"."}, key=_name_order)
     expect(all(a < b for a, b in pairwise(map(_name_order, names))), "one spelling of each number")
     place = {name: at for at, name in enumerate(names)}

@@ -40,15 +40,20 @@ def _false_copies(folder: Path, results: Path) -> list[Path]:
     return sorted(doubtful)
 
 
-def _quotes_the_statement(readme: Path, verification: Verification) -> bool:
-    """Whether its one quotation of the check starts with the usual, shortened, propositions."""
+def _readme_agrees(folder: Path, verification: Verification) -> bool:
+    """Whether it quotes the usual, shortened, propositions, and adds none."""
+    page = (folder / "README.md").read_text("utf-8", "replace")
+    if "Proved" not in page and not (folder / "kernel" / "propositions.py").exists():
+        return True  # Pavage 0.2.0 stated none
     if verification.full:
         first = [(where, said.shortened()) for where, said in verification.propositions[:STATED]]
         verification = replace(verification, propositions=first)
-    inside = str(readme.parent / "results")  # the page names files from the bundle's own folder
+    inside = str(folder / "results")  # the page names files from the bundle's own folder
     lines = (line.replace(inside, "results", 1) for line in verification.statement())
-    quotations = readme.read_text("utf-8", "replace").split("```text\n")[1:]
-    return len(quotations) == 1 and quotations[0].startswith("".join(f"{line}\n" for line in lines))
+    statement = "```text\n" + "".join(f"{line}\n" for line in lines)
+    before, found, after = page.partition(statement)
+    adds_more = after.startswith(" ") or "Proved" in before + after or "```text" in before + after
+    return bool(found) and not adds_more
 
 
 def verify_path(path: Path, read: Reader = findings_of, full: bool = False) -> Verification:
@@ -69,12 +74,9 @@ def verify_bundle(folder: Path, read: Reader = findings_of, full: bool = False) 
     for path in _false_copies(folder, results):
         failure = "this is not the formula or the proof of the result with its number"
         verification.add_objection(str(path), Claim("copy", "failed", failure))
-    if (readme := folder / "README.md").is_file():
-        is_from_0_2 = not (
-            folder / "kernel" / "propositions.py"
-        ).exists()  # its page states nothing
-        agrees = is_from_0_2 or _quotes_the_statement(readme, verification)
-        (verification.labels if agrees else verification.unvouched).add(readme.name)
+    if (folder / "README.md").is_file():
+        agrees = _readme_agrees(folder, verification)
+        (verification.labels if agrees else verification.unvouched).add("README.md")
     verification.labels.update(f"cnf/*{LEGEND}" for _ in folder.glob(f"cnf/*{LEGEND}"))
     return verification
 

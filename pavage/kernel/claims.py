@@ -121,7 +121,8 @@ def findings_of(saved: Any, work: float = WORK) -> Findings:
     status, said = fields["status"], fields.keys() & CLAIMED.keys()
     if status in NOT_RUN:  # its spec may be the trouble, so it is not read
         answer = Claim("status", "failed", f"it is `{status}`, but holds an answer")
-        return Findings(fields, [answer] if said else [], [])
+        own_words = [name for name in fields if name not in FIELDS or name in ("theorem", "steps")]
+        return Findings(fields, [answer] if said else [], own_words)
     conform_spec(fields["spec"])
     if said & _OF_A_SEQUENCE:
         claims = _sequence_claims(fields, said, work)

@@ -71,3 +71,12 @@ def clause_proofs_in(folder: Path) -> Iterator[tuple[int, dict[str, Any]]]:
             with suppress(ValueError, RecursionError):  # the check reports a damaged line
                 if '"certificate"' in line and has_clause_proof(saved := parsed(line)):
                     yield number, saved
+
+
+def false_copies_in_study(folder: Path) -> set[Path]:
+    """The formulas and DRAT proofs under `proofs/` that are not those of the job in their name."""
+    doubtful = {file for file in (folder / "proofs").glob("*") if file.suffix in (".cnf", ".drat")}
+    for _, saved in clause_proofs_in(folder) if doubtful else ():
+        own = {folder / "proofs" / f"{saved.get('job')}{suffix}" for suffix in SUFFIXES} & doubtful
+        doubtful -= {file for file in own if is_copy(file, file.suffix, saved)}
+    return doubtful

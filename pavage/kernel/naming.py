@@ -23,8 +23,7 @@ from .schema import conform
 
 
 def _loosely(name: str) -> str:
-    name = re.sub(r"[\s_-]+", "_", name.strip().casefold())
-    return "domino" if name in ("1x2", "2x1") else name
+    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
 class NamedTiles:
@@ -62,12 +61,6 @@ class NamedTiles:
     ) -> list[int]:
         near, seams = self.near, listed(tile.get("wraps", []))
         expect(all(seam in SEAMS for seam in seams), "the names of seams")
-        names = {way: self.pieces[near.grid.piece_of[near.form[way]]].name for way in ways}
-        if "piece" in tile or "domino" in map(_loosely, names.values()):
-            name = str(tile.get("piece", "domino"))
-            spelt = str if any(piece.name == name for piece in self.pieces) else _loosely
-            ways = [way for way in ways if spelt(names[way]) == spelt(name)]
-        ways = [way for way in ways if near.wraps[way, :2].tolist() == [s in seams for s in SEAMS]]
         if "marks" in tile:
             expect(
                 isinstance(tile["marks"], str) and len(tile["marks"]) == len(cells),
@@ -75,6 +68,8 @@ class NamedTiles:
             )
             shown = set(zip(cells, map(ord, tile["marks"]), strict=True))
             ways = [w for w in ways if shown <= set(zip(near.cells[w], near.marks[w], strict=True))]
+        ways = self._of_the_piece(tile.get("piece"), ways)
+        ways = [way for way in ways if near.wraps[way, :2].tolist() == [s in seams for s in SEAMS]]
         if "offsets" in tile:
             offsets = table_of(tile["offsets"], 2) - 1
             expect(offsets.shape == (len(cells), len(near.grid.size)), "an offset for each cell")
@@ -84,6 +79,18 @@ class NamedTiles:
         # On a twisted board one cell wide, only the order of the cells tells two dominoes apart.
         in_order = [way for way in ways if near.cells[way, :2].tolist() == cells]
         return in_order if len(cells) == 2 and in_order else ways
+
+    def _of_the_piece(self, written: str | None, ways: list[int]) -> list[int]:
+        """A tile that names no piece is the domino if that can lie there, and else any piece."""
+        grid = self.near.grid
+        names = {way: self.pieces[grid.piece_of[self.near.form[way]]].name for way in ways}
+        if not written and "domino" not in map(_loosely, names.values()):
+            return ways
+        name = written or "domino"
+        if name in ([piece.name for piece in self.pieces] if written else names.values()):
+            return [way for way in ways if names[way] == name]
+        name = "domino" if _loosely(name) in ("1x2", "2x1") else _loosely(name)
+        return [way for way in ways if _loosely(names[way]) == name]
 
     def _lies_as(self, way: int, cells: list[int], offsets: Ints) -> bool:
         """Whether the offsets are this placement's, seen from any copy of the board."""
@@ -99,6 +106,16 @@ class NamedTiles:
         require(known.all(), "a tile is not one of the board's placements")
         found = tiles.find(self.keys)
         return self.name_of[found >= 0], found[found >= 0]
+
+
+def tiles_of_spec(problem: Problem, written: Any) -> NamedTiles:
+    """Each must be a way to lay some piece, unless it has a hole among its cells."""
+    named = NamedTiles(problem, listed(written))
+    for cells, ways in zip(named.cells, named.ways, strict=True):
+        if not ways and problem.free[cells].all():
+            points = list(map(problem.grid.point, cells))
+            raise Unreadable(f"no piece can lie on {points} as the spec's tile says")
+    return named
 
 
 def _unwrapped(problem: Problem, piece: int, written: list[Any]) -> Ints:

@@ -182,6 +182,8 @@ def proposition_of(findings: Findings) -> Proposition:
         proved = list((_of_a_theorem if is_theorem else _of_a_sequence)(saved, checked))
     else:
         problem = problem_in_words(read := read_problem(saved["spec"]))
+        if {"addition", "count"} <= set(checked) and "total" in saved:  # a count in cubes
+            checked.append("total")
         if "tiling" not in checked:  # then nothing is known about the saved tiles
             saved = {name: value for name, value in saved.items() if name != "tiles"}
         proved = [_OF_A_BOARD[name](saved, read) for name in checked if name in _OF_A_BOARD]

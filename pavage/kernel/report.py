@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .claims import Claim, Findings, Reader, Verdict, findings_of
+from .copies import false_copies_in_study
 from .errors import Unreadable
 from .fields import LABELS, fields_of
 from .folders import Folder
@@ -146,6 +147,9 @@ def verify_text(
 def verify_folder(path: Path, read: Reader = findings_of, full: bool = False) -> Verification:
     """Its results.jsonl may be larger than memory."""
     verification, file = Verification(full), path / "results.jsonl"
+    verification.labels.update(name for name in _REPORTS if (path / name).exists())
+    verification.unvouched.update(name for name in _OF_A_BUNDLE if (path / name).exists())
+    verification.unvouched.update(copy.name for copy in false_copies_in_study(path))
     try:
         folder = Folder(path) if (path / "study.json").exists() else None
         if folder and folder.study.get("command") == "split":
@@ -173,8 +177,6 @@ def verify_folder(path: Path, read: Reader = findings_of, full: bool = False) ->
     else:
         objections = list(folder.last_objections())
         verification.missing = max(folder.missing - damaged, 0)
-    verification.labels.update(name for name in _REPORTS if (path / name).exists())
-    verification.unvouched.update(name for name in _OF_A_BUNDLE if (path / name).exists())
     for claim in objections:
         verification.add_objection(str(path), claim)
     return verification
@@ -192,5 +194,6 @@ def _add_job(
     is_refusal = not findings.claims and saved["status"] == "unsupported"
     if is_refusal and folder and folder.may_refuse(saved):
         into.refused += 1
+        into.unvouched.update(findings.unvouched)
     else:
         into.add(where, findings)

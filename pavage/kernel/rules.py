@@ -14,7 +14,7 @@ import numpy as np
 
 from .errors import Unreadable
 from .grid import Tiles, distinct
-from .naming import NamedTiles
+from .naming import tiles_of_spec
 from .problem import Problem
 from .saved import Bools, Ints, expect, listed
 from .statement import BEYOND, Check, Entries, Statement, Sum, each_row, sum_of
@@ -27,7 +27,7 @@ def _from(file: str, function: str) -> Callable[..., Any]:
 
 def given(problem: Problem, tiles: Tiles, written: Any) -> Bools:
     """A tile that touches a given tile is that tile. `cover` sees that its cells are covered."""
-    named = problem.kept("given", lambda: NamedTiles(problem, listed(written)))
+    named = problem.kept("given", lambda: tiles_of_spec(problem, written))
     expect(problem.free[named.mentioned[:-1]].all(), "given tiles on free cells")
     givens_on = np.zeros(problem.grid.cells + 1, np.int32)
     np.add.at(givens_on, [cell for cells in named.cells for cell in cells], 1)
@@ -36,7 +36,7 @@ def given(problem: Problem, tiles: Tiles, written: Any) -> Bools:
 
 
 def forbid(problem: Problem, tiles: Tiles, written: Any) -> Bools:
-    named = problem.kept("forbid", lambda: NamedTiles(problem, listed(written)))
+    named = problem.kept("forbid", lambda: tiles_of_spec(problem, written))
     return np.asarray(np.bincount(named.among(tiles)[1], minlength=len(tiles)) == 0)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from .areas import Pairs, by_cell, joined, piece_named, under
 from .errors import Unreadable, Unverified
-from .naming import NamedTiles
+from .naming import tiles_of_spec
 from .problem import Problem
 from .saved import Ints, bounds, cell_of, cells_of, expect, keyed, listed, whole
 from .statement import Check, Counting, Entries, Statement, Sum, less_constant, merged
@@ -56,7 +56,7 @@ class _Terms:
             if sort not in ("tile", "number", "boolean"):  # an entry for each of its cells
                 self.tables[sort] = table = table.repeat(table[1].astype(np.intp), axis=1)
                 table[1] = cells_of(points[sort], problem.size)
-        self.tiles = NamedTiles(problem, self._tiles) if self._tiles else None
+        self.tiles = tiles_of_spec(problem, self._tiles) if self._tiles else None
 
     def _subject(self, term: dict[str, Any]) -> tuple[Any, int]:
         """A term's sort, and the index of what it speaks of; for covered cells, how many."""

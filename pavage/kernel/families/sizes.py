@@ -91,6 +91,7 @@ class Boards:
             Sides(int(side), 0) if side.isdigit() else Sides(*[int(side[:-1] or 1)] * 2)
             for side in shape.split("x")
         )
+        expect("tatami" not in spec or len(self.every) == 2, "tatami on a flat board")
         self.sample = self.problem((1,) * len(self.every))
         limits = {(piece.low, piece.high) for piece in self.sample.pieces}
         expect(limits == {(0, None)}, "any number of each piece")
