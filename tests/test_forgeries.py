@@ -289,3 +289,10 @@ def test_a_tile_that_is_no_placement_proves_nothing():
 def test_the_kernel_alone_refuses_what_the_ordinary_reader_would_not_save(saved):
     with pytest.raises(Unreadable):
         claims_of(saved | {"status": "partial" if "terms" in saved else "impossible"})
+
+
+@pytest.mark.parametrize("kind", [None, "frontier", "duals", "drat", "tree"])
+def test_a_term_whose_tile_is_no_placement_is_bad_input(kind):
+    spec = {"shape": "4x4", "constraints": [{"terms": [{"tile": [[1, 1], [3, 3]]}], "min": 1}]}
+    with pytest.raises(pavage.BadInput, match="no piece can lie"):
+        pavage.prove(spec, certificate=kind)

@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection
 from typing import Literal, NoReturn
 
 from pavage.errors import BadInput, CheckFailed, SolverFailed, disk_full
+from pavage.kernel.errors import Unreadable
 
 # The first three reach whoever started the job. The watchdog keeps the others to itself.
 Kind = Literal["progress", "done", "error", "status", "compiling", "inherited", "workers"]
@@ -99,6 +100,8 @@ def portable(error: Exception) -> Exception:
     """An error as one of the kinds that callers expect."""
     if isinstance(error, BadInput | CheckFailed | SolverFailed | LimitReached):
         return error
+    if isinstance(error, Unreadable):  # the kernel met a fault in the spec before any method did
+        return BadInput(str(error))
     if isinstance(error, MemoryError):
         return LimitReached("out of memory")
     if reason := disk_full(error):
