@@ -18,7 +18,7 @@ from pavage.cli.common import force_option, json_option
 @click.option("--full", is_flag=True, help="State what was proved of every result, uncut.")
 @json_option
 def verify_command(path: str, full: bool, as_json: bool) -> int:
-    """Recheck a result file or a study's folder, with no solver."""
+    """Recheck a result file, a study's folder or a bundle, trusting no solver."""
     verification = verify(path, full=full)
     print(json.dumps(verification.to_dict()) if as_json else text_of(verification))
     return EXIT_STATUS[verification.status]
