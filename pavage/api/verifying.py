@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -86,14 +86,18 @@ class _Reader:
         return findings
 
 
-def _false_copies_beside(source: Text) -> Iterator[str]:
+def _false_copies_beside(source: Text) -> list[str]:
     """The files for outside checkers that are named after a result's file, and are not its own."""
     path = source.folder / Path(source.name).name
-    for suffix in SUFFIXES if path.is_file() else ():
-        if (file := path.with_suffix(f".proof{suffix}")).is_file():
-            _, saved = next(results_in(source.name, source.text))
-            if not is_copy(file, suffix, with_proof_file(saved, source.folder)):
-                yield file.name
+    if not path.is_file():
+        return []
+    files = {suffix: path.with_suffix(f".proof{suffix}") for suffix in SUFFIXES}
+    found = {suffix: file for suffix, file in files.items() if file.is_file()}
+    if not found:
+        return []
+    _, saved = next(results_in(source.name, source.text))
+    saved = with_proof_file(saved, source.folder)
+    return [file.name for suffix, file in found.items() if not is_copy(file, suffix, saved)]
 
 
 def verified(source: Text | Path, full: bool = False) -> Verification:

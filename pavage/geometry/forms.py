@@ -30,6 +30,7 @@ class Forms:
         self.mark_texts = [marks for piece in pieces for _, marks in piece.forms]
         self.piece = np.array([i for i, piece in enumerate(pieces) for _ in piece.forms])
         self.offsets, self.has_cell = _padded([list(form) for form in self.outlines], dimensions)
+        self.area: Ints = self.has_cell.sum(axis=1)
         self.marks = np.full(self.has_cell.shape, BLANK, np.int32)  # as code points
         for form, marks in enumerate(self.mark_texts):
             self.marks[form, : len(marks)] = list(map(ord, marks))

@@ -11,7 +11,7 @@ _ONWARDS = ("down", "to the right")
 
 def name_of(symmetry: Symmetry) -> str:
     motion, spec = symmetry.motion, symmetry.board.spec
-    name = motion_name([(a + 1) * sign for a, sign in zip(motion.axes, motion.signs, strict=True)])
+    name = motion_name(motion.signed_axes)
     slides = []
     for axis in spec.surface.glued:
         if steps := motion.shifts[axis] - (spec.size[axis] - 1) * (motion.signs[axis] < 0):

@@ -38,6 +38,11 @@ class Motion(NamedTuple):
     signs: tuple[int, ...]
     shifts: tuple[int, ...]
 
+    @property
+    def signed_axes(self) -> list[int]:
+        """As a result saves them: from 1, and below 0 where an axis is reversed."""
+        return [sign * (axis + 1) for axis, sign in zip(self.axes, self.signs, strict=True)]
+
 
 def _spans(board: Board) -> list[tuple[int, int]]:
     """The first and last slab on each axis, without blank margins."""

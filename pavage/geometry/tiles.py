@@ -66,13 +66,13 @@ class Tiles:
         """(tile, cell) for each cell of each tile. One huge piece would pad `cells` for all."""
         forms, unrolled = self.board.forms, self.board.unrolled
         steps = forms.offsets[forms.has_cell] @ np.array(unrolled.strides, np.int32)
-        tile, at = runs(starts_of(forms.has_cell.sum(axis=1)), self.form)
+        tile, at = runs(starts_of(forms.area), self.form)
         return tile, unrolled.cell[self.origin[tile] + steps[at]]
 
     @property
     def areas(self) -> Ints:
         """How many cells each tile has."""
-        return np.asarray(self.board.forms.has_cell.sum(axis=1)[self.form])
+        return np.asarray(self.board.forms.area[self.form])
 
     def overlap(self, area: Bools) -> Ints:
         """How many of each tile's cells are in an area, which has a flag for each cell."""

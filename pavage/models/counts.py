@@ -170,7 +170,7 @@ def counts_of(model: Model, count: Count, areas: Areas) -> Sums:
     tiles = model.placements
     counted = np.flatnonzero(counted_forms(model.board, str(count.which))[tiles.form])
     area, tile, shared = areas.meeting(tiles[counted])
-    whole = shared == model.board.forms.has_cell.sum(axis=1)[tiles.form[counted[tile]]]
+    whole = shared == model.board.forms.area[tiles.form[counted[tile]]]
     return Sums.of(areas.number, area[whole], counted[tile[whole]])
 
 

@@ -72,9 +72,10 @@ def draw_pieces(scene: Scene, board: Board, corner: Corner, size: float) -> floa
     shows_letters = board.spec.given and len(pieces) > 1
     names = lettered_names(board) if shows_letters else [piece.name for piece in pieces]
     for piece, name in zip(pieces, names, strict=True):
-        rows, columns = _flat(piece).shape
+        places = _flat(piece)
+        rows, columns = places.shape
         cell = size * min(_MARKED_CELL if piece.marks else _CELL, _LONGEST / max(rows, columns))
-        in_layers = bool((_flat(piece) == _GAP).any())
+        in_layers = bool((places == _GAP).any())
         texts = [name, *textwrap.wrap(turning_words(piece), _NOTE_LETTERS)]
         texts += ["layer by layer"] * in_layers
         width = max(columns * cell, LETTER_WIDTH * size * max(map(len, texts)))

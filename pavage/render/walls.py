@@ -69,7 +69,7 @@ def forbidden_tiles(board: Board) -> Tiles | None:
 
 def domino_links(tiles: Tiles) -> Ints:
     """The link of each tile that has just two cells."""
-    return tiles[(tiles.board.forms.has_cell.sum(axis=1) == 2)[tiles.form]].each_link()
+    return tiles[tiles.areas == 2].each_link()
 
 
 def runs(mask: Bools) -> tuple[Ints, Ints, Ints]:

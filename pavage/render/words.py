@@ -36,9 +36,10 @@ def _board_words(spec: Spec) -> list[str]:
         words = [f"{'×'.join(map(str, spec.size))} {noun}", counted(spec.area, "cell")]
     if _is_aztec(spec):
         words.append("Aztec diamond")
-    if 0 < _holes(spec) <= _NAMED_HOLES:
-        return [*words, f"{counted(_holes(spec), 'hole')} at {' '.join(map(str, spec['holes']))}"]
-    return words + [counted(_holes(spec), "hole")] * (_holes(spec) > 0)
+    if holes := _holes(spec):
+        where = f" at {' '.join(map(str, spec['holes']))}" if holes <= _NAMED_HOLES else ""
+        words.append(counted(holes, "hole") + where)
+    return words
 
 
 def _is_aztec(spec: Spec) -> bool:

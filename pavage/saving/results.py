@@ -143,7 +143,8 @@ def write_result(
             large = stack.enter_context(Draft(draft.path.with_suffix(LARGE)))
             large.write(chunks_of(file))  # before anything is replaced, in case the disk is full
             text = result.to_json(large.path.name)
-        draft.write((text or result.to_json(), "\n"))
+        text = text or result.to_json()
+        draft.write((text, "\n"))
         with placing:
             kept = _settle(draft, is_finished(result), force)
             if kept and kept.new_path and file:
@@ -153,13 +154,12 @@ def write_result(
                 return kept, []
             if large:
                 large.place()
-            return None, [*_write_copies(result, draft.path), *([large.path] if large else [])]
+            copies = _write_copies(text, draft.path) if has_clause_proof(vars(result)) else ()
+            return None, [*copies, *([large.path] if large else [])]
 
 
-def _write_copies(result: Result, path: Path) -> Iterator[Path]:
-    if not has_clause_proof(vars(result)):
-        return
-    for suffix, content in copies_of(json.loads(result.to_json(LARGE))).items():
+def _write_copies(text: str, path: Path) -> Iterator[Path]:
+    for suffix, content in copies_of(json.loads(text)).items():
         write_file(copy := path.with_suffix(f".proof{suffix}"), content)
         yield copy
 

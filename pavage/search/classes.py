@@ -81,8 +81,7 @@ def add_classes(result: Result, group: list[Symmetry], fixed: list[int], write: 
     result.total, result.count = write(fixed[0]), write(classes)
     result.fixed = []
     for symmetry, kept in zip(group, fixed, strict=True):
-        old_axes, signs, _ = symmetry.motion
-        axes = [sign * (axis + 1) for axis, sign in zip(old_axes, signs, strict=True)]
+        axes = symmetry.motion.signed_axes
         result.fixed.append(Fixed(symmetry=name_of(symmetry), axes=axes, count=write(kept)))
 
 

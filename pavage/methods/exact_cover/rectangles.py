@@ -65,7 +65,7 @@ class Skyline(Backend):
             return refusal
         if spec.objective or spec.area < spec.free.size:
             return "does not cover objectives, or boards with holes"
-        if (forms.extent.prod(axis=1) != forms.has_cell.sum(axis=1)).any():
+        if (forms.extent.prod(axis=1) != forms.area).any():
             return "needs every piece to be a rectangle"
         if spec.cover == "all" and any(piece.low != piece.high for piece in spec.pieces):
             return "needs an exact count for every piece"

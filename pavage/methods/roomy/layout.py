@@ -42,7 +42,7 @@ class Layout:
         self.forms = forms
         self.size = free.shape
         self.wraps = wraps
-        self.area: Ints = forms.has_cell.sum(axis=1)
+        self.area = forms.area
         self.fitting: Bools = np.asarray((forms.extent <= self.size).all(axis=1))
         margin = forms.extent[self.fitting].max(axis=0, initial=1).tolist()
         cell_at = np.arange(free.size, dtype=np.int32).reshape(self.size)

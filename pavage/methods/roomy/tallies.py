@@ -43,7 +43,7 @@ def _sum_of(board: Board, entry: Constraint | Quota) -> Sum:
     if isinstance(entry, Constraint):
         tiles, weights = board.weighted_tiles(entry.terms, "constraints")
         return Sum(np.zeros(len(forms), np.int64), tiles.keys, weights, low, high)
-    unit, which, areas = entry.counted.unit, str(entry.counted.which), forms.has_cell.sum(axis=1)
+    unit, which, areas = entry.counted.unit, str(entry.counted.which), forms.area
     if unit == "tiles":
         return Sum(counted_forms(board, which).astype(np.int64), none, none, low, high)
     if which == "empty":
@@ -81,7 +81,7 @@ class Tallies:
     def favourites(self) -> Bools:
         """The forms that would come nearest to all the bounds, if one filled the whole board."""
         forms, cells = self.board.forms, self.board.spec.area
-        copies = cells / forms.has_cell.sum(axis=1)
+        copies = cells / forms.area
         weights = [forms.piece == piece for piece in range(self.pieces)]
         for each in self.sums:
             named = np.bincount(each.keys % len(forms), each.by_key, len(forms))
@@ -92,7 +92,7 @@ class Tallies:
 
     def appeal(self, tiles: Tiles) -> Floats:
         """For each tile, from -1 to 1: how much it does for the totals that are furthest out."""
-        lack, areas = self.lack, self.board.forms.has_cell.sum(axis=1)[tiles.form]
+        lack, areas = self.lack, self.board.forms.area[tiles.form]
         found = (lack[tiles.piece] * areas).astype(float)
         for each, lacking in zip(self.sums, lack[self.pieces :], strict=True):
             weights = each.weights(tiles)
