@@ -10,8 +10,8 @@ from typing import Any
 
 from pavage import Run, Spec, load
 from pavage.geometry import Board
-from pavage.search.setting.puzzles import Setter
-from pavage.search.solve import solve
+from pavage.questions.generate.puzzles import Setter
+from pavage.questions.solve import solve
 
 SIDE = 10
 CELLS = list(product(range(SIDE), repeat=2))

@@ -16,12 +16,12 @@ from itertools import combinations, count, product
 import numpy as np
 
 from pavage.arrays import Ints
+from pavage.backends.base import Problem, Run
+from pavage.backends.methods.holes_paper.elimination import augmented_matrix, paper_order, reduce
+from pavage.backends.methods.holes_paper.gauss import FreeVariables
 from pavage.geometry import Solution, Tiles
-from pavage.methods.holes_paper.elimination import augmented_matrix, paper_order, reduce
-from pavage.methods.holes_paper.gauss import FreeVariables
 from pavage.render.terminal import board_text
 from pavage.results.checking import check
-from pavage.solvers.base import Problem, Run
 from pavage.spec import Spec
 
 Cells = frozenset[tuple[int, int]]  # (row, column), from 1

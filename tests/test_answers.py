@@ -8,7 +8,7 @@ import pytest
 
 import pavage
 from pavage.encoders.answers import read_answer
-from pavage.search.registry import find_backend
+from pavage.scheduling.registry import find_backend
 
 TERMS = [
     {"tile": [[row, column], [row, column + 1]], "weight": 1 + (5 * row + 7 * column) % 9}

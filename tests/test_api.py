@@ -7,7 +7,7 @@ import pytest
 import pavage
 from bad_backends import Crashing, Pessimist, Sloppy
 from brute import Brute
-from pavage.search.registry import registered
+from pavage.scheduling.registry import registered
 
 
 @pytest.mark.parametrize("backend", ["pysat", "highs", "pulp", "auto"])

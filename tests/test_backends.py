@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import pavage
 from brute import Brute, all_tilings, as_cells
-from pavage.solvers.pysat import SOLVERS
+from pavage.backends.solvers.pysat import SOLVERS
 from strategies import problems
 
 GENERAL = ["pysat", "highs", "pulp", "auto"]

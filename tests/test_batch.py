@@ -14,7 +14,7 @@ import pytest
 
 import pavage
 from conftest import PAVAGE
-from pavage.search.registry import find_backend, registered
+from pavage.scheduling.registry import find_backend, registered
 
 LONG = "shape: 8x8\nsweep:\n  holes: {random: 4, samples: 1500, seed: 1}\n"
 

@@ -9,8 +9,8 @@ from brute import Brute, all_tilings
 from pavage import CheckFailed, Run, Spec
 from pavage.geometry import Board
 from pavage.kernel.claims import claims_of
+from pavage.questions.solve import prove
 from pavage.results.checking import check_certificate
-from pavage.search.solve import prove
 from strategies import problems
 
 L_AND_SQUARE = [{"piece": "L-tetromino", "count": 15}, {"piece": "2x2", "count": 1}]

@@ -18,8 +18,8 @@ from pavage.kernel.errors import Unreadable
 from pavage.kernel.fields import conform_spec
 from pavage.kernel.recount import count_solutions
 from pavage.kernel.rules import read_problem
-from pavage.search.count import count
-from pavage.search.solve import prove
+from pavage.questions.count.counting import count
+from pavage.questions.solve import prove
 from random_rules import random_problem
 
 WORK = 1e6

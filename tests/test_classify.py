@@ -11,10 +11,10 @@ import pytest
 
 import pavage
 from conftest import ROOT, program
-from pavage.families.search import Effort
-from pavage.runner.limits import close_workers
-from pavage.solvers.base import Problem, Run
-from pavage.solvers.pysat import PySat
+from pavage.backends.base import Problem, Run
+from pavage.backends.solvers.pysat import PySat
+from pavage.questions.classify.search import Effort
+from pavage.scheduling.limits import close_workers
 
 # From "Fault-Free Tileability of Rectangles, Cylinders, Tori, and Möbius Strips with Dominoes":
 # the solved boards are these with any even numbers added to their sides.
@@ -204,7 +204,7 @@ def test_a_theorem_is_not_replaced_by_one_that_decides_less(tmp_path):
 
 def test_a_board_that_the_sat_solver_leaves_goes_to_the_other_methods(monkeypatch):
     """They run in a worker's own worker, which must not wait for its parent's lock."""
-    monkeypatch.setattr("pavage.families.classify.EFFORTS", [Effort(1, 1, 0, 9, 20)])
+    monkeypatch.setattr("pavage.questions.classify.classify.EFFORTS", [Effort(1, 1, 0, 9, 20)])
     close_workers()  # so that the next one is forked with that change
     try:
         result = pavage.classify({"shape": "5x9n", "pieces": "L-tromino"})

@@ -8,7 +8,7 @@ import pavage
 from bad_backends import Crashing, Pessimist, Sloppy
 from conftest import program
 from pavage.geometry import Solution
-from pavage.search.registry import find_backend, registered
+from pavage.scheduling.registry import find_backend, registered
 
 
 class Lazy(pavage.Backend):

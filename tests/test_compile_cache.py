@@ -21,8 +21,8 @@ EXAMPLE = {
 }
 RUN = """
 from pavage.example.loop import loop
-from pavage.jit import BareKernel
-print(BareKernel(loop).compiled())
+from pavage.jit import BareLoop
+print(BareLoop(loop).compiled())
 """
 COMPILED, LOADED = True, False
 
@@ -86,7 +86,7 @@ def test_a_read_only_image_uses_what_was_compiled_ahead(package, tmp_path, cache
 
 @pytest.mark.slow
 def test_the_proof_checker_is_read_from_a_read_only_image_too(package):
-    code = "from pavage.search.finders.clause_proof import compile_loops as c; c(); print(0)"
+    code = "from pavage.backends.certifiers.clause_proof import compile_loops as c; c(); print(0)"
     assert run(package, code=code) == (0, COMPILED)
     subprocess.run(["chmod", "-R", "a-w", package.parent], check=True)
     assert run(package, ordinary_user(), code) == (0, LOADED)

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 
 from brute import GLUING, Brute, all_tilings
 from pavage import Spec, Unsupported
-from pavage.search.count import count
-from pavage.solvers.base import Run
+from pavage.backends.base import Run
+from pavage.questions.count.counting import count
 from strategies import problems
 
 KELLER = ["66110144", "26611514", "52132140", "55322200", "53242006", "36430565", "33643054"]

@@ -10,8 +10,8 @@ import pytest
 
 import pavage
 from pavage.kernel.claims import claims_of
-from pavage.search import breakdown
-from pavage.search.count import count
+from pavage.questions.count import breakdown
+from pavage.questions.count.counting import count
 
 MIXED = ["domino", {"piece": "1x1", "name": "dot", "count": {"max": 2}}]
 SPECS = [

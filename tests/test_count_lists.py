@@ -11,8 +11,8 @@ from hypothesis import given, settings
 import pavage
 from brute import all_tilings, as_cells
 from pavage import Spec, Unsupported
-from pavage.search.stream import Request, batches
-from pavage.solvers.base import Run
+from pavage.backends.base import Run
+from pavage.questions.count.stream import Request, batches
 from strategies import problems
 
 TROMINOES = [{"piece": picture, "count": {"max": 1}} for picture in ("###", "#.\n##")]

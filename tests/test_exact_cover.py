@@ -10,15 +10,15 @@ from hypothesis import given, settings
 import pavage
 from brute import all_tilings
 from pavage import Spec, Unsupported
-from pavage.methods.exact_cover import counting, finding, sharing
-from pavage.methods.exact_cover.backend import ExactCover
-from pavage.methods.exact_cover.cover import Cover
-from pavage.methods.exact_cover.cubes import Cube
-from pavage.methods.exact_cover.rectangles import Skyline
-from pavage.search.loop import Search
-from pavage.search.questions import entered
-from pavage.search.registry import rows_that
-from pavage.solvers.base import Problem, Run, TooLarge
+from pavage.backends.base import Problem, Run, TooLarge
+from pavage.backends.methods.exact_cover import counting, finding, sharing
+from pavage.backends.methods.exact_cover.backend import ExactCover
+from pavage.backends.methods.exact_cover.cover import Cover
+from pavage.backends.methods.exact_cover.cubes import Cube
+from pavage.backends.methods.exact_cover.rectangles import Skyline
+from pavage.backends.search import Search
+from pavage.scheduling.question import entered
+from pavage.scheduling.registry import rows_that
 from strategies import problems
 
 HOLED_HEPTOMINO = "###\n#.#\n##."

@@ -14,8 +14,8 @@ from brute_rules import BruteRules
 from pavage import BadInput, Run, Spec
 from pavage.kernel.claims import claims_of
 from pavage.kernel.recount import WORK
-from pavage.search.count import count
-from pavage.search.solve import prove
+from pavage.questions.count.counting import count
+from pavage.questions.solve import prove
 from pavage.spec.schema import spec_schema
 
 SCHEMA = jsonschema.Draft202012Validator(spec_schema())

@@ -8,17 +8,17 @@ from itertools import product
 import pytest
 
 import pavage
+from pavage.backends.base import Problem, Run
+from pavage.backends.methods.growth.bands import Growth, find_growth
+from pavage.backends.methods.growth.labels import tiling_of
+from pavage.backends.solvers.pysat import PySat
 from pavage.geometry import Board, Solution
 from pavage.kernel.claims import claims_of
 from pavage.kernel.errors import CheckFailed
 from pavage.kernel.families.sizes import Boards, Sides, left_out
 from pavage.kernel.families.strip import Strip
 from pavage.kernel.families.theorem import Prover
-from pavage.methods.growth.bands import Growth, find_growth
-from pavage.methods.growth.labels import tiling_of
 from pavage.results.checking import check
-from pavage.solvers.base import Problem, Run
-from pavage.solvers.pysat import PySat
 from pavage.spec.surfaces import SURFACES
 
 KEYS = {

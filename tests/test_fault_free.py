@@ -7,7 +7,7 @@ import pytest
 import pavage
 from pavage import Run, Spec
 from pavage.kernel.claims import claims_of
-from pavage.search.solve import prove
+from pavage.questions.solve import prove
 
 # A board is fault-free tileable just when it grows from one of these by adding rows and columns
 # in twos (and 1x2 on the plane). The first four are the theorems of "Fault-Free Tileability of

@@ -9,7 +9,7 @@ import pytest
 SLOW_TO_COMPILE = """
 import time
 import numba.extending
-from pavage.jit import Kernel
+from pavage.jit import Loop
 from pavage.processes import Worker, attend, call, clock
 
 def answer():
@@ -27,7 +27,7 @@ loop.__module__ = "pavage.example"
 
 def job():
     began = clock()
-    return Kernel(loop).compiled(), clock() - began < 0.9
+    return Loop(loop).compiled(), clock() - began < 0.9
 
 def race():
     lane = Worker()

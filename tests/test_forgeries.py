@@ -14,7 +14,7 @@ from pavage.kernel.claims import claims_of
 from pavage.kernel.cubes import seal
 from pavage.kernel.errors import Unreadable
 from pavage.kernel.rules import placements, read_problem
-from pavage.search.solve import prove
+from pavage.questions.solve import prove
 
 UPRIGHT = [{"cells": [[1, column], [2, column]]} for column in (1, 2, 3)]
 FLAT_LEFT = [{"cells": [[1, 1], [1, 2]]}, {"cells": [[2, 1], [2, 2]]}, UPRIGHT[2]]

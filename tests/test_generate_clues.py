@@ -10,9 +10,9 @@ import pytest
 import pavage
 from brute_rules import BruteRules
 from pavage import BadInput, Run, Spec
-from pavage.search.count import count
-from pavage.search.setting.puzzles import Setter
-from pavage.solvers.base import TooLarge
+from pavage.backends.base import TooLarge
+from pavage.questions.count.counting import count
+from pavage.questions.generate.puzzles import Setter
 from pavage.spec.files import examples
 from pavage.spec.writing import is_untouched, spec_yaml
 from random_rules import random_problem

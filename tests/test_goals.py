@@ -9,17 +9,17 @@ import pytest
 import pavage
 from brute_goals import answer, arrays, combinations
 from pavage import Spec
+from pavage.backends.base import Answer, Problem, Run
+from pavage.backends.methods.annealing.backend import Anneal
+from pavage.backends.solvers.pysat import PySat
 from pavage.errors import Unsupported
 from pavage.geometry import Board
-from pavage.methods.annealing.backend import Anneal
 from pavage.models.cuts import exclude_numbers
 from pavage.models.frequencies.arguments import counting_bound, counting_refutation
 from pavage.models.frequencies.pairs import most_pairs
 from pavage.models.symmetry import interchangeable
+from pavage.questions.solve import solve
 from pavage.results.checking import check
-from pavage.search.solve import solve
-from pavage.solvers.base import Answer, Problem, Run
-from pavage.solvers.pysat import PySat
 
 SURFACES = ["plane", "cylinder", "torus", "mobius", "klein", "projective"]
 QUANTITIES = ["singles", "non-double-singles", "product", "solutions", "spread", "faults"]

@@ -12,7 +12,7 @@ import pytest
 import pavage
 from conftest import ROOT, program
 from pavage.encoders.at_most import own_encodings
-from pavage.search.registry import registered
+from pavage.scheduling.registry import registered
 
 SMALL, LARGER = ({"name": "squares", "sweep": {"size": sizes}} for sizes in ([2, 3], [4, 2, 3]))
 

@@ -16,14 +16,14 @@ import pytest
 
 import pavage
 from pavage import CheckFailed, Run, Spec
+from pavage.backends.certifiers import clause_certificates
+from pavage.backends.certifiers.hints import lrat as hints
 from pavage.encoders import drat_files
 from pavage.geometry import Board
 from pavage.kernel.certificates import lrat
 from pavage.kernel.claims import claims_of
+from pavage.questions.solve import prove
 from pavage.results.checking import check_certificate, plain_formula
-from pavage.search.finders import clause_certificates
-from pavage.search.finders.hints import lrat as hints
-from pavage.search.solve import prove
 
 SMALL = {"shape": "4x4", "holes": [[1, 1], [4, 4]]}
 MUTILATED = {"shape": "6x6", "holes": [[1, 1], [6, 6]]}

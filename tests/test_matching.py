@@ -7,8 +7,8 @@ import pytest
 import pavage
 from brute import GLUING
 from pavage import Run, Spec
-from pavage.jit import Kernel
-from pavage.search.solve import solve
+from pavage.jit import Loop
+from pavage.questions.solve import solve
 
 
 def holed(chance, size, share, **keys):
@@ -20,7 +20,7 @@ def holed(chance, size, share, **keys):
 @pytest.mark.parametrize("form", ["python", "compiled"])
 @pytest.mark.parametrize("topology", GLUING)
 def test_most_cover_equals_the_ilps(topology, form, monkeypatch):
-    monkeypatch.setattr(Kernel, "for_work", lambda kernel, _: getattr(kernel, form))
+    monkeypatch.setattr(Loop, "for_work", lambda kernel, _: getattr(kernel, form))
     chance = random.Random(topology + form)
     for _ in range(25):
         size = [chance.randint(1, 9) for _ in range(chance.choice([2, 2, 3]) - 1)] + [

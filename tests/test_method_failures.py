@@ -8,22 +8,22 @@ import pytest
 import pavage
 from brute import all_tilings
 from pavage import Spec
+from pavage.backends.base import Answer, Run
+from pavage.backends.certifiers.stripes import stripes_certificate
+from pavage.backends.methods.dimers.backend import Kasteleyn
+from pavage.backends.methods.exact_cover import sharing
+from pavage.backends.methods.matching.backend import Matching
+from pavage.backends.methods.transfer import scan as sweep
+from pavage.backends.methods.transfer.backend import Transfer
+from pavage.backends.solvers.pysat import PySat
 from pavage.errors import BadInput, CheckFailed, SolverFailed, Unsupported
 from pavage.geometry import Board
-from pavage.methods.dimers.backend import Kasteleyn
-from pavage.methods.exact_cover import sharing
-from pavage.methods.matching.backend import Matching
-from pavage.methods.transfer import sweep
-from pavage.methods.transfer.backend import Transfer
+from pavage.questions import solve as solving
+from pavage.questions.count.counting import count
+from pavage.questions.count.stream import Request, batches
+from pavage.questions.solve import prove, solve
 from pavage.results.checking import check_certificate
-from pavage.search import solve as solving
-from pavage.search.count import count
-from pavage.search.finders.stripes import stripes_certificate
-from pavage.search.registry import ROW
-from pavage.search.solve import prove, solve
-from pavage.search.stream import Request, batches
-from pavage.solvers.base import Answer, Run
-from pavage.solvers.pysat import PySat
+from pavage.scheduling.registry import ROW
 
 FLOOR_TILES = ["30x30", "30x60"]
 LARGE_SET = {"shape": "30x30", "set": {"double": 40, "each": {"max": 1}}}

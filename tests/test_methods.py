@@ -12,9 +12,9 @@ from hypothesis import given, settings
 import pavage
 from brute import Brute, all_tilings, as_cells
 from conftest import ROOT
+from pavage.backends.base import Run
 from pavage.errors import Unsupported
-from pavage.search.solve import run_search, solve
-from pavage.solvers.base import Run
+from pavage.questions.solve import run_search, solve
 from strategies import problems
 
 METHODS = ["backtrack", "gauss", "frames", "extensive"]
@@ -60,15 +60,19 @@ def test_the_methods_load_no_solver_and_no_matching():
     code = f"""
 import sys
 from pavage import Spec
-from pavage.solvers.base import Run
-from pavage.search.solve import solve
+from pavage.backends.base import Run
+from pavage.questions.solve import solve
 for method in {METHODS}:
     assert solve(Spec(shape="6x6", holes="a1 d5"), Run(method)).status == "solved"
 print(*sys.modules)"""
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"pysat", "highspy", "pulp", "ortools", "pavage.methods.matching.backend"} & set(
-        loaded
-    )
+    assert not {
+        "pysat",
+        "highspy",
+        "pulp",
+        "ortools",
+        "pavage.backends.methods.matching.backend",
+    } & set(loaded)
 
 
 def test_frames_tiles_many_pairs_or_says_unknown():

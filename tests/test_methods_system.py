@@ -6,10 +6,10 @@ from hypothesis import given, settings
 
 import pavage
 from brute import all_tilings, as_cells
+from pavage.backends.base import Run
 from pavage.errors import BadInput
+from pavage.questions.explain import explain_system
 from pavage.render.linear_system import system_text
-from pavage.search.linear_system import explain_system
-from pavage.solvers.base import Run
 from strategies import problems
 
 

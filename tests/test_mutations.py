@@ -8,24 +8,24 @@ from pysat.solvers import Solver
 
 from brute import all_tilings, as_cells
 from pavage import CheckFailed, Run, Spec
+from pavage.backends.base import Problem
+from pavage.backends.certifiers import frontier_states, lp_duals, search_tree, short
+from pavage.backends.methods import required_tiles
 from pavage.encoders.cnf import Cnf
 from pavage.geometry import Board
 from pavage.geometry.lines import Lines
 from pavage.kernel import certificates, solution
 from pavage.kernel.claims import claims_of
-from pavage.methods import required_tiles
 from pavage.models.build import build_model
 from pavage.models.frequencies import arguments
 from pavage.models.frequencies.repeats import Repeats
 from pavage.models.rows import Sum
 from pavage.models.rules.fault_free import NoFaults
 from pavage.models.rules.tatami import Tatami
+from pavage.questions.count.counting import count
+from pavage.questions.solve import solve
 from pavage.results.checking import check_certificate
-from pavage.search.count import count
-from pavage.search.finders import frontier_states, lp_duals, search_tree, short
-from pavage.search.registry import ROW
-from pavage.search.solve import solve
-from pavage.solvers.base import Problem
+from pavage.scheduling.registry import ROW
 
 FAULT_FREE = {"shape": [5, 6], "fault_free": True}
 TATAMI = {"shape": [4, 4], "tatami": True}

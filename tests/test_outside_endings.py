@@ -6,10 +6,10 @@ import sys
 import pytest
 
 import pavage
+from pavage.backends.base import Problem, Run
+from pavage.backends.solvers.highs import Highs
 from pavage.errors import BadInput, SolverFailed
-from pavage.search.registry import find_backend
-from pavage.solvers.base import Problem, Run
-from pavage.solvers.highs import Highs
+from pavage.scheduling.registry import find_backend
 
 PACKING = {
     "shape": "3x3",

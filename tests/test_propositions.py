@@ -15,8 +15,8 @@ from pavage.bundling.check import text_of
 from pavage.kernel.numbers import _log
 from pavage.kernel.problem_words import problem_in_words
 from pavage.kernel.rules import read_problem
-from pavage.search.count import count
-from pavage.search.solve import prove
+from pavage.questions.count.counting import count
+from pavage.questions.solve import prove
 from random_rules import random_problem
 
 RELEASED = ROOT / "tests" / "released"

@@ -10,7 +10,7 @@ import pavage
 from pavage.dominosa.generating import puzzles
 from pavage.dominosa.position import PARITY, Position
 from pavage.geometry import Board
-from pavage.jit import Kernel
+from pavage.jit import Loop
 from pavage.spec.files import problems_in
 from pavage.spec.source import Source
 
@@ -55,7 +55,7 @@ def test_plain_python_and_compiled_code_make_the_same_puzzles(monkeypatch):
     tiling = pavage.solve({"shape": "6x7"}).solution.tiles.cells
     made = []
     for form in ("python", "compiled"):
-        monkeypatch.setattr(Kernel, "for_work", lambda self, _, form=form: getattr(self, form))
+        monkeypatch.setattr(Loop, "for_work", lambda self, _, form=form: getattr(self, form))
         made.append([each.tolist() for each in islice(puzzles(board, tiling, "extreme", 5, 2), 2)])
     assert made[0] == made[1]
 

@@ -245,7 +245,7 @@ def test_a_puzzle_too_large_for_assumptions_ends_with_a_search(monkeypatch):
 def test_small_puzzles_leave_numba_alone():
     code = (
         "import sys, pavage; from pavage.dominosa.results import graded;"
-        "from pavage.search.solve import solve; spec = pavage.load('dominosa-hard');"
+        "from pavage.questions.solve import solve; spec = pavage.load('dominosa-hard');"
         "solve(spec, pavage.Run()); graded(spec); print('numba' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

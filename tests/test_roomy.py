@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 import pavage
+from pavage.backends.base import Problem, Run, TooLarge
+from pavage.backends.methods.roomy.backend import Roomy
+from pavage.backends.methods.roomy.blocks import Catalogue
 from pavage.errors import CheckFailed
 from pavage.geometry import Board, Solution
-from pavage.methods.roomy.backend import Roomy
-from pavage.methods.roomy.blocks import Catalogue
+from pavage.questions.solve import run_search
 from pavage.results.checking import check
-from pavage.search.solve import run_search
-from pavage.solvers.base import Problem, Run, TooLarge
 from pavage.spec import Spec
 
 

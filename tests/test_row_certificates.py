@@ -11,19 +11,19 @@ from hypothesis import given, settings
 import pavage
 from brute import all_tilings
 from pavage import CheckFailed, Run, Spec
+from pavage.backends.certifiers import frontier_states
+from pavage.backends.certifiers.frontier_states import frontier_certificate
+from pavage.backends.certifiers.lp_duals import duals_certificate
+from pavage.backends.certifiers.packing import packed
+from pavage.backends.certifiers.search_tree import tree_certificate
 from pavage.geometry import Board
 from pavage.kernel.certificates import check_certificate
 from pavage.kernel.certificates.frontier import _Sweep
 from pavage.kernel.certificates.linear import Linear, read_numbers
 from pavage.kernel.claims import claims_of
 from pavage.kernel.statement import BEYOND, Entries
+from pavage.questions.solve import prove
 from pavage.results.checking import problem_of, rows_of_claim
-from pavage.search.finders import frontier_states
-from pavage.search.finders.frontier_states import frontier_certificate
-from pavage.search.finders.lp_duals import duals_certificate
-from pavage.search.finders.packing import packed
-from pavage.search.finders.search_tree import tree_certificate
-from pavage.search.solve import prove
 from strategies import problems
 
 FINDERS = {"frontier": frontier_certificate, "tree": tree_certificate, "duals": duals_certificate}

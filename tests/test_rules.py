@@ -9,14 +9,14 @@ import pytest
 import pavage
 from brute_rules import MOTIONS, BruteRules
 from pavage import BadInput, Run, Spec
+from pavage.backends.methods.transfer.islands import beyond_a_sweep
 from pavage.geometry import Board
 from pavage.kernel.claims import claims_of
 from pavage.kernel.recount import WORK, best_solutions
 from pavage.kernel.rules import read_problem
-from pavage.methods.transfer.islands import beyond_a_sweep
 from pavage.models.overlays import Clues, Marks, Notes, Regions, overlays_of
-from pavage.search.count import count
-from pavage.search.solve import prove, solve
+from pavage.questions.count.counting import count
+from pavage.questions.solve import prove, solve
 from pavage.spec.files import examples
 from pavage.spec.schema import spec_schema
 from random_rules import random_problem

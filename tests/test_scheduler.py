@@ -13,16 +13,16 @@ import pytest
 
 import pavage
 from pavage import Spec
+from pavage.backends.base import Answer, Backend, Cost, Run
+from pavage.backends.search import Search
+from pavage.backends.solvers.pysat import PySat
 from pavage.processes import Worker, call
-from pavage.search.count import count
-from pavage.search.loop import Search
-from pavage.search.questions import entered
-from pavage.search.registry import ROW, ROWS, Row
-from pavage.search.scheduler import settle
-from pavage.search.solve import Solving, prove, run_search, scheduled
-from pavage.search.stream import Request, batches
-from pavage.solvers.base import Answer, Backend, Cost, Run
-from pavage.solvers.pysat import PySat
+from pavage.questions.count.counting import count
+from pavage.questions.count.stream import Request, batches
+from pavage.questions.solve import Solving, prove, run_search, scheduled
+from pavage.scheduling.question import entered
+from pavage.scheduling.registry import ROW, ROWS, Row
+from pavage.scheduling.trials import settle
 
 CORNERS = {"shape": "6x6", "holes": "a1 f6"}
 
@@ -264,17 +264,17 @@ def test_every_row_names_its_class():
 
 def test_a_small_spec_imports_only_the_methods_that_it_runs():
     code = (
-        "import sys, pavage; from pavage.search.solve import solve;"
+        "import sys, pavage; from pavage.questions.solve import solve;"
         "solve(pavage.Spec(shape='6x6'), pavage.Run()); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    methods = {name.split(".")[2] for name in loaded if name.startswith("pavage.methods.")}
+    methods = {name.split(".")[3] for name in loaded if name.startswith("pavage.backends.methods.")}
     assert "matching" in methods and not methods & {"transfer", "dimers", "growth", "exact_cover"}
-    assert not {"pysat", "highspy", "numba", "pavage.search.race"} & set(loaded)
+    assert not {"pysat", "highspy", "numba", "pavage.scheduling.race"} & set(loaded)
 
 
 HEAVY = {"numba", "scipy", "matplotlib", "ortools", "highspy", "flint", "msgspec", "psutil", "dask"}
-HEAVY |= {"pavage.search.race", "pavage.saving", "pavage.render.pictures", "pavage.runner.pool"}
+HEAVY |= {"pavage.scheduling.race", "pavage.saving", "pavage.render.pictures", "pavage.runner.pool"}
 
 
 @pytest.mark.parametrize("command", ["solve fault-free-5x6", "prove mutilated-chessboard"])

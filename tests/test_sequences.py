@@ -7,11 +7,11 @@ import pytest
 from flint import fmpz_poly
 
 import pavage
+from pavage.backends.methods.transfer import strip
+from pavage.backends.methods.transfer.rational import Rational
 from pavage.kernel.claims import claims_of
-from pavage.methods.transfer import strip
-from pavage.methods.transfer.rational import Rational
-from pavage.search import sequence as job
-from pavage.search.count import count
+from pavage.questions import sequence as job
+from pavage.questions.count.counting import count
 from pavage.spec.surfaces import SURFACES
 
 MONOMERS = ["domino", {"piece": "1x1", "count": {"min": 2, "max": 3}}]

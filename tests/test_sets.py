@@ -14,17 +14,17 @@ import pavage
 from brute import GLUING
 from brute_rules import BruteRules
 from pavage import BadInput, CheckFailed, Run, Spec
+from pavage.backends.base import Problem
+from pavage.backends.methods.listing.arrays import Arrays
 from pavage.kernel.certificates import check_certificate
 from pavage.kernel.claims import claims_of
 from pavage.kernel.recount import WORK
 from pavage.kernel.rules import read_problem
-from pavage.methods.listing.arrays import Arrays
+from pavage.questions.count.counting import count
+from pavage.questions.solve import prove, solve
 from pavage.render.layout import scene_of
 from pavage.render.pictures import drawing_of
 from pavage.render.scene import Discs
-from pavage.search.count import count
-from pavage.search.solve import prove, solve
-from pavage.solvers.base import Problem
 from pavage.spec.files import examples
 from pavage.spec.schema import spec_schema
 

@@ -13,7 +13,7 @@ import pytest
 import pavage
 from conftest import PAVAGE
 from pavage.processes import call
-from pavage.runner.limits import borrowed_worker, close_workers
+from pavage.scheduling.limits import borrowed_worker, close_workers
 
 # It notes what it was given, and rightly calls the board impossible.
 SOLVER = f"""#!{sys.executable} -IS

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 
 from brute import Brute
 from pavage import Spec
+from pavage.backends.base import Run
 from pavage.geometry import Board
 from pavage.geometry.symmetry import cell_symmetries, symmetries
-from pavage.search.count import count
-from pavage.solvers.base import Run
+from pavage.questions.count.counting import count
 from strategies import problems
 
 LEFT = [[1, 1], [2, 1]]

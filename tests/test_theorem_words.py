@@ -12,15 +12,15 @@ import pytest
 
 import pavage
 from brute import Brute
-from pavage.families.facts import facts_of, holds
-from pavage.families.saved_wording import is_stated_by
-from pavage.families.statement import statement
+from pavage.backends.base import Problem, Run
+from pavage.backends.solvers.pysat import PySat
+from pavage.questions.classify.facts import facts_of, holds
+from pavage.questions.classify.saved_wording import is_stated_by
+from pavage.questions.classify.statement import statement
 from pavage.render.theorem.chart import chart_scene
 from pavage.render.theorem.documents import proof_latex
 from pavage.render.theorem.proof import title_of
 from pavage.render.words import result_text
-from pavage.solvers.base import Problem, Run
-from pavage.solvers.pysat import PySat
 
 # As version 0.2.0 saved them. A name that starts with "false" says what is wrong with the text.
 LINES = (Path(__file__).parent / "released/format-2/theorems.jsonl").read_text().splitlines()

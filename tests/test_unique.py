@@ -10,8 +10,8 @@ from brute import all_tilings
 from brute_rules import BruteRules
 from pavage import Run, Spec
 from pavage.kernel.claims import claims_of
-from pavage.search.solve import prove, solve
-from pavage.search.uniqueness import Doubting, _search_for_second
+from pavage.questions.solve import prove, solve
+from pavage.questions.unique import Doubting, _search_for_second
 from random_rules import random_problem
 
 TWO_BY_THREE = [
@@ -43,7 +43,7 @@ def test_mixed_rules_against_brute_force(seed):
 
 @pytest.mark.parametrize("shape", ["2x2", "1x4", "3x4"])
 def test_a_method_that_lists_can_decide_it(shape):
-    first = pavage.search.solve.run_search(Spec(shape=shape), Run(threads=1))
+    first = pavage.questions.solve.run_search(Spec(shape=shape), Run(threads=1))
     second = _search_for_second(first, None)
     question = Doubting(second, first.solution)
     lister = next(entrant for entrant in question.listers if entrant.row.name == "transfer")
@@ -100,9 +100,9 @@ def test_false_claims_fail():
 
 def test_a_limit_leaves_it_undecided():
     spec, run = Spec(shape="1x4"), Run(threads=1, unique=True, time_limit=60)
-    search = pavage.search.solve.run_search(spec, run.but(unique=False))
+    search = pavage.questions.solve.run_search(spec, run.but(unique=False))
     search.run = search.run.but(unique=True, time_limit=1e-9)
-    pavage.search.uniqueness.decide_uniqueness(search, None)
+    pavage.questions.unique.decide_uniqueness(search, None)
     result = search.result()
     assert (result.status, result.unique, result.reason) == ("solved", None, "time limit reached")
 

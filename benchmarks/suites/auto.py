@@ -13,7 +13,7 @@ from typing import Any
 from benchmarks.harness import ROOT, Bench, pavage
 from pavage import Problem, Spec
 from pavage.api.study_parts import read_problems
-from pavage.search.registry import BUILT_IN, find_backend
+from pavage.scheduling.registry import BUILT_IN, find_backend
 
 GENERAL = ("pysat", "highs", "pulp", "cpsat")
 SPECIAL = tuple(name for name in BUILT_IN if name not in (*GENERAL, "cmd"))

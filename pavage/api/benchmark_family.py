@@ -25,7 +25,7 @@ from pavage.render.reports.tables import csv_cell, csv_lines
 from pavage.render.words import counted
 from pavage.runner.folder import Folder
 from pavage.runner.jobs import Fields
-from pavage.runner.limits import read_seconds
+from pavage.scheduling.limits import read_seconds
 from pavage.spec import Spec
 from pavage.spec.files import PathLike
 from pavage.spec.sweep import Member, plain, values_text

@@ -27,8 +27,8 @@ from pavage.kernel.saved import with_proof_file
 from pavage.processes import call
 from pavage.results.checking import keep_compiling_off_the_clock
 from pavage.results.proof_files import SUFFIX, content_of, file_of
-from pavage.runner.limits import borrowed_worker
 from pavage.saving.drafts import write_file, writing
+from pavage.scheduling.limits import borrowed_worker
 from pavage.spec.files import PathLike
 
 _ENTRIES = ("results", "results.json", "cnf", "kernel", "README.md", "check.py")

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from typing import Any, TypeGuard
 
 from pavage.api.inputs import SpecLike, one_family
-from pavage.families import classify as job
+from pavage.questions.classify import classify as job
 from pavage.results import Result
-from pavage.runner.limits import limited, read_run
 from pavage.saving.drafts import write_file
 from pavage.saving.kinds import PAGE, PROOF, check_destination, known_suffix
+from pavage.scheduling.limits import limited, read_run
 from pavage.spec import Spec
 from pavage.spec.families import Family
 from pavage.spec.files import PathLike, find_text, only_problem

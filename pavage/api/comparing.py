@@ -18,6 +18,7 @@ from pavage.api.study_parts import (
     save_proofs,
 )
 from pavage.api.study_results import Comparison
+from pavage.backends.base import Run
 from pavage.errors import BadInput, under
 from pavage.processes import cores
 from pavage.runner.comparison.entrants import Entrant, Entrants, Names, read_entrants, uncrossed
@@ -36,12 +37,11 @@ from pavage.runner.comparison.runs import read_runs
 from pavage.runner.comparison.scores import Scores, fair_limit
 from pavage.runner.folder import FOLDER_FORMAT, STUDY, Folder
 from pavage.runner.jobs import TASKS, Fields, Job, was_stopped
-from pavage.runner.limits import read_run
 from pavage.runner.machine import setting
 from pavage.runner.problems import Problems
 from pavage.runner.store import Store
 from pavage.runner.study import Progress, deserves_retry
-from pavage.solvers.base import Run
+from pavage.scheduling.limits import read_run
 from pavage.spec.files import PathLike
 from pavage.spec.values import choice, integer
 

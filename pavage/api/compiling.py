@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import ExitStack
 
 from pavage.processes import Worker, attend, cores
-from pavage.search.registry import ROW
+from pavage.scheduling.registry import ROW
 
 
 def _load(name: str) -> None:

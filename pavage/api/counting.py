@@ -7,20 +7,20 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from pavage.api.inputs import SpecLike, is_split, one_spec
+from pavage.backends.base import Run
 from pavage.errors import BadInput, Interrupted, under
 from pavage.geometry import Board, Solution, Tiles
 from pavage.processes import LimitReached, call
+from pavage.questions.count import counting
 from pavage.results import Result
-from pavage.runner.limits import borrowed_worker, limited, read_run, starting, stopped
-from pavage.search import count as counting
-from pavage.search.registry import METHODS
-from pavage.solvers.base import Run
+from pavage.scheduling.limits import borrowed_worker, limited, read_run, starting, stopped
+from pavage.scheduling.registry import METHODS
 from pavage.spec import Spec
 from pavage.spec.files import PathLike
 from pavage.spec.values import choice, integer
 
 if TYPE_CHECKING:
-    from pavage.search.stream import Request
+    from pavage.questions.count.stream import Request
 
 Results = Generator[Result, None, None]
 Limit = float | str | None
@@ -39,7 +39,7 @@ def _extras(
     if by is None and piece is None and modulo is None:
         return {}
     from pavage.api.integers import read_modulus
-    from pavage.search.breakdown import read_piece, read_quantity
+    from pavage.questions.count.breakdown import read_piece, read_quantity
 
     return {
         "by": None if by is None else read_quantity(by, spec),
@@ -96,7 +96,7 @@ def count(
 
 
 def _results(spec: Spec, run: Run, request: Request) -> Results:
-    from pavage.search import stream
+    from pavage.questions.count import stream
 
     run, board = starting(run, spec), Board(spec)
     step: tuple[Any, ...] = (stream.start, spec, run, request)
@@ -138,7 +138,7 @@ def enumerate(
 
     If a time or memory limit cuts the list short, the last result is `unknown` and has no tiles.
     """
-    from pavage.search.stream import Request
+    from pavage.questions.count.stream import Request
 
     with under("limit"):
         limit = None if limit is None else integer(limit, 1)
@@ -150,7 +150,7 @@ def random_results(
     spec: SpecLike, number: int = 1, *, method: str = "auto", **settings: Any
 ) -> Results:
     """`sample`, one result at a time."""
-    from pavage.search.stream import Request
+    from pavage.questions.count.stream import Request
 
     with under("number"):
         request = Request(_method(method), integer(number, 1, MAX_SAMPLES), random=True)

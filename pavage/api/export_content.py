@@ -10,11 +10,11 @@ from importlib import import_module
 from itertools import count, islice, repeat
 from typing import Any
 
+from pavage.backends.base import Problem, Run
 from pavage.encoders.formats import Format, constraint_count, require_expressible
 from pavage.kernel.cnf import Cnf
 from pavage.results.checking import plain_formula
 from pavage.results.tiles_json import write_tiles
-from pavage.solvers.base import Problem, Run
 from pavage.spec import Spec
 
 _GZIP_HEADER = 31  # zlib's `wbits` for a gzip file

@@ -7,18 +7,18 @@ import shutil
 from tempfile import TemporaryFile
 
 from pavage.api.inputs import SpecLike, one_spec
+from pavage.backends.base import Answer, Backend, Run
 from pavage.encoders.at_most import read_encoding
 from pavage.errors import BadInput, disk_full
 from pavage.geometry import Board
 from pavage.results.checking import Certificate, plain_formula
 from pavage.results.result import Result
-from pavage.solvers.base import Answer, Backend, Run
 from pavage.spec.files import PathLike, read_text
 
 
 def _proof_certificate(board: Board, path: PathLike) -> Certificate:
+    from pavage.backends.certifiers.clause_certificates import clause_certificate
     from pavage.encoders.drat_files import read_drat
-    from pavage.search.finders.clause_certificates import clause_certificate
 
     try:
         # It is read more than once, and may come from a pipe.
@@ -37,8 +37,8 @@ def decode(
 
     "Unsatisfiable" gets a certificate only from a `proof`, in text or binary DRAT.
     """
+    from pavage.backends.search import Search
     from pavage.encoders.answers import read_answer
-    from pavage.search.loop import Search
 
     search = Search(one_spec(spec), Run("outside", read_encoding(encoding or "plain")), quiet=True)
     if proof is not None and search.run.encoding != "plain":

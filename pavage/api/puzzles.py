@@ -11,17 +11,17 @@ from math import isqrt
 from typing import Any
 
 from pavage.api.inputs import SpecLike, one_spec
+from pavage.backends.base import Run, TooLarge
 from pavage.dominosa.position import HARDEST_RULE, area_mismatch, refusal
 from pavage.dominosa.results import BACKEND, graded, with_hidden_numbers
 from pavage.errors import BadInput, Interrupted, Unsupported, require, under
 from pavage.geometry import Board
 from pavage.processes import publish
 from pavage.results import Result
-from pavage.runner.limits import Job, limited, read_run
 from pavage.saving.drafts import Draft, is_occupied, write_file
 from pavage.saving.kinds import PAGE, PICTURE, check_destination, known_suffix
 from pavage.saving.results import UNFINISHED, Kept, tell
-from pavage.solvers.base import Run, TooLarge
+from pavage.scheduling.limits import Job, limited, read_run
 from pavage.spec import Spec
 from pavage.spec.files import PathLike
 from pavage.spec.numbers import read_set, write_numbers
@@ -55,7 +55,7 @@ def _too_much_hidden(spec: Spec) -> str | None:
 
 def _explain(hint: bool, spec: Spec, run: Run) -> Result:
     if spec.chooses_numbers:
-        from pavage.search.solve import run_search
+        from pavage.questions.solve import run_search
 
         settings = run.but(backend="pysat", unique=True)
         result = run_search(spec, settings, quiet=True).result()
@@ -86,7 +86,7 @@ def explain(
     """
     spec, run = one_spec(spec), read_run(time_limit=time_limit, memory_limit=memory_limit)
     if spec.set is None:
-        from pavage.search.linear_system import explain_system
+        from pavage.questions.explain import explain_system
 
         if hint or html:
             cause = "--hint and --html are for puzzles, and this board has no `numbers`"
@@ -143,7 +143,7 @@ def puzzle_board(spec: SpecLike | None, dominoes: Any = None) -> Spec:
 def _generate(level: str, number: int, steps: bool, spec: Spec, run: Run) -> Result:
     """Publishes each puzzle. The result says only whether there were enough."""
     from pavage.dominosa.generating import puzzles
-    from pavage.search.solve import solve
+    from pavage.questions.solve import solve
 
     assert run.seed is not None
     if not (tiling := solve(spec.replace(set=None), Run()).solution):
@@ -175,7 +175,7 @@ def _save_sheet(puzzles: list[Result], path: PathLike, may_replace: bool) -> Non
 
 def _set_puzzles(clues: str, number: int, spec: Spec, run: Run) -> Result:
     """Like `_generate`, for any spec."""
-    from pavage.search.setting.puzzles import Setter
+    from pavage.questions.generate.puzzles import Setter
 
     since = 0.0
     try:
@@ -198,7 +198,7 @@ def _dominosa_job(board: Spec, difficulty: str | None, number: int, steps: bool)
 
 
 def _clues_job(spec: Spec, clues: str, difficulty: str | None, number: int) -> Job:
-    from pavage.search.setting.clues import KINDS
+    from pavage.questions.generate.clues import KINDS
 
     if difficulty is not None:
         raise BadInput(

@@ -22,7 +22,7 @@ from pavage.runner.folder import (
     TABLES,
     Folder,
 )
-from pavage.runner.limits import read_seconds
+from pavage.scheduling.limits import read_seconds
 from pavage.spec.files import PathLike
 from pavage.spec.values import choice
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from pavage.api.inputs import SpecLike, one_family
 from pavage.api.integers import large_integer, read_modulus
 from pavage.errors import BadInput, Interrupted, under
+from pavage.questions import sequence as job
 from pavage.results import Result
-from pavage.runner.limits import limited, read_run
 from pavage.saving.drafts import is_stream, write_file
 from pavage.saving.kinds import Kind, check_destination
-from pavage.search import sequence as job
+from pavage.scheduling.limits import limited, read_run
 from pavage.spec.files import PathLike
 from pavage.spec.values import integer
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from pavage.api.inputs import SpecLike, is_split, one_spec
 from pavage.errors import BadInput
+from pavage.questions import solve as jobs
 from pavage.results import Result
-from pavage.runner.limits import limited, read_run
-from pavage.search import solve as jobs
-from pavage.search.registry import certificate_kinds
+from pavage.scheduling.limits import limited, read_run
+from pavage.scheduling.registry import certificate_kinds
 from pavage.spec.files import PathLike
 from pavage.spec.values import choice
 

@@ -6,6 +6,7 @@ import json
 from dataclasses import replace
 
 from pavage.api.study_parts import read_engine
+from pavage.backends.base import Problem, Run
 from pavage.errors import under
 from pavage.kernel.digests import nameless
 from pavage.processes import clock
@@ -13,8 +14,7 @@ from pavage.results import Result
 from pavage.runner.folder import Folder
 from pavage.runner.splitting.campaign import Campaign, Progress
 from pavage.runner.splitting.journal import Journal, require_own
-from pavage.search.registry import backend_for, check_options, is_auto
-from pavage.solvers.base import Problem, Run
+from pavage.scheduling.registry import backend_for, check_options, is_auto
 from pavage.spec import Spec
 from pavage.spec.files import PathLike
 from pavage.spec.values import integer

@@ -18,22 +18,22 @@ from pavage.api.study_parts import (
     title_of,
 )
 from pavage.api.study_results import Batch
+from pavage.backends.base import Run
 from pavage.errors import BadInput
 from pavage.processes import cores
 from pavage.render.reports import batch as batch_files
 from pavage.render.reports.page import limits_text
 from pavage.render.reports.sketch import sketch_of
 from pavage.runner.audit import is_result_of
-from pavage.runner.charts import Tally, charts
+from pavage.runner.charts import Standing, charts
 from pavage.runner.folder import FOLDER_FORMAT, REPORT, STUDY, TABLE, Folder
 from pavage.runner.jobs import TASKS, Fields, Job, Work, backend_name
-from pavage.runner.limits import read_run
 from pavage.runner.machine import setting
 from pavage.runner.problems import Problems
 from pavage.runner.store import Store
 from pavage.runner.study import Progress, deserves_retry
-from pavage.search.registry import METHODS, check_options
-from pavage.solvers.base import Run
+from pavage.scheduling.limits import read_run
+from pavage.scheduling.registry import METHODS, check_options
 from pavage.spec.files import PathLike
 from pavage.spec.sweep import plain
 from pavage.spec.values import choice
@@ -50,7 +50,7 @@ def _record(folder: Folder, study: Fields) -> Fields:
     return setting() | saved
 
 
-def _exit_status(tally: Tally) -> int:
+def _exit_status(tally: Standing) -> int:
     if tally.failures["wrong"]:
         return 1
     if tally.failures["input"] or tally.failures["unsupported"]:
@@ -60,7 +60,7 @@ def _exit_status(tally: Tally) -> int:
 
 
 def _write_up(store: Store, problems: Problems, task: str, run: Run) -> Batch:
-    tally, folder = Tally(len(problems)), store.folder
+    tally, folder = Standing(len(problems)), store.folder
     folder.replace(TABLE, batch_files.batch_csv(problems, map(tally.add, store.summaries())))
     save_proofs(store, tally.clause_proofs)
     found = charts(problems, tally)

@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pavage.api.inputs import SpecLike, spec_or_sweep
+from pavage.backends.base import Run
 from pavage.errors import BadInput, Interrupted, under
 from pavage.kernel.copies import copies_of
 from pavage.render.words import counted
 from pavage.runner.folder import OWN_FILES, RESULTS, STUDY
 from pavage.runner.jobs import PROOFS
-from pavage.runner.limits import own_parts
 from pavage.runner.problems import Problems
 from pavage.runner.store import Store
 from pavage.runner.study import Engine, Progress
-from pavage.solvers.base import Run
+from pavage.scheduling.limits import own_parts
 from pavage.spec import Spec
 from pavage.spec.files import PathLike, find_text, problems_in
 from pavage.spec.sweep import Sweep

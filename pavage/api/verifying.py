@@ -21,7 +21,7 @@ from pavage.results import Result
 from pavage.results.checking import keep_compiling_off_the_clock
 from pavage.results.proof_files import file_of
 from pavage.results.result import MAX_RESULT_BYTES
-from pavage.runner.limits import borrowed_worker
+from pavage.scheduling.limits import borrowed_worker
 from pavage.spec import Spec
 from pavage.spec.files import PathLike, read_text
 
@@ -52,7 +52,7 @@ def in_saved_form(keys: dict[str, Any]) -> dict[str, Any]:
 
 def _compare_theorem(findings: Findings) -> None:
     """The kernel cannot read the sentence, so it is compared with the families' wording."""
-    from pavage.families.saved_wording import is_stated_by, may_mislead
+    from pavage.questions.classify.saved_wording import is_stated_by, may_mislead
 
     fields, claims, unvouched = findings
     if "families" in fields and any(claim.verdict != "checked" for claim in claims):
@@ -77,7 +77,7 @@ class _Reader:
         self.respelt |= spec != {"topology": "plane", **fields["spec"]}
         fields["spec"] = spec
         if fields.get("certificate", {}).get("kind") == "drat":
-            from pavage.search.finders.clause_certificates import with_hints
+            from pavage.backends.certifiers.clause_certificates import with_hints
 
             fields = with_hints(fields)
         findings = findings_of(fields)

@@ -10,7 +10,7 @@ import click
 
 from pavage.cli.common import json_option
 from pavage.encoders.at_most import ENCODINGS
-from pavage.search.registry import BUILT_IN, METHODS, ROWS, Row, rows_that
+from pavage.scheduling.registry import BUILT_IN, METHODS, ROWS, Row, rows_that
 from pavage.spec.files import examples, find_text
 
 _HEADINGS = {

@@ -36,7 +36,7 @@ from pavage.render.words import counted, printable, spec_text
 from pavage.results import Result
 from pavage.saving.kinds import known_suffix
 from pavage.saving.results import saved_list
-from pavage.search.registry import METHODS
+from pavage.scheduling.registry import METHODS
 from pavage.spec import Spec
 
 MAX_PICTURES = 1_000

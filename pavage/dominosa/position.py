@@ -21,7 +21,7 @@ from pavage.dominosa.easy_rules import (
 from pavage.dominosa.set_rules import sets
 from pavage.dominosa.table import COUNT, MEMBERS, NONE, START, STATE, STUCK, TOTALS, TRAIL, Table
 from pavage.geometry import Board, Solution
-from pavage.jit import Kernel
+from pavage.jit import Loop
 from pavage.spec import Spec
 from pavage.spec.values import not_covered
 
@@ -54,7 +54,7 @@ def area_mismatch(spec: Spec) -> str | None:
     return f"the {spec.set} set covers {2 * spec.set.kinds} cells, but the board has {spec.area}"
 
 
-@Kernel
+@Loop
 def _deduce(t: Table, easiest: int, hardest: int, once: bool, largest: int) -> int:
     rule, used = easiest, NONE
     while rule <= hardest and t[TOTALS, STUCK] == NONE:
@@ -114,10 +114,10 @@ class Position:
         """Turns to compiled code if plain Python would need this long for what comes next."""
         self._compiled = self._compiled or _deduce.for_work(seconds) is not _deduce.python
 
-    def _run(self, kernel: Kernel[Any], *arguments: Any) -> Any:
+    def _run(self, loop: Loop[Any], *arguments: Any) -> Any:
         if self._compiled:
-            return kernel.compiled(self.array, *arguments)
-        return kernel.python(self.t, *arguments)
+            return loop.compiled(self.array, *arguments)
+        return loop.python(self.t, *arguments)
 
     def reset(self) -> None:
         self._run(table.reset)

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from pavage.jit import Kernel, helper
+from pavage.jit import Loop, helper
 
 Table = Any
 
@@ -111,7 +111,7 @@ def lay(t: Table, placement: int) -> None:
             remove(t, option(t, item, 1 if option(t, item, 0) == placement else 0))
 
 
-@Kernel
+@Loop
 def reset(t: Table) -> None:
     """Opens every placement, for the numbers now in NUMBER."""
     cells, items, values = t[TOTALS, CELLS], t[TOTALS, ITEMS], t[TOTALS, VALUES]

@@ -21,7 +21,7 @@ _unregistered: list[Callable[..., Any]] = []
 
 
 def helper(function: F) -> F:
-    """Lets kernels call this function."""
+    """Lets loops call this function."""
     _unregistered.append(function)
     return function
 
@@ -69,7 +69,7 @@ def adopt(dispatcher: Any, needs_libraries: bool = True) -> None:
         dispatcher._cache = LoopCache(dispatcher.py_func, needs_libraries)
 
 
-class Kernel(Generic[F]):
+class Loop(Generic[F]):
     """A function in the subset of Python that Numba compiles."""
 
     numba_loaded = False
@@ -91,17 +91,17 @@ class Kernel(Generic[F]):
 
         while _unregistered:
             register_jitable(_unregistered.pop())
-        Kernel.numba_loaded = True
+        Loop.numba_loaded = True
         return cast(F, self._dispatcher())
 
     def for_work(self, seconds: float) -> F:
         """The faster form for a job that plain Python would do in about this time."""
-        worthwhile = _LOOP_SECONDS if Kernel.numba_loaded else _NUMBA_SECONDS
+        worthwhile = _LOOP_SECONDS if Loop.numba_loaded else _NUMBA_SECONDS
         return self.compiled if seconds > worthwhile else self.python
 
 
-class InlinedKernel(Kernel[F]):
-    """A kernel whose helpers become part of it, which is faster but takes longer to compile.
+class InlinedLoop(Loop[F]):
+    """A loop whose helpers become part of it, which is faster but takes longer to compile.
 
     It does not test for division by zero.
     """
@@ -110,8 +110,8 @@ class InlinedKernel(Kernel[F]):
         return super()._dispatcher(forceinline=True, error_model="numpy", **options)
 
 
-class BareKernel(InlinedKernel[F]):
-    """A kernel that only does arithmetic on the arrays it is given, and makes none of its own.
+class BareLoop(InlinedLoop[F]):
+    """A loop that only does arithmetic on the arrays it is given, and makes none of its own.
 
     It counts no references and inlines its helpers, so it can hand them large tuples of arrays for
     nothing. It also loads in half the time, because it needs none of Numba's libraries.

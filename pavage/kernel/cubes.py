@@ -23,7 +23,7 @@ from .digests import digest, nameless
 from .errors import CheckFailed, Unreadable, Unverified, require
 from .fields import fields_of
 from .problem import Problem
-from .recount import MOST_BITS, WORK, Recount, Tally, statement_for
+from .recount import MOST_BITS, WORK, Recount, Recounted, statement_for
 from .rules import read_problem
 from .saved import Bounds, decimal, parsed, whole, with_proof_file
 from .schema import conform
@@ -77,7 +77,7 @@ def seal(study: Any, case: Case, line: dict[str, Any]) -> str:
     return digest([study, case, {key: value for key, value in line.items() if key != "seal"}])
 
 
-class Rows:
+class SplitRows:
     """Those that the splits of a proof or of a count refer to."""
 
     def __init__(self, problem: Problem, counting: bool) -> None:
@@ -131,7 +131,7 @@ class Cubes:
         self.work: float = WORK  # that is left for recounts
 
     def cover(self) -> str:
-        self.rows = Rows(self.problem, self.counting)
+        self.rows = SplitRows(self.problem, self.counting)
         require((file := self.folder / "cubes.jsonl").is_file(), "there is no cubes.jsonl")
         with open(file, "rb") as lines:
             for number, text in enumerate((text for text in lines if text.endswith(b"\n")), 1):
@@ -205,7 +205,7 @@ class Cubes:
         self._need_cover()
         found = self.total
         if self.saved.get("up_to_symmetry"):
-            found = count_classes(self.rows.statement, Tally(found, 0), WORK)
+            found = count_classes(self.rows.statement, Recounted(found, 0), WORK)
         require(self.saved["count"] == str(Decimal(found)), f"the cubes give {Decimal(found):,}")
         if self.recounted < self.leaves:
             raise Unverified(f"only {self.recounted:,} of the {self.leaves:,} cubes were recounted")

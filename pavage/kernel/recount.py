@@ -29,17 +29,17 @@ MOST_BITS = 2**31  # in a mask of all the variables for each of them: 256 MB
 State = tuple[int, int, tuple[int, ...]]
 
 
-class Tally(NamedTuple):
+class Recounted(NamedTuple):
     """How many solutions reach the greatest gain. Without an objective all gains are 0."""
 
     count: int  # type: ignore[assignment]
     gain: int
 
-    def plus(self, other: Tally, gain: int) -> Tally:
+    def plus(self, other: Recounted, gain: int) -> Recounted:
         gain += other.gain
         if not other.count or (self.count and gain < self.gain):
             return self
-        return Tally(other.count + self.count * (gain == self.gain), gain)
+        return Recounted(other.count + self.count * (gain == self.gain), gain)
 
 
 class _Row(NamedTuple):
@@ -80,7 +80,7 @@ class Recount:
         self.step = 1 + self.size / _BITS_PER_STEP
         self._spend(self.size)  # before any mask is made
         self.same = same = same or list(range(self.size))
-        self.known: dict[State, Tally] = {}  # in the order in which they were finished
+        self.known: dict[State, Recounted] = {}  # in the order in which they were finished
         # Where pieces are used up, the row with the fewest options is a far better choice.
         self.choosy = any(piece.high == 1 for piece in problem.pieces) or bool(problem.set)
         self.sign = -1 if problem.goal and not problem.goal.maximize else 1
@@ -207,15 +207,15 @@ class Recount:
         self._spend((len(moves) + 1) * (_MOVE + len(sums) / 8))
         return [*moves] if needs_one else [*moves, (None, (alive, rows, sums))]
 
-    def count(self, enough: float = inf) -> Tally:
+    def count(self, enough: float = inf) -> Recounted:
         """Without an objective, it may stop once it has found `enough` solutions."""
-        known, path = self.known, list[tuple[State, list[tuple[int | None, State]], Tally]]()
+        known, path = self.known, list[tuple[State, list[tuple[int | None, State]], Recounted]]()
         state, moves, tally = self.start, list[tuple[int | None, State]](), None
         while True:
             if tally is None:  # a new state
                 finished = not state[0] and not state[1]
                 moves = [] if finished else self._moves(state)
-                tally = Tally(int(finished and self.is_wanted(state[2])), 0)
+                tally = Recounted(int(finished and self.is_wanted(state[2])), 0)
             while moves and (below := known.get(moves[-1][1])):
                 tally = tally.plus(below, self.gains[moves.pop()[0]])
             if tally.count >= enough:
@@ -229,7 +229,7 @@ class Recount:
                 return tally
             state, moves, tally = path.pop()
 
-    def objective(self, tally: Tally) -> int:
+    def objective(self, tally: Recounted) -> int:
         return self.constant + self.sign * tally.gain
 
     def weighted(self, exponents: dict[int | None, int]) -> int:
@@ -263,7 +263,7 @@ def count_solutions(
     return Recount(statement_for(problem, numbers, work), work).count(enough).count
 
 
-def best_solutions(problem: Problem, work: float) -> tuple[Statement, Recount, Tally]:
+def best_solutions(problem: Problem, work: float) -> tuple[Statement, Recount, Recounted]:
     """The tilings with the best objective, where any numbers are given. It ignores their goals."""
     if problem.chooses_numbers:
         raise Unverified("the kernel does not search through arrays of numbers")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from .certificates import check_certificate, theorem, value_to_beat
 from .errors import CheckFailed, Unverified, require
 from .problem import Goal, Problem, Solution
-from .recount import Recount, Tally, best_solutions, count_solutions
+from .recount import Recount, Recounted, best_solutions, count_solutions
 from .solution import Facts, check, check_goals, read_booleans, read_solution
 from .statement import Statement
 
@@ -27,7 +27,7 @@ class _Counted(NamedTuple):
 
     number: int
     objective: int | None
-    search: tuple[Statement, Recount, Tally] | None
+    search: tuple[Statement, Recount, Recounted] | None
 
 
 class Review:

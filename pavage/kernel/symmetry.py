@@ -12,7 +12,7 @@ import numpy as np
 
 from .errors import Unverified
 from .problem import Problem
-from .recount import Recount, Tally
+from .recount import Recount, Recounted
 from .rules import placements
 from .saved import Ints
 from .statement import Statement
@@ -77,7 +77,7 @@ def symmetries_by_axes(problem: Problem) -> dict[Axes, dict[int, int]]:
     return {axes: moved for axes, moved in moves.items() if moved is not None}
 
 
-def fixed_counts(statement: Statement, everything: Tally, work: float) -> dict[Axes, int]:
+def fixed_counts(statement: Statement, everything: Recounted, work: float) -> dict[Axes, int]:
     unchanged = {}
     for axes, moved in symmetries_by_axes(statement.problem).items():
         same = list(range(statement.size))
@@ -94,6 +94,6 @@ def fixed_counts(statement: Statement, everything: Tally, work: float) -> dict[A
     return unchanged
 
 
-def count_classes(statement: Statement, everything: Tally, work: float) -> int:
+def count_classes(statement: Statement, everything: Recounted, work: float) -> int:
     unchanged = fixed_counts(statement, everything, work)
     return sum(unchanged.values()) // len(unchanged)

@@ -98,8 +98,8 @@ def heading(result: Result) -> str:
 
 def _theorem_text(result: Result) -> str:
     """Stated afresh from the families, since those are what the kernel checks."""
-    from pavage.families.facts import facts_of
-    from pavage.families.statement import statement
+    from pavage.questions.classify.facts import facts_of
+    from pavage.questions.classify.statement import statement
 
     family, facts = facts_of(result)
     how = [f"{len(facts):,} famil{'y' if len(facts) == 1 else 'ies'}"]

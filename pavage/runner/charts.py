@@ -28,7 +28,7 @@ _GROWING_KEYS = {"name", "shape", "topology", "fault_free"}
 _UNIQUENESS = {True: "unique", False: "not unique", None: "undecided"}
 
 
-class Tally:
+class Standing:
     def __init__(self, jobs: int) -> None:
         self.marks = bytearray(NOT_RUN.encode()) * jobs
         self.statuses: Counter[str] = Counter()
@@ -195,7 +195,7 @@ def _hole_maps(sweep: Sweep, first: int, problems: Problems) -> Iterator[Chart]:
             yield Chart(name, rows, columns, layer, None, is_map=True)
 
 
-def _filled(chart: Chart, tally: Tally) -> Chart:
+def _filled(chart: Chart, tally: Standing) -> Chart:
     marks = np.frombuffer(tally.marks, "S1")[chart.jobs - 1].astype("U1")
     chart = chart._replace(marks=np.where(chart.jobs == NO_JOB, " ", marks))
     values = [tally.values.get(job, "") for job in chart.jobs.ravel().tolist()]
@@ -205,7 +205,7 @@ def _filled(chart: Chart, tally: Tally) -> Chart:
     return chart._replace(values=table, quantity=tally.quantity)
 
 
-def charts(problems: Problems, tally: Tally) -> tuple[list[Chart], int]:
+def charts(problems: Problems, tally: Standing) -> tuple[list[Chart], int]:
     """The charts and maps, and how many more there are past the limits."""
     found: list[Chart] = []
     cells, left_out = 0, 0

@@ -11,14 +11,15 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from pavage.backends.base import Backend, Run
 from pavage.errors import BadInput, CheckFailed, Unsupported
 from pavage.kernel.digests import job_digest
 from pavage.processes import LimitReached, clock, cpu_seconds, portable, publish
 from pavage.results import Result
 from pavage.results.proof_files import SUFFIX, file_of
 from pavage.results.result import FORMAT, Failure
-from pavage.runner.limits import stopped
-from pavage.search.registry import (
+from pavage.scheduling.limits import stopped
+from pavage.scheduling.registry import (
     METHODS,
     ROW,
     find_backend,
@@ -27,12 +28,15 @@ from pavage.search.registry import (
     registered,
     rows_that,
 )
-from pavage.solvers.base import Backend, Run
 from pavage.spec import Spec
 from pavage.spec.sweep import Member, plain
 from pavage.spec.values import choice, shown
 
-TASKS = {"prove": "search.solve", "solve": "search.solve", "count": "search.count"}
+TASKS = {
+    "prove": "questions.solve",
+    "solve": "questions.solve",
+    "count": "questions.count.counting",
+}
 
 PROOFS = "proofs"  # a folder within the study's
 OUT_OF_TIME = "time limit reached"

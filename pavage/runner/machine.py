@@ -12,7 +12,7 @@ from pathlib import Path
 from pavage import __version__
 from pavage.processes import cores, total_memory
 from pavage.runner.jobs import Fields
-from pavage.search.registry import registered
+from pavage.scheduling.registry import registered
 
 _LIBRARIES = ("numpy", "numba", "python-sat", "pindakaas", "highspy", "pulp", "cbcbox", "ortools")
 _LIBRARY_OF = {"pysat": "python-sat", "highs": "highspy", "pulp": "pulp", "cpsat": "ortools"}

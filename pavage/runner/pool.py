@@ -21,7 +21,7 @@ from pavage.runner.jobs import (
     Work,
     work_through,
 )
-from pavage.runner.limits import GRACE_SECONDS, own_parts
+from pavage.scheduling.limits import GRACE_SECONDS, own_parts
 
 _CHUNK_SECONDS = 0.1  # long enough to make sending cheap, short enough to share work evenly
 _LARGEST_CHUNK = 128

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 
+from pavage.backends.base import Run
 from pavage.runner.images.originals import Originals
 from pavage.runner.jobs import Fields, Job, Stream, Work, was_stopped
 from pavage.runner.pool import Backlog, local_backlog, run_locally
 from pavage.runner.store import Store
-from pavage.solvers.base import Run
 
 Progress = Callable[[int, int], None]  # takes the jobs that are done, and how many there are
 

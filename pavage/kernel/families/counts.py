@@ -18,7 +18,7 @@ from typing import Any
 
 from ..errors import Unverified
 from .sizes import Boards
-from .strip import Layer, Strip
+from .strip import Slice, Strip
 
 _STEPS_PER_WAY = 2  # of work, to add one number to another under its state
 
@@ -33,7 +33,7 @@ class Counts:
         ((axis, self.times),) = ((at, s.step) for at, s in enumerate(boards.every) if s.step)
         self.strip = Strip(boards, tuple(sides.first for sides in boards.every), axis, 0)
         self.after, self.endings = cache(self._after), cache(self._endings)
-        self.layers: list[Layer] = []  # all the different ones
+        self.layers: list[Slice] = []  # all the different ones
         self.numbered = cache(self._numbered)
 
     def _spend(self, ways: int) -> None:

@@ -38,7 +38,7 @@ States = frozenset[int]
 Move = tuple[int, int]  # a tile: the bits of its cells, and those together with all that it meets
 
 
-class Layer(NamedTuple):
+class Slice(NamedTuple):
     flags: int  # how many
     moves: tuple[tuple[Move, ...], ...]  # for each of its bits
 
@@ -55,7 +55,7 @@ def _needs(problem: Problem, axis: int, rim: Bools) -> tuple[list[list[int]], li
     return along, others
 
 
-def _layers(problem: Problem, axis: int, folded: bool, depth: int) -> list[Layer]:
+def _layers(problem: Problem, axis: int, folded: bool, depth: int) -> list[Slice]:
     grid, coordinates = problem.grid, np.indices(problem.size).reshape(len(problem.size), -1)
     column = coordinates[axis]
     layer_of = np.minimum(column, problem.size[axis] - 1 - column) if folded else column
@@ -99,10 +99,10 @@ def _layers(problem: Problem, axis: int, folded: bool, depth: int) -> list[Layer
 
     groups = groupby(range(len(bits)), lambda bit: layer_of[order[bits[bit][0]]])
     spans = [list(group) for _, group in groups]
-    return [Layer(len(along), tuple(moves(bit, span[0]) for bit in span)) for span in spans]
+    return [Slice(len(along), tuple(moves(bit, span[0]) for bit in span)) for span in spans]
 
 
-def _after(layer: Layer, before: States) -> States:
+def _after(layer: Slice, before: States) -> States:
     states = set(before)
     for place, moves in enumerate(layer.moves, layer.flags):
         lacking = [state for state in states if not state >> place & 1]
@@ -127,11 +127,11 @@ class Strip:
         self.boards, self.size, self.axis, self.depth = boards, size, axis, depth
         self.fold = 2 if axis in grid.glued or grid.is_mirrored(axis) else 1
         self.last_layers = boards.reach + 2
-        self.boards_swept: dict[int, list[Layer]] = {}
-        self.steps: dict[tuple[Layer, States], States] = {}
+        self.boards_swept: dict[int, list[Slice]] = {}
+        self.steps: dict[tuple[Slice, States], States] = {}
         self.reached: list[States] = [frozenset({0})]
 
-    def layers(self, length: int) -> list[Layer]:
+    def layers(self, length: int) -> list[Slice]:
         if length not in self.boards_swept:
             size = (*self.size[: self.axis], length, *self.size[self.axis + 1 :])
             problem = self.boards.problem(size)
@@ -140,7 +140,7 @@ class Strip:
             self.boards_swept[length] = _layers(problem, self.axis, self.fold == 2, self.depth)
         return self.boards_swept[length]
 
-    def after(self, layer: Layer, states: States) -> States:
+    def after(self, layer: Slice, states: States) -> States:
         if (layer, states) not in self.steps:
             self.steps[layer, states] = _after(layer, states)
         return self.steps[layer, states]

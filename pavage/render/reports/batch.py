@@ -9,7 +9,7 @@ from pavage.render.reports.job_data import job_scripts
 from pavage.render.reports.page import about_html, asset, page
 from pavage.render.reports.tables import Table, csv_lines, html_text
 from pavage.render.words import counted, printable
-from pavage.runner.charts import NOT_RUN, Chart, Tally
+from pavage.runner.charts import NOT_RUN, Chart, Standing
 from pavage.runner.jobs import Fields
 from pavage.runner.problems import Problems, distinct_names, problem_name
 
@@ -46,7 +46,7 @@ def batch_csv(problems: Problems, summaries: Iterable[Fields]) -> Iterator[bytes
     return csv_lines(["job", *problem_columns(problems), *_FIELDS], rows)
 
 
-def counts_text(tally: Tally) -> str:
+def counts_text(tally: Standing) -> str:
     counts = dict(tally.statuses.most_common()) | {
         "not run yet": tally.marks.count(NOT_RUN.encode())
     }
@@ -58,7 +58,7 @@ def counts_text(tally: Tally) -> str:
     return " ".join(sentences)
 
 
-def failure_lines(tally: Tally) -> list[str]:
+def failure_lines(tally: Standing) -> list[str]:
     lines = []
     for kind, examples in tally.examples.items():
         lines += [f"job {f['job']}, {problem_name(f)}: {f.get('reason')}" for f in examples]
@@ -67,7 +67,7 @@ def failure_lines(tally: Tally) -> list[str]:
     return list(map(printable, lines))
 
 
-def _uncharted_counts(tally: Tally, charts: Sequence[Chart]) -> list[str]:
+def _uncharted_counts(tally: Standing, charts: Sequence[Chart]) -> list[str]:
     """The first few, as a table."""
     charted = {job for chart in charts for job in chart.jobs.ravel().tolist()}
     listed = [
@@ -83,7 +83,7 @@ def _uncharted_counts(tally: Tally, charts: Sequence[Chart]) -> list[str]:
     return lines + [f"results.csv has {counted(more, 'more count')}."] * bool(more)
 
 
-def batch_text(tally: Tally, charts: Sequence[Chart]) -> str:
+def batch_text(tally: Standing, charts: Sequence[Chart]) -> str:
     parts = [chart_text(chart) for chart in charts[:_TERMINAL_CHARTS]]
     if len(charts) > _TERMINAL_CHARTS:
         parts.append(f"The report has {counted(len(charts) - _TERMINAL_CHARTS, 'more chart')}.")
@@ -92,7 +92,7 @@ def batch_text(tally: Tally, charts: Sequence[Chart]) -> str:
 
 def batch_report(
     title: str,
-    tally: Tally,
+    tally: Standing,
     charts: tuple[list[Chart], int],
     summaries: Iterable[Fields],
     about: Fields,

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pavage.families.chart import IMPOSSIBLE, SOLVED, UNKNOWN, Axis, Chart
-from pavage.families.facts import Fact, every_size, facts_of
-from pavage.families.phrases import board_words, tiling_words
+from pavage.questions.classify.chart import IMPOSSIBLE, SOLVED, UNKNOWN, Axis, Chart
+from pavage.questions.classify.facts import Fact, every_size, facts_of
+from pavage.questions.classify.phrases import board_words, tiling_words
 from pavage.render.drawing import KeyEntry
 from pavage.render.legends import draw_key
 from pavage.render.palette import BLUE, DOMINO_COLOURS, GRID, PAPER

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pavage.families.phrases import Formula, Paragraph, Phrase
+from pavage.questions.classify.phrases import Formula, Paragraph, Phrase
 from pavage.render.latex import latex_text
 from pavage.render.reports.page import page
 from pavage.render.reports.tables import html_text

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from pavage.families.facts import AXES, Fact, Sizes, sizes_from, with_axis
-from pavage.families.phrases import Paragraph, Phrase, joined, size_words
+from pavage.backends.methods.growth.bands import Growth
+from pavage.backends.methods.growth.labels import tiling_of
 from pavage.geometry import Board
-from pavage.methods.growth.bands import Growth
-from pavage.methods.growth.labels import tiling_of
+from pavage.questions.classify.facts import AXES, Fact, Sizes, sizes_from, with_axis
+from pavage.questions.classify.phrases import Paragraph, Phrase, joined, size_words
 from pavage.render.certificates import mark_certificate
 from pavage.render.drawing import Drawing
 from pavage.render.layout import scene_of

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from pavage.families.facts import Fact, facts_of
-from pavage.families.phrases import (
+from pavage.questions.classify.facts import Fact, facts_of
+from pavage.questions.classify.phrases import (
     Paragraph,
     Phrase,
     board_words,
@@ -17,7 +17,7 @@ from pavage.families.phrases import (
     listing,
     tiling_words,
 )
-from pavage.families.statement import statement
+from pavage.questions.classify.statement import statement
 from pavage.render.scene import Scene
 from pavage.render.theorem.chart import chart_scene
 from pavage.render.theorem.lemmas import Lemma, Uses, argument, lemmas_of

@@ -8,8 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from pavage.families.facts import Sides, Sizes
-from pavage.families.phrases import Formula, Paragraph, Phrase, joined, listing, size_words
+from pavage.questions.classify.facts import Sides, Sizes
+from pavage.questions.classify.phrases import (
+    Formula,
+    Paragraph,
+    Phrase,
+    joined,
+    listing,
+    size_words,
+)
 from pavage.render.sequences import written_sum
 
 _STEP_LETTERS = "ij"

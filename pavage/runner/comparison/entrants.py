@@ -11,8 +11,8 @@ from typing import Any
 from pavage.encoders.at_most import read_encoding
 from pavage.errors import BadInput, under
 from pavage.runner.jobs import Fields, backend_name, named_backend
-from pavage.runner.limits import read_run
-from pavage.search.registry import registered
+from pavage.scheduling.limits import read_run
+from pavage.scheduling.registry import registered
 from pavage.spec.sweep import plain
 from pavage.spec.values import shown
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
+from pavage.backends.base import Run
+from pavage.backends.solvers.command import Command
 from pavage.errors import BadInput, CheckFailed, SolverFailed, Unsupported
 from pavage.processes import LimitReached, Worker, call
 from pavage.runner.comparison.entrants import Entrant
 from pavage.runner.comparison.race import run_of
 from pavage.runner.jobs import Fields, Work, named_backend
-from pavage.runner.limits import own_parts
 from pavage.runner.machine import solver_version
-from pavage.solvers.base import Run
-from pavage.solvers.command import Command
+from pavage.scheduling.limits import own_parts
 from pavage.spec import Spec
 
 _SOLVERS = ("auto", "pysat", "highs", "pulp", "cpsat")

@@ -15,8 +15,11 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import walk_packages
 
+from pavage.backends.base import Problem, Run
+from pavage.backends.solvers.command import ANNOUNCED
 from pavage.errors import BadInput
 from pavage.processes import clock, cpu_seconds, publish
+from pavage.questions.solve import run_search
 from pavage.results import Result
 from pavage.results.proof_files import file_of
 from pavage.runner.comparison.entrants import Entrant
@@ -25,10 +28,7 @@ from pavage.runner.comparison.runs import Clock
 from pavage.runner.jobs import Fields, Finished, Job, Progressed, Work, named_backend
 from pavage.runner.machine import machine
 from pavage.runner.receipts import spec_digest
-from pavage.search.registry import ROWS, is_auto, rows_that
-from pavage.search.solve import run_search
-from pavage.solvers.base import Problem, Run
-from pavage.solvers.command import ANNOUNCED
+from pavage.scheduling.registry import ROWS, is_auto, rows_that
 from pavage.spec import Spec
 from pavage.spec.sweep import Member
 
@@ -40,7 +40,7 @@ _ABILITIES = {  # of the methods that `auto` may call on for each task
 }
 # Pavage imports these late, which in a run would be timed.
 _LATE_PACKAGES = ("pavage.models", "pavage.encoders", "pavage.kernel", "pavage.results")
-_LATE_MODULES = ("psutil", "numpy.random", "pysat.pb", "pavage.search.race")
+_LATE_MODULES = ("psutil", "numpy.random", "pysat.pb", "pavage.scheduling.race")
 
 
 @cache

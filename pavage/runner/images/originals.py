@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator
 
+from pavage.backends.base import Run
 from pavage.errors import BadInput
 from pavage.processes import clock
 from pavage.runner.images.turns import class_of
 from pavage.runner.jobs import Finished, Job, named_backend
 from pavage.runner.store import Store, summary_of
-from pavage.solvers.base import Run
 
 _ANSWERS = ("solved", "optimal", "impossible")
 _WORTH_SECONDS = 0.005  # a quicker answer costs less to find again than to carry over

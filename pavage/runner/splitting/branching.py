@@ -10,7 +10,7 @@ import numpy as np
 
 from pavage.arrays import Bools, Ints
 from pavage.kernel.certificates.linear import Linear
-from pavage.kernel.cubes import Case, Rows
+from pavage.kernel.cubes import Case, SplitRows
 from pavage.kernel.errors import Unverified
 
 _MOST_ROUNDS = 50  # of propagation. Stopping early only makes for a worse split
@@ -51,7 +51,7 @@ def _possible(linear: Linear, false: set[int]) -> Bools:
 class Brancher:
     """With `cells_only`, it splits on no variables but tiles and empty cells."""
 
-    def __init__(self, rows: Rows, cells_only: bool) -> None:
+    def __init__(self, rows: SplitRows, cells_only: bool) -> None:
         self.rows, linear, statement = rows, rows.linear, rows.statement
         allowed = np.arange(linear.variables) < (len(statement.tiles) if cells_only else np.inf)
         if statement.empty is not None:

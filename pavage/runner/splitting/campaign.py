@@ -8,22 +8,22 @@ from dataclasses import replace
 from functools import partial
 from math import inf
 
+from pavage.backends.base import Problem, Run, Tally, TooLarge
+from pavage.backends.run import roughly
 from pavage.errors import Interrupted
 from pavage.kernel.cubes import reason_for
 from pavage.kernel.digests import digest
 from pavage.results import Result
 from pavage.results.result import Status
 from pavage.runner.jobs import OUT_OF_TIME, Finished, Job
-from pavage.runner.limits import limited
 from pavage.runner.problems import Problems
 from pavage.runner.splitting.agenda import Agenda
 from pavage.runner.splitting.journal import Journal
 from pavage.runner.splitting.suitability import counters, provers, suits_a_sweep
 from pavage.runner.splitting.work import COUNT, INCUMBENT, WHOLE, CubeWork, Outcome, whole_answer
 from pavage.runner.study import Engine
-from pavage.search.registry import ROW
-from pavage.solvers.base import Problem, Run, Tally, TooLarge
-from pavage.solvers.run import roughly
+from pavage.scheduling.limits import limited
+from pavage.scheduling.registry import ROW
 from pavage.spec import Spec
 
 Progress = Callable[[Result], None]
@@ -44,7 +44,7 @@ def stands_alone(result: Result) -> bool:
 
 def _classes(spec: Spec, run: Run, total: int) -> Result:
     """In a worker: the count up to symmetry, from the count of all solutions."""
-    from pavage.search.classes import count_classes
+    from pavage.questions.count.classes import count_classes
 
     problem = Problem(spec, run)
     try:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from math import prod
 
+from pavage.backends.base import Problem
 from pavage.runner.splitting.work import CLAUSES, COUNT
-from pavage.search.questions import entered
-from pavage.search.registry import ROW, find_backend, is_auto
-from pavage.solvers.base import Problem
+from pavage.scheduling.question import entered
+from pavage.scheduling.registry import ROW, find_backend, is_auto
 from pavage.spec import Spec
 from pavage.spec.goals import SIDE_CONDITIONS
 

@@ -9,18 +9,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pavage.backends.base import Problem, Run, TooLarge
+from pavage.backends.search import Search
 from pavage.errors import CheckFailed
-from pavage.kernel.cubes import Case, Rows
+from pavage.kernel.cubes import Case, SplitRows
 from pavage.processes import LimitReached, clock, portable
+from pavage.questions.solve import prove, run_search, scheduled, solve
 from pavage.results import Result
 from pavage.results.checking import problem_of
 from pavage.results.tiles_json import saved_tiles
 from pavage.runner.jobs import Fields, Finished, Job, Work
 from pavage.runner.splitting.branching import Brancher
-from pavage.search.loop import Search
-from pavage.search.registry import ROW
-from pavage.search.solve import prove, run_search, scheduled, solve
-from pavage.solvers.base import Problem, Run, TooLarge
+from pavage.scheduling.registry import ROW
 from pavage.spec import Spec
 
 # What a job can be asked, besides the name of a method that certifies.
@@ -47,9 +47,9 @@ class _Workshop:
         self.problem = Problem(spec)
 
     @cached_property
-    def rows(self) -> Rows:
+    def rows(self) -> SplitRows:
         problem_of(self.problem.board).assumed = ()
-        return Rows(problem_of(self.problem.board), self.counting)
+        return SplitRows(problem_of(self.problem.board), self.counting)
 
     @cached_property
     def brancher(self) -> Brancher:
@@ -60,9 +60,9 @@ class _Workshop:
         return Outcome(split._asdict()) if split else Outcome(reason="it has no choice left")
 
     def count(self, case: Case, run: Run) -> Outcome:
-        from pavage.methods.exact_cover.counting import count
-        from pavage.methods.exact_cover.cover import Cover
-        from pavage.methods.exact_cover.cubes import Cube
+        from pavage.backends.methods.exact_cover.counting import count
+        from pavage.backends.methods.exact_cover.cover import Cover
+        from pavage.backends.methods.exact_cover.cubes import Cube
 
         statement, system = self.rows.statement, self.problem.system
         # The System's options are the tiles, and then the cells that may be empty.
@@ -118,7 +118,7 @@ _latest: dict[str, _Workshop] = {}  # a worker keeps one, by the digest of its s
 def whole_answer(spec: Spec, run: Run, task: str, **options: Any) -> Result:
     """What the command gives without `--out`."""
     if task == "count":
-        from pavage.search.count import count
+        from pavage.questions.count.counting import count
 
         return count(spec, run, **options)
     return prove(spec, run)

@@ -1,0 +1,1 @@
+"""The `Backend` interface, and below it `solvers/`, `methods/` and `certifiers/`."""

@@ -1,0 +1,174 @@
+"""The one interface of solvers, methods and finders of certificates, and what they give back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from math import inf
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import numpy as np
+
+from pavage.backends.problem import Problem
+from pavage.backends.run import Run, TooLarge
+from pavage.errors import BadInput
+from pavage.geometry import Solution
+from pavage.spec.values import not_covered
+
+if TYPE_CHECKING:
+    from pathlib import Path
+    from random import Random
+
+    from pavage.kernel.cnf import Cnf
+    from pavage.results.checking import Certificate
+
+__all__ = [
+    "BATCH",
+    "CERTAIN",
+    "NEVER",
+    "Answer",
+    "Backend",
+    "Batches",
+    "Cost",
+    "Problem",
+    "Run",
+    "Tally",
+    "Task",
+    "TooLarge",
+    "spans",
+]
+
+# `certify` follows `solve` once the verdict is known. `uses` is a count for each placement.
+Task = Literal["solve", "certify", "count", "uses", "enumerate", "sample"]
+Batches = Iterator[list[Solution]]  # whatever is ready together; a batch may be empty
+
+BATCH = 256  # solutions: enough to hide the cost of a message, and too few to be waited for
+
+
+def spans(number: int, size: int = BATCH) -> Iterator[range]:
+    return (range(start, min(start + size, number)) for start in range(0, number, size))
+
+
+@dataclass
+class Answer:
+    """A backend's word, which is checked before anyone sees it.
+
+    A solution comes as `solution`, or as `values` (one for each of the Model's variables), or as
+    `literals` (of the CNF). `optimal` and `impossible` speak of the Model as it now stands, cuts
+    included; a backend that does not read the Model speaks of the spec.
+    """
+
+    status: Literal["solved", "optimal", "impossible", "unknown"]
+    solution: Solution | None = None
+    values: Any = None
+    literals: Any = None
+    bound: int | None = None  # proved, on the objective
+    certificate: Certificate | None = None  # of impossibility or optimality
+    unique: bool | None = None  # for a puzzle, if the backend has decided it
+    other: Solution | None = None  # and, if it is not unique, a second solution
+    reason: str | None = None  # for `unknown`
+    counters: dict[str, int | float] = field(default_factory=dict)  # the solver's own
+    proved_by: str | None = None  # who wrote the certificate, if that was someone else
+
+
+class Tally(NamedTuple):
+    total: int
+    objective: int | None = None  # the best value, which all the counted solutions reach
+
+
+class Cost(NamedTuple):
+    """What a method expects of itself on one problem. The scheduler goes by nothing else."""
+
+    trial: float = 0.0  # seconds of work that it deserves before any race starts
+    promise: float = 0.0  # its claim on a core: 1 for a general solver, and 0 to stay out
+    seconds: float = inf  # by which it has mostly answered if it ever will; then its claim drops
+    limit: float = inf  # seconds of work after which it should give up the race
+    cores: int = 1  # that it would keep busy
+    start: float = 0.0  # seconds of loading on one core, before it could answer anything
+
+
+NEVER = Cost()
+CERTAIN = Cost(trial=inf)  # it ends soon by itself, or nothing else could do better
+
+
+class Backend:
+    """A solver, a method or a finder of certificates. It keeps no state but in `problem.kept`.
+
+    It either names the rules that it covers, in `features`, or `takes_rows`: it solves the Model
+    (through `problem.model`, `.cnf` or `.ilp`) and so takes every spec, since objectives and side
+    conditions are met by calling it again with more rows. Its row in the registry says which of
+    the questions below it answers. It may give up on any of them by raising TooLarge.
+    """
+
+    name = ""
+    summary = ""
+    features: frozenset[str] = frozenset()
+    takes_rows = False
+    certificates: frozenset[str] = frozenset()  # the kinds that it writes
+    needs_solution = False  # whether it starts from the problem's solution, through `run.ask`
+    counts_by_listing = False  # whether a list costs it no more than a count
+    writes_proofs = False  # whether it has `refute_cnf`
+    uses_cnf: bool | None = None  # whether `--encoding` matters to it; None if it does not say
+    takes_options = False
+
+    def variant(self, argument: str) -> Backend:
+        """The backend that `name:argument` stands for."""
+        raise BadInput(f"the {self.name} backend takes nothing after a colon")
+
+    def variants(self) -> list[str]:
+        """The arguments that work on this machine."""
+        return []
+
+    def missing(self) -> str | None:
+        """What must be installed first, if anything."""
+        return None
+
+    def refusal(self, problem: Problem) -> str | None:
+        """Why it cannot take this problem, if it cannot."""
+        return None if self.takes_rows else not_covered(problem.spec.features - self.features)
+
+    def cost(self, problem: Problem, task: Task) -> Cost:
+        """For a problem that it does not refuse. This must itself cost next to nothing."""
+        return NEVER
+
+    def load(self) -> None:
+        """Imports its solver and compiles its loops, so that a comparison does not time that."""
+
+    def solve(self, problem: Problem, run: Run) -> Answer:
+        """A finder of certificates says "impossible" of solutions that beat `run.best`."""
+        raise NotImplementedError
+
+    def refute_cnf(self, cnf: Cnf, run: Run, proof: Path) -> Literal[True] | list[int] | None:
+        """True if it wrote DRAT to `proof`; else a solution's literals, or None if it gave up."""
+        raise NotImplementedError
+
+    def solutions(self, problem: Problem, run: Run) -> Batches:
+        """Each solution once, in the same order every time. The next three follow from this."""
+        raise NotImplementedError
+
+    def count(self, problem: Problem, run: Run) -> Tally:
+        return Tally(sum(map(len, self.solutions(problem, run))))
+
+    def residue(self, problem: Problem, run: Run, modulus: int) -> Tally:
+        """Any total that leaves the count's remainder, and is 0 only if there is no solution."""
+        return self.count(problem, run)
+
+    def uses(self, problem: Problem, run: Run) -> tuple[Tally, list[int]]:
+        """The count, and how many of the solutions use each placement."""
+        tally, placements = self.count(problem, run), problem.board.placements
+        uses = np.zeros(len(placements), np.int64)
+        for solution in chain.from_iterable(self.solutions(problem, run)):
+            uses[placements.index_of(solution.tiles)] += 1
+        return tally, uses.tolist()
+
+    def samples(self, problem: Problem, run: Run, random: Random, number: int) -> Batches:
+        """Independent and uniform; none if there is no solution."""
+        if not (total := self.count(problem, run).total):
+            return
+        ranks = [random.randrange(total) for _ in range(number)]
+        wanted = set(ranks)
+        listed = chain.from_iterable(self.solutions(problem, run))
+        found = {rank: solution for rank, solution in enumerate(listed) if rank in wanted}
+        for span in spans(number):
+            yield [found[ranks[at]] for at in span]

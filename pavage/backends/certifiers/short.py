@@ -1,0 +1,184 @@
+"""Finding certificates, the simplest first."""
+
+from __future__ import annotations
+
+from math import gcd
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pavage.arrays import Bools, as_bits, components
+from pavage.backends.methods.required_tiles import (
+    joins_one_colour,
+    required_tiles_certificate,
+    uncrossable_certificate,
+)
+from pavage.geometry import Board
+from pavage.results.cells_json import write_cells
+from pavage.results.checking import Certificate, problem_of
+from pavage.spec import Spec
+
+if TYPE_CHECKING:
+    from pavage.kernel.certificates.colouring import Colouring
+    from pavage.kernel.certificates.counting import Counting
+    from pavage.kernel.certificates.crossings import Crossings
+    from pavage.kernel.certificates.parity import Parity
+
+_UNEVEN = {"holes", "given", "forbid", "pieces"}  # what can cut a board up
+_PLAIN_DOMINOES = {"holes", "topology", "fault_free"}  # any two neighbours can then share a tile
+_LARGE_PIECE = 16  # cells; the search for any colouring is quick enough for smaller ones
+_FLOODED_CELLS = 2_500  # on a larger board, a winding corridor would make the flood slow
+
+
+def _is_in_one_piece(free: Bools) -> bool:
+    """For a small flat board, by a flood over the bits of one integer."""
+    stride = free.shape[1] + 1  # a spare column keeps the rows apart
+    padded = np.zeros((len(free), stride), bool)
+    padded[:, :-1] = free
+    cells = as_bits(padded)
+    reached, before = cells & -cells, 0
+    while reached != before:
+        before = reached
+        reached |= cells & (reached << 1 | reached >> 1 | reached << stride | reached >> stride)
+    return reached == cells
+
+
+def _is_one_even_region(spec: Spec) -> bool:
+    """True only where that can be seen without listing the placements."""
+    small = spec.free.size <= _FLOODED_CELLS and spec.features <= _PLAIN_DOMINOES
+    return small and spec.area % 2 == 0 and _is_in_one_piece(spec.free)
+
+
+def odd_region(board: Board) -> Parity | None:
+    """A walled-off region of odd area."""
+    spec = board.spec
+    if any(piece.area % 2 for piece in spec.pieces) or not _UNEVEN & spec.features:
+        return None
+    if _is_one_even_region(spec):
+        return None
+    cells = board.placements.cells
+    first, others = np.repeat(cells[:, 0], cells.shape[1] - 1), cells[:, 1:].ravel()
+    region = components(board.cells, first[others >= 0], others[others >= 0])
+    areas = np.bincount(region[board.free], minlength=board.cells)
+    areas[region[board.free & ~board.must_cover]] = 0
+    if not len(odd := np.flatnonzero(areas % 2)):
+        return None
+    smallest = odd[areas[odd].argmin()]
+    return {
+        "kind": "parity",
+        "area": int(areas[smallest]),
+        "cells": write_cells(board, region == smallest),
+    }
+
+
+def _uniform(board: Board, weight: int) -> Colouring:
+    return {"kind": "colouring", "weights": np.full((1,) * len(board.size), weight).tolist()}
+
+
+def _wrong_total(board: Board) -> Colouring | None:
+    """The pieces cover more cells than the board has, or fewer than it needs."""
+    spec = board.spec
+    if not {"pieces", "set"} & spec.features:
+        return None
+    least = sum(piece.low * piece.area for piece in spec.pieces)
+    most = sum(spec.area if p.high is None else p.high * p.area for p in spec.pieces)
+    if least <= spec.area and (most >= spec.area or spec.cover != "all"):
+        return None
+    from pavage.kernel.certificates.colouring import stock_of
+
+    weight, stock = 1 if least > spec.area else -1, stock_of(problem_of(board))
+    found = _uniform(board, weight)
+    found["pieces"] = {n: -weight * area for n, area in zip(stock.names, stock.areas, strict=True)}
+    return found
+
+
+def _indivisible(board: Board) -> Parity | Colouring | None:
+    """The board's area is not a multiple of what divides every piece's."""
+    spec = board.spec
+    unit = gcd(*(piece.area for piece in spec.pieces))
+    if spec.cover != "all" or spec.area % unit == 0:
+        return None
+    if spec.area % 2 and unit % 2 == 0:
+        return {"kind": "parity", "area": spec.area}
+    found = _uniform(board, 1)
+    found["modulus"] = unit
+    return found
+
+
+def _chessboard(board: Board) -> Parity | Colouring | None:
+    spec = board.spec
+    if not (spec.dominoes_only and spec.cover == "all" and "holes" in spec.features):
+        return None
+    excess = int(board.colour[board.free].sum())
+    if not excess or any(joins_one_colour(board, axis) for axis in spec.surface.glued):
+        return None
+    from pavage.kernel.certificates.colouring_words import chessboard
+
+    weights = chessboard(len(spec.size), -1 if excess > 0 else 1)
+    return odd_region(board) or {"kind": "colouring", "weights": weights}
+
+
+def _indivisible_rest(board: Board) -> Colouring | None:
+    """The pieces with exact counts leave an area that the others cannot make up."""
+    pieces = board.spec.pieces
+    counted = [piece for piece in pieces if piece.low == piece.high]
+    unit = gcd(*(piece.area for piece in pieces if piece.low != piece.high))
+    if not unit or (board.spec.area - sum(p.low * p.area for p in counted)) % unit == 0:
+        return None
+    found = _uniform(board, 1)
+    found["pieces"], found["modulus"] = {piece.name: -piece.area for piece in counted}, unit
+    return found
+
+
+def _for_large_pieces(board: Board) -> Colouring | None:
+    """Colourings that need no list of the placements, which may be far too many."""
+    spec = board.spec
+    if spec.cover != "all" or min(piece.area for piece in spec.pieces) < _LARGE_PIECE:
+        return None
+    from pavage.backends.certifiers.stripes import stripes_certificate
+
+    return _indivisible_rest(board) or stripes_certificate(board)
+
+
+def _crossings(board: Board) -> Crossings | None:
+    spec = board.spec
+    if spec.fault_free and (_UNEVEN & spec.features or min(spec.size) == 1):
+        return uncrossable_certificate(board) or required_tiles_certificate(board)
+    return required_tiles_certificate(board)
+
+
+def _counting(board: Board, best: int | None) -> Counting | None:
+    if not (board.spec.set and board.spec.goals.keys()):
+        return None
+    from pavage.models.frequencies.arguments import counting_bound, counting_refutation
+
+    if best is None:
+        return {"kind": "counting"} if counting_refutation(board) else None
+    return {"kind": "counting", "bound": best} if counting_bound(board) == best else None
+
+
+def quick_certificate(
+    board: Board, best: int | None = None, kind: str | None = None
+) -> Certificate | None:
+    """A reason that costs next to nothing, for "impossible" or that `best` is optimal."""
+    board.check_named_tiles()  # bad input comes before any answer
+    finders = (_wrong_total, _indivisible, _chessboard, _for_large_pieces, _crossings)
+    for finder in finders if best is None else ():
+        if (found := finder(board)) and kind in (None, found["kind"]):
+            return found
+    about_numbers = best is None or board.spec.cover != "most"
+    return _counting(board, best) if about_numbers and kind in (None, "counting") else None
+
+
+def matching_certificate(
+    board: Board, best: int | None = None, kind: str | None = None
+) -> Certificate | None:
+    """A reason why the dominoes do not fit, even without the other rules."""
+    from pavage.backends.methods.matching.cell_graph import CellGraph
+    from pavage.kernel.certificates.cell_sets import least_covered
+
+    graph = CellGraph(board)
+    if board.spec.area - np.count_nonzero(graph.exposed) >= least_covered(problem_of(board), best):
+        return None
+    region = odd_region(board) if kind in (None, "parity") else None
+    return region or graph.obstacle(whole=board.spec.cover != "all")

@@ -1,0 +1,219 @@
+"""Tilings with bands that can be repeated, found by a SAT solver.
+
+If the tiles across one grid line are those across the line p rows on, moved up by p, then the rows
+between the two can be left out or repeated, and the tiles still fit. For `tatami`, the whole rows
+before the two lines must be alike. Every line must be crossed outside the bands that it runs
+through.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+from math import gcd, lcm, prod
+from operator import add
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pavage.arrays import Ints
+from pavage.backends.base import Answer, Problem, Run
+from pavage.backends.methods.growth.labels import labels_of, labels_shown, reaching_on
+from pavage.backends.solvers.pysat import PySat
+from pavage.models.rows import entries_of, ranks_of, rows_of_entries, rows_of_table
+from pavage.spec import Spec
+from pavage.spec.shapes import Size, write_size
+
+# The keys under which a solution stays one as it grows, given any number of each piece.
+FEATURES = frozenset({"box", "topology", "pieces", "fault_free", "tatami"})
+
+_LONGEST_STEP = 24  # unless a piece's area is greater; bands wider than this are hard to find
+_SLICE = 5_000  # conflicts between looks at the clock
+_SECONDS_PER_CELL, _SECONDS_PER_CONFLICT = 3e-6, 3e-5  # of each placement; what a trial is charged
+_WORK = "the search for a tiling that grows"
+
+Bands = tuple[range, ...]  # on one axis: none, one, or two of one width
+
+
+class Growth(NamedTuple):
+    """A table of labels, with the bands of each axis in it once."""
+
+    labels: Ints
+    bands: tuple[Bands, ...]
+
+    @property
+    def steps(self) -> Size:
+        return tuple(sum(map(len, bands)) for bands in self.bands)
+
+    @property
+    def smallest(self) -> Size:
+        """The size without the bands."""
+        return tuple(side - step for side, step in zip(self.labels.shape, self.steps, strict=True))
+
+    def at(self, size: Size) -> Ints:
+        """The labels of the member with this size."""
+        labels = self.labels
+        for axis, (bands, step) in enumerate(zip(self.bands, self.steps, strict=True)):
+            slabs = np.arange(labels.shape[axis])
+            for band in reversed(bands):
+                repeated = np.tile(slabs[band], (size[axis] - self.smallest[axis]) // step)
+                slabs = np.concatenate([slabs[: band.start], repeated, slabs[band.stop :]])
+            labels = labels.take(slabs, axis)
+        return labels
+
+    def certificate(self) -> dict[str, Any]:
+        bands = [[[band.start + 1, band.stop] for band in bands] for bands in self.bands]
+        return {"kind": "growth", "labels": self.labels.tolist(), "bands": bands}
+
+    @staticmethod
+    def from_certificate(saved: dict[str, Any]) -> Growth:
+        bands = (tuple(range(first - 1, last) for first, last in ends) for ends in saved["bands"])
+        return Growth(np.array(saved["labels"]), tuple(bands))
+
+    @staticmethod
+    def fixed(labels: Ints) -> Growth:
+        """A tiling of one size."""
+        return Growth(labels, ((),) * labels.ndim)
+
+
+def at_size(spec: Spec, size: Size) -> Spec:
+    """The rules that grow, on another board. Any other key is refused, or bars nothing."""
+    return Spec({key: spec[key] for key in spec if key in FEATURES}, shape=write_size(size))
+
+
+def has_unlimited_pieces(spec: Spec) -> bool:
+    return all((piece.low, piece.high) == (0, None) for piece in spec.pieces)
+
+
+def has_sums(spec: Spec) -> bool:
+    """Whether two solutions side by side are a solution."""
+    return spec.features <= {"box", "pieces"}
+
+
+def side_by_side(size: Size, steps: Size, rectangle: Callable[[Size], Any]) -> Growth:
+    """A rectangle with a band after it on each axis that has a step, from the labels of each."""
+
+    def with_bands(block: Size, axis: int) -> Any:
+        if axis == len(size):
+            return rectangle(block)
+        sides = filter(None, (size[axis], steps[axis]))
+        parts = [with_bands((*block, side), axis + 1) for side in sides]
+        return np.concatenate(parts, axis)
+
+    ends = zip(size, steps, strict=True)
+    bands = tuple((range(side, side + step),) if step else () for side, step in ends)
+    return Growth(with_bands((), 0), bands)
+
+
+def area_unit(spec: Spec) -> int:
+    """What divides the area of every board that can be covered."""
+    return gcd(*(piece.area for piece in spec.pieces))
+
+
+def natural_period(spec: Spec) -> int:
+    """A length that the pieces' repeating patterns and colourings mostly divide."""
+    extents = (max(axis) + 1 for piece in spec.pieces for axis in zip(*piece.outline, strict=True))
+    return lcm(2 * area_unit(spec), *extents)
+
+
+def likely_steps(spec: Spec) -> list[int]:
+    """The steps worth trying, in order."""
+    period, longest = 2 * natural_period(spec), max(_LONGEST_STEP, 2 * area_unit(spec))
+    return [step for step in range(1 + bool(spec.fault_free), longest + 1) if period % step == 0]
+
+
+def keeps_area(spec: Spec, size: Size, steps: Size) -> bool:
+    """Whether the area of every member can be made of pieces."""
+    ends = ((side, side + step) for side, step in zip(size, steps, strict=True))
+    return all(prod(corner) % area_unit(spec) == 0 for corner in product(*ends))
+
+
+class _Plan(NamedTuple):
+    """For one axis: where the bands lie, and the rows that recur a band's width later."""
+
+    bands: Bands
+    whole_rows: Sequence[int] = ()  # besides the tiles that reach into each band
+
+
+def _plans(side: int, step: int, mirrored: bool) -> Iterator[_Plan]:
+    """Ways to add `step` rows to `side`. A twist needs bands that are each other's image."""
+    if not step:
+        yield _Plan(())
+    elif not mirrored:
+        start = (side + 1) // 2
+        yield _Plan((range(start, start + step),))
+    elif start := side // 2:
+        # The middle row of an odd side comes after the band, so its image is the band's first.
+        yield _Plan((range(start, start + step),), [start] * (side % 2))
+        if step % 2 == 0:
+            start, width = (side + 2) // 4, step // 2
+            far = side + width - start
+            yield _Plan((range(start, start + width), range(far, far + width)))
+
+
+def _demand_repeats(problem: Problem, plans: Sequence[_Plan]) -> None:
+    board, model = problem.board, problem.model
+    tile, cell, label = labels_shown(model.placements)
+    reaches_on = reaching_on(board.forms)
+    showing = np.full((board.cells, len(reaches_on)), -1)
+    showing[cell, label] = tile
+    showing = showing.reshape(*board.size, -1)
+    for axis, (bands, whole_rows) in enumerate(plans):
+        crossing = reaches_on[:, axis] | problem.spec.tatami
+        repeats = [(band.start - 1, showing[..., crossing]) for band in bands]
+        for row, tiles in repeats + [(row, showing) for row in whole_rows]:
+            pairs = np.moveaxis(tiles.take([row, row + len(bands[0])], axis), axis, -1).reshape(
+                -1, 2
+            )
+            model.add(rows_of_table("repeats", pairs[pairs[:, 0] != pairs[:, 1]], [1, -1], 0, 0))
+
+
+def _demand_crossings_outside(problem: Problem, plans: Sequence[_Plan]) -> None:
+    board, required = problem.board, problem.board.lines.required
+    lasting = np.ones((len(plans), *board.size), bool)  # the links that every member has
+    for axis, plan in enumerate(plans):
+        for other, band in product(set(range(len(plans))) - {axis}, plan.bands):
+            lasting[other].swapaxes(0, axis)[band] = False
+    links = problem.model.placements.links
+    lines = board.lines.of_link[np.where(lasting.ravel()[links], links, -1)]
+    entries = entries_of(ranks_of(required)[lines], distinct=True)
+    problem.model.add(rows_of_entries("lasting", int(required.sum()), *entries, low=1))
+
+
+class Outcome(NamedTuple):
+    growth: Growth | None
+    refuted: bool = False  # whether the solver showed that there is none with these bands
+
+
+def _solved(problem: Problem, conflicts: int, run: Run) -> Answer:
+    """In slices, since nothing else would stop the solver at a limit."""
+    run.spend(_SECONDS_PER_CELL * problem.board.placements.cells.size, _WORK)
+    answer, charged = Answer("unknown"), 0
+    while answer.status == "unknown" and charged < conflicts and run.seconds_left():
+        answer = PySat(conflicts=min(conflicts, _SLICE)).solve(problem, Run(seed=run.seed))
+        so_far = int(answer.counters.get("conflicts", 0))
+        if answer.status != "solved":
+            run.spend(_SECONDS_PER_CONFLICT * (so_far - charged), _WORK)
+        charged = so_far
+    return answer
+
+
+def find_growth(spec: Spec, size: Size, steps: Size, conflicts: int, run: Run) -> Outcome:
+    """A tiling of this size, under the spec's rules, that can grow by these steps.
+
+    Where a twist meets a piece that may not be reflected, it may fail to: the kernel has the last
+    word. With steps of 0 this is any tiling of the size.
+    """
+    base = at_size(spec, tuple(map(add, size, steps)))
+    refuted = True
+    for plans in product(*map(_plans, size, steps, map(spec.surface.mirrors, range(len(size))))):
+        problem = Problem(base)
+        if any(steps):
+            _demand_repeats(problem, plans)
+            if spec.fault_free:
+                _demand_crossings_outside(problem, plans)
+        answer = _solved(problem, conflicts, run)
+        if solution := problem.solution_of(answer):
+            return Outcome(Growth(labels_of(solution.tiles), tuple(plan.bands for plan in plans)))
+        refuted &= answer.status == "impossible"
+    return Outcome(None, refuted)

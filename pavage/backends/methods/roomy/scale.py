@@ -1,0 +1,96 @@
+"""Large pieces that are small ones, magnified."""
+
+from __future__ import annotations
+
+from math import gcd
+
+import numpy as np
+
+from pavage.arrays import Bools
+from pavage.backends.base import NEVER, Answer, Backend, Cost, Problem, Run, Task
+from pavage.geometry import Board, Solution, Tiles
+from pavage.spec import Spec
+from pavage.spec.outlines import mask_of
+from pavage.spec.shapes import write_picture
+
+_TRIAL_SECONDS = 1.0
+_UNSCALED = ("topology", "cover", "tatami", "fault_free")  # these mean the same at any scale
+_PROMISE = 4.0  # the small problem has a race of its own
+
+
+def grains_of(mask: Bools) -> list[int]:
+    """The sides of the largest bricks that the mask is made of."""
+    grains = []
+    for axis, side in enumerate(mask.shape):
+        others = tuple(other for other in range(mask.ndim) if other != axis)
+        changes = np.flatnonzero(np.diff(mask, axis=axis).any(axis=others)) + 1
+        grains.append(gcd(side, *changes.tolist()))
+    return grains
+
+
+def _unit(spec: Spec) -> int:
+    if gcd(*(piece.area for piece in spec.pieces)) < 2 ** len(spec.size):
+        return 1
+    masks = (spec.free, *(mask_of(piece.outline) for piece in spec.pieces))
+    return gcd(*(grain for mask in masks for grain in grains_of(mask)))
+
+
+def _shrunk(mask: Bools, unit: int) -> Bools:
+    return mask[(slice(None, None, unit),) * mask.ndim]
+
+
+def _small_spec(spec: Spec, unit: int) -> Spec:
+    pieces = [
+        piece.written()
+        | {"piece": write_picture(_shrunk(mask_of(piece.outline), unit)), "name": f"piece-{index}"}
+        for index, piece in enumerate(spec.pieces)
+    ]
+    shape = write_picture(_shrunk(spec.free, unit))
+    return Spec({key: spec[key] for key in _UNSCALED if key in spec}, shape=shape, pieces=pieces)
+
+
+def _magnified(tiles: Tiles, board: Board, unit: int) -> Tiles:
+    small, large = tiles.board.forms, board.forms
+    form_of = {
+        (piece, tuple(map(tuple, np.argwhere(_shrunk(mask_of(outline), unit)).tolist()))): form
+        for form, (piece, outline) in enumerate(zip(large.piece, large.outlines, strict=True))
+    }
+    forms = np.array([form_of[key] for key in zip(small.piece, small.outlines, strict=True)])
+    corner = unit * tiles.board.unrolled.coordinates(tiles.origin) + board.unrolled.margin
+    found = Tiles(board, forms[tiles.form], corner @ np.array(board.unrolled.strides))
+    return found[np.argsort(found.keys)]
+
+
+class Scale(Backend):
+    """It only finds: the large pieces may also lie off the grid of the small ones."""
+
+    name = "scale"
+    summary = "divides the board and the pieces by their common unit, and solves the small problem"
+    features = frozenset({"box", "holes", "pieces", *_UNSCALED})
+
+    def refusal(self, problem: Problem) -> str | None:
+        spec = problem.spec
+        if refusal := super().refusal(problem):
+            return refusal
+        if spec.objective or spec.surface.twisted or not spec.area:
+            return "does not cover `cover: most`, a twisted seam or a board with no cells"
+        if spec.fault_free and spec.cover != "all":  # an empty square has faults within it
+            return "does not cover `fault_free` where cells may stay empty"
+        return (
+            None if _unit(spec) > 1 else "needs a board and pieces that are made of equal squares"
+        )
+
+    def cost(self, problem: Problem, task: Task) -> Cost:
+        return Cost(_TRIAL_SECONDS, _PROMISE) if task == "solve" else NEVER
+
+    def solve(self, problem: Problem, run: Run) -> Answer:
+        unit, is_trial = _unit(problem.spec), run.patience is not None
+        small = Problem(_small_spec(problem.spec, unit), run)
+        answer = run.ask.solve(small, run, quick=is_trial)
+        if answer.solution:
+            return Answer(
+                "solved", Solution(_magnified(answer.solution.tiles, problem.board, unit))
+            )
+        if is_trial and answer.status != "impossible":
+            run.foresee(np.inf, "the small problem")
+        return Answer("unknown", reason="no tiling was found on the grid of the common unit")

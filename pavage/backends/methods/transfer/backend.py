@@ -1,0 +1,111 @@
+"""The transfer matrix as a method. Its time grows with the board's width, and not its length."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from math import inf
+from random import Random
+
+from pavage.backends.base import (
+    BATCH,
+    NEVER,
+    Answer,
+    Backend,
+    Batches,
+    Cost,
+    Problem,
+    Run,
+    Tally,
+    Task,
+    spans,
+)
+from pavage.backends.methods.exact_cover.backend import is_a_set_to_pack
+from pavage.backends.methods.transfer.diagram import Diagram
+from pavage.backends.methods.transfer.islands import beyond_a_sweep, system_to_sweep
+from pavage.backends.methods.transfer.scan import sweep
+from pavage.models.system import System
+from pavage.spec import Spec
+from pavage.spec.values import not_covered
+
+_BATCH_CELLS = 1_000_000  # in all the solutions that are traced back together
+_DISTINCT_SECONDS = 2.0  # after which it could not catch up with exact cover
+_SMALL_PUZZLE = 200  # cells; a larger one has too many dead ends
+_FAULT_FREE_SAMPLING_SECONDS = 15.0
+_SOLVING_MEMORY = 2**31  # in a race for one solution, more would only crowd out the others
+# Cells across, times the cells by which a piece reaches ahead. Beyond this there is no hope.
+_WIDEST_FRONTIER = 60
+
+
+def _batch_size(problem: Problem) -> int:
+    return max(min(BATCH, _BATCH_CELLS // problem.board.cells), 1)
+
+
+def is_narrow(spec: Spec) -> bool:
+    reach = max(piece.area for piece in spec.pieces) - 1
+    across = spec.area / max(spec.size) * (2 if spec.surface.glued else 1)
+    return across * max(reach, 1) <= _WIDEST_FRONTIER
+
+
+def _all_distinct(spec: Spec) -> bool:
+    return all(piece.high == 1 for piece in spec.pieces)
+
+
+class Transfer(Backend):
+    name = "transfer"
+    summary = "the transfer matrix, for narrow boards of any length"
+
+    def refusal(self, problem: Problem) -> str | None:
+        about_numbers = (f"goals.{key}" for key in problem.spec.goals.keys() - {"faults"})
+        return beyond_a_sweep(problem.board) or not_covered(about_numbers)
+
+    def cost(self, problem: Problem, task: Task) -> Cost:
+        spec = problem.spec
+        if task == "solve":
+            if _all_distinct(spec) or spec.set or not is_narrow(spec):
+                return NEVER
+            return Cost(promise=1.0, seconds=1.0)
+        if spec.is_puzzle and not spec.objective:
+            return Cost(trial=1.0 if spec.area <= _SMALL_PUZZLE else 0.1, promise=0.3, seconds=1.0)
+        if _all_distinct(spec):  # each subset of the pieces makes states of its own
+            limit = _DISTINCT_SECONDS if is_a_set_to_pack(spec) else inf
+            return Cost(trial=0.05, promise=0.1, seconds=0.2, limit=limit)
+        if task == "enumerate":  # others can start a list without knowing all of it
+            return Cost(trial=0.3, promise=0.5, seconds=1.0, limit=5.0)
+        if task == "sample" and spec.fault_free:  # drawing and rejecting would mostly take longer
+            return Cost(trial=_FAULT_FREE_SAMPLING_SECONDS, promise=0.3)
+        return Cost(trial=0.3 if task == "uses" else 1.0, promise=0.5)
+
+    def system(self, problem: Problem, run: Run) -> System:
+        return system_to_sweep(problem)
+
+    def solve(self, problem: Problem, run: Run) -> Answer:
+        if run.rivals:
+            run = replace(run, memory_limit=min(run.memory, _SOLVING_MEMORY))
+        diagram = Diagram(self.system(problem, run), run)
+        if not diagram.tally.total:
+            return Answer("impossible")
+        rank = Random(run.seed or 0).randrange(diagram.tally.total)
+        return Answer(
+            "optimal" if problem.spec.objective else "solved", diagram.numbered([rank])[0]
+        )
+
+    def count(self, problem: Problem, run: Run) -> Tally:
+        return sweep(self.system(problem, run), run)
+
+    def residue(self, problem: Problem, run: Run, modulus: int) -> Tally:
+        return sweep(self.system(problem, run), run, modulus=modulus)
+
+    def uses(self, problem: Problem, run: Run) -> tuple[Tally, list[int]]:
+        diagram = Diagram(self.system(problem, run), run)
+        return diagram.tally, diagram.uses()
+
+    def solutions(self, problem: Problem, run: Run) -> Batches:
+        diagram = Diagram(self.system(problem, run), run)
+        for span in spans(diagram.tally.total, _batch_size(problem)):
+            yield diagram.numbered(list(span))
+
+    def samples(self, problem: Problem, run: Run, random: Random, number: int) -> Batches:
+        diagram = Diagram(self.system(problem, run), run)
+        total = diagram.tally.total
+        for span in spans(number if total else 0, _batch_size(problem)):
+            yield diagram.numbered([random.randrange(total) for _ in span])

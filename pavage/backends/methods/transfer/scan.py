@@ -1,0 +1,257 @@
+"""The transfer matrix, cell by cell: part-tilings that look alike from ahead are counted as one."""
+
+from __future__ import annotations
+
+import time
+from math import inf
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pavage.arrays import Ints, Words
+from pavage.backends.base import Run, Tally, TooLarge
+from pavage.backends.methods.transfer.islands import DEAD, SECONDS_PER_PATTERN, islands_of
+from pavage.backends.methods.transfer.steps import Step, steps_of
+from pavage.backends.run import OutOfPatience
+from pavage.models.system import System
+from pavage.processes import announce
+from pavage.spec import Spec
+
+_WORK = "the transfer matrix"
+_SECONDS_PER_STEP, _SECONDS_PER_MOVE = 1e-4, 1e-7  # what a trial is charged
+_SECONDS_PER_BYTE = 1e-9  # of each count that is added, which a forecast also reckons with
+_STEPS_AHEAD = 60  # a trial ends when this many steps like the present one would use it all
+_FORECAST_SECONDS = 5.0  # of estimated work between forecasts
+_PACE_SECONDS = 0.1  # and between the rougher ones that a race is told
+_HOPELESS_STATES = 1_000_000  # before the frontier is half as wide as it will be
+_PAIRS_AT_ONCE = (
+    200_000  # of a state and an option, so that the tests for clashes stay in the cache
+)
+# Bytes for each move besides its count: in a step's working arrays, and kept in a StepMoves.
+_MOVE_BYTES, _MOVE_BYTES_PER_WORD, _KEPT_MOVE_BYTES = 100, 40, 12
+EXACT = 2**62  # counts are machine integers up to here, and Python's beyond
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+
+
+class StepMoves(NamedTuple):
+    """One step's moves. Those into state i are `starts[i]:starts[i + 1]`."""
+
+    source: Ints
+    option: Ints
+    starts: Ints
+    paths: Any  # how many paths come through the earlier moves; one entry longer
+
+
+class Powers(NamedTuple):
+    """Makes a solution count as 2 to the power of a sum, and not as 1."""
+
+    of_option: Ints
+    of_unmet_row: int  # for each soft row that has entries
+
+
+def moves_of(states: Words, step: Step, most: float) -> tuple[Ints, Ints] | None:
+    """The state and the choice of each move that covers no cell twice; None if over `most`."""
+    covered = states[step.word] & np.uint64(step.bit) != 0
+    passing, waiting = np.flatnonzero(covered), np.flatnonzero(~covered)
+    options, found, before = len(step.options) - 1, len(passing), states[:, waiting]
+    sources, choices = [passing], [np.full(found, options)]
+    at_once = max(_PAIRS_AT_ONCE // max(len(waiting), 1), 1)
+    for first in range(0, options, at_once):
+        clashes = step.clashes[:, first : min(first + at_once, options), None]
+        clash = clashes[0] & before[0]
+        for word in range(1, len(before)):
+            clash |= clashes[word] & before[word]
+        choice, source = np.divmod(np.flatnonzero(clash == 0), max(len(waiting), 1))
+        if (found := found + len(source)) > most:
+            return None
+        sources.append(waiting[source])
+        choices.append(choice + first)
+    return np.concatenate(sources), np.concatenate(choices)
+
+
+def apply_moves(states: Words, step: Step, source: Ints, choice: Ints) -> tuple[Words, Ints, Ints]:
+    """The states that the moves lead to, without those that break a row."""
+    after = states.take(source, axis=1) | step.sets.take(choice, axis=1)
+    good = np.ones(len(source), bool)
+    for word in np.flatnonzero(step.needed).tolist():
+        good &= after[word] & step.needed[word] == step.needed[word]
+    for field in step.fields:
+        shift, total = np.uint64(field.shift), field.weights[choice]
+        if not field.opens:
+            total += (after[field.word] >> shift & np.uint64(field.mask)).view(np.int64)
+            total += field.floor
+            after[field.word] &= ~np.uint64(field.mask << field.shift)
+        good &= (field.possible[0] <= total) & (total <= field.possible[1])
+        if not field.closes:
+            safe = (field.safe[0] <= total) & (total <= field.safe[1])
+            total[safe] = max(field.safe[0], field.floor)
+            after[field.word] |= (total - field.floor).view(np.uint64) << shift
+    if good.all():
+        return after, source, choice
+    return after.compress(good, axis=1), source[good], choice[good]
+
+
+def grouped(states: Words) -> tuple[Ints, Ints]:
+    """An order that brings equal states together, and where each run starts.
+
+    Should two long states share a hash, one of them is merely kept twice.
+    """
+    key = states[0]
+    for word in states[1:]:
+        key = (key ^ key >> np.uint64(31)) * _MIX
+        key = (key ^ key >> np.uint64(29)) * _MIX + word
+    order = np.argsort(key)
+    ordered = states.take(order, axis=1)
+    fresh = np.ones(len(order), bool)
+    fresh[1:] = (ordered[:, 1:] != ordered[:, :-1]).any(axis=0)
+    return order, np.flatnonzero(fresh)
+
+
+class _Pace:
+    """The seconds that a step has lately taken, once in each interval."""
+
+    def __init__(self, interval: float, start: float = 0.0) -> None:
+        self._interval, self._steps, self._seconds = interval, 0, start
+
+    def at(self, steps: int, seconds: float) -> float | None:
+        if seconds < self._seconds + self._interval:
+            return None
+        pace = (seconds - self._seconds) / (steps - self._steps)
+        self._steps, self._seconds = steps, seconds
+        return pace
+
+
+class _Forecast:
+    """Now and then, says how far the sweep is, and gives up if the rest would take too long.
+
+    It gives up by the work done. The clock can only speak for going on, on a fast machine.
+    """
+
+    def __init__(self, spec: Spec, frontier: Ints, run: Run) -> None:
+        self.frontier, self.run = frontier, run
+        # Numbered dominoes and counted pieces run out, so there the later steps get cheaper.
+        self.steady = spec.set is None and all(piece.high is None for piece in spec.pieces)
+        self.work = 0.0  # estimated seconds
+        self._by_work = _Pace(_FORECAST_SECONDS)
+        self._by_clock = _Pace(_PACE_SECONDS, time.process_time())
+        self._real_pace = inf
+
+    def after(self, done: int, states: int, work: float) -> None:
+        self.work += work
+        if pace := self._by_clock.at(done, time.process_time()):
+            self._real_pace = pace
+            if self.run.rivals:
+                self.run.rivals.expect(pace * (len(self.frontier) - done))
+        if pace := self._by_work.at(done, self.work):
+            announce(f"cell {done:,} of {len(self.frontier):,}, {states:,} states")
+            as_wide = np.count_nonzero(self.frontier[done:] >= self.frontier[done - 1])
+            if self.steady and not self.run.patience:
+                self.run.foresee(min(pace, self._real_pace) * as_wide, _WORK)
+
+
+def widened(states: Words, step: Step) -> Words:
+    """With as many words as this step needs."""
+    more = len(step.closed) - len(states)
+    return np.pad(states, ((0, more), (0, 0))) if more > 0 else states
+
+
+def _left_unmet(after: Words, step: Step) -> Ints:
+    """How many of the soft rows that end at this step each state has not met."""
+    unmet = np.zeros(after.shape[1], np.int64)
+    for word in np.flatnonzero(step.scored).tolist():
+        unmet += np.bitwise_count(~after[word] & step.scored[word])
+    return unmet
+
+
+def _bytes_of_a_count(counts: Any) -> int:
+    """A Python integer has a pointer and a header, and keeps 30 bits in every four bytes."""
+    return 8 if counts.dtype != object else 48 + int(counts[0].bit_length()) // 7
+
+
+def sweep(
+    system: System,
+    run: Run,
+    layers: list[StepMoves] | None = None,
+    modulus: int | None = None,
+    powers: Powers | None = None,
+) -> Tally:
+    """Counts the solutions, or the best ones. Fills `layers` with the diagram, if given.
+
+    With a `modulus`, the total is the least positive number with the right remainder, or else 0
+    if there is no solution.
+    """
+    unmet = system.unmet()
+    if (unmet & ~system.soft).any():
+        return Tally(0)
+    spec = system.board.spec
+    sense = 1 if spec.objective and spec.objective.maximize else -1
+    worth = None if system.worth is None else sense * np.append(system.worth, 0)
+    order = system.narrowest_order()
+    frontier = system.frontier(order)
+    widest = frontier.max(initial=0)
+    states, scores = np.zeros((1, 1), np.uint64), np.zeros(1, np.int64)
+    counts: Any = np.ones(1, object if powers or (modulus or 0) >= EXACT else np.int64)
+    exponent = np.append(powers.of_option, 0) if powers else None
+    # Soft rows are the objective's, unless they were only added for the sake of `powers`.
+    soft_worth = sense * bool(spec.objective and spec.objective.quantity == "faults")
+    memory, forecast = run.memory, _Forecast(spec, frontier, run)
+    islands, patterns = islands_of(system, order), np.zeros(1, np.int64)
+    for index, step in enumerate(steps_of(system, order)):
+        states = widened(states, step)
+        if counts.dtype != object and counts.sum(dtype=float) * len(step.options) >= EXACT:
+            counts = counts.astype(object)
+        count_bytes = _bytes_of_a_count(counts)
+        most = memory // (_MOVE_BYTES + _MOVE_BYTES_PER_WORD * len(states) + 2 * count_bytes)
+        patient = run.patience / (_STEPS_AHEAD * _SECONDS_PER_MOVE) if run.patience else most
+        if not (allowed := moves_of(states, step, min(most, patient))):
+            if patient < most:
+                raise OutOfPatience(f"{_WORK} would take too long")
+            raise TooLarge(f"{_WORK} has too many states for the memory")
+        source, choice = allowed
+        work = _SECONDS_PER_STEP + _SECONDS_PER_MOVE * len(source)
+        run.spend(work, _WORK)
+        after, source, choice = apply_moves(states, step, source, choice)
+        if islands:
+            run.spend(SECONDS_PER_PATTERN * len(islands.patterns), _WORK)
+            patterns = islands.after(index, patterns[source], step.options[choice])
+            alive = patterns != DEAD
+            after, source, choice = after[:, alive], source[alive], choice[alive]
+            patterns = patterns[alive]
+        if not len(source):
+            return Tally(0)
+        if worth is not None:
+            scores = scores[source] + worth[step.options[choice]]
+            scores += soft_worth * _left_unmet(after, step)
+        if powers and exponent is not None:
+            shifts = exponent[step.options[choice]] + powers.of_unmet_row * _left_unmet(after, step)
+        after &= ~step.closed[:, None]
+        if islands:
+            moves, starts = grouped(np.vstack([after, patterns.astype(np.uint64)]))
+            patterns = patterns[moves[starts]]
+        else:
+            moves, starts = grouped(after)
+        states = after.take(moves[starts], axis=1)
+        if worth is not None:
+            reached = scores[moves]
+            scores = np.maximum.reduceat(reached, starts)
+            best = reached == np.repeat(scores, np.diff(starts, append=len(moves)))
+            moves, starts = moves[best], (np.cumsum(best) - best)[starts]
+        source = source[moves]
+        arriving = counts[source]
+        if powers and len(shifted := np.flatnonzero(shifts[moves])):
+            arriving[shifted] <<= shifts[moves[shifted]].astype(object)
+        counts = np.add.reduceat(arriving, starts)
+        if modulus:
+            counts %= modulus
+        if layers is not None:
+            paths = np.concatenate([np.zeros(1, arriving.dtype), np.cumsum(arriving)])
+            ends = np.append(starts, len(moves)).astype(np.int32)
+            layers.append(
+                StepMoves(source.astype(np.int32), step.options[choice[moves]], ends, paths)
+            )
+            memory -= len(moves) * (_KEPT_MOVE_BYTES + count_bytes)
+        if len(counts) > _HOPELESS_STATES and 2 * frontier[index] < widest:
+            raise TooLarge(f"the board is too wide for a transfer matrix ({widest} cells across)")
+        forecast.after(index + 1, len(counts), work + _SECONDS_PER_BYTE * count_bytes * len(moves))
+    value = sense * int(scores[0]) + system.constant + abs(soft_worth) * int(unmet.sum())
+    return Tally(int(counts[0]) or modulus or 0, None if worth is None else value)

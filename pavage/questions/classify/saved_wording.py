@@ -1,0 +1,156 @@
+"""Whether a saved `theorem` says what its families prove.
+
+It does if it is their statement in today's words. Version 0.2.0 had other words, which were not
+always true. Its sentence is therefore made again here, but only for problems of which it is true.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from math import prod
+
+from pavage.backends.methods.growth.bands import area_unit, has_sums
+from pavage.errors import BadInput
+from pavage.questions.classify.chart import SOLVED
+from pavage.questions.classify.classify import classify
+from pavage.questions.classify.facts import Fact, facts_of, with_axis
+from pavage.questions.classify.phrases import Paragraph, joined, size_words, tiling_by
+from pavage.questions.classify.smallest import (
+    common_period,
+    on_common_period,
+    primes,
+    smallest_among,
+)
+from pavage.questions.classify.statement import Statement, Wording, naming, statement
+from pavage.questions.solve import prove
+from pavage.results import Result
+from pavage.scheduling.limits import limited, read_run
+from pavage.spec.families import Family
+from pavage.spec.outlines import Outline, orientations
+from pavage.spec.pieces import Piece, read_pieces
+from pavage.spec.shapes import Size
+from pavage.spec.wording import name_tells_shape
+
+_OLD_REMARK = "The smallest boards, from which the others come"
+_NAMED_PIECES = 4  # more kinds of piece than this were only counted
+_SECONDS = 60  # for each proof of something that the old words say, and the families do not
+
+
+def _old_piece_words(piece: Piece) -> str:
+    name = piece.name + "es" if piece.name.endswith("omino") else f"copies of {piece.name}"
+    if re.fullmatch(r"\d+(x\d+)+", piece.name):
+        name = f"{piece.name.replace('x', '×')} bricks"
+    if piece.orientations == orientations(piece.outline, True, True):
+        return name
+    barred = ["rotated"] * (not piece.rotate) + ["reflected"] * (not piece.reflect)
+    return f"{name} (not {' or '.join(barred)})"
+
+
+def _old_remarks(wording: Wording) -> list[Paragraph]:
+    family, chart, is_partial = wording.family, wording.chart, wording.is_partial
+    one = several = f"The smallest board{' known to have one' * is_partial} is "
+    if has_sums(family):
+        across = " across a free side" * (len(family.free_axes) < len(family.sides))
+        noun, nouns = ("box", "boxes") if wording.is_box else ("rectangle", "rectangles")
+        meaning = f"which no straight cut{across} parts into two that can be tiled"
+        several = f"The prime {nouns}, {meaning}, {'include' if is_partial else 'are'} "
+        one = several if is_partial else f"The only prime {noun}, {meaning}, is "
+        sizes = primes(chart)
+    elif len(family.free_axes) == 1 or common_period(chart) == 1 or is_partial:
+        sizes = list(filter(None, [chart.smallest(chart.codes == SOLVED)]))
+    else:
+        several = f"{_OLD_REMARK} by adding multiples of {common_period(chart)} to the sides, are "
+        chart = on_common_period(chart)
+        sizes = smallest_among(chart, chart.codes == SOLVED)
+    return naming(one, several, wording.up_to_exchange(sizes))
+
+
+def _old_text(family: Family, facts: Sequence[Fact], kinds: int) -> str:
+    """`kinds` is the number of pieces that the sentence is about."""
+    wording, pieces = Wording(family, facts), f"the {kinds} given pieces"
+    if kinds <= _NAMED_PIECES:
+        pieces = "".join(joined([_old_piece_words(piece)] for piece in family.pieces))
+    board = [size_words(family.sides), f" {'box' if wording.is_box else family.surface.title}"]
+    theorem = wording.theorem(board, tiling_by(family, pieces))
+    return Statement(theorem, _old_remarks(wording)).text()
+
+
+def _is_well_named(piece: Piece) -> bool:
+    """Whether its name is neither another piece's nor a part of a sentence."""
+    with suppress(BadInput):
+        meant = read_pieces(piece.name, len(piece.outline[0]))
+        return len(meant) == 1 and piece.outline in orientations(meant[0].outline, True, True)
+    return not re.search(r"[,.:;\n]| (and|or|if|with|has) ", piece.name)
+
+
+def _forms(family: Family) -> set[Outline]:
+    return {outline for piece in family.pieces for outline in piece.orientations}
+
+
+def _holds_for_free_pieces(family: Family, text: str) -> bool:
+    """Pieces that were only counted lost their `rotate: false` and `reflect: false`."""
+    is_flat = len(family.sides) == 2
+    freed = [p._replace(rotate=True, reflect=p.reflect or is_flat) for p in family.pieces]
+    free = Family(dict(family) | {"pieces": [piece.written() for piece in freed]})
+    if _forms(free) == _forms(family):
+        return True
+    result = limited(classify, free, read_run(time_limit=_SECONDS))
+    return text == _old_text(*facts_of(result), len(freed))
+
+
+def _is_proved_impossible(family: Family, size: Size) -> bool:
+    if prod(size) % area_unit(family):
+        return True
+    result = limited(prove, family.sized(size), read_run(time_limit=_SECONDS))
+    return result.status == "impossible" and bool(result.certificate)
+
+
+def _is_prime(family: Family, size: Size) -> bool:
+    """For a size that no cut parts within the family. In `2mx2n`, odd cuts were never tried."""
+    return all(
+        any(_is_proved_impossible(family, with_axis(size, axis, part)) for part in parts)
+        for axis in family.free_axes
+        for parts in ((cut, size[axis] - cut) for cut in range(1, size[axis] // 2 + 1))
+        if parts[0] % family.sides[axis].times
+    )
+
+
+def _is_true_old_text(family: Family, facts: Sequence[Fact], text: str) -> bool:
+    kinds = len(family.pieces)
+    if text != _old_text(family, facts, kinds):
+        return False
+    if len(family.sides) == 3 and family.surface.glued:
+        return False
+    called_prime = primes(Wording(family, facts).chart) if has_sums(family) else []
+    if not all(_is_prime(family, size) for size in called_prime):
+        return False
+    if kinds > _NAMED_PIECES:
+        return _holds_for_free_pieces(family, text)
+    return all(map(_is_well_named, family.pieces))
+
+
+def is_stated_by(result: Result) -> bool:
+    """Whether `theorem` says what `families` prove. The kernel must have checked those."""
+    if not (result.theorem and result.families and isinstance(result.spec, Family)):
+        return False
+    try:
+        family, facts = facts_of(result)
+        is_todays = result.theorem == statement(family, facts).text()
+        return is_todays or _is_true_old_text(family, facts, result.theorem)
+    except Exception:  # families that cannot be put into words vouch for no sentence
+        return False
+
+
+def may_mislead(result: Result) -> bool:
+    """Whether a text that `is_stated_by` accepts has words of 0.2.0 that nobody should vouch for.
+
+    Its remark on the smallest boards listed some from which nothing grows, and left out transposes.
+    It also called a piece by its user's name for it alone, which may be "2×2 squares".
+    """
+    text = result.theorem or ""
+    names = (piece.name for piece in result.spec.pieces if not name_tells_shape(piece))
+    own_names = (name for name in names if not re.fullmatch("piece-[0-9]+", name))
+    is_only_named = any(f"copies of {name}" in text for name in own_names)
+    return _OLD_REMARK in text or (is_only_named and text != statement(*facts_of(result)).text())

@@ -1,0 +1,1 @@
+"""`count`, `enumerate` and `sample`."""

@@ -1,0 +1,89 @@
+"""Solutions up to symmetry."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+
+import numpy as np
+
+from pavage.backends.base import Backend, Problem, Run, Tally
+from pavage.backends.methods.transfer.islands import system_to_sweep
+from pavage.backends.methods.transfer.scan import sweep
+from pavage.errors import require
+from pavage.geometry import Solution
+from pavage.geometry.motion_names import name_of
+from pavage.geometry.symmetry import Symmetry
+from pavage.results import Result
+from pavage.results.parts import Fixed
+
+Writer = Callable[[int], str]  # of a count, as a result holds it
+
+
+def _looks(problem: Problem, solution: Solution, symmetries: list[Symmetry]) -> Iterator[bytes]:
+    """Its image under each, in a form that sorts."""
+    if problem.spec.chooses_numbers and solution.numbers is not None:
+        numbers = solution.numbers.ravel()
+        return (numbers[symmetry.cells].tobytes() for symmetry in symmetries)
+    laid = problem.board.placements.index_of(solution.tiles)
+    return (np.sort(symmetry.placements[laid]).tobytes() for symmetry in symmetries)
+
+
+def is_first_of_class(problem: Problem, solution: Solution) -> bool:
+    """Whether no symmetry turns it into one that sorts earlier."""
+    looks = _looks(problem, solution, problem.group)
+    own = next(looks)
+    return all(own <= other for other in looks)
+
+
+def _first_conjugates(group: list[Symmetry]) -> list[int]:
+    """For each symmetry, the first that is known to keep just as many solutions."""
+    # A few placements nearly always tell the symmetries apart.
+    some = np.unique(np.linspace(0, len(group[0].placements) - 1, 64).astype(int))
+    maps = np.array([symmetry.placements for symmetry in group])
+    inverses = np.argsort(maps, axis=1)[:, some]
+    index = {row.tobytes(): at for at, row in enumerate(maps[:, some])}
+    first = list(range(len(group)))
+    for at in range(len(group)) if len(index) == len(group) else ():
+        if first[at] == at:
+            for row in np.take_along_axis(maps, maps[at][inverses], axis=1):
+                first[index[row.tobytes()]] = at
+    return first
+
+
+def fixed_counts(method: Backend, problem: Problem, run: Run, tally: Tally) -> list[int]:
+    """How many solutions each symmetry of the group leaves unchanged."""
+    group = problem.group
+    if not tally.total or len(group) == 1 or not len(problem.board.placements):
+        return [tally.total] * len(group)
+    first = _first_conjugates(group)
+    others = sorted(set(first) - {0})
+    kept = {0: tally.total} | dict.fromkeys(others, 0)
+    if method.counts_by_listing:
+        tried = [group[at] for at in (0, *others)]
+        for solution in chain.from_iterable(method.solutions(problem, run)):
+            own, *images = _looks(problem, solution, tried)
+            for at, image in zip(others, images, strict=True):
+                kept[at] += image == own
+    else:
+        system = system_to_sweep(problem)
+        for at in others:
+            fixed = sweep(system.fixed_by(group[at]), run)
+            kept[at] = fixed.total * (fixed.objective == tally.objective)
+    return [kept[at] for at in first]
+
+
+def add_classes(result: Result, group: list[Symmetry], fixed: list[int], write: Writer) -> None:
+    """Makes a count one of classes: by Burnside's lemma, the mean of the fixed counts."""
+    classes, rest = divmod(sum(fixed), len(group))
+    require(not rest, "the symmetric solutions do not add up")
+    result.up_to_symmetry, result.group_order = True, len(group)
+    result.total, result.count = write(fixed[0]), write(classes)
+    result.fixed = []
+    for symmetry, kept in zip(group, fixed, strict=True):
+        axes = symmetry.motion.signed_axes
+        result.fixed.append(Fixed(symmetry=name_of(symmetry), axes=axes, count=write(kept)))
+
+
+def count_classes(method: Backend, problem: Problem, run: Run, tally: Tally) -> int:
+    return sum(fixed_counts(method, problem, run, tally)) // len(problem.group)

@@ -1,0 +1,163 @@
+"""Puzzles of a spec: a solution that its clues single out, and then as few of them as will do."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import cycle
+from math import inf
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from pavage.arrays import Ints
+from pavage.backends.base import Problem, Run, TooLarge
+from pavage.backends.search import Search
+from pavage.backends.solvers.pysat import PySat
+from pavage.errors import BadInput, require
+from pavage.geometry import Solution
+from pavage.models.cuts import choices_made, not_all, other_than
+from pavage.processes import announce
+from pavage.questions.generate.candidates import Candidates
+from pavage.questions.generate.clues import KINDS
+from pavage.questions.generate.oracle import Found, Oracle
+from pavage.questions.solve import scheduled
+from pavage.questions.unique import decide_uniqueness
+from pavage.results import Result
+from pavage.spec import Spec
+
+_REPEATS = 30  # puzzles in a row that were made before, after which there are taken to be no more
+
+
+class _Answer(NamedTuple):
+    """A solution that all of its clues together single out."""
+
+    solution: Solution
+    clues: list[Hashable]
+    other: int  # the switch that rules it out
+
+
+def _best_value(spec: Spec, run: Run) -> int | None:
+    if not spec.objective:
+        return None
+    answer = run.ask.solve(Problem(spec, run), run)
+    if answer.status not in ("optimal", "impossible"):
+        raise TooLarge(answer.reason or "time limit reached before the best value was known")
+    return answer.bound
+
+
+class Setter:
+    """Its methods raise TooLarge, with the reason, when they can make no more puzzles."""
+
+    def __init__(self, spec: Spec, clues: str, run: Run) -> None:
+        self.spec, self.run, self.random = spec, scheduled(run), Random(run.seed)
+        self.kind = KINDS[clues](spec)
+        self.oracle = Oracle(self.kind.bare, self.run, _best_value(spec, self.run))
+        self.kind.prepare(self.oracle.model)
+        self.switches: dict[Hashable, int] = {}
+        self.candidates = Candidates(spec, self.oracle, self._switches(self.kind.own), self.random)
+
+    def _switches(self, clues: Sequence[Hashable]) -> list[int]:
+        for clue in clues:
+            if clue not in self.switches:
+                self.switches[clue] = self.oracle.new_switch()
+                self.oracle.add(self.kind.rows(clue), self.switches[clue])
+        return [self.switches[clue] for clue in clues]
+
+    def _disputed(self, found: Found, clues: list[Hashable], enough: float) -> Ints:
+        """The choices of a solution that some twin with all the same clues does not make."""
+        oracle, switches = self.oracle, self._switches([*self.kind.own, *clues])
+        agreed = made = choices_made(oracle.model, found.solution)
+        while len(made) - len(agreed) <= enough:
+            oracle.add(not_all(agreed), switch := oracle.new_switch())
+            twin = oracle.find([switch, *switches])
+            oracle.retire(switch)
+            if twin is None:
+                break
+            agreed = agreed[twin.values[agreed]]
+        return np.setdiff1d(made, agreed)
+
+    def _answer(self, found: Found | None) -> _Answer | None:
+        """Changes a solution where it is disputed, and keeps what leaves no more in dispute.
+
+        None if no solution is left that could be singled out.
+        """
+        best, in_dispute, idle = found, None, 0
+        while found and best and idle < self.kind.patience:
+            self.candidates.strike_out(found)
+            clues, least = self.kind.true_of(*found), inf if in_dispute is None else len(in_dispute)
+            disputed = self._disputed(found, clues, least)
+            if not len(disputed):
+                other = self.oracle.new_switch()
+                self.oracle.add(other_than(self.oracle.model, found.solution), other)
+                return _Answer(found.solution, clues, other)
+            idle = 0 if len(disputed) < least else idle + 1
+            if in_dispute is None or len(disputed) <= least:
+                best, in_dispute = found, disputed
+            found = self.candidates.near(best, in_dispute)
+        if found is None:
+            return None
+        raise TooLarge(
+            "each solution that was tried has a twin with all the same "
+            f"{self.kind.noun}; try another kind of clue, more rules or a smaller board"
+        )
+
+    def _thinned(self, answer: _Answer, favoured: Sequence[Hashable]) -> list[Hashable]:
+        """Leaves out each clue that can be spared, the favoured ones last.
+
+        A clue that is needed stays so when others go, so one pass is enough.
+        """
+        last = set(favoured)
+        untried = list(dict.fromkeys([*favoured, *answer.clues]))
+        self.random.shuffle(untried)
+        untried.sort(key=lambda clue: clue not in last)
+        needed: list[Hashable] = []
+        while untried:
+            clue = untried.pop()
+            if self.oracle.find([answer.other, *self._switches(needed + untried)]):
+                needed.append(clue)
+            else:  # the solver names the clues that its refutation used, and the rest can go too
+                core = self.oracle.core
+                untried = [c for c in untried if c in last or self.switches[c] in core]
+        return needed
+
+    def _choices(self) -> Iterator[tuple[_Answer, list[Hashable]]]:
+        """Each puzzle has a new solution while there are any. Then those get other clues."""
+        if (first := self.candidates.fresh()) is None:
+            cause = "this has no solution to make a puzzle of; `pavage prove` says why"
+            raise BadInput(cause, where=self.spec.source.name)
+        answers = []
+        while answer := self._answer(first):
+            answers.append(answer)
+            yield answer, self._thinned(answer, self.kind.own)
+            first = self.candidates.fresh()
+        if not answers:
+            raise TooLarge(
+                f"no choice of {self.kind.noun} leaves just one solution, since each has a twin "
+                "that they do not tell from it; try another kind of clue"
+            )
+        for answer in cycle(answers):
+            yield answer, self._thinned(answer, ())
+
+    def _checked(self, puzzle: Spec, solution: Solution) -> Result:
+        """The puzzle as it is written is asked afresh for a second solution."""
+        search = Search(puzzle, self.run.but(unique=True), quiet=True)
+        search.offer(solution.on(search.board), PySat.name)
+        search.exhausted(PySat.name)
+        decide_uniqueness(search, PySat())
+        require(search.unique, "a generated puzzle has a second solution")
+        return search.result()
+
+    def puzzles(self) -> Iterator[Result]:
+        made: set[frozenset[Hashable]] = set()
+        repeats = 0
+        announce("making puzzle 1")
+        for answer, clues in self._choices():
+            repeats = repeats + 1 if frozenset(clues) in made else 0
+            if repeats > _REPEATS:
+                raise TooLarge("found no further puzzle; this spec has few solutions")
+            if not repeats:
+                made.add(frozenset(clues))
+                name = f"{self.spec.name or 'puzzle'} {len(made)} (seed {self.run.seed})"
+                yield self._checked(self.kind.puzzle(clues).replace(name=name), answer.solution)
+                announce(f"making puzzle {len(made) + 1}")

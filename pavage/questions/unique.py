@@ -1,0 +1,122 @@
+"""Whether a solution is the only one: the search for a second, and the proof that there is none.
+
+Two solutions differ if a tile or a number does. With an objective, only the best ones count.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+from pavage.backends.base import Backend, Problem, Run
+from pavage.backends.methods.twins import Rivalry, Twins
+from pavage.backends.search import Search, differ
+from pavage.geometry import Solution
+from pavage.questions.solve import Certifying, Solving, explain_failure, use_named
+from pavage.results.checking import for_kernel, problem_of
+from pavage.scheduling.question import Entrant, entered
+from pavage.scheduling.registry import ROW, Row, rows_that
+from pavage.scheduling.trials import settle
+
+if TYPE_CHECKING:
+    pass
+
+# The certifiers that argue from the kernel's rows, and so see the row against the first solution.
+_CERTIFIERS = ("frontier-states", "lp-duals", "search-tree", "clause-proof")
+
+
+_TWINS = Row(Twins.name, "methods.twins.Twins", "find")
+
+
+class Doubting(Solving):
+    """Is there a second solution? Solvers get a row against the first; other methods list two."""
+
+    def __init__(self, second: Search, first: Solution) -> None:
+        spec, self.first = second.spec, first
+        solvers = [row for row in rows_that("optimise") if not row.can("list")]
+        # Where there are numbers to choose or goals about them, lists are of arrays, or blind.
+        lists = () if spec.chooses_numbers or spec.goals.keys() - {"faults"} else rows_that("list")
+        self.listers = entered(lists, Problem(spec, second.run), "enumerate")
+        quickest = [ROW["pysat"], _TWINS]  # the solver may hold all that it learnt on the first
+        solving = entered(dict.fromkeys([*quickest, *solvers]), second.problem, "solve")
+        super().__init__(second, solving + self.listers)
+
+    def wants(self, entrant: Entrant) -> bool:
+        if self.search.settled:
+            return False
+        if entrant in self.listers:
+            return not entrant.backend.needs_solution  # it would ask a solver itself
+        return entrant.row is _TWINS or entrant.backend.takes_rows
+
+    def work(self, entrant: Entrant, run: Run) -> Iterator[Any]:
+        if entrant not in self.listers:
+            yield from super().work(entrant, run)
+            return
+        search, name = self.search, entrant.row.name
+        listed = chain.from_iterable(entrant.backend.solutions(entrant.problem, run))
+        if other := next((found for found in listed if differ(found, self.first)), None):
+            search.offer(other.on(search.board), name)
+        else:
+            search.exhausted(name)
+        if run.rivals:
+            yield search.findings()
+
+
+def _search_for_second(search: Search, value: int | None) -> Search:
+    """It is settled by a solution of this value, or by there being none."""
+    assert search.solution
+    problem = Rivalry(search.problem, search.solution)
+    second = Search(search.spec, search.run, problem, quiet=True)
+    if value is not None and search.spec.objective:
+        second.bound = value
+        second.to_beat = value - 1 if search.spec.objective.maximize else value + 1
+    return second
+
+
+def _certify(search: Search, second: Search) -> None:
+    """The one certificate shows both that nothing is better and that nothing else is as good."""
+    assert search.solution
+    stated = problem_of(second.board)
+    stated.ruled_out = for_kernel(stated, search.solution)
+    rows = (ROW[name] for name in _CERTIFIERS)
+    question = Certifying(second, entered(rows, second.problem, "certify"))
+    settle(question, search.run)
+    if proof := second.proof:
+        search.proof = proof._replace(certificate=proof.certificate | {"unique": True})
+        search.unique = True
+        return
+    explain_failure(question)
+    kind = f"`{search.run.certificate}` " if search.run.certificate else ""
+    search.reason = (
+        second.reason or f"no second solution was found, but no {kind}certificate either"
+    )
+
+
+def decide_uniqueness(search: Search, named: Backend | None) -> None:
+    """Leaves `unique` undecided if a limit comes first, or if a proof is due and none is found."""
+    assert search.solution
+    known, search.reason, search.compared = search.unique, None, True
+    if known is False or (known and not search.proving):  # the method that solved it has said
+        return
+    search.unique = None
+    search.publish()
+    second = _search_for_second(search, search.facts.objective)
+    if known:
+        second.exhausted(search.backend)
+    elif named and named.takes_rows:
+        use_named(second, named)
+    else:
+        settle(question := Doubting(second, search.solution), search.run)
+        if not second.settled:
+            explain_failure(question)
+    if second.solution:
+        search.note_uniqueness(False, second.solution, second.backend)
+    elif not second.settled:
+        search.reason = second.reason or "every method gave up on the search for a second solution"
+    elif search.proving:
+        _certify(search, second)
+    else:
+        search.unique = True
+    if search.unique is None and not search.run.seconds_left():
+        search.reason = "time limit reached"

@@ -1,1 +1,0 @@
-"""`auto`, the outer loop, and finding certificates."""

@@ -1,1 +1,0 @@
-"""What a backend is, and one adapter for each outside solver."""
