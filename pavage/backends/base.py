@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pathlib import Path
     from random import Random
 
+    from pavage.arrays import Ints
     from pavage.kernel.cnf import Cnf
     from pavage.results.checking import Certificate
 
@@ -132,6 +133,10 @@ class Backend:
         """For a problem that it does not refuse. This must itself cost next to nothing."""
         return NEVER
 
+    def promise_on_cubes(self, problem: Problem) -> float:
+        """Its claim on the first parts of a split problem. Its pace on them decides the rest."""
+        return self.cost(problem, "certify").promise
+
     def load(self) -> None:
         """Imports its solver and compiles its loops, so that a comparison does not time that."""
 
@@ -149,6 +154,10 @@ class Backend:
 
     def count(self, problem: Problem, run: Run) -> Tally:
         return Tally(sum(map(len, self.solutions(problem, run))))
+
+    def count_cube(self, problem: Problem, run: Run, barred: Ints) -> int:
+        """The solutions that use none of these options of `problem.system`."""
+        raise NotImplementedError
 
     def residue(self, problem: Problem, run: Run, modulus: int) -> Tally:
         """Any total that leaves the count's remainder, and is 0 only if there is no solution."""

@@ -12,7 +12,7 @@ from pavage.processes import clock, cores, cpu_seconds, default_memory
 if TYPE_CHECKING:
     from random import Random
 
-    from pavage.backends.base import Answer, Batches
+    from pavage.backends.base import Answer, Backend, Batches
     from pavage.backends.problem import Problem
     from pavage.spec import Spec
 
@@ -47,6 +47,9 @@ class Ask(Protocol):
 
     def samples(self, spec: Spec, run: Run, random: Random, number: int) -> Batches:
         """Independent and uniform solutions."""
+
+    def prover(self, run: Run) -> Backend | None:
+        """The solver that the user named, if it writes clause proofs."""
 
 
 class Rivals(Protocol):

@@ -97,6 +97,8 @@ class Sequence:
     Only a folded strip needs two, since its odd lengths end in half a layer.
     """
 
+    method = "transfer"  # as results name it; there is no other to choose
+
     def __init__(self, family: Family, run: Run) -> None:
         self.family, self.run, self.axis = family, run, family.free_axes[0]
         self.geometry = geometry_of(family, self.axis)
@@ -166,7 +168,7 @@ class _Job:
         return Result(
             self.sequence.family,
             "solved" if function else "partial",
-            "transfer",
+            Sequence.method,
             round(self.run.elapsed(), 4),
             reason,
             offset=0,

@@ -22,11 +22,12 @@ from pavage.scheduling.question import (
 )
 from pavage.scheduling.registry import (
     FIRST,
-    ROW,
     ROWS,
     backend_for,
     check_options,
+    first_that,
     is_auto,
+    named_prover,
     rows_that,
 )
 from pavage.scheduling.trials import settle
@@ -169,6 +170,9 @@ class _Scheduler:
 
         return SolutionSet(spec, _afresh(run)).samples(random, number)
 
+    def prover(self, run: Run) -> Backend | None:
+        return named_prover(run)
+
 
 def _afresh(run: Run) -> Run:
     """A method's run, as a question of its own needs it."""
@@ -242,20 +246,15 @@ def run_search(
         _with_trace(search, trace)
     named = None if is_auto(run.backend) else backend_for(run.backend, search.problem)
     check_options(run)
-    if named and named.writes_proofs and named.certificates:  # a command with a file for its proof
+    prover = named if named and named.writes_proofs else None
+    if prover and prover.certificates:  # a command with a file for its proof
         proving = search.proving = True
         run = search.run = replace(run, certificate=run.certificate or "drat")
     earlier = []
-    if (
-        named
-        and named.writes_proofs
-        and proving
-        and run.certificate in ("drat", "lrat")
-        and not spec.objective
-    ):
+    if prover and proving and run.certificate in ("drat", "lrat") and not spec.objective:
         # The search for its proof also gives the verdict, so it need not search twice.
-        use_named(search, ROW["clause-proof"].backend())
-        search.backend = named.name
+        use_named(search, first_that("certify-any"))
+        search.backend = prover.name
         if not search.settled:
             return search
     elif named:
@@ -263,7 +262,7 @@ def run_search(
     else:
         earlier = _decide(search, run).entrants
     if spec.is_puzzle and search.solution and search.unique is None and not run.unique:
-        solver = named if named and named.takes_rows else ROW["pysat"].backend()
+        solver = named if named and named.takes_rows else first_that("doubt")
         _look_for_second_tiling(search, solver)
     lacks_proof = proving and not search.proof and search.status in ("impossible", "optimal")
     may_be_simpler = (

@@ -7,26 +7,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pavage.backends.base import Backend, Problem, Run
-from pavage.backends.methods.twins import Rivalry, Twins
+from pavage.backends.methods.twins import Rivalry
 from pavage.backends.search import Search, differ
 from pavage.geometry import Solution
 from pavage.questions.solve import Certifying, Solving, explain_failure, use_named
 from pavage.results.checking import for_kernel, problem_of
 from pavage.scheduling.question import Entrant, entered
-from pavage.scheduling.registry import ROW, Row, rows_that
+from pavage.scheduling.registry import rows_that
 from pavage.scheduling.trials import settle
-
-if TYPE_CHECKING:
-    pass
-
-# The certifiers that argue from the kernel's rows, and so see the row against the first solution.
-_CERTIFIERS = ("frontier-states", "lp-duals", "search-tree", "clause-proof")
-
-
-_TWINS = Row(Twins.name, "methods.twins.Twins", "find")
 
 
 class Doubting(Solving):
@@ -34,20 +25,15 @@ class Doubting(Solving):
 
     def __init__(self, second: Search, first: Solution) -> None:
         spec, self.first = second.spec, first
-        solvers = [row for row in rows_that("optimise") if not row.can("list")]
         # Where there are numbers to choose or goals about them, lists are of arrays, or blind.
         lists = () if spec.chooses_numbers or spec.goals.keys() - {"faults"} else rows_that("list")
         self.listers = entered(lists, Problem(spec, second.run), "enumerate")
-        quickest = [ROW["pysat"], _TWINS]  # the solver may hold all that it learnt on the first
-        solving = entered(dict.fromkeys([*quickest, *solvers]), second.problem, "solve")
-        super().__init__(second, solving + self.listers)
+        solvers = entered(rows_that("doubt"), second.problem, "solve")
+        super().__init__(second, solvers + self.listers)
 
     def wants(self, entrant: Entrant) -> bool:
-        if self.search.settled:
-            return False
-        if entrant in self.listers:
-            return not entrant.backend.needs_solution  # it would ask a solver itself
-        return entrant.row is _TWINS or entrant.backend.takes_rows
+        """A lister that starts from a solution would only ask the solvers for one."""
+        return not (self.search.settled or entrant.backend.needs_solution)
 
     def work(self, entrant: Entrant, run: Run) -> Iterator[Any]:
         if entrant not in self.listers:
@@ -79,8 +65,7 @@ def _certify(search: Search, second: Search) -> None:
     assert search.solution
     stated = problem_of(second.board)
     stated.ruled_out = for_kernel(stated, search.solution)
-    rows = (ROW[name] for name in _CERTIFIERS)
-    question = Certifying(second, entered(rows, second.problem, "certify"))
+    question = Certifying(second, entered(rows_that("certify-unique"), second.problem, "certify"))
     settle(question, search.run)
     if proof := second.proof:
         search.proof = proof._replace(certificate=proof.certificate | {"unique": True})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
@@ -12,7 +12,16 @@ from pavage.errors import BadInput, Unsupported
 from pavage.spec import Spec
 from pavage.spec.values import choice
 
-ABILITIES = ("find", "refute", "certify", "optimise", "count", "list", "sample")
+ABILITIES = (
+    *("find", "refute", "certify", "optimise", "count", "list", "sample"),
+    "doubt",  # looks for a second solution, given the first
+    "certify-unique",  # sees the kernel's row against a first solution
+    "certify-any",  # has a certificate for every verdict, which a named solver may write
+    "certify-cube",  # for a part of a split problem
+    "count-cube",
+    "count-wide",  # counts without meeting the solutions, however wide the board is
+    "pack",  # is the best at filling a small board with pieces, where no other rule applies
+)
 _SMALL_BOARD = 400  # cells
 _GROWN_BOARD = 120  # cells; a smaller one has hardly room for a small tiling and its bands
 _BEYOND_MATCHING = {"pieces", "constraints", "tatami", "apart", "cover.maximal", "fault_free"}
@@ -121,6 +130,9 @@ def _class_at(path: str) -> type[Backend]:
 _SOLVES = "find refute optimise"
 _PROVES = "refute certify"
 _COUNTS = "count list sample"
+_GENERAL = f"{_SOLVES} doubt"
+_FROM_ROWS = "certify certify-unique"
+_IN_CUBES = f"{_FROM_ROWS} certify-cube"
 
 # It costs next to nothing, so it comes before every other method, whatever the question.
 FIRST = Row("arithmetic", "certifiers.backend.Arithmetic", _PROVES)
@@ -143,11 +155,19 @@ ROWS = (
     Row("portrait", "methods.portrait.backend.Portrait", _SOLVES, _portrait),
     Row("portrait-duals", "certifiers.row_backend.PortraitDuals", "certify", _portrait),
     Row("faultless", "methods.growth.faultless.Faultless", "find optimise", _blank_with_goals),
-    Row("frontier-states", "certifiers.row_backend.FrontierStates", "certify", long_proofs=True),
-    Row("pysat", "solvers.pysat.PySat", _SOLVES),
+    Row("frontier-states", "certifiers.row_backend.FrontierStates", _FROM_ROWS, long_proofs=True),
+    Row("pysat", "solvers.pysat.PySat", _GENERAL),
+    Row("twins", "methods.twins.Twins", "doubt"),
     Row("shuffling", "methods.sampling.shuffling.Shuffling", "count sample", _aztec),
-    Row("kasteleyn", "methods.dimers.backend.Kasteleyn", "count sample", _blank_dominoes),
-    Row("inclusion-exclusion", "methods.dimers.backend.InclusionExclusion", "count", _fault_free),
+    Row(
+        "kasteleyn", "methods.dimers.backend.Kasteleyn", "count sample count-wide", _blank_dominoes
+    ),
+    Row(
+        "inclusion-exclusion",
+        "methods.dimers.backend.InclusionExclusion",
+        "count count-wide",
+        _fault_free,
+    ),
     Row(
         "transfer",
         "methods.transfer.backend.Transfer",
@@ -155,7 +175,12 @@ ROWS = (
         _no_numbers_to_choose,
     ),
     Row("pruned-transfer", "methods.transfer.pruned.Pruned", _COUNTS, _puzzle),
-    Row("exact-cover", "methods.exact_cover.backend.ExactCover", f"find refute {_COUNTS}", _pieces),
+    Row(
+        "exact-cover",
+        "methods.exact_cover.backend.ExactCover",
+        f"find refute {_COUNTS} count-cube pack",
+        _pieces,
+    ),
     Row("coupling", "methods.sampling.coupling.Coupling", "sample", _blank_dominoes),
     Row("rejection", "methods.sampling.rejection.Rejection", "sample", _fault_free),
     Row("arrays", "methods.listing.arrays.Arrays", _COUNTS, _numbers_to_choose),
@@ -163,12 +188,17 @@ ROWS = (
     Row("sat", "methods.listing.sat.Listing", _COUNTS),
     Row("anneal", "methods.annealing.backend.Anneal", _SOLVES, _numbers_to_choose),
     Row("sat-bounds", "methods.bounding.Bounding", _SOLVES, _numbers_to_choose),
-    Row("cpsat", "solvers.cpsat.CpSat", _SOLVES),
-    Row("highs", "solvers.highs.Highs", _SOLVES),
+    Row("cpsat", "solvers.cpsat.CpSat", _GENERAL),
+    Row("highs", "solvers.highs.Highs", _GENERAL),
     Row("colouring", "certifiers.backend.Colouring", _PROVES),
-    Row("lp-duals", "certifiers.row_backend.LpDuals", "certify", long_proofs=True),
-    Row("search-tree", "certifiers.row_backend.SearchTree", "certify", long_proofs=True),
-    Row("clause-proof", "certifiers.backend.ClauseProof", "certify", long_proofs=True),
+    Row("lp-duals", "certifiers.row_backend.LpDuals", _IN_CUBES, long_proofs=True),
+    Row("search-tree", "certifiers.row_backend.SearchTree", _IN_CUBES, long_proofs=True),
+    Row(
+        "clause-proof",
+        "certifiers.backend.ClauseProof",
+        f"{_IN_CUBES} certify-any",
+        long_proofs=True,
+    ),
     Row("pulp", "solvers.pulp.Pulp", _SOLVES, _by_name_only),
     Row("cmd", "solvers.command.Command", _SOLVES, _by_name_only),
     Row("backtrack", "methods.holes_paper.backtrack.Backtrack", "find refute", _by_name_only),
@@ -183,6 +213,17 @@ ROW = {row.name: row for row in ROWS}
 def rows_that(*abilities: str) -> tuple[Row, ...]:
     """The rows with any of these abilities."""
     return tuple(row for row in ROWS if row.can(*abilities))
+
+
+def first_that(ability: str) -> Backend:
+    """For a step that is not worth a race."""
+    return rows_that(ability)[0].backend()
+
+
+def takers(ability: str, problem: Problem) -> Iterator[Backend]:
+    """The methods with this ability that suit the problem and do not refuse it, in order."""
+    suited = (row.backend() for row in rows_that(ability) if row.suits(problem.spec))
+    return (backend for backend in suited if not backend.refusal(problem))
 
 
 BUILT_IN = tuple(row.name for row in rows_that("find"))  # for --backend
@@ -228,6 +269,12 @@ def find_backend(name: str) -> Backend:
         raise BadInput("`auto` takes nothing after a colon")
     backend = registered.get(family) or ROW[family].backend()
     return backend.variant(argument.strip()) if colon else backend
+
+
+def named_prover(run: Run) -> Backend | None:
+    """The solver that the user named, if it writes clause proofs."""
+    named = None if is_auto(run.backend) else find_backend(run.backend)
+    return named if named and named.writes_proofs else None
 
 
 def installed_backend(name: str) -> Backend:

@@ -8,7 +8,6 @@ from pavage.backends.base import CERTAIN, NEVER, Answer, Backend, Cost, Problem,
 from pavage.backends.certifiers import short
 from pavage.geometry import Solution
 from pavage.results.checking import Certificate
-from pavage.scheduling.registry import find_backend, is_auto
 
 _FEW_PLACEMENTS = 500  # a colouring with a weight for each cell is then found in a moment
 _MANY_PLACEMENTS = 20_000  # from here on, small patterns cost less than even loading the clauses
@@ -132,8 +131,7 @@ class ClauseProof(Backend):
         from pavage.backends.certifiers.clause_proof import clause_proof
         from pavage.backends.solvers.pysat import DEFAULT, PySat
 
-        prover = None if is_auto(run.backend) else find_backend(run.backend)
-        if prover is None or not prover.writes_proofs:
+        if (prover := run.ask.prover(run)) is None:
             prover, run = PySat().variant(DEFAULT), replace(run, options={})
         found = clause_proof(problem.board, prover, run)
         if found is None:

@@ -20,6 +20,7 @@ _FRONTIER_SECONDS = 6.0  # a narrow board's states have mostly been listed and c
 _FAVOURITE = 12.0  # as a promise: it gives the verdict and the certificate in one search
 _DUALS_TRIAL_SECONDS = 0.5
 _NUMBA_SECONDS = 0.2  # to load the compiled search
+_TREE_IN_A_BOX = 4  # about how much faster than clauses it is there, even for copies of one piece
 _MOST_BITS = 3e9  # placements times cells, as for exact cover
 
 
@@ -103,6 +104,10 @@ class SearchTree(_RowCertifier):
             return NEVER
         promise = 2.0 if _has_distinct_pieces(problem) else 0.5
         return Cost(promise=promise, start=_NUMBA_SECONDS)
+
+    def promise_on_cubes(self, problem: Problem) -> float:
+        promise = super().promise_on_cubes(problem)
+        return _TREE_IN_A_BOX * promise if "box" in problem.spec.features else promise
 
     def load(self) -> None:
         import_module("pavage.backends.certifiers.search_tree")

@@ -16,9 +16,7 @@ from math import inf, prod
 from typing import NamedTuple
 
 from pavage.arrays import Ints
-from pavage.backends.base import Run, TooLarge
-from pavage.backends.certifiers.clause_proof import clause_proof
-from pavage.backends.certifiers.short import quick_certificate
+from pavage.backends.base import Backend, Problem, Run, TooLarge
 from pavage.backends.methods.growth.bands import (
     Growth,
     Outcome,
@@ -31,9 +29,8 @@ from pavage.backends.methods.growth.bands import (
     side_by_side,
 )
 from pavage.backends.methods.growth.labels import labels_of, transposition
-from pavage.backends.solvers.pysat import PySat
 from pavage.errors import CheckFailed
-from pavage.geometry import Board, Solution
+from pavage.geometry import Board
 from pavage.processes import announce, clock
 from pavage.questions.classify.chart import IMPOSSIBLE, SOLVED, UNKNOWN, Chart
 from pavage.questions.classify.colourings import by_area, classes_around, colouring_of, typical_size
@@ -41,11 +38,12 @@ from pavage.questions.classify.facts import Fact, Sides, Sizes, holds, sizes_fro
 from pavage.questions.classify.knowledge import LONGEST_PERIOD, Knowledge
 from pavage.questions.classify.strips import Sweep
 from pavage.questions.classify.sums import Sums
-from pavage.questions.solve import prove, solve
+from pavage.questions.solve import prove, scheduled, solve
 from pavage.results.checking import Certificate
 from pavage.results.parts import SavedCertificate
 from pavage.results.proof_files import as_saved
 from pavage.scheduling.limits import limited
+from pavage.scheduling.registry import FIRST, first_that
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size, write_size
 
@@ -154,8 +152,9 @@ class Classifier:
         if size in self._outcomes:
             return self._outcomes[size]
         # Where no rule applies, later rounds give all their time to the method that suits best.
-        backend = "exact-cover" if self.sums is not None and self.effort.seconds else "auto"
-        outcome = self._find(size, (0,) * len(size)) if backend == "auto" else Outcome(None)
+        only_packs = self.sums is not None and self.effort.seconds
+        backend = first_that("pack").name if only_packs else "auto"
+        outcome = Outcome(None) if only_packs else self._find(size, (0,) * len(size))
         if outcome.refuted:
             self._refuted_by_sat.add(size)
         elif not outcome.growth and self.effort.seconds:
@@ -301,18 +300,20 @@ class Classifier:
         """For one impossible board, a count of crossings is easier to follow than a sweep."""
         if fact.status == "solved" or any(sides.step for sides in fact.sizes):
             return fact
-        board = Board(self.family.sized(tuple(sides.first for sides in fact.sizes)))
-        simpler = quick_certificate(board)
+        simpler = self._certificate(FIRST.backend(), tuple(sides.first for sides in fact.sizes))
         return fact._replace(certificate=dict(simpler)) if simpler else fact
 
+    def _certificate(self, finder: Backend, size: Size) -> Certificate | None:
+        run = scheduled(self.run)
+        return finder.solve(Problem(self.family.sized(size), run), run).certificate
+
     def _prove(self, size: Size) -> None:
-        spec = self.family.sized(size)
-        found: Certificate | SavedCertificate | Solution | None = quick_certificate(Board(spec))
+        found: Certificate | SavedCertificate | None = self._certificate(FIRST.backend(), size)
         if not found and size in self._refuted_by_sat:
-            found = clause_proof(Board(spec), PySat(), self.run)
+            found = self._certificate(first_that("certify-any"), size)
         elif not found:
-            found = limited(prove, spec, self._turn()).certificate
-        if isinstance(found, dict):
+            found = limited(prove, self.family.sized(size), self._turn()).certificate
+        if found:
             # A theorem is one file. The kernel makes a clause proof's CNF again, so that can go.
             short = as_saved(dict(found), None)
             short.pop("cnf", None)

@@ -88,9 +88,10 @@ def _counted(plan: SolutionSet, wanted: Wanted) -> _Counted:
         return none
     if modulus and not plan.named:
         from pavage.questions.count.long_strips import long_strip_residue
+        from pavage.questions.sequence import Sequence
 
         if residue := long_strip_residue(plan.spec, modulus, plan.run):
-            plan.name = "transfer"
+            plan.name = Sequence.method
             return _Counted(Tally(residue), [], [])
     return next(plan.answers("uses" if wanted.needs_uses else "count", work), none)
 

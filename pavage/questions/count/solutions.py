@@ -9,21 +9,28 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from pavage.backends.base import Backend, Batches, Problem, Run, Task, TooLarge
-from pavage.backends.methods.dimers.net import beyond_a_net
 from pavage.backends.search import Proof
-from pavage.errors import CheckFailed, Unsupported
+from pavage.errors import BadInput, CheckFailed, Unsupported
 from pavage.geometry import Solution, Tiles
 from pavage.processes import announce
 from pavage.questions.count.tallying import ABILITY, Tallying, Work
 from pavage.questions.solve import scheduled
 from pavage.results.checking import Facts, check
-from pavage.scheduling.registry import ROW
+from pavage.scheduling.registry import ROW, takers
 from pavage.spec import Spec
 
 if TYPE_CHECKING:
     from random import Random
 
-_IDEALISED = ("cover", "goals.faults", "fault_free")  # the features that an ideal problem replaces
+
+def _ideal_of(spec: Spec) -> tuple[Spec, int] | None:
+    """The problem whose solutions have the best value that the objective could have, and that."""
+    with suppress(BadInput):  # another key may need the one that is changed
+        if spec.cover == "most":
+            return spec.replace(cover=None), spec.area
+        if spec.goals.written() == {"minimize": "faults"}:
+            return spec.replace(goals=None, fault_free=True), 0
+    return None
 
 
 class SolutionSet:
@@ -51,18 +58,12 @@ class SolutionSet:
         if self.fixed_goals:
             goals = {key: what for key, what in spec.goals.written().items() if what == "faults"}
             return Problem(spec.replace(goals=goals or None), self.run, self.board)
-        if spec.objective and not self.named and not beyond_a_net(spec, *_IDEALISED):
-            value, keys = 0, {"goals": None, "fault_free": True}
-            if spec.cover == "most":
-                value, keys = spec.area, {"cover": None}
-            if spec.cover == "most" or spec.goals.written() == {"minimize": "faults"}:
-                ideal = spec.replace(**keys)
-                if (
-                    not beyond_a_net(ideal, "fault_free")
-                    and SolutionSet(ideal, self.run).has_solutions()
-                ):
-                    self.ideal = value
-                    return Problem(ideal, self.run, self.board)
+        if not self.named and (found := _ideal_of(spec)):
+            ideal = Problem(found[0], self.run, self.board)
+            is_quick = any(takers("count-wide", ideal))
+            if is_quick and SolutionSet(ideal.spec, self.run).has_solutions():
+                self.ideal = found[1]
+                return ideal
         return self._as_asked
 
     def has_solutions(self) -> bool:

@@ -19,11 +19,11 @@ from pavage.runner.jobs import OUT_OF_TIME, Finished, Job
 from pavage.runner.problems import Problems
 from pavage.runner.splitting.agenda import Agenda
 from pavage.runner.splitting.journal import Journal
-from pavage.runner.splitting.suitability import counters, provers, suits_a_sweep
-from pavage.runner.splitting.work import COUNT, INCUMBENT, WHOLE, CubeWork, Outcome, whole_answer
+from pavage.runner.splitting.suitability import counters, provers, suits_a_scan
+from pavage.runner.splitting.work import INCUMBENT, WHOLE, CubeWork, Outcome, whole_answer
 from pavage.runner.study import Engine
 from pavage.scheduling.limits import limited
-from pavage.scheduling.registry import ROW
+from pavage.scheduling.registry import first_that
 from pavage.spec import Spec
 
 Progress = Callable[[Result], None]
@@ -48,7 +48,7 @@ def _classes(spec: Spec, run: Run, total: int) -> Result:
 
     problem = Problem(spec, run)
     try:
-        number = count_classes(ROW[COUNT].backend(), problem, run.within(inf), Tally(total))
+        number = count_classes(first_that("count-cube"), problem, run.within(inf), Tally(total))
         order = len(problem.group)
     except TooLarge as why:
         return Result(spec, "unknown", reason=str(why))
@@ -107,7 +107,7 @@ class Campaign:
         problem = Problem(self.spec, self.run)
         methods = counters(problem, self.work.method) if self.counting else provers(problem)
         is_fresh = () in self.journal.open and not self.fewest
-        if not methods or (self.counting and is_fresh and suits_a_sweep(self.spec)):
+        if not methods or (self.counting and is_fresh and suits_a_scan(self.spec)):
             reason = self._in_one_piece()
             if stands_alone(self.best):
                 return self.best
@@ -181,10 +181,11 @@ class Campaign:
             agenda.note_settled(task.action, task.cube.share)
         elif outcome.result:  # the cube may hold a solution that is better still
             agenda.waiting.append(task.cube)
-        elif not agenda.give_back(task, finished.seconds) and finished.seconds < (
-            task.seconds or 0
-        ):
-            return f"a cube can be neither settled nor split: {outcome.reason}"
+        else:
+            can_be_split = agenda.give_back(task, finished.seconds)
+            had_time_left = finished.seconds < (task.seconds or 0)
+            if had_time_left and not can_be_split:
+                return f"a cube can be neither settled nor split: {outcome.reason}"
         return None
 
     def _offer(self, result: Result, is_new: bool = True) -> None:
@@ -226,4 +227,5 @@ class Campaign:
         result = Result(self.spec, "solved" if total else "impossible", count=str(total))
         if self.work.up_to_symmetry:
             result = limited(partial(_classes, total=total), self.spec, self._rest_of_run())
-        return replace(result, backend=COUNT, reason=result.reason or reason, cubes=number)
+        method = first_that("count-cube").name
+        return replace(result, backend=method, reason=result.reason or reason, cubes=number)

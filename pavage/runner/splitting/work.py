@@ -20,14 +20,12 @@ from pavage.results.checking import problem_of
 from pavage.results.tiles_json import saved_tiles
 from pavage.runner.jobs import Fields, Finished, Job, Work
 from pavage.runner.splitting.branching import Brancher
-from pavage.scheduling.registry import ROW
+from pavage.scheduling.registry import ROW, first_that
 from pavage.spec import Spec
 
-# What a job can be asked, besides the name of a method that certifies.
-SPLIT, COUNT = "split", "exact-cover"
+# What a job can be asked, besides the name of the method that is to settle its cube.
+SPLIT = "split"
 WHOLE, INCUMBENT = "whole", "incumbent"  # the whole problem: its full answer, or just a solution
-
-CLAUSES = "clause-proof"  # the one method that can settle every cube
 
 
 class Outcome(NamedTuple):
@@ -59,21 +57,16 @@ class _Workshop:
         split = self.brancher.split(case)
         return Outcome(split._asdict()) if split else Outcome(reason="it has no choice left")
 
-    def count(self, case: Case, run: Run) -> Outcome:
-        from pavage.backends.methods.exact_cover.counting import count
-        from pavage.backends.methods.exact_cover.cover import Cover
-        from pavage.backends.methods.exact_cover.cubes import Cube
-
+    def count(self, case: Case, method: str, run: Run) -> Outcome:
         statement, system = self.rows.statement, self.problem.system
         # The System's options are the tiles, and then the cells that may be empty.
         variables = np.arange(len(statement.tiles))
         if statement.empty is not None:
             variables = np.append(variables, statement.empty[statement.empty >= 0])
         barred = np.flatnonzero(np.isin(variables, list(self.rows.false_in(case))))
-        part = Problem(self.spec, run)
-        part.board = self.problem.board
-        part.system = system.without(barred if system.orbit is None else system.orbit[barred])
-        return Outcome({"count": str(count(Cover(part, run), run, [Cube()]))})
+        if system.orbit is not None:
+            barred = system.orbit[barred]
+        return Outcome({"count": str(ROW[method].backend().count_cube(self.problem, run, barred))})
 
     def prove(self, case: Case, method: str, best: int | None, run: Run) -> Outcome:
         """A checked certificate that the cube has nothing better than `best`, or else what has."""
@@ -84,8 +77,9 @@ class _Workshop:
         search.use(ROW[method].backend())
         if not (search.proof or search.solution):
             self._look_for_solution(search, [v for v in false if v < len(board.placements)])
-        if not (search.proof or search.solution) and run.certificate is None and method != CLAUSES:
-            search.use(ROW[CLAUSES].backend())
+        has_alternative = run.certificate is None and not ROW[method].can("certify-any")
+        if has_alternative and not (search.proof or search.solution):
+            search.use(first_that("certify-any"))
         if search.solution:
             return Outcome(result=search.result())
         if not search.proof:
@@ -147,8 +141,8 @@ class CubeWork(Work):
             return Outcome(result=solve(shop.spec, run))
         if action == SPLIT:
             return shop.split(case)
-        if action == COUNT:
-            return shop.count(case, run)
+        if shop.counting:
+            return shop.count(case, action, run)
         return shop.prove(case, action, job.fields["best"], scheduled(run))
 
     def do(self, job: Job) -> Finished:

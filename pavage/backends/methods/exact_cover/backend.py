@@ -25,6 +25,7 @@ from pavage.spec import Spec
 if TYPE_CHECKING:
     from random import Random
 
+    from pavage.arrays import Ints
     from pavage.backends.methods.exact_cover.cover import Cover
 
 _MOST_BITS = 3e9  # options times items; a search holds about four bits for each
@@ -101,6 +102,12 @@ class ExactCover(Backend):
             trial = unloaded if loading else _LOADED_TRIAL_SECONDS
         return Cost(trial, FAVOURITE, cores=problem.run.cores, start=loading)
 
+    def promise_on_cubes(self, problem: Problem) -> float:
+        """It packs the corners of tiles that may not touch, and would not see a cube there."""
+        spec = problem.spec
+        by_corners = spec.apart and spec.apart.by == "corners" and not spec.apart.only
+        return 0.0 if by_corners or spec.set or spec.goals.keys() else 1.0
+
     def load(self) -> None:
         self.count(Problem(Spec(shape="1x2")), Run(threads=1))
 
@@ -117,6 +124,14 @@ class ExactCover(Backend):
             problem.kept[self.name] = Tally(count(_cover(problem, run), run))
         tally: Tally = problem.kept[self.name]
         return tally
+
+    def count_cube(self, problem: Problem, run: Run, barred: Ints) -> int:
+        from pavage.backends.methods.exact_cover.counting import count
+        from pavage.backends.methods.exact_cover.cubes import Cube
+
+        part = Problem(problem.spec, run)
+        part.board, part.system = problem.board, problem.system.without(barred)
+        return count(_cover(part, run), run, [Cube()])  # the part lacks the board's symmetries
 
     def uses(self, problem: Problem, run: Run) -> tuple[Tally, list[int]]:
         from pavage.backends.methods.exact_cover.counting import count_uses
