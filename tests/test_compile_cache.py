@@ -116,3 +116,41 @@ def test_every_kind_of_import_is_followed(tmp_path, monkeypatch, statement):
     first = checksum_with(files)
     assert checksum_with({"a/unused.py": "X = 2"}) == first
     assert checksum_with({"a/b.py": "X = 2"}) != first
+
+
+NATIVE_LOOP = """
+from pavage.example.steps import step
+def loop(stock, bonus):
+    return step() * stock.copies + stock.areas[1, 2] + bonus
+"""
+RUN_NATIVE = """
+import sys, numpy
+from typing import NamedTuple
+from pavage.jit.native import NativeLoop
+Stock = NamedTuple("Stock", [("copies", int), ("areas", numpy.ndarray)])
+areas = numpy.arange(6, dtype="{}").reshape(2, 3)
+print(NativeLoop("pavage.example.native", "loop")(Stock(10, areas), True))
+print("Compiling" * ("numba" in sys.modules), file=sys.stderr)
+"""
+
+
+def test_a_native_loop_needs_numba_only_when_its_code_is_missing_or_unfit(package):
+    write(package, {"example/native.py": NATIVE_LOOP})
+    assert run(package, code=RUN_NATIVE.format("i8")) == (86, COMPILED)
+    assert run(package, code=RUN_NATIVE.format("i8")) == (86, LOADED)
+    (saved,) = package.rglob("*.native")
+    saved.write_bytes(saved.read_bytes()[:-20])
+    assert run(package, code=RUN_NATIVE.format("i8")) == (86, COMPILED)
+
+
+@pytest.mark.slow
+def test_a_native_loop_is_never_stale_and_is_read_from_a_read_only_image(package):
+    write(package, {"example/native.py": NATIVE_LOOP})
+    wide, narrow = RUN_NATIVE.format("i8"), RUN_NATIVE.format("u1")
+    assert run(package, code=wide) == (86, COMPILED)
+    assert run(package, code=narrow) == (86, COMPILED)
+    assert run(package, code=wide, NUMBA_CPU_NAME="generic") == (86, COMPILED)
+    write(package, {"far_away.py": "SIZE = 4"})
+    assert run(package, code=wide) == (46, COMPILED)
+    subprocess.run(["chmod", "-R", "a-w", package.parent], check=True)
+    assert run(package, ordinary_user(), wide) == (46, LOADED)

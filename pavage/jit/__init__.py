@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache, cached_property
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from pavage.processes.inside import compiling
 
@@ -24,6 +24,13 @@ def helper(function: F) -> F:
     """Lets loops call this function."""
     _unregistered.append(function)
     return function
+
+
+def register_helpers() -> None:
+    from numba.extending import register_jitable
+
+    while _unregistered:
+        register_jitable(_unregistered.pop())
 
 
 @cache
@@ -73,26 +80,21 @@ class Loop(Generic[F]):
     """A function in the subset of Python that Numba compiles."""
 
     numba_loaded = False
+    options: ClassVar[dict[str, bool | str]] = {}  # for Numba
     _needs_libraries = True
 
     def __init__(self, function: F) -> None:
         self.python = function
 
-    def _dispatcher(self, **options: bool | str) -> Any:
-        import numba
-
-        dispatcher = numba.njit(nogil=True, **options)(self.python)
-        adopt(dispatcher, self._needs_libraries)
-        return dispatcher
-
     @cached_property
     def compiled(self) -> F:
-        from numba.extending import register_jitable
+        import numba
 
-        while _unregistered:
-            register_jitable(_unregistered.pop())
+        register_helpers()
         Loop.numba_loaded = True
-        return cast(F, self._dispatcher())
+        dispatcher = numba.njit(nogil=True, **self.options)(self.python)
+        adopt(dispatcher, self._needs_libraries)
+        return cast(F, dispatcher)
 
     def for_work(self, seconds: float) -> F:
         """The faster form for a job that plain Python would do in about this time."""
@@ -106,8 +108,7 @@ class InlinedLoop(Loop[F]):
     It does not test for division by zero.
     """
 
-    def _dispatcher(self, **options: bool | str) -> Any:
-        return super()._dispatcher(forceinline=True, error_model="numpy", **options)
+    options = Loop.options | {"forceinline": True, "error_model": "numpy"}
 
 
 class BareLoop(InlinedLoop[F]):
@@ -117,7 +118,5 @@ class BareLoop(InlinedLoop[F]):
     nothing. It also loads in half the time, because it needs none of Numba's libraries.
     """
 
+    options = InlinedLoop.options | {"_nrt": False}
     _needs_libraries = False
-
-    def _dispatcher(self, **options: bool | str) -> Any:
-        return super()._dispatcher(_nrt=False, **options)

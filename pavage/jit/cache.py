@@ -7,7 +7,6 @@ in a read-only container. This one takes its place, through private parts of Num
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,28 +16,12 @@ from typing import Any
 import numba
 from numba.core import caching
 from numba.core.compiler import CompileResult
-from numba.misc.appdirs import AppDirs
 
+from pavage.jit.folders import folders_for
 from pavage.jit.sources import checksum
 
 
-def _folders(source: Path) -> list[Path]:
-    """Where Numba would keep a file's compiled code, in its order of preference."""
-    subfolder = caching._CacheLocator.get_suitable_cache_subpath(str(source))
-    chosen = [Path(numba.config.CACHE_DIR, subfolder)] if numba.config.CACHE_DIR else []
-    users = Path(AppDirs("numba", appauthor=False).user_cache_dir, subfolder)
-    return [*chosen, source.parent / "__pycache__", users]
-
-
-def _made_writable(folder: Path) -> bool:
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return os.path.isdir(folder) and os.access(folder, os.W_OK)
-
-
 class LoopCache(caching.NullCache):  # type: ignore[misc]
-    """Saves in the first folder that is writable. Loads from that, and from the read-only ones."""
-
     def __init__(self, function: Callable[..., Any], needs_libraries: bool) -> None:
         self._needs_libraries = needs_libraries
         source = Path(function.__code__.co_filename)
@@ -48,15 +31,15 @@ class LoopCache(caching.NullCache):  # type: ignore[misc]
         def index_in(folder: Path) -> Any:
             return caching.IndexDataCacheFile(str(folder), name, source_stamp=None)
 
-        folders = _folders(source)
-        self._writable = next(map(index_in, filter(_made_writable, folders)), None)
-        self._read_only = [index_in(path) for path in folders if not os.access(path, os.W_OK)]
+        folders = folders_for(source)
+        self._writable = index_in(folders.writable) if folders.writable else None
+        self._readable = list(map(index_in, folders.readable))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         if self._needs_libraries:
             context.refresh()  # imports Numba's libraries, and SciPy
         key = signature, context.codegen().magic_tuple()  # which names the processor
-        for index in filter(None, [self._writable, *self._read_only]):
+        for index in self._readable:
             with suppress(OSError):
                 if saved := index.load(key):
                     return CompileResult._rebuild(context, *saved)

@@ -18,7 +18,6 @@ from pavage.backends.methods.exact_cover.frames import (
     worth_packing,
 )
 from pavage.backends.methods.exact_cover.lanes import (
-    LANES,
     bit_counts,
     both,
     lane_numbers,
@@ -36,9 +35,9 @@ from pavage.backends.methods.exact_cover.lanes import (
 )
 from pavage.backends.methods.exact_cover.matrix import Matrix
 from pavage.backends.methods.exact_cover.memo import UNKNOWN, extend_key, recall, remember
-from pavage.backends.methods.exact_cover.state import Frames, Path, Policy
+from pavage.backends.methods.exact_cover.state import LANES, Frames, Path, Policy
 from pavage.backends.methods.exact_cover.walk import MOST_SOLUTIONS, uniform
-from pavage.jit import BareLoop, helper
+from pavage.jit import helper
 
 _ALL_MET = 2**62  # above every column's rank
 _UNCOUNTED = 2**62  # as a node's live options: it is not to be packed
@@ -189,7 +188,6 @@ def _leave(path: Path, memo: Ints, depth: int, nodes: int) -> None:
             remember(path, memo, depth)
 
 
-@BareLoop
 def descend(
     matrix: Matrix, policy: Policy, frames: Frames, path: Path, memo: Ints, found: Ints, until: int
 ) -> int:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from pavage.backends.methods.exact_cover.lanes import (
-    LANES,
     bit_counts,
     load,
     lowest_bit,
@@ -15,7 +14,7 @@ from pavage.backends.methods.exact_cover.lanes import (
     total,
 )
 from pavage.backends.methods.exact_cover.matrix import Matrix
-from pavage.backends.methods.exact_cover.state import BLOCK, Frames, Path, Policy
+from pavage.backends.methods.exact_cover.state import BLOCK, LANES, Frames, Path, Policy
 from pavage.jit import helper
 
 # A column's rank is (its options - 1) * its scale + its number, so the least rank names it too.

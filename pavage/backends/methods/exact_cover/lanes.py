@@ -14,7 +14,7 @@ from llvmlite import ir
 from numba import extending, types
 from numba.core.cgutils import get_or_insert_function
 
-LANES = 8
+from pavage.backends.methods.exact_cover.state import LANES
 
 intrinsic: Callable[[Callable[..., Any]], Any] = extending.intrinsic
 

@@ -14,7 +14,8 @@ import numpy as np
 
 from pavage.arrays import Floats, Ints
 from pavage.backends.methods.exact_cover.walk import NODE, STATUS, Records, Walk, uniform
-from pavage.jit import BareLoop, helper
+from pavage.jit import helper
+from pavage.jit.native import NativeLoop, packed
 
 ACROSS, UP = 0, 1
 _NODE_WORK = 10
@@ -159,7 +160,6 @@ def _write(stock: Stock, outlines: Outlines, depth: int, found: Ints) -> None:
         found[0, at - 1] = corner * len(stock.piece) + node.option
 
 
-@BareLoop
 def _build(stock: Stock, outlines: Outlines, shuffled: bool, found: Ints, until: int) -> int:
     """Goes on until the search ends, its work reaches `until`, or it has written one packing."""
     status, nodes, unused = outlines.status[0], outlines.nodes, outlines.unused
@@ -196,6 +196,9 @@ def _build(stock: Stock, outlines: Outlines, shuffled: bool, found: Ints, until:
     return listed
 
 
+_compiled_build = NativeLoop(__name__, "_build")
+
+
 class SkylineWalk(Walk):
     """Finds packings, one at a time, and does not count them.
 
@@ -221,7 +224,7 @@ class SkylineWalk(Walk):
         nodes["steps"][1], steps[1, 1], steps[1, 2] = 1, (width, 0), (0, height + 1)
         super().__init__(status, nodes, stack, nothing=-1)
         self._status["random"] = (seed or 0) % 2**63
-        self._kernel = _build.compiled  # now, before there are threads
+        self._packed = packed(stock), packed(self._outlines)
 
     def _reset(self, laid: Sequence[int]) -> bool:
         """The options must be ones that `branches` or `shed` gave."""
@@ -230,4 +233,4 @@ class SkylineWalk(Walk):
 
     def _descend(self, found: Ints, until: int) -> int:
         assert len(found), "a skyline search does not count"
-        return self._kernel(self.stock, self._outlines, self._shuffled, found, until)
+        return _compiled_build(*self._packed, self._shuffled, found, until)

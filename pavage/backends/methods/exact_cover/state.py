@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pavage.arrays import Floats, Ints, starts_of
-from pavage.backends.methods.exact_cover.lanes import LANES
 from pavage.backends.methods.exact_cover.matrix import Indices, Matrix
 from pavage.backends.methods.exact_cover.walk import NODE, STATUS, Records
 
+LANES = 8  # the words in one vector
 BLOCK = 64 * LANES  # the options in one vector
 
 _FRAME = [

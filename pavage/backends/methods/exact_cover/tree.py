@@ -7,16 +7,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from pavage.arrays import Ints
-from pavage.backends.methods.exact_cover.descent import descend
 from pavage.backends.methods.exact_cover.matrix import Indices, Matrix
 from pavage.backends.methods.exact_cover.state import Policy, new_frames, new_path
 from pavage.backends.methods.exact_cover.walk import Walk
+from pavage.jit.native import NativeLoop, packed
 
 _FIRST_MEMO_ROWS = 2**12
 _MEMO_GROWTH = 4
 _MEMO_BYTES = 2**28
 _LOG_SIZE = 2**20
 _SWEEP_PLENTY = 3  # a sweep leaves its front only for an item with fewer options than this
+
+_descend = NativeLoop(f"{__package__}.descent", "descend")
 
 
 def fewest_first(matrix: Matrix) -> Policy:
@@ -42,7 +44,7 @@ class Tree(Walk):
         self._status["random"] = seed % 2**63
         self._memo = np.zeros((_FIRST_MEMO_ROWS, self._path.key.shape[1] + 1), np.int64)
         self._memo_bytes = min(_MEMO_BYTES, memory)
-        self._kernel = descend.compiled  # now, before there are threads
+        self._packed = packed(matrix), packed(self._frames), packed(self._path)
 
     def _reset(self, laid: Sequence[int]) -> bool:
         self._path.tally[:] = 0
@@ -60,5 +62,5 @@ class Tree(Walk):
         if crowded and _MEMO_GROWTH * self._memo.nbytes <= self._memo_bytes:
             # A row is chosen by the low bits of a hash, so one of the copies is in the right place.
             self._memo = np.tile(self._memo, (_MEMO_GROWTH, 1))
-        state = (self._frames, self._path, self._memo)
-        return self._kernel(self.matrix, self.policy, *state, found, until)
+        matrix, frames, path = self._packed
+        return _descend(matrix, self.policy, frames, path, self._memo, found, until)
