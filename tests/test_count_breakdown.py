@@ -69,10 +69,10 @@ def test_distributions_and_maps_agree_with_the_list(keys):
 
 
 @pytest.mark.parametrize("quantity", ["vertical", "faults"])
-def test_listing_gives_what_the_sweep_gives(monkeypatch, quantity):
-    swept = pavage.count({"shape": "4x5"}, by=quantity).distribution
-    monkeypatch.setattr(breakdown, "_SWEEP_SECONDS", 0)
-    assert count(pavage.Spec(shape="4x5"), pavage.Run(), by=quantity).distribution == swept
+def test_listing_gives_what_the_scan_gives(monkeypatch, quantity):
+    scanned = pavage.count({"shape": "4x5"}, by=quantity).distribution
+    monkeypatch.setattr(breakdown, "_SCAN_SECONDS", 0)
+    assert count(pavage.Spec(shape="4x5"), pavage.Run(), by=quantity).distribution == scanned
 
 
 def test_a_piece_by_its_letter():

@@ -13,7 +13,7 @@ from pavage.backends.certifiers.stripes import stripes_certificate
 from pavage.backends.methods.dimers.backend import Kasteleyn
 from pavage.backends.methods.exact_cover import sharing
 from pavage.backends.methods.matching.backend import Matching
-from pavage.backends.methods.transfer import scan as sweep
+from pavage.backends.methods.transfer import scan
 from pavage.backends.methods.transfer.backend import Transfer
 from pavage.backends.solvers.pysat import PySat
 from pavage.errors import BadInput, CheckFailed, SolverFailed, Unsupported
@@ -214,7 +214,7 @@ def test_a_slow_machine_refuses_no_count_that_a_fast_one_makes(monkeypatch, meth
     assert result.count == str(total)
 
 
-def test_a_hopeless_sweep_is_still_given_up(monkeypatch):
-    monkeypatch.setattr(sweep, "_FORECAST_SECONDS", 0.5)
+def test_a_hopeless_scan_is_still_given_up(monkeypatch):
+    monkeypatch.setattr(scan, "_FORECAST_SECONDS", 0.5)
     result = count(Spec(shape="18x2000"), Run(time_limit=2), "transfer")
     assert result.status == "unknown" and "far past the time limit" in result.reason

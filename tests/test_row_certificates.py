@@ -199,9 +199,9 @@ def test_probes_drop_only_states_that_cannot_be_completed(monkeypatch):
         assert bool(certificate) == (shape != "5x10")  # the smallest rectangle of Ys
         assert not certificate or (certificate["probes"] and holds(board, certificate))
     linear = Linear(statement := rows_of_claim(board))
-    plan = frontier_states._Plan(statement, linear)
-    list(plan.steps())  # which gives each row its place
-    sweep = _Sweep(linear, plan.places.tolist(), 1)
+    plan = frontier_states._Scan(statement, linear)
+    list(plan.steps)  # which gives each row its place
+    sweep = _Sweep(linear, plan.steps.places.tolist(), 1)
     for variable in plan.order.tolist():
         sweep.decide(variable)
         for row in [row for row, rest in sweep.open.items() if rest and variable % 5 == 0]:

@@ -9,7 +9,7 @@ import pytest
 import pavage
 from brute_rules import MOTIONS, BruteRules
 from pavage import BadInput, Run, Spec
-from pavage.backends.methods.transfer.islands import beyond_a_sweep
+from pavage.backends.methods.transfer.islands import beyond_a_scan
 from pavage.geometry import Board
 from pavage.kernel.claims import claims_of
 from pavage.kernel.recount import WORK, best_solutions
@@ -41,7 +41,7 @@ def test_mixed_rules_against_brute_force(seed):
     assert Spec(saved) == spec
     SCHEMA.validate(saved)
     assert best_solutions(read_problem(saved), WORK)[2].count == len(tilings)
-    methods = ["transfer"] * (not beyond_a_sweep(Board(spec))) + ["sat"] * (len(tilings) < 100)
+    methods = ["transfer"] * (not beyond_a_scan(Board(spec))) + ["sat"] * (len(tilings) < 100)
     results = [counted(keys, method, up_to_symmetry=True) for method in methods]
     assert {(result.total, result.objective) for result in results} <= {(str(len(tilings)), best)}
     assert len({result.count for result in results}) <= 1

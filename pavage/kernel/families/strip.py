@@ -1,6 +1,6 @@
-"""A strip: all sides but one are fixed, and a sweep along that one decides every length.
+"""A strip: all sides but one are fixed, and a scan along that one decides every length.
 
-The board is swept layer by layer. A layer is a column, or, where the ends are glued or a twist
+The board is scanned layer by layer. A layer is a column, or, where the ends are glued or a twist
 joins each column to its mirror image, the two columns equally far from the ends: the strip is
 folded. Each cell has a bit, and so has each *need*: a set of links of which some tile must use
 one, because they cross a line or lie round a point. A need comes after the last cell at which one
@@ -21,6 +21,7 @@ height.
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -102,14 +103,19 @@ def _layers(problem: Problem, axis: int, folded: bool, depth: int) -> list[Slice
     return [Slice(len(along), tuple(moves(bit, span[0]) for bit in span)) for span in spans]
 
 
-def _after(layer: Slice, before: States) -> States:
+def _refuse_too_many(states: int) -> None:
+    if states > _MOST_STATES:
+        raise Unverified("the strip has too many states")
+
+
+def _after(layer: Slice, before: States, watch: Callable[[int], None]) -> States:
     states = set(before)
     for place, moves in enumerate(layer.moves, layer.flags):
         lacking = [state for state in states if not state >> place & 1]
         states.difference_update(lacking)
-        states.update(s | marks for cells, marks in moves for s in lacking if not s & cells)
-        if len(states) > _MOST_STATES:
-            raise Unverified("the strip has too many states")
+        for cells, marks in moves:
+            states.update([state | marks for state in lacking if not state & cells])
+        watch(len(states))
     kept = defaultdict[int, list[int]](list)
     for state in sorted(states, reverse=True):  # a state comes after those that beat it
         front, flags = divmod(state, 1 << layer.flags)
@@ -127,22 +133,23 @@ class Strip:
         self.boards, self.size, self.axis, self.depth = boards, size, axis, depth
         self.fold = 2 if axis in grid.glued or grid.is_mirrored(axis) else 1
         self.last_layers = boards.reach + 2
-        self.boards_swept: dict[int, list[Slice]] = {}
+        self.sliced: dict[int, list[Slice]] = {}
         self.steps: dict[tuple[Slice, States], States] = {}
         self.reached: list[States] = [frozenset({0})]
+        self.watch: Callable[[int], None] = _refuse_too_many  # is told how many states are held
 
     def layers(self, length: int) -> list[Slice]:
-        if length not in self.boards_swept:
+        if length not in self.sliced:
             size = (*self.size[: self.axis], length, *self.size[self.axis + 1 :])
             problem = self.boards.problem(size)
             if problem.area**2 * len(problem.grid.forms) > MOST_BITS:
                 raise Unverified("the strip is too wide")
-            self.boards_swept[length] = _layers(problem, self.axis, self.fold == 2, self.depth)
-        return self.boards_swept[length]
+            self.sliced[length] = _layers(problem, self.axis, self.fold == 2, self.depth)
+        return self.sliced[length]
 
     def after(self, layer: Slice, states: States) -> States:
         if (layer, states) not in self.steps:
-            self.steps[layer, states] = _after(layer, states)
+            self.steps[layer, states] = _after(layer, states, self.watch)
         return self.steps[layer, states]
 
     def states(self, passed: int) -> States:

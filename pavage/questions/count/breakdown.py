@@ -13,7 +13,7 @@ import numpy as np
 from pavage.arrays import Bools
 from pavage.backends.base import TooLarge
 from pavage.backends.methods.transfer.distribution import distribution
-from pavage.backends.methods.transfer.islands import beyond_a_sweep, system_to_sweep
+from pavage.backends.methods.transfer.islands import beyond_a_scan, system_to_scan
 from pavage.errors import BadInput, require, under
 from pavage.geometry import Board
 from pavage.models.counts import counted_forms
@@ -25,8 +25,8 @@ FAULTS = "faults"
 DIRECTIONS = ("vertical", "horizontal")
 
 _SECONDS_TO_LIST = 2e-5  # for one solution
-_SWEEP_SECONDS = 0.3  # that a sweep deserves, however short the list would be
-_LONG_LIST_SECONDS = 60  # beyond this, a sweep may take as long as it needs
+_SCAN_SECONDS = 0.3  # that a scan deserves, however short the list would be
+_LONG_LIST_SECONDS = 60  # beyond this, a scan may take as long as it needs
 
 
 def _read_kind(typed: Any, spec: Spec, kinds: tuple[str, ...]) -> str:
@@ -67,20 +67,20 @@ def _by_listing(plan: SolutionSet, quantity: str) -> dict[int, int]:
     return dict(sorted(found.items()))
 
 
-def _by_sweeping(plan: SolutionSet, quantity: str, total: int, seconds: float) -> dict[int, int]:
+def _by_scanning(plan: SolutionSet, quantity: str, total: int, seconds: float) -> dict[int, int]:
     counted = None if quantity == FAULTS else _of_kind(plan.problem.board, quantity)
-    return distribution(system_to_sweep(plan.problem), counted, total, plan.run.within(seconds))
+    return distribution(system_to_scan(plan.problem), counted, total, plan.run.within(seconds))
 
 
 def solutions_by(plan: SolutionSet, quantity: str, total: int) -> dict[int, int]:
-    """By a sweep, unless going through all `total` solutions is quicker. Raises TooLarge."""
+    """By a scan, unless going through all `total` solutions is quicker. Raises TooLarge."""
     listing, found = min(total, 10**30) * _SECONDS_TO_LIST, None
-    if not beyond_a_sweep(plan.problem.board):
+    if not beyond_a_scan(plan.problem.board):
         with suppress(TooLarge):
             patience = (
                 inf if listing > min(plan.run.seconds_left(), _LONG_LIST_SECONDS) else listing
             )
-            found = _by_sweeping(plan, quantity, total, _SWEEP_SECONDS + patience)
+            found = _by_scanning(plan, quantity, total, _SCAN_SECONDS + patience)
     if found is None:
         plan.run.foresee(listing, "it is beyond the transfer matrix, and listing every solution")
         found = _by_listing(plan, quantity)

@@ -8,8 +8,8 @@ from itertools import chain
 import numpy as np
 
 from pavage.backends.base import Backend, Problem, Run, Tally
-from pavage.backends.methods.transfer.islands import system_to_sweep
-from pavage.backends.methods.transfer.scan import sweep
+from pavage.backends.methods.transfer.islands import system_to_scan
+from pavage.backends.methods.transfer.scan import scan
 from pavage.errors import require
 from pavage.geometry import Solution
 from pavage.geometry.motion_names import name_of
@@ -66,9 +66,9 @@ def fixed_counts(method: Backend, problem: Problem, run: Run, tally: Tally) -> l
             for at, image in zip(others, images, strict=True):
                 kept[at] += image == own
     else:
-        system = system_to_sweep(problem)
+        system = system_to_scan(problem)
         for at in others:
-            fixed = sweep(system.fixed_by(group[at]), run)
+            fixed = scan(system.fixed_by(group[at]), run)
             kept[at] = fixed.total * (fixed.objective == tally.objective)
     return [kept[at] for at in first]
 

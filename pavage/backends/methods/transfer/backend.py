@@ -21,8 +21,8 @@ from pavage.backends.base import (
 )
 from pavage.backends.methods.exact_cover.backend import is_a_set_to_pack
 from pavage.backends.methods.transfer.diagram import Diagram
-from pavage.backends.methods.transfer.islands import beyond_a_sweep, system_to_sweep
-from pavage.backends.methods.transfer.scan import sweep
+from pavage.backends.methods.transfer.islands import beyond_a_scan, system_to_scan
+from pavage.backends.methods.transfer.scan import scan
 from pavage.models.system import System
 from pavage.spec import Spec
 from pavage.spec.values import not_covered
@@ -56,7 +56,7 @@ class Transfer(Backend):
 
     def refusal(self, problem: Problem) -> str | None:
         about_numbers = (f"goals.{key}" for key in problem.spec.goals.keys() - {"faults"})
-        return beyond_a_sweep(problem.board) or not_covered(about_numbers)
+        return beyond_a_scan(problem.board) or not_covered(about_numbers)
 
     def cost(self, problem: Problem, task: Task) -> Cost:
         spec = problem.spec
@@ -76,7 +76,7 @@ class Transfer(Backend):
         return Cost(trial=0.3 if task == "uses" else 1.0, promise=0.5)
 
     def system(self, problem: Problem, run: Run) -> System:
-        return system_to_sweep(problem)
+        return system_to_scan(problem)
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         if run.rivals:
@@ -90,10 +90,10 @@ class Transfer(Backend):
         )
 
     def count(self, problem: Problem, run: Run) -> Tally:
-        return sweep(self.system(problem, run), run)
+        return scan(self.system(problem, run), run)
 
     def residue(self, problem: Problem, run: Run, modulus: int) -> Tally:
-        return sweep(self.system(problem, run), run, modulus=modulus)
+        return scan(self.system(problem, run), run, modulus=modulus)
 
     def uses(self, problem: Problem, run: Run) -> tuple[Tally, list[int]]:
         diagram = Diagram(self.system(problem, run), run)

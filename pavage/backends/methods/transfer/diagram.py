@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from pavage.backends.base import Run
-from pavage.backends.methods.transfer.scan import EXACT, StepMoves, sweep
+from pavage.backends.methods.transfer.scan import EXACT, StepMoves, scan
 from pavage.geometry import Solution
 from pavage.models.system import System
 
@@ -17,7 +17,7 @@ class Diagram:
     def __init__(self, system: System, run: Run) -> None:
         self.system = system
         self.layers: list[StepMoves] = []
-        self.tally = sweep(system, run, self.layers)
+        self.tally = scan(system, run, self.layers)
 
     def uses(self) -> list[int]:
         """How many paths take each placement: those that reach it, times those that go on."""

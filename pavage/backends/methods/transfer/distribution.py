@@ -1,4 +1,4 @@
-"""How many solutions have each value of a quantity, in one sweep.
+"""How many solutions have each value of a quantity, in one scan.
 
 A solution with the value k counts as 2^(bits k). If `bits` is the length of the whole count, the
 sum has the number of solutions for each value as its digits in base 2^bits.
@@ -12,7 +12,7 @@ import numpy as np
 
 from pavage.arrays import Bools
 from pavage.backends.base import Run
-from pavage.backends.methods.transfer.scan import Powers, sweep
+from pavage.backends.methods.transfer.scan import Powers, scan
 from pavage.models.rows import INFINITY, entries_of, ranks_of
 from pavage.models.system import System
 
@@ -45,7 +45,7 @@ def distribution(system: System, counted: Bools | None, total: int, run: Run) ->
     else:
         np.add.at(tiles, system.option_of[counted], 1)
     powers = Powers(8 * size * tiles, 8 * size * (counted is None))
-    packed = sweep(system, run, powers=powers).total
+    packed = scan(system, run, powers=powers).total
     digits = packed.to_bytes(packed.bit_length() // 8 + 1, "little")
     counts = (
         int.from_bytes(digits[at : at + size], "little") for at in range(0, len(digits), size)

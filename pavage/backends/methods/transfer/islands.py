@@ -1,6 +1,6 @@
 """`connected` for the transfer matrix, whose states then also say which cells are joined so far.
 
-The cells that must be connected are the *inside*. The *shore* is the cells already swept that still
+The cells that must be connected are the *inside*. The *shore* is the scanned cells that still
 have a neighbour ahead. A *pattern* numbers the islands along the shore, with 0 for the outside. An
 island that leaves the shore can never join another, so it has to be the only one.
 """
@@ -33,12 +33,12 @@ def _has_islands(board: Board) -> bool:
     return board.spec.connected is not None and bool((board.free & ~board.must_cover).any())
 
 
-def beyond_a_sweep(board: Board) -> str | None:
+def beyond_a_scan(board: Board) -> str | None:
     return beyond_a_system(_unconnected(board) if _has_islands(board) else board)
 
 
-def system_to_sweep(problem: Problem) -> System:
-    """It is right only for `sweep`, which sees to `connected` itself."""
+def system_to_scan(problem: Problem) -> System:
+    """It is right only for `scan`, which sees to `connected` itself."""
     if not _has_islands(problem.board):
         return problem.system
     return replace(system_of(_unconnected(problem.board)), board=problem.board)
@@ -54,7 +54,7 @@ class Islands:
         self.placements, self.wants_empty = len(board.placements), board.spec.connected == "empty"
         # Under a symmetry one step takes a whole orbit of cells, all covered or all empty.
         self.starts, order = group_by(step_of_cell[system.row_of_cell], system.cells)
-        # From here on a cell goes by its turn in the sweep.
+        # From here on a cell goes by its turn in the scan.
         turn = np.zeros(board.cells, np.int64)
         turn[np.flatnonzero(board.free)[order]] = np.arange(len(order))
         self.earlier, self.later = np.sort(turn[board.adjacent], axis=1).T

@@ -11,7 +11,7 @@ import numpy as np
 from pavage.arrays import Ints, Words
 from pavage.backends.base import Run, Tally, TooLarge
 from pavage.backends.methods.transfer.islands import DEAD, SECONDS_PER_PATTERN, islands_of
-from pavage.backends.methods.transfer.steps import Step, steps_of
+from pavage.backends.methods.transfer.steps import Step, Steps
 from pavage.backends.run import OutOfPatience
 from pavage.models.system import System
 from pavage.processes import announce
@@ -24,9 +24,7 @@ _STEPS_AHEAD = 60  # a trial ends when this many steps like the present one woul
 _FORECAST_SECONDS = 5.0  # of estimated work between forecasts
 _PACE_SECONDS = 0.1  # and between the rougher ones that a race is told
 _HOPELESS_STATES = 1_000_000  # before the frontier is half as wide as it will be
-_PAIRS_AT_ONCE = (
-    200_000  # of a state and an option, so that the tests for clashes stay in the cache
-)
+_PAIRS_AT_ONCE = 200_000  # of a state and an option: tests for clashes then stay in the cache
 # Bytes for each move besides its count: in a step's working arrays, and kept in a StepMoves.
 _MOVE_BYTES, _MOVE_BYTES_PER_WORD, _KEPT_MOVE_BYTES = 100, 40, 12
 EXACT = 2**62  # counts are machine integers up to here, and Python's beyond
@@ -49,10 +47,27 @@ class Powers(NamedTuple):
     of_unmet_row: int  # for each soft row that has entries
 
 
-def moves_of(states: Words, step: Step, most: float) -> tuple[Ints, Ints] | None:
+class Moves(NamedTuple):
+    """Those of one step that break no row. The states after them still have the closed bits."""
+
+    after: Words
+    source: Ints
+    choice: Ints
+    tried: int  # how many had no clash, which is a measure of the work
+
+
+def moves_of(states: Words, step: Step, most: float) -> Moves | None:
+    """None if more than `most` would have to be tried."""
+    if len(states) < step.words:
+        states = np.pad(states, ((0, step.words - len(states)), (0, 0)))
+    allowed = _without_clashes(states, step, most)
+    return _applied(states, step, *allowed) if allowed else None
+
+
+def _without_clashes(states: Words, step: Step, most: float) -> tuple[Ints, Ints] | None:
     """The state and the choice of each move that covers no cell twice; None if over `most`."""
     covered = states[step.word] & np.uint64(step.bit) != 0
-    passing, waiting = np.flatnonzero(covered), np.flatnonzero(~covered)
+    passing, waiting = covered.nonzero()[0], (~covered).nonzero()[0]
     options, found, before = len(step.options) - 1, len(passing), states[:, waiting]
     sources, choices = [passing], [np.full(found, options)]
     at_once = max(_PAIRS_AT_ONCE // max(len(waiting), 1), 1)
@@ -69,26 +84,23 @@ def moves_of(states: Words, step: Step, most: float) -> tuple[Ints, Ints] | None
     return np.concatenate(sources), np.concatenate(choices)
 
 
-def apply_moves(states: Words, step: Step, source: Ints, choice: Ints) -> tuple[Words, Ints, Ints]:
-    """The states that the moves lead to, without those that break a row."""
+def _applied(states: Words, step: Step, source: Ints, choice: Ints) -> Moves:
     after = states.take(source, axis=1) | step.sets.take(choice, axis=1)
     good = np.ones(len(source), bool)
-    for word in np.flatnonzero(step.needed).tolist():
+    for word in step.needed.nonzero()[0].tolist():
         good &= after[word] & step.needed[word] == step.needed[word]
     for field in step.fields:
-        shift, total = np.uint64(field.shift), field.weights[choice]
-        if not field.opens:
-            total += (after[field.word] >> shift & np.uint64(field.mask)).view(np.int64)
-            total += field.floor
-            after[field.word] &= ~np.uint64(field.mask << field.shift)
+        shift = np.uint64(field.shift)
+        total = (after[field.word] >> shift & np.uint64(field.mask)).view(np.int64)
+        total += field.added[choice]
+        after[field.word] &= ~np.uint64(field.mask << field.shift)
         good &= (field.possible[0] <= total) & (total <= field.possible[1])
         if not field.closes:
-            safe = (field.safe[0] <= total) & (total <= field.safe[1])
-            total[safe] = max(field.safe[0], field.floor)
-            after[field.word] |= (total - field.floor).view(np.uint64) << shift
+            total[(field.safe[0] <= total) & (total <= field.safe[1])] = field.safe[0]
+            after[field.word] |= total.view(np.uint64) << shift
     if good.all():
-        return after, source, choice
-    return after.compress(good, axis=1), source[good], choice[good]
+        return Moves(after, source, choice, len(good))
+    return Moves(after.compress(good, axis=1), source[good], choice[good], len(good))
 
 
 def grouped(states: Words) -> tuple[Ints, Ints]:
@@ -122,7 +134,7 @@ class _Pace:
 
 
 class _Forecast:
-    """Now and then, says how far the sweep is, and gives up if the rest would take too long.
+    """Now and then, says how far the scan is, and gives up if the rest would take too long.
 
     It gives up by the work done. The clock can only speak for going on, on a fast machine.
     """
@@ -149,12 +161,6 @@ class _Forecast:
                 self.run.foresee(min(pace, self._real_pace) * as_wide, _WORK)
 
 
-def widened(states: Words, step: Step) -> Words:
-    """With as many words as this step needs."""
-    more = len(step.closed) - len(states)
-    return np.pad(states, ((0, more), (0, 0))) if more > 0 else states
-
-
 def _left_unmet(after: Words, step: Step) -> Ints:
     """How many of the soft rows that end at this step each state has not met."""
     unmet = np.zeros(after.shape[1], np.int64)
@@ -168,7 +174,7 @@ def _bytes_of_a_count(counts: Any) -> int:
     return 8 if counts.dtype != object else 48 + int(counts[0].bit_length()) // 7
 
 
-def sweep(
+def scan(
     system: System,
     run: Run,
     layers: list[StepMoves] | None = None,
@@ -196,21 +202,19 @@ def sweep(
     soft_worth = sense * bool(spec.objective and spec.objective.quantity == "faults")
     memory, forecast = run.memory, _Forecast(spec, frontier, run)
     islands, patterns = islands_of(system, order), np.zeros(1, np.int64)
-    for index, step in enumerate(steps_of(system, order)):
-        states = widened(states, step)
+    for index, step in enumerate(Steps.of(system, order)):
         if counts.dtype != object and counts.sum(dtype=float) * len(step.options) >= EXACT:
             counts = counts.astype(object)
         count_bytes = _bytes_of_a_count(counts)
-        most = memory // (_MOVE_BYTES + _MOVE_BYTES_PER_WORD * len(states) + 2 * count_bytes)
+        most = memory // (_MOVE_BYTES + _MOVE_BYTES_PER_WORD * step.words + 2 * count_bytes)
         patient = run.patience / (_STEPS_AHEAD * _SECONDS_PER_MOVE) if run.patience else most
-        if not (allowed := moves_of(states, step, min(most, patient))):
+        if not (made := moves_of(states, step, min(most, patient))):
             if patient < most:
                 raise OutOfPatience(f"{_WORK} would take too long")
             raise TooLarge(f"{_WORK} has too many states for the memory")
-        source, choice = allowed
-        work = _SECONDS_PER_STEP + _SECONDS_PER_MOVE * len(source)
+        after, source, choice, tried = made
+        work = _SECONDS_PER_STEP + _SECONDS_PER_MOVE * tried
         run.spend(work, _WORK)
-        after, source, choice = apply_moves(states, step, source, choice)
         if islands:
             run.spend(SECONDS_PER_PATTERN * len(islands.patterns), _WORK)
             patterns = islands.after(index, patterns[source], step.options[choice])

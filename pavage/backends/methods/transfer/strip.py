@@ -1,6 +1,6 @@
 """One transfer matrix for all the long members of a family such as `4xn`.
 
-It is read off the sweep of one sample board. A *layer* is a column, or, where the ends are glued
+It is read off the scan of one sample board. A *layer* is a column, or, where the ends are glued
 or a twist joins each column to its mirror image, the two columns equally far from the ends. Away
 from the ends every layer has the same steps, so a longer board is the sample with one of its
 layers repeated. Its count is `end . M^k . start`, where the matrix M is a product of sparse steps.
@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 
 from pavage.arrays import Bools, Ints, Words
 from pavage.backends.base import Run, TooLarge
-from pavage.backends.methods.transfer.scan import apply_moves, grouped, moves_of, widened
-from pavage.backends.methods.transfer.steps import Slots, Step, steps_of
+from pavage.backends.methods.transfer.scan import grouped, moves_of
+from pavage.backends.methods.transfer.steps import OpenRow, Step, Steps
 from pavage.errors import require
 from pavage.geometry import Board
 from pavage.models.system import System, system_of
@@ -50,7 +50,7 @@ class Geometry(NamedTuple):
         return self.fold * (self.head + 2 * self.reach + self.span + self.fold - 1)
 
 
-class _Moves(NamedTuple):
+class _Sparse(NamedTuple):
     """A sparse matrix of zeros and ones, sorted by `target`."""
 
     source: Ints
@@ -61,12 +61,12 @@ class _Moves(NamedTuple):
     def can_reach(self, wanted: Bools) -> Bools:
         return np.bincount(self.source[wanted[self.target]], minlength=self.sources) > 0
 
-    def between(self, before: Bools, after: Bools) -> _Moves:
+    def between(self, before: Bools, after: Bools) -> _Sparse:
         """On just these states, numbered afresh."""
         kept = before[self.source] & after[self.target]
         source = (np.cumsum(before) - 1)[self.source[kept]]
         target = (np.cumsum(after) - 1)[self.target[kept]]
-        return _Moves(source, target, int(before.sum()), int(after.sum()))
+        return _Sparse(source, target, int(before.sum()), int(after.sum()))
 
     def backwards(self, values: Vector) -> Vector:
         totals = np.zeros(self.sources, object)
@@ -77,7 +77,7 @@ class _Moves(NamedTuple):
 class _Product:
     """Multiplies vectors by one sparse matrix. Most states have one source, and need no sum."""
 
-    def __init__(self, moves: _Moves) -> None:
+    def __init__(self, moves: _Sparse) -> None:
         is_first = np.diff(moves.target, prepend=-1) != 0
         self.first_source = np.zeros(moves.targets, np.int64)
         self.first_source[moves.target[is_first]] = moves.source[is_first]
@@ -94,7 +94,7 @@ class _Product:
 class Matrix:
     """`end . M^k . start` counts the solutions of the sample with k more blocks of layers."""
 
-    def __init__(self, start: Vector, steps: list[_Moves], end: Vector) -> None:
+    def __init__(self, start: Vector, steps: list[_Sparse], end: Vector) -> None:
         self.start, self.end = start, end
         self._products = list(map(_Product, steps))
 
@@ -104,7 +104,7 @@ class Matrix:
         return vector
 
 
-def _sweep_order(board: Board, geometry: Geometry) -> Ints:
+def _scan_order(board: Board, geometry: Geometry) -> Ints:
     """The step at which to take each cell."""
     axis, at = geometry.axis, np.indices(board.size).reshape(len(board.size), -1)
     column = at[axis]
@@ -112,28 +112,34 @@ def _sweep_order(board: Board, geometry: Geometry) -> Ints:
     return np.argsort(np.lexsort((column, layer)))
 
 
+class _Seen(NamedTuple):
+    look: Any
+    place: int
+    width: int
+
+
 class _Sample:
     """The steps of one board, and how its states read when they come round a layer later."""
 
     def __init__(self, system: System, geometry: Geometry) -> None:
         self.system, board = system, system.board
-        self.order = _sweep_order(board, geometry)
+        self.order = _scan_order(board, geometry)
         self.when = system.first_steps(self.order)[system.option]  # for each entry
         width = geometry.fold * board.cells // board.size[geometry.axis]
         self.endless = self._lasting(width) > geometry.reach + geometry.span
         require((system.weight[self.endless[system.row]] > 0).all(), "a long sum may fall")
 
-        slots = Slots()
-        steps = steps_of(system, self.order, slots, self.endless)
+        compiler = Steps.of(system, self.order, self.endless)
+        steps = iter(compiler)
         self.head = list(islice(steps, geometry.head * width))
-        self.words = len(self.head[-1].closed)
-        before = self._described(slots, len(self.head))
+        self.words = self.head[-1].words
+        before = self._described(compiler.open, len(self.head))
         self.layer = list(islice(steps, width))
-        after = self._described(slots, len(self.head) + width)
+        after = self._described(compiler.open, len(self.head) + width)
         self.rest = self.layer + list(steps)
-        alike = [row[:2] for row in before] == [row[:2] for row in after]
+        alike = [row.look for row in before] == [row.look for row in after]
         require(alike, "the rules do not repeat along the strip")
-        self.shifts = [(old[2], new[2], old[1]) for old, new in zip(after, before, strict=True)]
+        self.shifts = list(zip(after, before, strict=True))
 
     def _lasting(self, width: int) -> Ints:
         """For each row, the layers from its first option to its last."""
@@ -143,14 +149,14 @@ class _Sample:
         np.maximum.at(last, self.system.row, layer)
         return np.asarray(last - first)
 
-    def _described(self, slots: Slots, step: int) -> list[tuple[Any, int, int]]:
-        """Each open row as it looks from this step, with its width and first bit, in order.
+    def _described(self, rows: dict[int, OpenRow], step: int) -> list[_Seen]:
+        """The open rows in the order of how they look from this step.
 
         Two rows that look the same always hold the same sum, so either may stand for the other.
         """
         system, tiles = self.system, self.system.board.placements
         entries = defaultdict(list)
-        is_open = np.isin(system.row, list(slots.first)) & ~self.endless[system.row]
+        is_open = np.isin(system.row, list(rows)) & ~self.endless[system.row]
         for at in np.flatnonzero(is_open).tolist():
             option, look = system.option[at], (-1, [int(self.when[at]) - step])  # an empty cell
             if option < len(tiles):
@@ -160,16 +166,17 @@ class _Sample:
 
         def look_of(row: int) -> Any:
             name = row if self.endless[row] else -1
-            return name, int(system.low[row]), int(system.high[row]), sorted(entries[row])
+            bounds = int(system.low[row]), int(system.high[row])
+            return name, bounds, rows[row].width, sorted(entries[row])
 
-        return sorted((look_of(row), slots.width[row], bit) for row, bit in slots.first.items())
+        return sorted(_Seen(look_of(number), row.place, row.width) for number, row in rows.items())
 
     def rewound(self, states: Words) -> Words:
         """States after the repeated layer, with each row where its like was before that layer."""
         moved = np.zeros((self.words, states.shape[1]), np.uint64)
-        for old, new, width in self.shifts:
-            field = states[old // 64] >> np.uint64(old % 64) & np.uint64((1 << width) - 1)
-            moved[new // 64] |= field << np.uint64(new % 64)
+        for old, new in self.shifts:
+            field = (states[old.place // 64] >> (old.place % 64)) & ((1 << old.width) - 1)
+            moved[new.place // 64] |= field << (new.place % 64)
         return moved
 
 
@@ -179,45 +186,44 @@ class _Builder:
         self.most = min(run.memory // _BYTES_PER_MOVE, _MOST_MOVES)
         self.index: dict[bytes, int] = {}  # of each state between two blocks
 
-    def swept(self, states: Words, steps: list[Step]) -> tuple[Words, list[_Moves]]:
+    def scanned(self, states: Words, steps: list[Step]) -> tuple[Words, list[_Sparse]]:
         matrices, left = [], self.most
         for step in steps:
             if not self.run.seconds_left():
                 raise TooLarge("the transfer matrix was not found in time")
-            states = widened(states, step)
-            if not (allowed := moves_of(states, step, left / self.layers)):
+            if not (made := moves_of(states, step, left / self.layers)):
                 raise TooLarge("the transfer matrix has too many states")
-            after, source, _ = apply_moves(states, step, *allowed)
+            after, source, *_ = made
             after &= ~step.closed[:, None]
             order, starts = grouped(after)
             target = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(order)))
-            matrices.append(_Moves(source[order], target, states.shape[1], len(starts)))
+            matrices.append(_Sparse(source[order], target, states.shape[1], len(starts)))
             states, left = after.take(order[starts], axis=1), left - len(source)
         return states, matrices
 
-    def numbered(self, states: Words) -> _Moves:
+    def numbered(self, states: Words) -> _Sparse:
         """The step from these states to their places among all that are known."""
         keys = np.ascontiguousarray(states.T).view(f"V{8 * len(states)}").ravel().tolist()
         places = np.array([self.index.setdefault(key, len(self.index)) for key in keys], np.int64)
         order = np.argsort(places)
-        return _Moves(order, places[order], len(keys), len(self.index))
+        return _Sparse(order, places[order], len(keys), len(self.index))
 
     def known(self, first: int = 0) -> Words:
         packed = b"".join(islice(self.index, first, None))
         return np.frombuffer(packed, np.uint64).reshape(-1, self.sample.words).T
 
-    def block(self, states: Words) -> list[_Moves]:
+    def block(self, states: Words) -> list[_Sparse]:
         matrices = []
         for _ in range(self.layers):
-            states, more = self.swept(states, self.sample.layer)
+            states, more = self.scanned(states, self.sample.layer)
             states = self.sample.rewound(states)
             matrices += more
         return [*matrices, self.numbered(states)]
 
     def matrix(self) -> Matrix:
-        states, head = self.swept(np.zeros((1, 1), np.uint64), self.sample.head)
+        states, head = self.scanned(np.zeros((1, 1), np.uint64), self.sample.head)
         head.append(self.numbered(states))
-        explored, steps = 0, list[_Moves]()
+        explored, steps = 0, list[_Sparse]()
         while explored < len(self.index):
             announce(f"finding the transfer matrix: {len(self.index):,} states")
             if len(self.index) * len(self.sample.layer) * self.layers > self.most:
@@ -230,14 +236,14 @@ class _Builder:
         start = np.ones(1, object)
         for moves in [*head[:-1], head[-1]._replace(targets=explored)]:
             start = _Product(moves)(start)
-        states, tail = self.swept(self.known(), self.sample.rest)
+        states, tail = self.scanned(self.known(), self.sample.rest)
         end = np.ones(states.shape[1], object)
         for moves in reversed(tail):
             end = moves.backwards(end)
         return _without_dead_ends(start, steps, end)
 
 
-def _without_dead_ends(start: Vector, steps: list[_Moves], end: Vector) -> Matrix:
+def _without_dead_ends(start: Vector, steps: list[_Sparse], end: Vector) -> Matrix:
     """With larger pieces, most states can never be completed."""
     alive = end != 0
     while True:
@@ -251,7 +257,7 @@ def _without_dead_ends(start: Vector, steps: list[_Moves], end: Vector) -> Matri
     kept = [moves.between(*wanted[at : at + 2]) for at, moves in enumerate(steps)]
     if not all(len(moves.source) for moves in kept):  # no block can be passed at all
         none = np.zeros(0, np.int64)
-        kept = [_Moves(none, none, int(alive.sum()), int(alive.sum()))]
+        kept = [_Sparse(none, none, int(alive.sum()), int(alive.sum()))]
     return Matrix(start[alive], kept, end[alive])
 
 
