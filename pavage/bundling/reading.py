@@ -19,6 +19,7 @@ PARTS = {
     "Numbered sets and their goals; with the next row for portraits": "numbers faces",
     "`constraints`, `objective`, `booleans`, `confined`, `marks`, `cover: maximal`": "areas terms",
     "`apart`, `connected`, `symmetry`; with the row above": "neighbours images",
+    "Triangles, hexagons or a graph": "lattices graphs board_words",
     "Any certificate": "certificates/__init__",
     "`parity`, `colouring`, `hall`, `tutte`": (
         "certificates/cell_sets certificates/parity certificates/colouring "

@@ -4,6 +4,7 @@ In the order in which to read it:
 
 - `errors`, `saved`, `schema`, `fields`: how a check ends, and how JSON values are read.
 - `pieces`, `grid`, `problem`: the pieces; the ways to lay them on the surface; a saved spec.
+- `lattices`, `graphs`: the boards that are not made of squares.
 - `statement`, `rules`: each rule, as linear rows over Boolean variables.
 - `numbers`, `faces`, `terms`, `areas`, `neighbours`, `images`: the longer rules. They use `arrays`.
 - `naming`, `solution`: which placements a result's tiles are, and whether they obey those rows.
@@ -12,7 +13,7 @@ In the order in which to read it:
 - `families/`: theorems about every size of a board.
 - `cubes`: a proof or a count in many parts.
 - `claims`, `review`, `count_review`: what a saved result asserts, and how each claim is checked.
-- `problem_words`, `propositions`, `reasons`: what was proved, in words.
+- `problem_words`, `board_words`, `propositions`, `reasons`: what was proved, in words.
 - `digests`, `folders`, `first_folders`, `report`: whether a study is whole, and the verdict.
 - `copies`, `bundles`: the files for outside checkers, and a referee's folder.
 """

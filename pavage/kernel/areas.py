@@ -18,7 +18,7 @@ from .saved import (
     Bounds,
     Ints,
     Size,
-    cell_set,
+    are_marks,
     expect,
     keyed,
     letters,
@@ -98,6 +98,28 @@ def _name_order(name: str) -> list[tuple[str, int, str]]:
     return [(other or "0", len(digits.lstrip("0")), digits.lstrip("0")) for digits, other in parts]
 
 
+def _in_name_order(names: Collection[Any]) -> list[str]:
+    expect(all(type(name) is str and name for name in names), "names in quotes")
+    expect(all(name == name.strip() for name in names), "no space round a name")
+    ordered = sorted(set(names), key=_name_order)
+    expect(
+        all(a < b for a, b in pairwise(map(_name_order, ordered))), "one spelling of each number"
+    )
+    return ordered
+
+
+def _listed_by_name(grid: Grid, saved: Any) -> tuple[list[str], Ints]:
+    """Regions or marks, as lattices and graphs save them: the cells under each name."""
+    lists = keyed(saved, ["cells"])["cells"]
+    expect(isinstance(lists, dict) and "." not in lists, "a list of cells for each name")
+    names, place_of = _in_name_order(lists), np.full(grid.cells, -1)
+    for place, name in enumerate(names):
+        cells = grid.cells_of(lists[name])
+        expect((place_of[cells] < 0).all(), "at most one name for each cell")
+        place_of[cells] = place
+    return names, place_of
+
+
 def _read_regions(saved: Any, size: Size) -> tuple[list[str], Ints]:
     solid = isinstance(saved, dict)
     layers = listed(keyed(saved, ["layers"])["layers"]) if solid else [saved]
@@ -109,10 +131,7 @@ def _read_regions(saved: Any, size: Size) -> tuple[list[str], Ints]:
     expect(solid == (len(size) == 3) and len(layers) == prod(size[2:]), "regions for each layer")
     shapes = {(len(layer), len(row)) for layer in layers for row in layer}
     expect(all(layers) and shapes == {size[:2]}, "a region's name for each cell")
-    expect(all(type(name) is str and name for row in rows for name in row), "names in quotes")
-    expect(all(name == name.strip() for row in rows for name in row), "no space round a name")
-    names = sorted({name for row in rows for name in row} - {"."}, key=_name_order)
-    expect(all(a < b for a, b in pairwise(map(_name_order, names))), "one spelling of each number")
+    names = _in_name_order([name for row in rows for name in row if name != "."])
     place = {name: at for at, name in enumerate(names)}
     region = np.array([[place.get(name, -1) for name in row] for row in rows], np.intp)
     return names, np.moveaxis(region.reshape(-1, *size[:2]), 0, 2).ravel()
@@ -120,13 +139,19 @@ def _read_regions(saved: Any, size: Size) -> tuple[list[str], Ints]:
 
 def regions_of(problem: Problem) -> tuple[list[str], Ints]:
     """The regions' names in order, and for each cell the place of its own among them, or -1."""
-    return problem.kept("regions", lambda: _read_regions(problem.spec.get("regions"), problem.size))
+    grid, saved = problem.grid, problem.spec.get("regions")
+    if grid.is_square:
+        return problem.kept("regions", lambda: _read_regions(saved, grid.size))
+    return problem.kept("regions", lambda: _listed_by_name(grid, saved))
 
 
 def _each(problem: Problem, each: Any) -> tuple[int, Pairs]:
     """How many areas there are, and their cells, holes included."""
     if each is None:
         return 1, by_cell(np.zeros(problem.grid.cells, np.intp))
+    if not problem.grid.is_square:
+        has_rows = problem.grid.kind == "lattice"
+        expect(each == "region" or (each == "row" and has_rows), "an `each` that this board has")
     if each in SLABS[: len(problem.size)]:
         axis = SLABS.index(each)
         return problem.size[axis], by_cell(np.indices(problem.size)[axis].ravel())
@@ -156,7 +181,7 @@ def _areas(problem: Problem, written: dict[str, Any]) -> tuple[int, Pairs]:
         expect(within in names, "a region's name")
         wanted = wanted & (region == names.index(within))
     elif "in" in written:
-        wanted = wanted & cell_set(listed(within), problem.size)
+        wanted = wanted & problem.grid.cell_set(listed(within))
     return number, Pairs(cell[wanted[cell]], area[wanted[cell]])
 
 
@@ -169,7 +194,9 @@ def piece_named(problem: Problem, name: Any) -> int:
 def tiles_of_kind(statement: Statement, which: Any) -> Bools:
     problem, tiles = statement.problem, statement.tiles
     height, width = problem.grid.far_corner[tiles.form].T[:2]
-    kinds = {"all": height >= 0, "horizontal": width > height, "vertical": height > width}
+    kinds = {"all": height >= 0}
+    if problem.grid.is_square:
+        kinds |= {"horizontal": width > height, "vertical": height > width}
     return np.asarray(
         kinds[which] if which in tuple(kinds) else tiles.piece == piece_named(problem, which)
     )
@@ -248,7 +275,16 @@ def confined(problem: Problem, tiles: Tiles, wanted: Any) -> Bools:
 
 
 def board_marks(problem: Problem) -> Ints:
-    return problem.kept("marks", lambda: letters(problem.spec["marks"], problem.size).ravel())
+    """For each cell, the code point of its mark, or -1."""
+
+    def read() -> Ints:
+        if problem.grid.is_square:
+            return letters(problem.spec["marks"], problem.size).ravel()
+        marks, place_of = _listed_by_name(problem.grid, problem.spec["marks"])
+        expect(all(len(mark) == 1 and are_marks(mark) for mark in marks), "single characters")
+        return np.array([*map(ord, marks), -1])[place_of]
+
+    return problem.kept("marks", read)
 
 
 def on_own_marks(problem: Problem, tiles: Tiles, _: Any) -> Bools:

@@ -16,7 +16,8 @@ STATUSES = (*SOLVED, "impossible", "unknown", *NOT_RUN, *THEOREMS)
 _AREA = "row|column|layer|region|diagonal|[1-9][0-9]*(x[1-9][0-9]*){1,2}"
 _DOMINOES = "all|doubles|non-doubles|[0-9]+-[0-9]+"
 
-Cells = list[list[int]]
+Vertex = int | str
+Cells = list[list[int] | Vertex]
 
 
 class Picture(TypedDict):
@@ -33,6 +34,19 @@ class Aztec(TypedDict):
     aztec: int
 
 
+class Listed(TypedDict):
+    cells: list[list[int]]
+
+
+class ListedByName(TypedDict):
+    cells: dict[str, Cells]
+
+
+class Graph(TypedDict):
+    vertices: list[Vertex]
+    edges: list[list[Vertex]]
+
+
 class Layers(TypedDict):
     layers: list[str | list[list[str]]]
 
@@ -43,12 +57,12 @@ class Limits(TypedDict, total=False):
 
 
 class Piece(TypedDict):
-    piece: str | Picture | Solid | Layers
+    piece: str | Picture | Solid | Layers | Listed
     count: int | Literal["any"] | Limits
     rotate: bool
     reflect: bool
     name: NotRequired[str]
-    marks: NotRequired[Literal[True]]
+    marks: NotRequired[Literal[True] | str]
 
 
 class Tile(TypedDict):
@@ -141,9 +155,13 @@ class Objective(TypedDict, total=False):
     minimize: Terms | Distance | Count
 
 
+_SQUARE_SHAPE = str | Aztec | Picture | Solid
+_LATTICE_SHAPE = dict[str, int | list[int | list[int]]]
 SPEC: dict[str, Any] = {
     "name": str,
-    "shape": str | Aztec | Picture | Solid,
+    "grid": str,
+    "graph": Graph,
+    "shape": Any,  # its keys depend on the grid: see `conform_spec`
     "holes": Cells | Picture | Solid,
     "topology": str,
     "labels": list[list[str]],
@@ -157,9 +175,9 @@ SPEC: dict[str, Any] = {
     "goals": Goals,
     "given": list[Cells | Tile],
     "forbid": list[Cells | Tile],
-    "regions": str | list[list[str]] | Layers,
+    "regions": str | list[list[str]] | Layers | ListedByName,
     "confined": Literal[True],
-    "marks": str | Layers,
+    "marks": str | Layers | ListedByName,
     "booleans": list[str],
     "constraints": list[Inequality | Quota],
     "apart": Literal["edges", "corners"] | Contact,
@@ -248,6 +266,8 @@ def conform_spec(spec: dict[str, Any]) -> None:
     """A rule that has no line in SPEC must test its own value. `read_problem` refuses the rest."""
     for key, value in spec.items():
         conform(value, SPEC.get(key, Any), f"spec.{key}")
+    if "shape" in spec:
+        conform(spec["shape"], _LATTICE_SHAPE if "grid" in spec else _SQUARE_SHAPE, "spec.shape")
     for constraint in spec.get("constraints", ()):
         expect(re.fullmatch(_AREA, constraint.get("each", "row")), "a kind of area under `each`")
     for which in spec.get("goals", {}).get("frequency", ()):

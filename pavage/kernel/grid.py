@@ -8,7 +8,9 @@ and an *origin*, the position of the corner of the box round it. In tables, -1 p
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import product
 from math import prod
 from operator import mul
 from typing import Any
@@ -17,7 +19,7 @@ import numpy as np
 
 from .errors import Unverified
 from .pieces import Outline, step
-from .saved import Bools, Ints, Size
+from .saved import Bools, Ints, Size, cell_set, expect, listed, table_of
 
 # The axes whose ends are glued, and those among them whose seam mirrors the other axis.
 SURFACES: dict[str, tuple[Size, Size]] = {
@@ -43,7 +45,7 @@ def _padded(rows: list[list[int]]) -> Ints:
     return np.array([row + [_PAST_THE_END] * (width - len(row)) for row in rows], np.intp)
 
 
-def _ended(table: Ints) -> Ints:
+def ended(table: Ints) -> Ints:
     return np.concatenate([table.ravel(), [-1]], dtype=np.int32)
 
 
@@ -59,20 +61,33 @@ def _measured(shapes: Shapes, marks: tuple[str, ...]) -> tuple[Ints, Ints, Ints]
 
 
 class Grid:
-    """A board without its holes and rules."""
+    """A board without its holes and rules. This one has squares; see `lattices` and `graphs`."""
+
+    kind = "square"
+    period = 1  # the columns by which a tile can be shifted
 
     def __init__(
-        self, size: Size, topology: str, shapes: Shapes, marks: tuple[str, ...] = ()
+        self,
+        size: Size,
+        topology: str,
+        shapes: Shapes,
+        marks: tuple[str, ...] = (),
+        unrolled: Size | None = None,
     ) -> None:
         self.size, self.cells, self.axes = size, prod(size), range(len(size))
         self.glued, self.twisted = SURFACES[topology]
         self.forms = [form for forms in shapes for form in forms]
         self.piece_of, self.marks, self.far_corner = _measured(shapes, marks)
         reach = max(1, *self.far_corner.ravel().tolist())
-        self.margin = tuple(reach * (axis in self.glued) for axis in self.axes)
-        self.unrolled = tuple(size[axis] + 2 * self.margin[axis] for axis in self.axes)
+        margins = (reach, reach + -reach % self.period, 0)  # the second is in whole periods
+        self.margin = tuple(margins[axis] * (axis in self.glued) for axis in self.axes)
+        self.unrolled = unrolled or tuple(size[axis] + 2 * self.margin[axis] for axis in self.axes)
         self.positions = prod(self.unrolled)
         self.strides = [prod(self.unrolled[axis + 1 :]) for axis in self.axes]
+
+    @property
+    def is_square(self) -> bool:
+        return self.kind == "square"
 
     def is_mirrored(self, axis: int) -> bool:
         """Whether this axis comes back reversed through the other one's seam."""
@@ -88,17 +103,20 @@ class Grid:
     @cached_property
     def cell_at(self) -> Ints:
         """The cell at each position."""
+        if self.positions > _MOST_TRIED:
+            raise Unverified("this board is too large to unroll")
         cells: Ints = np.arange(self.cells, dtype=np.int32).reshape(self.size)
         for axis in self.glued:
             side, margin = self.size[axis], self.margin[axis]
             cells = cells.take(np.arange(-margin, side + margin), axis, mode="wrap")
             if axis in self.twisted:
                 cells = np.where(self._in_odd_copy(axis), np.flip(cells, 1 - axis), cells)
-        return _ended(cells)
+        return ended(cells)
 
     @cached_property
     def link_at(self) -> Ints:
         """At `axis * positions + position`: the link from there to the next position."""
+        expect(self.is_square, "a board of squares, since only that has links")
         cells, links = self.cell_at[:-1].reshape(self.unrolled), []
         for axis in self.axes:
             start = cells
@@ -136,6 +154,7 @@ class Grid:
 
     def lines_after(self, axis: int) -> Ints:
         """The line after each row or column. Two that a twist joins go by the lower number."""
+        expect(self.is_square, "a board of squares, since only that has lines")
         side = self.size[axis]
         lines = np.arange(1, side + 1, dtype=np.int32) % side
         if self.is_mirrored(axis):
@@ -157,9 +176,35 @@ class Grid:
         kind, slabs = "line" if len(self.size) == 2 else "plane", ("rows", "columns", "layers")
         return f"the {kind} between {slabs[axis]} {index} and {index + 1}"
 
-    def point(self, cell: Any) -> list[int]:
+    def point(self, cell: Any) -> Any:
         """A cell as users write it."""
         return [int(at) + 1 for at in np.unravel_index(cell, self.size)]
+
+    def places(self, points: Any) -> Ints:
+        """The row and column, from 0, of each of some cells as users write them."""
+        return table_of(points, 2) - 1 if points else np.zeros((0, len(self.size)), np.intp)
+
+    def cells_of(self, points: Any) -> Ints:
+        places = self.places(listed(points))
+        fits = places.shape[1] == len(self.size) and ((places >= 0) & (places < self.size)).all()
+        expect(fits, "cells of the board")
+        return np.asarray(np.ravel_multi_index(tuple(places.astype(np.intp).T), self.size))
+
+    def cell_set(self, written: Any) -> Bools:
+        """A flag for each cell, from a list of cells or, on squares, a picture."""
+        if self.is_square:
+            return cell_set(written, self.size)
+        flags = np.zeros(self.cells, bool)
+        flags[self.cells_of(written)] = True
+        return flags
+
+    def contacts(self, by: str) -> Iterator[tuple[Ints, Ints]]:
+        """Arrays of cells, and of others with which they share `edges` or `corners`, both ways."""
+        cells = self.cell_at[:-1].reshape(self.unrolled)
+        cut = {-1: slice(None, -1), 0: slice(None), 1: slice(1, None)}
+        for moves in product((-1, 0, 1), repeat=len(self.size)):
+            if by == "corners" or np.count_nonzero(moves) == 1:
+                yield cells[tuple(cut[-m] for m in moves)], cells[tuple(cut[m] for m in moves)]
 
     @cached_property
     def corners(self) -> tuple[Ints, Ints]:
@@ -191,15 +236,15 @@ class Grid:
         fits = np.zeros((len(self.forms), *self.unrolled), bool)
         for form, far_corner in enumerate(self.far_corner.tolist()):
             spans = [
-                (margin - far * both_sides, margin + side) if margin else (0, max(side - far, 0))
-                for side, margin, far in zip(self.size, self.margin, far_corner, strict=True)
+                (margin - far * both_sides, side - margin) if margin else (0, max(side - far, 0))
+                for side, margin, far in zip(self.unrolled, self.margin, far_corner, strict=True)
             ]
             origins = fits[form][tuple(slice(*span) for span in spans)]
-            origins[...] = True
+            origins[:, :: self.period] = True
             for cell in self.forms[form]:
                 moved = zip(spans, cell, strict=True)
                 origins &= usable[tuple(slice(first + at, end + at) for (first, end), at in moved)]
-        origin, form_of = np.nonzero(fits.reshape(len(self.forms), -1).T)
+        origin, form_of = np.nonzero(fits.reshape(len(self.forms), self.positions).T)
         tiles = Tiles(self, form_of, origin)
         return tiles[_are_proper(tiles, both_sides)] if self.glued else tiles
 
@@ -273,8 +318,11 @@ class Tiles:
     @cached_property
     def wraps(self) -> Bools:
         """For each tile and axis, whether it crosses the seam."""
-        far = self.corner + self.grid.far_corner[self.form]
-        return np.asarray((self.corner < 0) | (far >= self.grid.size))
+        far, is_glued = (
+            self.corner + self.grid.far_corner[self.form],
+            np.array(self.grid.margin) > 0,
+        )
+        return np.asarray(is_glued & ((self.corner < 0) | (far >= self.grid.size)))
 
     def offsets(self, index: int) -> Ints:
         """The unrolled coordinates of one tile's cells."""
@@ -313,7 +361,7 @@ def _are_proper(tiles: Tiles, both_sides: bool) -> Bools:
     if both_sides:
         grid = tiles.grid
         on_board = np.pad(np.ones(grid.size, np.int32), [(m, m) for m in grid.margin])
-        good &= (wrapped._look_up(_ended(on_board), grid.cell_steps) > 0).any(axis=1)
+        good &= (wrapped._look_up(ended(on_board), grid.cell_steps) > 0).any(axis=1)
         marks = np.take_along_axis(wrapped.marks, np.argsort(wrapped.cells), axis=1)
         identities = np.column_stack([wrapped.piece, np.sort(wrapped.links), marks])
         last_view = {identities[index].tobytes(): index for index in np.flatnonzero(good)}

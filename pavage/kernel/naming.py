@@ -9,16 +9,16 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from itertools import product
+from itertools import chain, islice, product
 from typing import Any
 
 import numpy as np
 
 from .errors import CheckFailed, Unreadable, require
 from .fields import Cells, Tile
-from .grid import SEAMS, Tiles
+from .grid import SEAMS, Grid, Tiles
 from .problem import Problem
-from .saved import Bools, Ints, cell_of, expect, keyed, listed, table_of
+from .saved import Bools, Ints, expect, keyed, listed
 from .schema import conform
 
 
@@ -34,7 +34,7 @@ class NamedTiles:
 
     def __init__(self, problem: Problem, written: list[Any]) -> None:
         self.pieces = problem.pieces
-        self.cells = [self._cells(tile, problem.size) for tile in written]
+        self.cells = self._cells(problem.grid, written)
         self.mentioned = np.zeros(problem.grid.cells + 1, bool)
         self.mentioned[[-1, *(cell for cells in self.cells for cell in cells)]] = True
         self.near = problem.grid.placements(problem.free & self.mentioned[:-1])
@@ -49,12 +49,16 @@ class NamedTiles:
         self.keys = self.near.keys[[index for ways in self.ways for index in ways]]
 
     @staticmethod
-    def _cells(tile: Any, size: tuple[int, ...]) -> list[int]:
-        if isinstance(tile, dict):
-            tile = keyed(tile, ["cells"], ("piece", "marks", "wraps", "offsets"))["cells"]
-        cells = [cell_of(point, size) for point in listed(tile)]
-        expect(0 < len(cells) == len(set(cells)), "a tile of different cells")
-        return cells
+    def _cells(grid: Grid, written: list[Any]) -> list[list[int]]:
+        details = ("piece", "marks", "wraps", "offsets")
+        points = [
+            listed(keyed(tile, ["cells"], details)["cells"] if isinstance(tile, dict) else tile)
+            for tile in written
+        ]
+        in_turn = iter(grid.cells_of([point for own in points for point in own]).tolist())
+        tiles = [list(islice(in_turn, len(own))) for own in points]
+        expect(all(0 < len(tile) == len(set(tile)) for tile in tiles), "a tile of different cells")
+        return tiles
 
     def _that_wrap_alike(
         self, tile: dict[str, Any], cells: list[int], ways: list[int]
@@ -71,14 +75,16 @@ class NamedTiles:
         ways = self._of_the_piece(tile.get("piece"), ways)
         ways = [way for way in ways if near.wraps[way, :2].tolist() == [s in seams for s in SEAMS]]
         if "offsets" in tile:
-            offsets = table_of(tile["offsets"], 2) - 1
+            offsets = near.grid.places(listed(tile["offsets"]))
             expect(offsets.shape == (len(cells), len(near.grid.size)), "an offset for each cell")
+            in_step = (offsets[:, 1] - cells) % near.grid.period == 0
+            expect(in_step.all(), "offsets of the same kinds as their cells")
             saved = sorted(offsets.tolist())
             exact = [way for way in ways if near.offsets(way).tolist() == saved and len(cells) > 2]
             return exact or [way for way in ways if self._lies_as(way, cells, offsets)]
         # On a twisted board one cell wide, only the order of the cells tells two dominoes apart.
         in_order = [way for way in ways if near.cells[way, :2].tolist() == cells]
-        return in_order if len(cells) == 2 and in_order else ways
+        return in_order if near.grid.is_square and len(cells) == 2 and in_order else ways
 
     def _of_the_piece(self, written: str | None, ways: list[int]) -> list[int]:
         """A tile that names no piece is the domino if that can lie there, and else any piece."""
@@ -121,13 +127,16 @@ def tiles_of_spec(problem: Problem, written: Any) -> NamedTiles:
 def _unwrapped(problem: Problem, piece: int, written: list[Any]) -> Ints:
     """The keys of tiles of one piece that are written as just their cells; -1 where one is not."""
     grid, keys = problem.grid, np.full(len(written), -1, np.int64)
+    area = problem.pieces[piece].area
     try:
-        points = table_of(written, 3) - 1
+        points = grid.places(list(chain.from_iterable(written)))
     except Unreadable:
         return keys
-    if points.shape[1:] != (area := problem.pieces[piece].area, len(grid.size)):
+    if set(map(len, written)) != {area} or points.shape[1] != len(grid.size):
         return keys
+    points = points.reshape(len(written), area, -1)
     corner, far = points.min(axis=1), points.max(axis=1)
+    corner[:, 1] -= corner[:, 1] % grid.period
     on_board: Bools = np.asarray(((corner >= 0) & (far < grid.size)).all(axis=1))
     steps = np.sort((points - corner[:, None]) @ grid.strides)
     origin = (corner + grid.margin).astype(np.int64, copy=False) @ grid.strides

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from .problem import Problem
 from .saved import Bools, Ints, expect, keyed
 from .statement import Check, Counting, Entries, Statement, each_row, merged
 
-_MOST_FLOOD_VARIABLES = 4_000_000  # their clauses take about 1 GB
+_MOST_FLOOD_VARIABLES = 4_000_000  # with up to six neighbours, their clauses take about 1 GB
 
 
 def touching(problem: Problem, by: Any) -> Ints:
@@ -23,13 +22,9 @@ def touching(problem: Problem, by: Any) -> Ints:
 
     def find() -> Ints:
         grid, found = problem.grid, []
-        cells = grid.cell_at[:-1].reshape(grid.unrolled).astype(np.int64)
-        cut = {-1: slice(None, -1), 0: slice(None), 1: slice(1, None)}
-        for step in product((-1, 0, 1), repeat=len(grid.size)):
-            if by == "corners" or np.count_nonzero(step) == 1:
-                here, there = (cells[tuple(cut[way * s] for s in step)] for way in (-1, 1))
-                real = (here < there) & problem.free[here] & problem.free[there]
-                found.append(here[real] * grid.cells + there[real])
+        for here, there in grid.contacts(by):
+            real = (here < there) & problem.free[here] & problem.free[there]
+            found.append(here[real].astype(np.int64) * grid.cells + there[real])
         once, _ = np.unique(np.concatenate(found), return_counts=True)  # so it loads no `numpy.ma`
         return np.column_stack(np.divmod(once, grid.cells)).astype(np.intp, copy=False)
 
@@ -106,7 +101,8 @@ def _flood(statement: Statement, empty: Ints, which: str, pairs: Ints) -> None:
     ]
     least, most = map(sum, zip(*areas, strict=True))
     steps = max(min(most, problem.area) if which == "covered" else problem.area - least, 1)
-    if steps * len(cells) > _MOST_FLOOD_VARIABLES:
+    degree = int(np.bincount(pairs.ravel()).max(initial=0))  # the most neighbours of one cell
+    if steps * len(cells) * max(degree, 6) > 6 * _MOST_FLOOD_VARIABLES:
         raise Unverified("this board is too large to write `connected` as rows")
 
     def implies(cause: Ints, *effects: Ints) -> None:
@@ -128,6 +124,6 @@ def _flood(statement: Statement, empty: Ints, which: str, pairs: Ints) -> None:
     implies(inside, wet[-1])
     # Each cell's neighbours, in columns padded with -1.
     here, there = np.unique(np.searchsorted(cells, np.vstack([pairs, pairs[:, ::-1]])), axis=0).T
-    beside = np.full((2 * len(problem.size), len(cells)), -1)
+    beside = np.full((degree, len(cells)), -1)
     beside[np.arange(len(here)) - np.searchsorted(here, here), here] = there
     implies(wet[1:], wet[:-1], *(np.where(side >= 0, wet[:-1, side], -1) for side in beside))

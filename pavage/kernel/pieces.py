@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations, permutations, product
 from math import prod
@@ -66,10 +66,15 @@ def step(cell: tuple[int, ...], axis: int, by: int = 1) -> tuple[int, ...]:
     return (*cell[:axis], cell[axis] + by, *cell[axis + 1 :])
 
 
-def _is_connected(outline: Outline) -> bool:
-    reached, rest = [outline[0]], set(outline[1:])
+def _squares_beside(cell: tuple[int, ...]) -> Iterable[tuple[int, ...]]:
+    return (step(cell, axis, by) for axis in range(len(cell)) for by in (1, -1))
+
+
+def is_connected(cells: Collection[Any], neighbours: Callable[[Any], Iterable[Any]]) -> bool:
+    rest = set(cells)
+    reached = [rest.pop()]
     for cell in reached:
-        beside = rest & {step(cell, axis, by) for axis in range(len(cell)) for by in (1, -1)}
+        beside = rest.intersection(neighbours(cell))
         reached += beside
         rest -= beside
     return not rest
@@ -81,7 +86,7 @@ def forms_of(outline: Outline, marks: str, rotate: bool, reflect: bool) -> tuple
 
     A piece that may be reflected but not rotated is mirrored left to right.
     """
-    expect(_is_connected(outline), "a piece in one part")
+    expect(is_connected(outline, _squares_beside), "a piece in one part")
     axes, found = tuple(range(len(outline[0]))), set()
     for order, signs in product(permutations(axes), product((1, -1), repeat=len(axes))):
         swaps = sum(first > second for first, second in combinations(order, 2))
@@ -114,8 +119,6 @@ def domino(dimensions: int) -> Piece:
 
 def read_piece(entry: Any, dimensions: int) -> Piece:
     drawing = keyed(entry, ("piece", "count", "rotate", "reflect"), ("name", "marks"))["piece"]
-    name, count = entry.get("name", drawing), entry["count"]
-    expect(name and isinstance(name, str), "a name for each piece")
     expect(type(entry["rotate"]) is type(entry["reflect"]) is bool, "true or false")
     marks = ""
     if "marks" in entry:
@@ -128,11 +131,17 @@ def read_piece(entry: Any, dimensions: int) -> Piece:
     else:
         outline = _pushed(np.argwhere(picture(drawing)).tolist())
     expect(outline and len(outline[0]) == dimensions, "a piece with the board's dimensions")
+    return stocked(entry, *forms_of(outline, marks, entry["rotate"], entry["reflect"]))
+
+
+def stocked(entry: dict[str, Any], forms: tuple[Outline, ...], marks: tuple[str, ...]) -> Piece:
+    """The piece with these forms, and with the name and the count that its entry gives."""
+    name, count = entry.get("name", entry["piece"]), entry["count"]
+    expect(name and isinstance(name, str), "a name for each piece")
     if isinstance(count, dict):
         low, high = bounds(count)
     else:
         low, high = Bounds() if count == "any" else Bounds(count, count)
     low = whole(low or 0, 0, 10**9)
     high = None if high is None else whole(high, low, 10**12)
-    forms, marks_of_forms = forms_of(outline, marks, entry["rotate"], entry["reflect"])
-    return Piece(name, forms, marks_of_forms, low, high)
+    return Piece(name, forms, marks, low, high)

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from .grid import DIRECTIONS, SURFACES, Tiles, grid_of
-from .pieces import domino, read_piece
+from .grid import DIRECTIONS, SURFACES, Grid, Shapes, Tiles, grid_of
+from .pieces import Piece, domino, read_piece
 from .saved import (
     MOST_CELLS,
     Bools,
@@ -34,6 +34,7 @@ Solution = tuple[Tiles, Ints | None]  # with its numbers
 UNKNOWN, HOLE = -1, -2  # in arrays of numbers
 UNLIMITED = 10**9  # a true bound on the uses of a domino, since no board has room for so many
 _DOMINO = "[0-9]{1,4}-[0-9]{1,4}"
+_OF_SQUARES_ONLY = ("fault_free", "tatami", "set", "numbers", "goals", "labels", "show")
 SENSES = ("maximize", "minimize")
 BOUNDED = ("non-double-singles", "product", "singles", "solutions")  # what `goals` may limit
 
@@ -137,7 +138,11 @@ class Problem:
     """Make one with `rules.read_problem`, which refuses keys that the kernel does not state."""
 
     KEYS = frozenset({"name", "shape", "holes", "topology", "numbers", "goals", "objective"})
-    KEYS |= {"regions", "labels", "show"}
+    KEYS |= {"grid", "graph", "regions", "labels", "show"}
+    grid: Grid
+    size: tuple[int, ...]
+    free: Bools  # for each cell, whether it is in the shape and no hole
+    pieces: list[Piece]
     # (variable, 0 or 1) for one case of a divided proof. A certificate may rely on these.
     assumed: tuple[tuple[int, int], ...] = ()
     # A solution, in a proof that there is no other.
@@ -146,13 +151,27 @@ class Problem:
     def __init__(self, spec: dict[str, Any]) -> None:
         self.spec = spec = {"cover": "all", "topology": "plane", **spec}
         self._kept: dict[str, Any] = {}
-        outline = _outline(spec.get("shape"))
+        self.cover: str = spec["cover"]
+        expect(self.cover in ("all", "most", "any", "maximal"), "a kind of cover")
+        expect(spec["topology"] in tuple(SURFACES), "one of the six surfaces")
+        self.set: DominoSet | None = None
+        self.numbers: Ints | None = None  # for each cell, just when there is a set
+        if "grid" in spec or "graph" in spec:
+            self._read_other_board()
+        else:
+            self._read_squares()
+        self.area = int(np.count_nonzero(self.free))
+        self._read_goals()
+        names = listed(spec.get("booleans", []))
+        self.booleans = {name: at for at, name in enumerate(names) if isinstance(name, str)}
+        expect(len(self.booleans) == len(names), "different names for the Booleans")
+
+    def _read_squares(self) -> None:
+        spec, outline = self.spec, _outline(self.spec.get("shape"))
         self.size, self.free = outline.shape, outline.ravel()
         if "holes" in spec:  # a list names the holes, and a picture the cells that are left
             named = cell_set(spec["holes"], self.size)
             self.free = self.free & (named if isinstance(spec["holes"], dict) else ~named)
-        self.cover: str = spec["cover"]
-        expect(self.cover in ("all", "most", "any", "maximal"), "a kind of cover")
         if "labels" in spec or "show" in spec:  # `.` is off the board, and so is what must show
             words = [[str(word) for word in listed(row)] for row in listed(spec.get("labels"))]
             expect(
@@ -163,31 +182,46 @@ class Problem:
             known = {word for row in words for word in row} - {"."}
             expect(known.issuperset(shown[1:]), "labels under `show`, as they are spelt")
             self.free = self.free & np.array([word not in shown for row in words for word in row])
-        expect(spec["topology"] in tuple(SURFACES), "one of the six surfaces")
-        self.set: DominoSet | None = None
-        self.numbers: Ints | None = None  # for each cell, just when there is a set
         if "set" in spec:
             expect(len(self.size) == 2 and "pieces" not in spec, "a set alone on a flat board")
             self._read_set()
+        elif "pieces" in spec:
+            self._read_pieces(lambda entry: read_piece(entry, len(self.size)))
         else:
-            expect("numbers" not in spec, "a `set` with the numbers")
-            self._read_pieces()
-        self.area = int(np.count_nonzero(self.free))
-        shapes, marks = (
-            tuple(p.forms for p in self.pieces),
-            tuple(m for p in self.pieces for m in p.marks),
-        )
-        self.grid = grid_of(self.size, spec["topology"], shapes, marks)
-        self._read_goals()
-        names = listed(spec.get("booleans", []))
-        self.booleans = {name: at for at, name in enumerate(names) if isinstance(name, str)}
-        expect(len(self.booleans) == len(names), "different names for the Booleans")
-
-    def _read_pieces(self) -> None:
-        if "pieces" not in self.spec:
             self.pieces = [domino(len(self.size))]
-            return
-        self.pieces = [read_piece(entry, len(self.size)) for entry in listed(self.spec["pieces"])]
+        expect(self.set or "numbers" not in spec, "a `set` with the numbers")
+        self.grid = grid_of(self.size, spec["topology"], *self._forms())
+
+    def _read_other_board(self) -> None:
+        """A lattice or a graph. Their files are loaded only for the specs that need them."""
+        spec = self.spec
+        for key in _OF_SQUARES_ONLY:
+            expect(key not in spec, f"a board of squares with `{key}`")
+        if "graph" in spec:
+            from .graphs import PLAIN_DOMINO, GraphGrid, piece_on_edges
+
+            is_alone = spec["topology"] == "plane" and not spec.keys() & {"grid", "shape"}
+            expect(is_alone, "a graph without a `grid`, a `shape` or glued edges")
+            spec.setdefault("pieces", [PLAIN_DOMINO])
+            self._read_pieces(piece_on_edges)
+            self.grid = GraphGrid(spec["graph"], *self._forms())
+            outline = np.ones(self.grid.cells, bool)
+        else:
+            from .lattices import LatticeGrid, lattice_named
+
+            lattice = lattice_named(spec["grid"])
+            self._read_pieces(lattice.read_piece)
+            self.grid = LatticeGrid(lattice, spec.get("shape"), spec["topology"], *self._forms())
+            outline = self.grid.outline
+        self.size, self.free = self.grid.size, outline & ~self.grid.cell_set(spec.get("holes", []))
+
+    def _forms(self) -> tuple[Shapes, tuple[str, ...]]:
+        """The forms of each piece, and the marks of each form."""
+        marks = tuple(marks for piece in self.pieces for marks in piece.marks)
+        return tuple(piece.forms for piece in self.pieces), marks
+
+    def _read_pieces(self, read: Callable[[Any], Piece]) -> None:
+        self.pieces = [read(entry) for entry in listed(self.spec.get("pieces"))]
         names = {piece.name for piece in self.pieces}
         expect(0 < len(names) == len(self.pieces), "pieces with different names")
         # The manual makes one piece of entries that can lie alike, unless each has its own `name`.
@@ -242,8 +276,12 @@ class Problem:
         return self._kept[name]  # type: ignore[no-any-return]
 
     @property
-    def dominoes_only(self) -> bool:
+    def pairs_only(self) -> bool:
         return all(piece.area == 2 for piece in self.pieces)
+
+    @property
+    def dominoes_only(self) -> bool:
+        return self.pairs_only and self.grid.is_square
 
     @cached_property
     def marks(self) -> list[str]:
@@ -267,7 +305,7 @@ class Problem:
             return self.free
         given = listed(self.spec.get("given", []))
         points = (tile.get("cells") if isinstance(tile, dict) else tile for tile in given)
-        return cell_set([point for cells in points for point in listed(cells)], self.size)
+        return self.grid.cell_set([point for cells in points for point in listed(cells)])
 
     @cached_property
     def adjacent(self) -> Tiles:

@@ -6,7 +6,6 @@ it states them with. In a picture, `/` parts the rows and `|` the layers.
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Iterator
 from math import prod
 from typing import Any
@@ -15,7 +14,7 @@ import numpy as np
 
 from .pieces import Outline, Piece, forms_of
 from .problem import HOLE, UNKNOWN, Problem
-from .saved import Bounds, Ints, bounds
+from .saved import Bounds, Ints, bounds, quoted
 
 _LISTED_HOLES = 12  # more are drawn
 _COVER = {
@@ -51,12 +50,6 @@ _KINDS_OF_TILE = {
     "horizontal": "tiles that are wider than tall",
     "vertical": "tiles that are taller than wide",
 }
-
-
-def quoted(value: Any) -> str:
-    """As JSON, with nothing in it that could act on a terminal or end a quotation in Markdown."""
-    text = json.dumps(value, ensure_ascii=False).replace("`", "\\u0060")
-    return text if text.isprintable() else json.dumps(value).replace("`", "\\u0060")
 
 
 def _drawn(characters: Ints) -> str:
@@ -124,6 +117,10 @@ def _piece(piece: Piece) -> str:
         ways = f"{first}, turned in any way but never mirrored"
     else:
         ways = f"{' or '.join(map(_form, *forms))}, and not turned or mirrored"
+    return with_amount(piece, ways)
+
+
+def with_amount(piece: Piece, ways: str) -> str:
     amount = _range(Bounds(piece.low or None, piece.high) if piece.high != 0 else Bounds(0, 0))
     return f"{amount} of {quoted(piece.name)} ({ways})"
 
@@ -200,6 +197,8 @@ def _constraint(problem: Problem, written: dict[str, Any]) -> str:
         return f"In all, {rule}."
     each = written["each"]
     area, order = _AREAS.get(each, (f"{each.replace('x', '×')} window", _ORDER_OF_WINDOWS))
+    if each == "row" and not problem.grid.is_square:
+        area, order = "row of cells with the same y", "from the greatest y to the least"
     words = f"For each {area}, {rule}."
     if any(isinstance(end, list) for end in ends.values()):
         words += f" A list takes them {order}, and null is no bound."
@@ -268,14 +267,19 @@ _RULES: dict[str, Callable[[Problem, Any], Any]] = {
     "symmetry": lambda _, names: [f"The tiling has the symmetry {quoted(names)}."],
     "goals": _goals,
 }
-_WORDED_ELSEWHERE = {"name", "shape", "holes", "topology", "labels", "show"}
+_WORDED_ELSEWHERE = {"name", "grid", "graph", "shape", "holes", "topology", "labels", "show"}
 _WORDED_ELSEWHERE |= {"pieces", "set", "numbers", "objective"}
 
 
 def problem_in_words(problem: Problem, sides: str | None = None) -> list[str]:
     """With `sides`, such as `8xn`, the problem stands for each board of that shape."""
-    sentences = [*_board(problem, sides), *_pieces(problem)]
-    for key, worded in _RULES.items():
+    if problem.grid.is_square:
+        sentences, rules = [*_board(problem, sides), *_pieces(problem)], _RULES
+    else:
+        from . import board_words
+
+        sentences, rules = [*board_words.board_and_pieces(problem)], _RULES | board_words.RULES
+    for key, worded in rules.items():
         sentences += worded(problem, problem.spec[key]) if key in problem.spec else []
     for key in sorted(problem.spec.keys() - _RULES.keys() - _WORDED_ELSEWHERE):
         sentences.append(f"The rule `{key}: {quoted(problem.spec[key])}` of kernel/rules.py holds.")

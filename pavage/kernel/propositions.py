@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from .claims import Findings
 from .digests import digest
 from .problem import Problem
-from .problem_words import problem_in_words, quoted, tiles_called
+from .problem_words import problem_in_words, tiles_called
 from .rules import read_problem
+from .saved import quoted
 
 Fields = dict[str, Any]
 

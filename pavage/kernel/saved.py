@@ -52,6 +52,12 @@ def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 parsed = json.JSONDecoder(object_pairs_hook=_each_key_once).decode
 
 
+def quoted(value: Any) -> str:
+    """As JSON, with nothing in it that could act on a terminal or end a quotation in Markdown."""
+    text = json.dumps(value, ensure_ascii=False).replace("`", "\\u0060")
+    return text if text.isprintable() else json.dumps(value).replace("`", "\\u0060")
+
+
 def with_proof_file(saved: Any, folder: Path) -> Any:
     """The result, with the path of the file that its certificate names, if the folder has it."""
     certificate = saved.get("certificate") if isinstance(saved, dict) else None
@@ -107,6 +113,10 @@ def cells_of(points: list[Any], size: Size) -> Ints:
     except ValueError:
         raise Unreadable("expected cells of the board") from None
     return cells
+
+
+def are_marks(text: str) -> bool:
+    return text.isprintable() and not set(text) & set(" .")
 
 
 def letters(value: Any, size: Size | None = None) -> Ints:

@@ -44,6 +44,7 @@ def read_booleans(names: Collection[str], saved: Any) -> Bools | None:
 def _check_tiles(problem: Problem, tiles: Tiles) -> None:
     """The arrays may come from any solver, so first see that they are tiles at all."""
     grid = problem.grid
+    require(grid.period == 1 or not (tiles.origin % grid.period).any(), "a tile is out of step")
     try:
         far_corner = np.add(
             np.unravel_index(tiles.origin, grid.unrolled), grid.far_corner.T.take(tiles.form, 1)

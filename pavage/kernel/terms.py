@@ -11,7 +11,7 @@ from .areas import Pairs, by_cell, joined, piece_named, under
 from .errors import Unreadable, Unverified
 from .naming import tiles_of_spec
 from .problem import Problem
-from .saved import Ints, bounds, cell_of, cells_of, expect, keyed, listed, whole
+from .saved import Ints, bounds, cell_of, expect, keyed, listed, whole
 from .statement import Check, Counting, Entries, Statement, Sum, less_constant, merged
 
 MOST_WEIGHT, MOST_CONSTANT = 10**9, 10**15  # so that no sum overflows 64 bits
@@ -55,7 +55,7 @@ class _Terms:
             self.tables[sort] = table = np.array(rows, np.int64).T
             if sort not in ("tile", "number", "boolean"):  # an entry for each of its cells
                 self.tables[sort] = table = table.repeat(table[1].astype(np.intp), axis=1)
-                table[1] = cells_of(points[sort], problem.size)
+                table[1] = problem.grid.cells_of(points[sort])
         self.tiles = tiles_of_spec(problem, self._tiles) if self._tiles else None
 
     def _subject(self, term: dict[str, Any]) -> tuple[Any, int]:

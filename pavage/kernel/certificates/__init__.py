@@ -19,6 +19,19 @@ KINDS = (
     *("parity", "colouring", "hall", "tutte", "crossings", "counting"),
     *("frontier", "tree", "duals", "drat", "lrat"),
 )
+# Those that hold on any lattice or graph, since they argue only about the placements or the rows.
+_ON_ANY_BOARD = (
+    "parity",
+    "colouring",
+    "hall",
+    "tutte",
+    "frontier",
+    "tree",
+    "duals",
+    "drat",
+    "lrat",
+)
+SOUND_KINDS = {"square": KINDS, "lattice": _ON_ANY_BOARD, "graph": _ON_ANY_BOARD}
 
 
 def _module(kind: Any) -> Any:
@@ -55,6 +68,7 @@ def check_certificate(problem: Problem, certificate: dict[str, Any], best: int |
         conform(certificate, declaration(kind := certificate.get("kind")), "certificate")
     except Unreadable as error:
         raise CheckFailed(str(error)) from None
+    require(kind in SOUND_KINDS[problem.grid.kind], f"`{kind}` is an argument about squares only")
     words = str(_module(kind).check(problem, certificate, best))
     to_beat = "" if best is None else f", and {best:,} as the value to beat"
     return f"With this solution ruled out{to_beat}: {words}" if problem.ruled_out else words

@@ -9,16 +9,16 @@ import numpy as np
 from ..errors import CheckFailed, Unreadable, require
 from ..problem import Problem
 from ..rules import placements
-from ..saved import Bools, Ints, cell_set
+from ..saved import Bools, Ints, quoted
 
-Cells = list[list[int]] | dict[str, str | list[str]]  # a list, or a picture with `#` on them
+Cells = list[list[int] | int | str] | dict[str, str | list[str]]  # a list or, on squares, a picture
 
 _NAMED = 6  # cells, at most, in one sentence
 
 
 def cells_under(problem: Problem, certificate: Mapping[str, Any], key: str) -> Bools:
     try:
-        cells = cell_set(certificate.get(key), problem.size)
+        cells = problem.grid.cell_set(certificate.get(key))
     except Unreadable as error:
         raise CheckFailed(f"the certificate's `{key}` do not fit this board: {error}") from None
     require(not (cells & ~problem.free).any(), "the certificate names a hole as a cell")
@@ -29,13 +29,18 @@ def named(problem: Problem, cells: Bools) -> str:
     """`the cells [1, 1], [2, 2]`, or `the 40 cells from [1, 1] on`."""
     at = np.flatnonzero(cells)
     if len(at) > _NAMED:
-        return f"the {len(at):,} cells from {problem.grid.point(at[0])} on"
-    points = ", ".join(str(problem.grid.point(cell)) for cell in at)
+        return f"the {len(at):,} cells from {quoted(problem.grid.point(at[0]))} on"
+    points = ", ".join(quoted(problem.grid.point(cell)) for cell in at)
     return f"the cell{'s' * (len(at) != 1)} {points}"
 
 
+def pair_called(problem: Problem) -> str:
+    """The word for a piece of two cells."""
+    return "tile" if problem.grid.kind == "lattice" else "domino"
+
+
 def domino_pairs(problem: Problem) -> Ints:
-    require(problem.dominoes_only, "this argument is about dominoes only")
+    require(problem.pairs_only, "this argument is about dominoes only")
     return placements(problem).cells
 
 

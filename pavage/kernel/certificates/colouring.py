@@ -15,10 +15,11 @@ from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
-from ..errors import CheckFailed, require
+from ..errors import CheckFailed, Unreadable, require
+from ..grid import Grid
 from ..problem import Problem
 from ..rules import placements
-from ..saved import Ints, Size
+from ..saved import Ints, Size, expect
 from .cell_sets import least_covered
 from .colouring_words import in_words
 
@@ -27,11 +28,21 @@ _LARGEST_WEIGHT = 10**4000  # Python prints no number of over 4,300 digits
 _SMALL_PATTERN = 4_096  # cells; each form can be tried at every place of such a pattern
 
 
+class Colour(TypedDict):
+    weight: int
+    cells: list[list[int] | int | str]
+
+
 class Colouring(TypedDict):
-    """`weights` is a table that repeats over the board from its first cell."""
+    """On squares, `weights` is a table that repeats over the board from its first cell.
+
+    Elsewhere it lists the cells of each weight but 0, or is `[[w]]` if they all weigh w. With a
+    `period` [a, b] on a lattice, it lists those with 0 <= x < a and 0 <= y < b, and they repeat.
+    """
 
     kind: Literal["colouring"]
-    weights: list[list[int | list[int]]]
+    weights: list[list[int | list[int]] | Colour]
+    period: NotRequired[list[int]]
     pieces: NotRequired[dict[str, int]]
     modulus: NotRequired[int]
     scale: NotRequired[int]
@@ -71,14 +82,40 @@ def pattern_index(size: Size, period: Size) -> Ints:
     return places.ravel()
 
 
+def _listed_pattern(grid: Grid, colours: list[Colour], period: Any) -> Any:
+    """The table for weights that are listed by cell."""
+    listing, shift = grid, (0, 0)
+    if period is not None:
+        from ..lattices import LatticeGrid
+
+        if not isinstance(grid, LatticeGrid):
+            raise Unreadable("expected a lattice with a `period`")
+        listing = LatticeGrid(grid.lattice, {"parallelogram": period}, "plane", ((((0, 0),),),), ())
+        shift = tuple(grid.places([listing.point(0)])[0].tolist())  # where its first cell lies
+    pattern, is_listed = np.zeros(listing.cells, object), np.zeros(listing.cells, bool)
+    for colour in colours:
+        cells = listing.cells_of(colour["cells"])
+        expect(not is_listed[cells].any(), "one weight for each cell")
+        pattern[cells], is_listed[cells] = colour["weight"], True
+    return np.roll(pattern.reshape(listing.size), np.mod(shift, listing.size), (0, 1))
+
+
 def read_pattern(problem: Problem, certificate: Mapping[str, Any]) -> Any:
-    """As Python integers, in an array."""
+    """The table that repeats over the board, as Python integers in an array."""
+    weights, is_square = certificate["weights"], problem.grid.is_square
+    if not is_square and all(isinstance(colour, dict) for colour in weights):
+        try:
+            return _listed_pattern(problem.grid, weights, certificate.get("period"))
+        except Unreadable as error:
+            raise CheckFailed(f"the `weights` do not fit this board: {error}") from None
+    require("period" not in certificate, "a table of weights has no `period`")
     failure = "`weights` is not a table of whole numbers"
     try:
-        pattern = np.array(certificate.get("weights"), object)
+        pattern = np.array(weights, object)
     except ValueError:
         raise CheckFailed(failure) from None
     require(pattern.ndim == len(problem.size) and set(map(type, pattern.flat)) == {int}, failure)
+    require(is_square or pattern.size == 1, "on this board `weights` must list cells")
     return pattern
 
 
@@ -91,6 +128,8 @@ def _weighs_nothing_anywhere(
     none of them, so it serves for large pieces on a large board.
     """
     grid, period = problem.grid, pattern.shape
+    if grid.kind == "graph":
+        return False
     breaks_at_seam = any(problem.size[axis] % period[axis] for axis in grid.glued)
     is_turned_over = any(grid.is_mirrored(axis) and period[axis] > 1 for axis in grid.axes)
     if problem.set or pattern.size > _SMALL_PATTERN or breaks_at_seam or is_turned_over:
@@ -99,6 +138,8 @@ def _weighs_nothing_anywhere(
         weighs = np.full(period, on_pieces[piece], object)
         for place, times in Counter(tuple(map(mod, cell, period)) for cell in form).items():
             weighs += times * np.roll(pattern, [-part for part in place], tuple(grid.axes))
+        if period[1] % grid.period == 0:  # a tile is shifted only by whole periods of its lattice
+            weighs = weighs[:, :: grid.period]
         if np.count_nonzero(weighs % modulus if modulus else weighs):
             return False
     return True

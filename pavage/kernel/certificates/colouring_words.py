@@ -56,14 +56,22 @@ def is_chessboard(pattern: Any) -> bool:
     return pattern.tolist() in (chessboard(pattern.ndim, 1), chessboard(pattern.ndim, -1))
 
 
+def _two_colours(problem: Problem, pattern: Any) -> str:
+    """How the cells are coloured, if each weighs 1 or -1."""
+    if problem.grid.is_square:
+        return "as a chessboard" * is_chessboard(pattern)
+    used = pattern.ravel()[problem.free] if pattern.shape == problem.size else pattern.ravel()
+    return "as the certificate says" * (set(used.tolist()) == {1, -1})
+
+
 def _familiar(
     problem: Problem, pattern: Any, on_pieces: list[int], stock: Stock, total: int
 ) -> str:
     """Plain words for the usual arguments in which every tile weighs 0."""
     weight, area = pattern.flat[0], problem.area
-    if not any(on_pieces) and is_chessboard(pattern) and problem.cover == "all":
+    if not any(on_pieces) and problem.cover == "all" and (way := _two_colours(problem, pattern)):
         return (
-            "Coloured as a chessboard, every tile covers as many dark cells as light ones, but the "
+            f"Coloured {way}, every tile covers as many dark cells as light ones, but the "
             f"board has {(area - total) // 2:,} of one colour and {(area + total) // 2:,} of the "
             "other."
         )
@@ -86,6 +94,8 @@ def _familiar(
 def _weights_in_words(problem: Problem, pattern: Any, pieces: dict[str, int]) -> str:
     if pattern.size == 1:
         cells = f"Give each cell the weight {pattern.flat[0]}"
+    elif not problem.grid.is_square:
+        cells = "Weigh the cells as the certificate does"
     elif pattern.size <= _WRITTEN_PATTERN and pattern.shape != problem.size:
         cells = f"Weigh the cells by the repeating pattern {pattern.tolist()}"
     else:

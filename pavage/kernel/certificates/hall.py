@@ -6,7 +6,7 @@ import numpy as np
 
 from ..errors import require
 from ..problem import Problem
-from .cell_sets import Cells, cells_under, domino_pairs, named, shortfall
+from .cell_sets import Cells, cells_under, domino_pairs, named, pair_called, shortfall
 
 
 class Hall(TypedDict):
@@ -27,7 +27,7 @@ def check(problem: Problem, certificate: Hall, best: int | None) -> str:
     if not many:
         return f"The board has {problem.area:,} cells, {ending}"
     if not few:
-        return f"No domino can cover {named(problem, cells)}, {ending}"
+        return f"No {pair_called(problem)} can cover {named(problem, cells)}, {ending}"
     return (
         f"Each of {named(problem, cells)} needs a partner of its own, but their only "
         f"neighbour{'s are' if few > 1 else ' is'} {named(problem, neighbours)}, {ending}"

@@ -8,7 +8,7 @@ from ..arrays import components
 from ..errors import require
 from ..problem import Problem
 from ..saved import Bools
-from .cell_sets import Cells, cells_under, domino_pairs, named, shortfall
+from .cell_sets import Cells, cells_under, domino_pairs, named, pair_called, shortfall
 
 
 class Tutte(TypedDict):
@@ -37,5 +37,5 @@ def check(problem: Problem, certificate: Tutte, best: int | None) -> str:
         return f"The board has {counted}, {ending}"
     return (
         f"Without {named(problem, removed)}, the board has {counted}. Each of these needs a "
-        f"domino to a removed cell of its own, {ending}"
+        f"{pair_called(problem)} to a removed cell of its own, {ending}"
     )
