@@ -37,6 +37,17 @@ def runs(starts: Ints, chosen: Ints) -> tuple[Ints, Ints]:
     return which, np.arange(len(which)) + (starts[chosen] - starts_of(lengths)[:-1])[which]
 
 
+def as_keys(table: Ints) -> Any:
+    """Each row of a table as one value, which can be sorted and compared."""
+    return np.ascontiguousarray(table, np.int32).view(f"V{4 * table.shape[1]}").ravel()
+
+
+def places_in(ordered: Any, wanted: Any) -> Ints:
+    """Where each wanted value stands among sorted ones; -1 if it does not."""
+    first, end = (np.searchsorted(ordered, wanted, side) for side in ("left", "right"))
+    return np.where(first < end, first, -1)
+
+
 def as_bits(flags: Bools) -> int:
     """One integer, whose bit i is the flag i in reading order."""
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")

@@ -63,7 +63,7 @@ def test_classes_are_the_orbits_of_the_solutions(keys):
 
     def moved(tiling, symmetry):
         return frozenset(
-            (frozenset(symmetry.cells[list(cells)]), frozenset(symmetry.links[list(links)]))
+            (frozenset(symmetry.cells[list(cells)]), frozenset(symmetry.motion.links[list(links)]))
             for cells, links in tiling
         )
 

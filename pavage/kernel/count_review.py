@@ -13,7 +13,6 @@ import numpy as np
 from .areas import tiles_of_kind
 from .errors import require
 from .fields import SOLVED
-from .motion_names import motion_name
 from .naming import read_tiles
 from .problem import Problem
 from .recount import Recount, statement_for
@@ -21,7 +20,7 @@ from .review import Review
 from .rules import faults, placements, state_objective
 from .saved import decimal
 from .statement import Statement
-from .symmetry import fixed_counts, symmetries, symmetries_by_axes
+from .symmetry import Symmetry, fixed_counts, symmetries
 
 
 def _written(number: int) -> str:
@@ -71,11 +70,15 @@ class CountReview(Review):
         return f"a recount gives {words}"
 
     @cached_property
-    def _fixed(self) -> dict[tuple[int, ...], int]:
+    def _group(self) -> list[Symmetry]:
+        return symmetries(self.problem)
+
+    @cached_property
+    def _fixed(self) -> list[int]:
         found, _, search = self._recount()
         if found and search:
-            return fixed_counts(search[0], search[2], self.work)
-        return dict.fromkeys(symmetries_by_axes(self.problem), 0)
+            return fixed_counts(search[0], self._group, search[2], self.work)
+        return [0] * len(self._group)
 
     def count(self) -> str:
         claimed, status = decimal(self.saved["count"]), self.saved["status"]
@@ -88,7 +91,7 @@ class CountReview(Review):
         if self.saved.get("up_to_symmetry") and found:
             is_possible = may_be_positive and claimed <= found
             require(is_possible, f"there are {_written(found)} solutions in all")
-            found = sum(self._fixed.values()) // len(self._fixed)
+            found = sum(self._fixed) // len(self._fixed)
         words = self._agreed(claimed, found)
         return "the certificate shows that there is no solution" if self.refuted else words
 
@@ -97,12 +100,12 @@ class CountReview(Review):
 
     def fixed(self) -> str:
         entries = self.saved["fixed"]
-        claimed = sorted((tuple(entry["axes"]), decimal(entry["count"])) for entry in entries)
-        found = sorted((axes, self._reduced(number)) for axes, number in self._fixed.items())
-        require(claimed == found, "a recount gives other numbers")
-        for entry in entries:
-            name = motion_name(entry["axes"])
-            require(entry["symmetry"] == name, f"the axes {entry['axes']} are {name}")
+        claimed = sorted((e["symmetry"], tuple(e["axes"]), decimal(e["count"])) for e in entries)
+        found = sorted(
+            (motion.name, motion.axes, self._reduced(number))
+            for (motion, _), number in zip(self._group, self._fixed, strict=True)
+        )
+        require(claimed == found, "a recount gives other symmetries or other numbers")
         return f"a recount agrees for all {len(found)} symmetries"
 
     def distribution(self) -> str:
@@ -129,7 +132,7 @@ class CountReview(Review):
         return f"a recount agrees for all {claimed.size:,} cells"
 
     def group_order(self) -> str:
-        order = len(symmetries(self.problem))
+        order = len(self._group)
         require(order == self.saved["group_order"], f"it is {order}")
         return f"the problem has {order} symmetries"
 

@@ -16,6 +16,8 @@ from math import inf
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
+import numpy as np
+
 from .certificates import check_certificate, theorem
 from .certificates.linear import Linear, statement_of
 from .claims import Claim, Findings, Reader, judged
@@ -25,10 +27,10 @@ from .fields import fields_of
 from .problem import Problem
 from .recount import MOST_BITS, WORK, Recount, Recounted, statement_for
 from .rules import read_problem
-from .saved import Bounds, decimal, parsed, whole, with_proof_file
+from .saved import Bounds, Ints, decimal, parsed, whole, with_proof_file
 from .schema import conform
 from .statement import sum_of
-from .symmetry import count_classes, symmetries
+from .symmetry import fixed_counts, symmetries
 
 Case = list[tuple[int, list[int]]]  # each row that was split, and the part of it that was taken
 
@@ -100,16 +102,27 @@ class SplitRows:
         return {variable for row, part in case for variable in self.variables(row) - set(part)}
 
     @cached_property
-    def group(self) -> list[dict[int, int]]:
-        return symmetries(self.problem)
+    def group(self) -> list[Ints]:
+        """Each symmetry, as a permutation of the tiles."""
+        return [symmetry.tiles for symmetry in symmetries(self.problem)]
 
-    def keeping(self, false: set[int]) -> list[dict[int, int]]:
-        return [moved for moved in self.group if all(moved.get(v) in false for v in false)]
+    def keeping(self, false: set[int]) -> list[Ints]:
+        """The symmetries of a cube. None is trusted once a variable that is no tile is false."""
+        if max(false, default=-1) >= len(self.statement.tiles):
+            return []
+        return [moved for moved in self.group if false == set(moved[list(false)].tolist())]
+
+    def orbits(self, row: int, false: set[int], group: list[Ints]) -> dict[int, int]:
+        """For each open variable of a row, in order, the least of its images."""
+        variables = np.array(sorted(self.variables(row) - false), np.intp)
+        least, is_tile = variables.copy(), variables < len(self.statement.tiles)
+        for moved in group:
+            least[is_tile] = np.minimum(least[is_tile], moved[variables[is_tile]])
+        return dict(zip(variables.tolist(), least.tolist(), strict=True))
 
     def check_split(self, case: Case, row: int, parts: list[list[int]], copies: list[int]) -> None:
         false, stands_for = self.false_in(case), Counter[int]()
-        group = self.keeping(false) if set(copies) != {1} else []
-        first = {v: min([v, *(g.get(v, v) for g in group)]) for v in self.variables(row) - false}
+        first = self.orbits(row, false, self.keeping(false) if set(copies) != {1} else [])
         for part, times in zip(parts, copies, strict=True):
             require(len(first.keys() & part) == len(part), "a part has a stray variable")
             require(times > 0, "a part stands for no case")
@@ -205,7 +218,9 @@ class Cubes:
         self._need_cover()
         found = self.total
         if self.saved.get("up_to_symmetry"):
-            found = count_classes(self.rows.statement, Recounted(found, 0), WORK)
+            group = symmetries(self.problem)
+            fixed = fixed_counts(self.rows.statement, group, Recounted(found, 0), WORK)
+            found = sum(fixed) // len(group)
         require(self.saved["count"] == str(Decimal(found)), f"the cubes give {Decimal(found):,}")
         if self.recounted < self.leaves:
             raise Unverified(f"only {self.recounted:,} of the {self.leaves:,} cubes were recounted")

@@ -1,4 +1,4 @@
-"""A turn or a mirror image in words."""
+"""A motion in words."""
 
 from __future__ import annotations
 
@@ -39,6 +39,11 @@ def _solid(axes: Sequence[int]) -> str:
     return f"{_TURN_OF_TRACE[trace]} about the direction {direction}{then}"
 
 
-def motion_name(axes: Sequence[int]) -> str:
+def box_motion_name(axes: Sequence[int], shift: Sequence[int]) -> str:
     """It takes axis `abs(axes[i])`, from 1, to axis i, and reverses it if that is below 0."""
-    return _solid(axes) if len(axes) == 3 else _FLAT[axes[0], axes[1]]
+    name = _solid(axes) if len(axes) == 3 else _FLAT[axes[0], axes[1]]
+    ways = zip(shift, ("row", "column"), ("down", "to the right"), strict=False)
+    slides = [f"{steps} {slab}{'s' * (steps != 1)} {way}" for steps, slab, way in ways if steps]
+    if not slides:
+        return name
+    return f"{name}, then " * (name != IDENTITY) + f"a shift of {' and '.join(slides)}"

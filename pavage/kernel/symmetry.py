@@ -1,4 +1,4 @@
-"""The classes of solutions under the turns and mirror images of an unglued board.
+"""The group of a problem, and the classes of its solutions.
 
 By Burnside's lemma they number the mean of the solutions that each symmetry leaves unchanged.
 """
@@ -6,11 +6,12 @@ By Burnside's lemma they number the mean of the solutions that each symmetry lea
 from __future__ import annotations
 
 from collections import defaultdict
-from itertools import permutations, product
+from typing import NamedTuple
 
 import numpy as np
 
 from .errors import Unverified
+from .motions import Motion, motions, numbered
 from .problem import Problem
 from .recount import Recount, Recounted
 from .rules import placements
@@ -20,80 +21,59 @@ from .statement import Statement
 # Keys whose rules every motion keeps, once it keeps the cells, the numbers and the pieces.
 _EVEN_HANDED = {"name", "shape", "holes", "topology", "cover", "pieces", "tatami", "fault_free"}
 _EVEN_HANDED |= {"set", "numbers", "goals", "apart", "connected", "regions", "labels", "show"}
-_MOST_PLACEMENTS = 100_000  # each is a Python object here
-
-Axes = tuple[int, ...]  # the old axis of each new one, from 1, and negative if it is reversed
+_MOST_PLACEMENTS = 100_000
 
 
-def _motions(problem: Problem) -> dict[Axes, Ints]:
-    """The different ways to move the box round the free cells that keep the holes and numbers."""
-    filled = (np.flatnonzero(problem.slab_areas(axis)) for axis in problem.grid.axes)
-    cells = np.arange(problem.grid.cells)
-    box = cells.reshape(problem.size)[tuple(slice(at[0], at[-1] + 1) for at in filled)]
-    looks = problem.free if problem.numbers is None else problem.numbers
-    found: dict[bytes, tuple[Axes, Ints]] = {}
-    for order, steps in product(permutations(range(box.ndim)), product((1, -1), repeat=box.ndim)):
-        image = box.transpose(order)[tuple(slice(None, None, step) for step in steps)]
-        if np.array_equal(looks[image], looks[box]):
-            moved = np.append(cells, -1)
-            moved[box] = image
-            axes = tuple(step * (axis + 1) for axis, step in zip(order, steps, strict=True))
-            found.setdefault(image.tobytes(), (axes, moved))
-    return dict(found.values())
+class Symmetry(NamedTuple):
+    motion: Motion
+    tiles: Ints  # where each placement goes
 
 
-def _moved_tiles(problem: Problem, motion: Ints) -> dict[int, int] | None:
+def _moved_tiles(problem: Problem, identity: Motion, motion: Motion) -> Ints | None:
     """Where each placement goes, if each piece goes to one with the same count."""
-    tiles, pieces = placements(problem), problem.pieces
-
-    def by_piece(cells: Ints) -> list[dict[bytes, int]]:
-        found: list[dict[bytes, int]] = [{} for _ in pieces]
-        for index, (piece, row) in enumerate(zip(tiles.piece, np.sort(cells), strict=True)):
-            found[piece][row.astype(np.int64).tobytes()] = index
-        return found
-
-    waiting, moved = defaultdict(list), dict[int, int]()
-    for piece, places in zip(pieces, by_piece(tiles.cells), strict=True):
-        waiting[piece.low, piece.high, frozenset(places)].append(places)
-    for piece, places in zip(pieces, by_piece(motion[tiles.cells]), strict=True):
-        if alike := waiting[piece.low, piece.high, frozenset(places)]:
-            target = alike.pop(0)
-            moved |= {index: target[cells] for cells, index in places.items()}
-    return moved if len(moved) == len(tiles) else None
+    tiles = placements(problem)
+    before, after = numbered(identity.looks(tiles), motion.looks(tiles))
+    members = [np.flatnonzero(tiles.piece == piece) for piece in range(len(problem.pieces))]
+    waiting, moved = defaultdict(list), np.zeros(len(tiles), np.intp)
+    for piece, own in zip(problem.pieces, members, strict=True):
+        own = own[np.argsort(before[own])]
+        waiting[piece.low, piece.high, before[own].tobytes()].append(own)
+    for piece, own in zip(problem.pieces, members, strict=True):
+        own = own[np.argsort(after[own])]
+        if not (alike := waiting[piece.low, piece.high, after[own].tobytes()]):
+            return None
+        moved[own] = alike.pop(0)
+    return moved
 
 
-def symmetries(problem: Problem) -> list[dict[int, int]]:
-    """Each as a map from placements to placements."""
-    return list(symmetries_by_axes(problem).values())
-
-
-def symmetries_by_axes(problem: Problem) -> dict[Axes, dict[int, int]]:
+def symmetries(problem: Problem) -> list[Symmetry]:
+    """The identity first. Motions that move every cell alike count once."""
     uneven = isinstance(problem.spec.get("fault_free"), str) or (problem.grid.marks >= 0).any()
     if problem.grid.glued or uneven or problem.spec.keys() - _EVEN_HANDED or not problem.area:
         raise Unverified("the kernel does not work out the symmetries of such a spec")
     if problem.area * len(problem.grid.forms) > _MOST_PLACEMENTS:
         raise Unverified("this board is too large to work out its symmetries")
-    moves = {axes: _moved_tiles(problem, motion) for axes, motion in _motions(problem).items()}
-    return {axes: moved for axes, moved in moves.items() if moved is not None}
+    looks = problem.free if problem.numbers is None else problem.numbers
+    identity, found = next(motions(problem)), dict[bytes, Symmetry]()
+    for motion in motions(problem):
+        keeps_cells = np.array_equal(looks[motion.cells[:-1]], looks)
+        if keeps_cells and (tiles := _moved_tiles(problem, identity, motion)) is not None:
+            found.setdefault(motion.cells.tobytes(), Symmetry(motion, tiles))
+    return list(found.values())
 
 
-def fixed_counts(statement: Statement, everything: Recounted, work: float) -> dict[Axes, int]:
-    unchanged = {}
-    for axes, moved in symmetries_by_axes(statement.problem).items():
-        same = list(range(statement.size))
-        for first in range(len(moved)):
-            tile = moved[first]
+def fixed_counts(
+    statement: Statement, group: list[Symmetry], everything: Recounted, work: float
+) -> list[int]:
+    """How many of the best solutions each symmetry leaves unchanged."""
+    known, counts = {tuple(range(statement.size)): everything}, []
+    for symmetry in group:
+        same, moved = list(range(statement.size)), symmetry.tiles.tolist()
+        for first, tile in enumerate(moved):
             while same[tile] > first:
                 same[tile], tile = first, moved[tile]
-        if len(set(same)) == len(same):
-            unchanged[axes] = everything.count
-            continue
-        recount = Recount(statement, work, same)
-        tally, work = recount.count(), recount.work
-        unchanged[axes] = tally.count * (tally.gain == everything.gain)
-    return unchanged
-
-
-def count_classes(statement: Statement, everything: Recounted, work: float) -> int:
-    unchanged = fixed_counts(statement, everything, work)
-    return sum(unchanged.values()) // len(unchanged)
+        if (orbits := tuple(same)) not in known:
+            recount = Recount(statement, work, same)
+            known[orbits], work = recount.count(), recount.work
+        counts.append(known[orbits].count * (known[orbits].gain == everything.gain))
+    return counts

@@ -55,4 +55,4 @@ class NoFaults(Rule[FaultFree]):
         if isinstance(self.value, bool):
             return True
         axis = DIRECTIONS.index(self.value)
-        return symmetry.motion.axes[axis] == axis
+        return symmetry.motion.turn.axes[axis] == axis

@@ -9,7 +9,8 @@ import numpy as np
 from pavage.arrays import Bools, Ints, components
 from pavage.errors import BadInput, under
 from pavage.geometry import Board
-from pavage.geometry.symmetry import TURNS, Symmetry, turned
+from pavage.geometry.motions import TURNS, Box
+from pavage.geometry.symmetry import Symmetry
 from pavage.models import sums
 from pavage.models.rows import rows_of_table
 from pavage.models.rule import Rule
@@ -89,16 +90,16 @@ class OwnImage(Rule[tuple[str, ...]]):
 
 
 def _check_board_has(board: Board, name: str) -> None:
-    if (symmetry := turned(board, name)) is None:
+    if (motion := Box(board).named(name)) is None:
         needs = "a square board, with its rows glued as its columns are"
         raise BadInput(f"this board has no {name} symmetry; that takes {needs}")
-    if stray := symmetry.stray():
-        cell, hole = board.coordinates(np.array(stray)).tolist()
+    if (stray := motion.stray()) is not None:
+        cell, hole = board.coordinates(np.append(stray, motion.image(np.array([stray])))).tolist()
         raise BadInput(f"this board has no {name} symmetry: it takes {cell} to the hole {hole}")
 
 
 def _find_orbits(board: Board, names: tuple[str, ...]) -> Orbits:
-    motions = [motion for name in names if (motion := turned(board, name))]
+    motions = [Symmetry(motion) for name in names if (motion := Box(board).named(name))]
     tiles = board.placements
     each_cell, each_tile = np.arange(board.cells), np.arange(len(tiles))
     moved_cells = np.concatenate([motion.cells for motion in motions])

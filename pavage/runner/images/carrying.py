@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pavage.arrays import Ints
+from pavage.arrays import Ints, as_keys, places_in
 from pavage.errors import CheckFailed, require
 from pavage.geometry import Board, Solution, Tiles
 from pavage.results import Result
@@ -20,8 +20,9 @@ from pavage.results.checking import (
     plain_formula,
 )
 from pavage.results.parts import SavedCertificate
-from pavage.runner.images.turns import Turn, turn_between
+from pavage.runner.images.turns import turn_between
 from pavage.spec import Spec
+from pavage.spec.turns import Turn
 
 _LISTS_OF_CELLS = ("cells", "neighbours", "removed")  # in certificates
 _ABOUT_VARIABLES = ("frontier", "tree", "duals", "lrat")  # kinds that are found anew
@@ -30,8 +31,7 @@ _SECONDS_PER_CLAUSE_LOOKED_AT = 5e-9  # the checker looks at every clause for ea
 
 def _footprints(tiles: Tiles, cells: Ints, wraps: Ints) -> Any:
     """One sortable value for each tile."""
-    table = np.column_stack([tiles.piece, wraps, np.sort(cells, axis=1)]).astype(np.int32)
-    return table.view(f"V{4 * table.shape[1]}").ravel()
+    return as_keys(np.column_stack([tiles.piece, wraps, np.sort(cells, axis=1)]))
 
 
 def _definitions(clauses: list[list[int]], first_helper: int) -> list[list[int]]:
@@ -56,7 +56,7 @@ class _Carrier:
     @cached_property
     def new_cell(self) -> Ints:
         """For each of the old board's cells, and last for the padding -1."""
-        old_cells = self.turn.of(np.arange(self.board.cells).reshape(self.old_board.size))
+        old_cells = self.turn.of_array(np.arange(self.board.cells).reshape(self.old_board.size))
         return np.append(np.argsort(old_cells.ravel()), -1)
 
     def places(self, tiles: Tiles) -> Ints:
@@ -67,8 +67,8 @@ class _Carrier:
         placements = self.board.placements
         known = _footprints(placements, placements.cells, placements.wraps)
         order = np.argsort(known)
-        require(len(known) or not len(wanted), "the image has no placements")
-        return np.asarray(order.take(np.searchsorted(known, wanted, sorter=order), mode="clip"))
+        require(((at := places_in(known[order], wanted)) >= 0).all(), "a tile has no image")
+        return order[at]
 
     def solution(self, solution: Solution) -> Solution:
         return Solution(self.board.placements[np.sort(self.places(solution.tiles))])
@@ -84,7 +84,8 @@ class _Carrier:
         whole = pattern
         for axis, side in enumerate(size):
             whole = whole.take(np.arange(side), axis, mode="wrap")
-        return self.turn.of(whole)[tuple(slice(pattern.shape[a]) for a in self.turn.axes)].tolist()
+        period = tuple(slice(pattern.shape[axis]) for axis in self.turn.axes)
+        return self.turn.of_array(whole)[period].tolist()
 
     def _clause_proof(self, certificate: SavedCertificate) -> SavedCertificate:
         """The old proof with its variables renamed, after definitions of the old helpers."""

@@ -5,14 +5,15 @@ from __future__ import annotations
 import hashlib
 import json
 from functools import lru_cache
-from itertools import permutations, product
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from pavage.geometry.lines import DIRECTIONS
 from pavage.spec import Spec
+from pavage.spec.outlines import normalised
 from pavage.spec.pieces import Piece
+from pavage.spec.turns import Turn, turns_keeping
 
 _BOARD_KEYS = {"name", "shape", "holes"}
 # Rules that name no cell. Any other rule, and any that is added later, keeps a problem apart.
@@ -20,33 +21,18 @@ _PLACELESS_KEYS = {"topology", "fault_free", "tatami", "cover", "pieces"}
 _PLACELESS_PIECE_KEYS = {"piece", "name", "count", "rotate", "reflect"}
 
 
-class Turn(NamedTuple):
-    """New axis i is the old `axes[i]`, backwards if i is among `flipped`."""
-
-    axes: tuple[int, ...]
-    flipped: tuple[int, ...]
-
-    def of(self, grid: Any) -> Any:
-        return np.flip(grid.transpose(self.axes), self.flipped)
-
-    def of_outline(self, outline: Any) -> frozenset[tuple[int, ...]]:
-        cells = np.array(outline)[:, self.axes]
-        cells[:, self.flipped] *= -1
-        return frozenset(map(tuple, (cells - cells.min(axis=0)).tolist()))
-
-
 @lru_cache(maxsize=64)
 def _keeping(pieces: tuple[Piece, ...], kinds: tuple[Any, ...]) -> list[Turn]:
     """Those that swap only axes of one kind, and under which each piece may lie as before."""
-    axes, found = range(len(kinds)), []
-    for order, flips in product(permutations(axes), product((False, True), repeat=len(kinds))):
-        turn = Turn(order, tuple(axis for axis in axes if flips[axis]))
-        if tuple(kinds[axis] for axis in order) == kinds and all(
-            set(map(turn.of_outline, piece.orientations)) == set(map(frozenset, piece.orientations))
+    return [
+        turn
+        for turn in turns_keeping(kinds)
+        if all(
+            normalised(turn.of_points(outline)) in piece.orientations
             for piece in pieces
-        ):
-            found.append(turn)
-    return found
+            for outline in piece.orientations
+        )
+    ]
 
 
 def turns_of(spec: Spec) -> list[Turn]:
@@ -70,10 +56,11 @@ def class_of(spec: Spec) -> bytes | None:
     """The same for two problems just when one is an image of the other."""
     if not (turns := turns_of(spec)):
         return None
-    size, cells = min((image.shape, image.tobytes()) for image in (t.of(spec.free) for t in turns))
+    images = (turn.of_array(spec.free) for turn in turns)
+    size, cells = min((image.shape, image.tobytes()) for image in images)
     return hashlib.sha256(f"{_rules(spec)}{size}".encode() + cells).digest()
 
 
 def turn_between(original: Spec, image: Spec) -> Turn | None:
     turns = turns_of(original) if _rules(original) == _rules(image) else []
-    return next((t for t in turns if np.array_equal(t.of(original.free), image.free)), None)
+    return next((t for t in turns if np.array_equal(t.of_array(original.free), image.free)), None)

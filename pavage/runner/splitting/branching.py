@@ -65,17 +65,13 @@ class Brancher:
     def _each_row(self, flags: Bools) -> Ints:
         return np.bincount(self.rows.linear.row[flags], minlength=self.rows.linear.rows)
 
-    def _classes(self, row: int, false: set[int], group: list[dict[int, int]]) -> Counter[int]:
+    def _classes(self, row: int, false: set[int], group: list[Ints]) -> Counter[int]:
         """One of each class of the row's variables under symmetry, with the size of the class."""
         first: dict[int, int] = {}
-        return Counter(
-            first.setdefault(min([variable, *(g.get(variable, variable) for g in group)]), variable)
-            for variable in sorted(self.rows.variables(row) - false)
-        )
+        orbits = self.rows.orbits(row, false, group)
+        return Counter(first.setdefault(orbit, variable) for variable, orbit in orbits.items())
 
-    def _row_of_a_piece(
-        self, rows: Ints, false: set[int], group: list[dict[int, int]]
-    ) -> int | None:
+    def _row_of_a_piece(self, rows: Ints, false: set[int], group: list[Ints]) -> int | None:
         """The piece that is used once and has the fewest places, among those that save most."""
         piece, ranks = self.rows.statement.tiles.piece, {}
         for row in rows[rows >= len(self.rows.problem.free)].tolist():  # the first are the cells'
