@@ -10,7 +10,7 @@ from brute import Brute
 from pavage import Spec
 from pavage.backends.base import Run
 from pavage.geometry import Board
-from pavage.geometry.symmetry import cell_symmetries, symmetries
+from pavage.geometry.symmetry import symmetries
 from pavage.questions.count.counting import count
 from strategies import problems
 
@@ -50,7 +50,7 @@ LEFT = [[1, 1], [2, 1]]
 )
 def test_group(keys, order):
     board = Board(Spec(keys))
-    group = [tuple(cells.tolist()) for cells in cell_symmetries(board)]
+    group = [tuple(symmetry.cells.tolist()) for symmetry in symmetries(board)]
     assert len(group) == order
     assert group[0] == tuple(range(board.cells))
     assert {tuple(np.take(a, b).tolist()) for a, b in product(group[:20], group)} == set(group)

@@ -116,8 +116,3 @@ def symmetries(board: Board) -> Iterator[Symmetry]:
         if (effect := symmetry.motion.effect) is None or effect not in seen:
             seen.add(effect)
             yield symmetry
-
-
-def cell_symmetries(board: Board) -> Iterator[Ints]:
-    """Each symmetry as a permutation: cell i goes to cell `permutation[i]`."""
-    return (symmetry.cells for symmetry in symmetries(board))

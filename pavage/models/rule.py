@@ -32,6 +32,7 @@ T = TypeVar("T")
 
 class Rule(Key[T]):
     has_cuts: ClassVar[bool] = False  # whether solvers should be given a lazy Model for its sake
+    even_handed: ClassVar[bool] = False  # whether every motion of the board keeps it
 
     def features(self, spec: Spec) -> Iterable[str]:
         """The names that a method must list to take this rule without reading its rows."""
@@ -81,8 +82,8 @@ class Rule(Key[T]):
         That cannot be seen of rows with helper variables, so then no motion is trusted.
         """
         board = symmetry.board
-        if not symmetry.keeps_placements:
-            return False
+        if self.even_handed or not symmetry.keeps_placements:
+            return self.even_handed
         model = board.remembered((self.key, "alone"), lambda: self._alone(board))
         if model.helped:
             return False

@@ -26,7 +26,7 @@ def _choices(cells: int, taken: int) -> int:
 
 
 def _symmetries(board: Board) -> Ints:
-    from pavage.geometry.symmetry import cell_symmetries
+    from pavage.geometry.symmetry import symmetries
 
     shifts = prod(board.size[axis] for axis in board.spec.surface.glued)
     if shifts * board.cells > _MAX_SHIFTED_CELLS:
@@ -34,7 +34,7 @@ def _symmetries(board: Board) -> Ints:
             f"this board is too large for `up_to_symmetry`; the limit is {_MAX_SHIFTED_CELLS:,} "
             "for its cells times its shifts"
         )
-    return np.array(list(cell_symmetries(board)))
+    return np.array([symmetry.cells for symmetry in symmetries(board)])
 
 
 class HoleSets:

@@ -15,7 +15,6 @@ from pavage.spec.schema import BOUNDS, FLAG, any_of, keys_of, list_of, matching,
 from pavage.spec.values import Bounds, bounds, choice, flag, listed, mapping, shown, word
 
 if TYPE_CHECKING:
-    from pavage.geometry.symmetry import Symmetry
     from pavage.models.model import Model
     from pavage.spec import Spec
 
@@ -39,6 +38,7 @@ class GoalsRule(Rule[Goals]):
         }
     )
     rank = 55
+    even_handed = True
 
     def read(self, typed: Any, spec: Spec) -> Goals | None:
         goals = Goals() if typed is None else _read_goals(typed, spec.set)
@@ -81,9 +81,6 @@ class GoalsRule(Rule[Goals]):
                 lambda: ({"fault": lines.describe(line)} for line in real),
             )
             model.set_objective(faults)
-
-    def kept_by(self, symmetry: Symmetry) -> bool:
-        return True
 
 
 def _combination(value: object, dominoes: DominoSet | None) -> Combination | None:

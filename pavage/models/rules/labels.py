@@ -17,7 +17,6 @@ from pavage.spec.values import is_list, limited, listed
 
 if TYPE_CHECKING:
     from pavage.geometry import Board, Solution
-    from pavage.geometry.symmetry import Symmetry
     from pavage.spec import Spec
 
 NO_CELL = "."
@@ -63,6 +62,7 @@ class Labels(Rule[Words]):
     meaning = "Rows of words, one for each cell; . is off the board."
     schema = any_of(TEXT, list_of(any_of(TEXT, list_of(any_of(TEXT, INTEGER)))))
     rank = 6  # before any rule looks at the free cells
+    even_handed = True
 
     def sketch(self, typed: Any, spec: Spec) -> Size | None:
         lines = typed.splitlines() if isinstance(typed, str) else listed(typed)
@@ -95,6 +95,3 @@ class Labels(Rule[Words]):
         if solution:
             visible &= solution.tiles.owner() < 0
         return [Marks(np.flatnonzero(visible), tuple(words[visible].tolist()), given=True)]
-
-    def kept_by(self, symmetry: Symmetry) -> bool:
-        return True

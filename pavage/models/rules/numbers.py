@@ -17,7 +17,6 @@ from pavage.spec.shapes import Size, write_size
 
 if TYPE_CHECKING:
     from pavage.geometry import Board, Solution
-    from pavage.geometry.symmetry import Symmetry
     from pavage.models.overlays import Overlay
     from pavage.spec import Spec
 
@@ -27,6 +26,7 @@ class Numbers(Rule[Ints]):
     meaning = "The numbers on the board: ? is to be chosen, and . or # is a hole."
     schema = any_of(TEXT, list_of(any_of(TEXT, INTEGER, list_of(any_of(INTEGER, TEXT, NULL)))))
     rank = 45
+    even_handed = True  # no motion that moves a number is offered
     needs = ("set",)
 
     def sketch(self, typed: Any, spec: Spec) -> Size | None:
@@ -58,6 +58,3 @@ class Numbers(Rule[Ints]):
 
     def overlays(self, board: Board, solution: Solution | None) -> list[Overlay]:
         return []  # every picture has them
-
-    def kept_by(self, symmetry: Symmetry) -> bool:
-        return True  # no motion that moves a number is offered

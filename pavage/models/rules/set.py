@@ -15,7 +15,6 @@ from pavage.spec.schema import BOUNDS, INTEGER, any_of, keys_of, list_of, matchi
 
 if TYPE_CHECKING:
     from pavage.geometry import Board, Solution
-    from pavage.geometry.symmetry import Symmetry
     from pavage.models.model import Model
     from pavage.models.overlays import Overlay
     from pavage.spec import Spec
@@ -39,6 +38,7 @@ class Set(Rule[DominoSet]):
         list_of(matching(r"^\d+-\d+$")),
     )
     rank = 50
+    even_handed = True
 
     def sketch(self, typed: Any, spec: Spec) -> None:
         spec.set = None if typed is None else read_set(typed)
@@ -76,6 +76,3 @@ class Set(Rule[DominoSet]):
         from pavage.models.numbers import add_set
 
         add_set(model)
-
-    def kept_by(self, symmetry: Symmetry) -> bool:
-        return True

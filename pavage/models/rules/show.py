@@ -14,7 +14,6 @@ from pavage.spec.values import choice, listed
 
 if TYPE_CHECKING:
     from pavage.geometry import Board, Solution
-    from pavage.geometry.symmetry import Symmetry
     from pavage.models.overlays import Overlay
     from pavage.spec import Spec
 
@@ -24,6 +23,7 @@ class Show(Rule[tuple[str, ...]]):
     meaning = "The labels whose cells stay uncovered."
     schema = any_of(TEXT, INTEGER, list_of(any_of(TEXT, INTEGER)))
     rank = 7
+    even_handed = True
 
     def read(self, typed: Any, spec: Spec) -> tuple[str, ...]:
         if typed is None:
@@ -50,6 +50,3 @@ class Show(Rule[tuple[str, ...]]):
 
     def overlays(self, board: Board, solution: Solution | None) -> list[Overlay]:
         return []  # the `labels` show on their cells
-
-    def kept_by(self, symmetry: Symmetry) -> bool:
-        return True

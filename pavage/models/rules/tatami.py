@@ -14,7 +14,6 @@ from pavage.spec.schema import FLAG
 from pavage.spec.values import flag
 
 if TYPE_CHECKING:
-    from pavage.geometry.symmetry import Symmetry
     from pavage.models.model import Model
     from pavage.spec import Spec
 
@@ -24,6 +23,7 @@ class Tatami(Rule[bool]):
     meaning = "No four tiles meet at a point."
     schema = FLAG
     rank = 40
+    even_handed = True
 
     def read(self, typed: Any, spec: Spec) -> bool:
         if flag(typed) and len(spec.size) == 3:
@@ -42,6 +42,3 @@ class Tatami(Rule[bool]):
             rows, variables = np.concatenate([rows, corner]), np.concatenate([variables, empty])
         rows, variables = np.divmod(np.unique(rows * (model.size + 1) + variables), model.size + 1)
         model.add(rows_of_entries("tatami", len(cells), rows, variables, low=1))
-
-    def kept_by(self, symmetry: Symmetry) -> bool:
-        return True
