@@ -30,10 +30,6 @@ class Symmetry:
     def cells(self) -> Ints:
         return self.motion.cells
 
-    @property
-    def links(self) -> Ints:
-        return self.motion.links
-
     @cached_property
     def placements(self) -> Ints:
         """Indices into the board's placements; -1 where a piece has no counterpart."""

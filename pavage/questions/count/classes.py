@@ -12,7 +12,6 @@ from pavage.backends.methods.transfer.islands import system_to_scan
 from pavage.backends.methods.transfer.scan import scan
 from pavage.errors import require
 from pavage.geometry import Solution
-from pavage.geometry.motion_names import name_of
 from pavage.geometry.symmetry import Symmetry
 from pavage.results import Result
 from pavage.results.parts import Fixed
@@ -81,8 +80,8 @@ def add_classes(result: Result, group: list[Symmetry], fixed: list[int], write: 
     result.total, result.count = write(fixed[0]), write(classes)
     result.fixed = []
     for symmetry, kept in zip(group, fixed, strict=True):
-        axes = symmetry.motion.signed_axes
-        result.fixed.append(Fixed(symmetry=name_of(symmetry), axes=axes, count=write(kept)))
+        name, axes = symmetry.motion.name, symmetry.motion.signed_axes
+        result.fixed.append(Fixed(symmetry=name, axes=axes, count=write(kept)))
 
 
 def count_classes(method: Backend, problem: Problem, run: Run, tally: Tally) -> int:

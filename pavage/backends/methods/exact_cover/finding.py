@@ -52,10 +52,11 @@ def _kinds_of_symmetry(cover: Cover) -> Iterator[Symmetry]:
     lone_piece = any(piece.high == 1 for piece in cover.board.spec.pieces)  # its own image: rare
     if lone_piece or cover.system.orbit is not None:
         return
-    seen = set[tuple[int, ...]]()
+    seen, pairs = set[tuple[int, ...]](), cover.board.adjacent
     for symmetry in islice(symmetries(cover.board), 1, _SYMMETRIES_SEEN):
-        kept_links = np.count_nonzero(symmetry.links == np.arange(len(symmetry.links)))
-        if (kind := (_orbit_count(symmetry.cells), int(kept_links))) not in seen:
+        kept_pairs = (symmetry.cells[pairs] == pairs[:, ::-1]).all(axis=1)
+        kept_pairs |= (symmetry.cells[pairs] == pairs).all(axis=1)
+        if (kind := (_orbit_count(symmetry.cells), int(kept_pairs.sum()))) not in seen:
             seen.add(kind)
             yield symmetry
 
