@@ -19,6 +19,7 @@ from pavage.dominosa.solving import two_solutions
 from pavage.dominosa.weights import too_costly
 from pavage.geometry import Board
 from pavage.spec.cells import read_tile
+from pavage.spec.frames import SquareFrame
 
 LEVELS = ("trivial", "basic", "hard", "extreme")
 RULES = {
@@ -172,7 +173,7 @@ def test_the_one_impossible_placement_of_kellers_array():
     """The paper: every position occurs in some solution, except 1-2 at bc5."""
     result = pavage.explain("dominosa-many-solutions")
     removed = [tile for step in result.steps for tile in step["removed"]]
-    assert as_cells(removed) == {frozenset(read_tile("bc5", (7, 8)))}
+    assert as_cells(removed) == {frozenset(read_tile("bc5", SquareFrame((7, 8))))}
     assert "1-2 at bc5" in result.steps[0]["text"]
     assert (result.difficulty, result.steps[-1]["rule"]) == ("ambiguous", "ambiguous")
 
@@ -181,7 +182,7 @@ def test_names_in_sentences_are_read_back_as_the_same_tiles():
     result = graded(pavage.load(tathams("10dt", 1)[0]))
     for step in result.steps:
         name = step["text"].rstrip(".").split()[-1]
-        assert {frozenset(read_tile(name, (11, 12)))} == as_cells(step["placed"])
+        assert {frozenset(read_tile(name, SquareFrame((11, 12))))} == as_cells(step["placed"])
 
 
 def test_hints_lead_to_the_solution():

@@ -70,7 +70,7 @@ class Rules:
     def tile(self, cells: Any) -> TileTerm:
         """The term for a tile: its cells, a name such as `bc5`, or a tile as results write it."""
         if (term := self._tiles.get(typed := repr(cells))) is None:
-            tile = read_tile(cells, self._board.size)
+            tile = read_tile(cells, self._board.spec.frame)
             if len(ways := self._board.ways(tile)) == 1:
                 tile = self._board.all_placements[ways].named()[0]
             term = self._tiles[typed] = TileTerm(self._glossary, tile)
@@ -146,5 +146,5 @@ class Rules:
         if isinstance(term, Term) and term.glossary is self._glossary:
             return term
         if isinstance(term, Tile):
-            return TileTerm(self._glossary, read_tile(term, self._board.size))
+            return TileTerm(self._glossary, read_tile(term, self._board.spec.frame))
         return self.number(term.cell, term.number) if isinstance(term, Number) else term

@@ -11,6 +11,7 @@ import numpy as np
 from pavage.arrays import Bools, Ints, distinct_values, group_by, runs
 from pavage.geometry.board import Board
 from pavage.geometry.tiles import Tiles
+from pavage.geometry.translates import translates
 from pavage.spec import Spec
 from pavage.spec.shapes import Size
 from pavage.spec.surfaces import Surface
@@ -95,10 +96,12 @@ def count_windows(size: Size, surface: Surface, window: Size) -> int:
 def contacts(board: Board, corners: bool) -> Ints:
     """Rows of free cells that all touch each other, padded with -1. Any two that touch share one.
 
-    They are the two cells of each link or, if corners count, the cells round each point.
+    They are each two neighbours or, if corners count, the cells round each point.
     """
     if not corners:
         return board.adjacent
+    if board.spec.lattice:
+        return translates(board.spec, board.spec.lattice.rings)
     unrolled = board.unrolled
     # On each axis, the first cells of the pairs of neighbours; or the one cell that there is.
     firsts, steps = [], []

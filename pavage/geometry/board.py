@@ -15,7 +15,8 @@ from pavage.geometry.forms import forms_of
 from pavage.geometry.lines import Lines
 from pavage.geometry.placements import all_placements
 from pavage.geometry.tiles import Tiles
-from pavage.geometry.unrolled import Unrolled, along, strides_of
+from pavage.geometry.translates import translates
+from pavage.geometry.unrolled import Unrolled, UnrolledGraph, along, strides_of
 from pavage.spec import Spec
 from pavage.spec.cells import Cell, Tile
 from pavage.spec.terms import Terms
@@ -24,7 +25,11 @@ T = TypeVar("T")
 
 
 class Board:
-    """Cells here are indices in reading order, from 0; `unrolled.py` explains links."""
+    """Cells here are indices in reading order, from 0; `unrolled.py` explains links.
+
+    Every board has the tables `free`, `adjacent` and `placements`. Only squares have `lines`,
+    `colour`, `corners` and links.
+    """
 
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
@@ -33,27 +38,37 @@ class Board:
         self.strides = strides_of(spec.size)
         self.free: Bools = spec.free.ravel()
         self.forms = forms_of(spec.pieces)
-        self.unrolled = Unrolled(spec.size, spec.surface, self.forms.reach)
-        self.lines = Lines(spec)
+        period = spec.lattice.kinds if spec.lattice else 1
+        self.unrolled = (
+            UnrolledGraph(spec.graph.edges)
+            if spec.graph
+            else Unrolled(spec.size, spec.surface, self.forms.reach, period)
+        )
         self._remembered: dict[Hashable, Any] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Board, (self.spec,)
 
     def cell(self, named: Cell) -> int:
-        return sum((part - 1) * stride for part, stride in zip(named, self.strides, strict=True))
+        return self.spec.frame.index(named)
 
     def coordinates(self, cells: Ints) -> Ints:
-        """Cells as users write them, from 1, on a new last axis."""
-        found = np.empty((*cells.shape, len(self.size)), np.int32)
-        for axis in range(len(self.size) - 1, 0, -1):
-            cells, found[..., axis] = np.divmod(cells, self.size[axis])
-        found[..., 0] = cells
-        return found + 1
+        """Cells as users write them, on a new last axis; on a graph, the bare vertices."""
+        return self.spec.frame.coordinates(cells)
+
+    def _require_squares(self) -> None:
+        if not self.spec.is_square:
+            raise TypeError("only a board of squares has this")
+
+    @cached_property
+    def lines(self) -> Lines:
+        self._require_squares()
+        return Lines(self.spec)
 
     @cached_property
     def colour(self) -> Ints:
         """The chessboard: 1 on the top left cell's colour and -1 on the other."""
+        self._require_squares()
         colour: Any = 1
         for axis, side in enumerate(self.size):
             stripes = (1 - 2 * (np.arange(side) & 1)).astype(np.int8)
@@ -63,6 +78,7 @@ class Board:
     @cached_property
     def link_end(self) -> Ints:
         """Where each link leads from its start, `link % cells`; -1 where it leaves the board."""
+        self._require_squares()
         unrolled = self.unrolled
         ends = np.full((len(self.size), *self.size), -1, np.int32)
         cell = unrolled.cell.reshape(unrolled.size)
@@ -82,12 +98,21 @@ class Board:
 
     @cached_property
     def adjacent(self) -> Ints:
-        """The two cells of each open link: the pairs whose numbers make up the frequencies."""
+        """A row for each two different free cells that share a side, or an edge of the graph.
+
+        On squares these are the open links. On a narrow glued board a pair may come twice.
+        """
+        if self.spec.graph:
+            return self.spec.graph.edges[self.free[self.spec.graph.edges].all(axis=1)]
+        if self.spec.lattice:
+            pairs = translates(self.spec, self.spec.lattice.pairs())
+            return np.asarray(pairs[(pairs.min(axis=1) >= 0) & (pairs[:, 0] != pairs[:, 1])])
         return np.column_stack([self.open_links % self.cells, self.link_end[self.open_links]])
 
     @cached_property
     def corners(self) -> tuple[Ints, Ints]:
         """For each point where four free cells meet: those cells, and their links."""
+        self._require_squares()
         unrolled = self.unrolled
         (down, right), positions = unrolled.strides, len(unrolled.cell)
         # Twists can bring one point into view at two places on the rim, so list all and merge.

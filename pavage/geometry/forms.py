@@ -8,7 +8,7 @@ import numpy as np
 
 from pavage.arrays import Bools, Ints
 from pavage.spec.letters import BLANK
-from pavage.spec.outlines import Outline
+from pavage.spec.outlines import SQUARES, Outline
 from pavage.spec.pieces import Piece
 
 
@@ -35,11 +35,13 @@ class Forms:
         for form, marks in enumerate(self.mark_texts):
             self.marks[form, : len(marks)] = list(map(ord, marks))
         self.marked = any(self.mark_texts)
-        links, self.has_link = _padded(list(map(_links, self.outlines)), dimensions + 1)
-        self.link_axis, self.link_offsets = links[..., 0], links[..., 1:]
         self.extent: Ints = self.offsets.max(axis=1) + 1
         self.reach = max(int(self.extent.max()) - 1, 1)
-        self.even_cells, self.even_links = bool(self.has_cell.all()), bool(self.has_link.all())
+        self.even_cells = bool(self.has_cell.all())
+        if pieces[0].space is SQUARES:  # no other board has links
+            links, self.has_link = _padded(list(map(_links, self.outlines)), dimensions + 1)
+            self.link_axis, self.link_offsets = links[..., 0], links[..., 1:]
+            self.even_links = bool(self.has_link.all())
 
     def __len__(self) -> int:
         return len(self.outlines)

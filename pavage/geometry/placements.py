@@ -35,7 +35,7 @@ def all_placements(board: Board, cells: Bools) -> Tiles:
     ):
         spans = [
             (margin - (long - 1) * either_side, margin + side) if margin else (0, side - long + 1)
-            for side, margin, long in zip(board.size, unrolled.margin, extent, strict=True)
+            for side, margin, long in zip(unrolled.board_size, unrolled.margin, extent, strict=True)
         ]
         if all(first < end for first, end in spans):
             room = np.ones([end - first for first, end in spans], bool)
@@ -44,6 +44,8 @@ def all_placements(board: Board, cells: Bools) -> Tiles:
                     tuple(slice(a + at, b + at) for (a, b), at in zip(spans, cell, strict=True))
                 ]
             fits[..., form][tuple(slice(*span) for span in spans)] = room
+    for column in range(1, unrolled.period):  # a form moves only by whole periods
+        fits[:, column :: unrolled.period] = False
     origin, form_of = np.divmod(np.flatnonzero(fits).astype(np.int32), len(forms))
     tiles = Tiles(board, form_of, origin)
     return _without_repeats(tiles, either_side) if unrolled.surface.glued else tiles

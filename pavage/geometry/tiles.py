@@ -10,6 +10,7 @@ import numpy as np
 
 from pavage.arrays import Bools, Ints, group_by, runs, starts_of
 from pavage.spec.cells import Tile
+from pavage.spec.pieces import Piece
 from pavage.spec.surfaces import SEAMS
 from pavage.spec.values import word
 
@@ -17,6 +18,11 @@ if TYPE_CHECKING:
     from pavage.geometry.board import Board
 
 WRAPS = [tuple(sorted(SEAMS[axis] for axis in (0, 1) if bits >> axis & 1)) for bits in range(4)]
+
+
+def needs_offsets(piece: Piece) -> bool:
+    """Whether results say where its cells lie on the unrolled board, if it crosses a seam."""
+    return piece.area > 2 or piece.lattice is not None
 
 
 class Tiles:
@@ -150,16 +156,23 @@ class Tiles:
 
     def named(self) -> list[Tile]:
         """The tiles as users name them."""
-        pieces, forms, found = self.board.spec.pieces, self.board.forms, []
-        columns = (self.board.coordinates(self.cells), self.offsets() + 1, self.form, self.wraps)
-        for cells, offsets, form, wraps in zip(*(c.tolist() for c in columns), strict=True):
-            name, area = pieces[forms.piece[form]].name, len(forms.outlines[form])
-            unrolled = tuple(map(tuple, offsets[:area])) if wraps and area > 2 else None
-            piece = None if name == "domino" else name
-            marks = forms.mark_texts[form] or None
-            found.append(
-                Tile(tuple(map(tuple, cells[:area])), piece, WRAPS[wraps], unrolled, marks)
+        spec, forms, found = self.board.spec, self.board.forms, []
+        width = self.cells.shape[1]
+        cells = spec.frame.cells(self.cells.ravel())
+        offsets = spec.frame.at(self.offsets()).tolist() if self.wraps.any() else []
+        for index, (form, wraps) in enumerate(
+            zip(self.form.tolist(), self.wraps.tolist(), strict=True)
+        ):
+            piece = spec.pieces[forms.piece[form]]
+            has_offsets = wraps and needs_offsets(piece)
+            tile = Tile(
+                cells=tuple(cells[index * width : index * width + piece.area]),
+                piece=None if piece.name == "domino" else piece.name,
+                wraps=WRAPS[wraps],
+                offsets=tuple(map(tuple, offsets[index][: piece.area])) if has_offsets else None,
+                marks=forms.mark_texts[form] or None,
             )
+            found.append(tile)
         return found
 
     @cached_property
@@ -205,7 +218,8 @@ class Tiles:
 
     def _lies_as(self, index: int, tile: Tile, cells: list[int]) -> bool:
         order = [self.cells[index].tolist().index(cell) for cell in cells]
-        mine, theirs = self.board.forms.offsets[self.form[index], order], np.array(tile.offsets)
+        mine = self.board.spec.frame.at(self.board.forms.offsets[self.form[index], order])
+        theirs = np.array(tile.offsets)
         surface = self.board.spec.surface
         views = product(
             *((1, -1) if surface.mirrors(axis) else (1,) for axis in range(mine.shape[1]))

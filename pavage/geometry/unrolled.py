@@ -1,8 +1,8 @@
 """A glued board laid out flat, with a margin in which its cells repeat.
 
-A *cell* is an index into the board in reading order. A *link* joins a cell to the next one along
-an axis, through a seam if need be, and is numbered `axis * cells + cell`. A *position* is an index
-into the unrolled board, where a piece is just a list of steps from its origin.
+A *cell* is an index into the board in reading order. A *position* is an index into the
+unrolled board, where a piece is just a list of steps from its origin. On squares, a *link* joins a
+cell to the next along an axis, through a seam if need be, and is numbered `axis * cells + cell`.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ import numpy as np
 
 from pavage.arrays import Ints
 from pavage.spec.shapes import Size
-from pavage.spec.surfaces import Surface
+from pavage.spec.surfaces import SURFACES, Surface
 
 
 @lru_cache(maxsize=64)
@@ -28,10 +28,13 @@ def along(axis: int, dimensions: int, values: Ints) -> Ints:
 
 
 class Unrolled:
-    def __init__(self, size: Size, surface: Surface, reach: int) -> None:
-        self.surface = surface
+    """`period` is the number of columns after which the grid repeats."""
+
+    def __init__(self, size: Size, surface: Surface, reach: int, period: int = 1) -> None:
+        self.surface, self.period = surface, period
         self.board_size = size
-        self.margin = tuple(reach if axis in surface.glued else 0 for axis in range(len(size)))
+        reaches = (reach, -(-reach // period) * period, reach)  # for rows, columns and layers
+        self.margin = tuple(reaches[axis] * (axis in surface.glued) for axis in range(len(size)))
         self.size = tuple(side + 2 * margin for side, margin in zip(size, self.margin, strict=True))
         self.strides = strides_of(self.size)
         self.inside = tuple(slice(m, m + side) for m, side in zip(self.margin, size, strict=True))
@@ -82,3 +85,11 @@ class Unrolled:
     def coordinates(self, positions: Ints) -> Ints:
         """From 0 at the board's corner, on a new last axis; off the board in the margin."""
         return np.stack(np.unravel_index(positions, self.size), axis=-1) - self.margin
+
+
+class UnrolledGraph(Unrolled):
+    """A row for each edge, which holds its two ends. So a vertex is in view once for each edge."""
+
+    def __init__(self, edges: Ints) -> None:
+        super().__init__(edges.shape, SURFACES["plane"], reach=1)
+        self.cell = edges.ravel()

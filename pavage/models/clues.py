@@ -13,8 +13,9 @@ from pavage.geometry.areas import Areas
 from pavage.geometry.lines import SLABS
 from pavage.models.overlays import CIRCLES, Clues, Marks, Notes, Overlay, Remark
 from pavage.models.rows import INFINITY
-from pavage.spec.cells import Tile
+from pavage.spec.cells import Cell, Tile
 from pavage.spec.constraints import Count, Mark, Quota
+from pavage.spec.frames import written_cell
 from pavage.spec.shapes import write_size
 from pavage.spec.terms import Terms
 from pavage.spec.values import Bounds
@@ -29,8 +30,8 @@ _BRIEF_CELLS = 4
 _DIAGONALS = ("the diagonal from the top left", "the diagonal from the top right")
 
 
-def cells_words(cells: Iterable[Iterable[int]]) -> str:
-    return " ".join(str(list(cell)) for cell in cells)
+def cells_words(cells: Iterable[Cell]) -> str:
+    return " ".join(str(written_cell(cell)) for cell in cells)
 
 
 def tile_words(tile: Tile) -> str:
@@ -180,14 +181,14 @@ class Bounded:
 
     def _in_words(self) -> Iterator[Remark]:
         """Whatever is left, area by area."""
-        areas, size = self.areas, self.spec.size
+        areas = self.areas
         if areas.sizes[self.pending].sum() > MOST_STATED:
             yield too_long(f"bounds on {_kind(self.counted)}")
             return
         starts, by_area = group_by(areas.area, areas.number)
         for at in np.flatnonzero(self.pending).tolist():
             cells = np.sort(areas.cell[by_area[starts[at] : starts[at + 1]]])
-            places = (np.column_stack(np.unravel_index(cells, size)) + 1).tolist()
+            places = self.spec.frame.written(cells)
             area = f"the cells {cells_words(places)}" if places else "an area with no cells"
             if self.counted.each == "diagonal" and self.counted.within is None:
                 area = _DIAGONALS[at]

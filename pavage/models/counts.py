@@ -76,7 +76,10 @@ def _read_kind(typed: Any, unit: str, spec: Spec) -> str:
         raise BadInput(f"`{typed}` may be the piece or the kind of {unit}; rename the piece")
     if str(typed) in names:  # `A` and `a` may be two pieces
         return str(typed)
-    return choice(typed, {name: name for name in (*_KINDS[unit], *names)}, "piece")
+    kind = choice(typed, {name: name for name in (*_KINDS[unit], *names)}, "piece")
+    if kind in ("horizontal", "vertical") and unit == "tiles":
+        spec.refuse_off_squares(f"`{kind}`")
+    return kind
 
 
 def _region_names(spec: Spec) -> tuple[str, ...]:
@@ -100,10 +103,12 @@ def _read_area(typed: Any, spec: Spec) -> Any:
             known = " ".join(_region_names(spec)[:_NAMES_SHOWN])
             more = " ..." if len(names) > _NAMES_SHOWN else ""
             raise BadInput(f"there is no region {shown(name)}; use one of {known}{more}")
-    return tuple(dict.fromkeys(read_cells(typed, spec.size)))
+    return tuple(dict.fromkeys(read_cells(typed, spec.frame)))
 
 
 def _read_each(typed: Any, spec: Spec) -> str | Size:
+    if word(typed).removesuffix("s") not in (("region", "row") if spec.lattice else ("region",)):
+        spec.refuse_off_squares(shown(typed))
     if window := maybe_size(typed):
         if len(window) != len(spec.size) or (np.array(window) > spec.size).any():
             sizes = write_size(window), write_size(spec.size)
@@ -158,9 +163,7 @@ def _cells_within(count: Count, spec: Spec) -> Bools:
     if isinstance(count.within, str):
         assert spec.regions
         return np.asarray(spec.regions.labels == spec.regions.names.index(count.within))
-    cells = np.zeros(spec.size, bool)
-    cells[tuple(np.array(count.within, int).reshape(-1, len(spec.size)).T - 1)] = True
-    return cells
+    return spec.frame.mask(count.within)
 
 
 def counts_of(model: Model, count: Count, areas: Areas) -> Sums:

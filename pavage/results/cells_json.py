@@ -17,7 +17,7 @@ _LISTED = 2_000  # more cells than this are written as a picture
 
 
 def write_cells(board: Board, cells: Bools) -> Cells:
-    if np.count_nonzero(cells) > _LISTED:
+    if np.count_nonzero(cells) > _LISTED and board.spec.is_square:
         return write_picture(cells.reshape(board.size))
     listed: Cells = board.coordinates(np.flatnonzero(cells)).tolist()
     return listed

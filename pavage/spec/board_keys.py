@@ -9,6 +9,7 @@ import numpy as np
 
 from pavage.errors import BadInput
 from pavage.spec.cells import holes_picture, read_holes
+from pavage.spec.frames import SquareFrame
 from pavage.spec.keys import Key
 from pavage.spec.schema import (
     CELL,
@@ -36,7 +37,8 @@ class Name(Key[str]):
     key = "name"
     meaning = "Free text; defaults to the file's stem."
     schema = TEXT
-    rank = 1
+    rank = 0
+    on_any_grid = True
 
     def read(self, typed: Any, spec: Spec) -> str:
         if is_list(typed) or isinstance(typed, Mapping):
@@ -50,15 +52,26 @@ class Shape(Key[Any]):
     meaning = "ROWSxCOLUMNS, a box such as 3x4x5, {aztec: ORDER}, {cells: [...]}, or a picture."
     schema = any_of(POINT, PICTURE, keys_of(CELLS_PARTS), keys_of({"aztec": INTEGER}, "aztec"))
     rank = 2
+    on_any_grid = True
 
     def sketch(self, typed: Any, spec: Spec) -> None:
-        if typed is not None:
+        if spec.graph:
+            if typed is not None:
+                raise BadInput("a `graph` has no shape; keep one of the two keys")
+        elif spec.lattice:
+            from pavage.spec.lattice_shapes import read_lattice_shape
+
+            frame, spec.shape = read_lattice_shape(typed, spec.lattice)
+            spec.frame, spec.outline = frame, frame.outline
+        elif typed is not None:
             spec.outline, spec.shape = read_shape(typed)
             spec.typed_width = spec.outline.shape[1]
 
     def read(self, typed: Any, spec: Spec) -> Any:
-        if spec.typed_width is None:  # then `typed` is the size of another key's picture
-            spec.outline, spec.shape = read_shape(typed)
+        if spec.is_square:
+            if spec.typed_width is None:  # then `typed` is the size of another key's picture
+                spec.outline, spec.shape = read_shape(typed)
+            spec.frame = SquareFrame(spec.outline.shape)
         spec.size = spec.outline.shape
         return spec.shape
 
@@ -68,20 +81,21 @@ class Holes(Key[None]):
     meaning = "A list of cells, or a picture of the holes."
     schema = any_of(list_of(CELL), PICTURE)
     rank = 3
+    on_any_grid = True
 
     def sketch(self, typed: Any, spec: Spec) -> Size | None:
-        self._picture = holes_picture(typed)
+        self._picture = holes_picture(typed) if spec.is_square else None
         return None if self._picture is None else self._picture.shape
 
     def read(self, typed: Any, spec: Spec) -> None:
-        spec.free = spec.outline & ~read_holes(typed, self._picture, spec.size)
+        spec.free = spec.outline & ~read_holes(typed, self._picture, spec.frame)
         del self._picture
 
     def written(self, spec: Spec) -> Any:
         cut = spec.outline & ~spec.free
-        if (holes := np.count_nonzero(cut)) > _LISTED_HOLES:
+        if (holes := np.count_nonzero(cut)) > _LISTED_HOLES and spec.is_square:
             return write_picture(~cut)
-        return holes and (np.array(cut.nonzero()).T + 1).tolist()
+        return holes and spec.frame.written(np.flatnonzero(cut))
 
 
 class Topology(Key[str]):
@@ -89,8 +103,13 @@ class Topology(Key[str]):
     meaning = "How the edges are glued."
     schema = one_of(*SURFACES, "rectangle", "möbius", "moebius")
     rank = 4
+    on_any_grid = True
     default = "plane"
 
     def read(self, typed: Any, spec: Spec) -> str:
         spec.surface = read_surface(typed)
+        if spec.surface.twisted or (spec.graph and spec.surface.glued):
+            spec.refuse_off_squares(f"`{spec.surface.name}`")
+        if spec.lattice and spec.surface.glued and "parallelogram" not in spec.shape:
+            raise BadInput(f"on {spec.lattice}, only a {{parallelogram: [a, b]}} can be glued")
         return spec.surface.name

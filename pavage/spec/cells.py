@@ -1,24 +1,24 @@
-"""Cells and tiles as users name them: from 1, from the top left, or as in chess."""
+"""Cells and tiles as users name them. The board's frame reads each cell."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from pavage.arrays import Bools
+from pavage.arrays import Bools, Ints, group_by
 from pavage.errors import BadInput, under
+from pavage.spec.frames import Cell as Cell
+from pavage.spec.frames import Frame, SquareFrame, written_cell
 from pavage.spec.pictures import read_picture
-from pavage.spec.shapes import Size, write_size
+from pavage.spec.shapes import write_size
 from pavage.spec.surfaces import SEAMS
 from pavage.spec.values import choice, integer, is_list, listed, mapping, maybe_integer, shown, word
 
-Cell = tuple[int, ...]
-
-_NAME = re.compile(r"([a-z]{1,4})(\d{1,8})")
 _NAMES = re.compile(r"[a-z]{1,4}[1-9]\d*([ ,;–-]+[a-z]{1,4}[1-9]\d*)*")
 
 
@@ -28,48 +28,17 @@ def column_name(column: int) -> str:
     return (column_name(before) if before else "") + chr(ord("a") + letter)
 
 
-def _named_cell(letters: str, digits: str, size: Size) -> Cell | None:
-    column = 0
-    for letter in letters:
-        column = 26 * column + ord(letter) - ord("a") + 1
-    on_board = len(size) == 2 and 1 <= int(digits) <= size[0] and column <= size[1]
-    return (size[0] + 1 - int(digits), column) if on_board else None
-
-
-def read_cell(value: Any, size: Size) -> Cell:
-    form = "[row, column]" if len(size) == 2 else "[row, column, layer]"
-    if (
-        len(size) == 2
-        and isinstance(value, str)
-        and (name := _NAME.fullmatch(value.strip().lower()))
-    ):
-        if cell := _named_cell(name[1], name[2], size):
-            return cell
-        raise BadInput(f"{value} is off the {write_size(size)} board")
-    if not is_list(value) or len(value) != len(size):
-        raise BadInput(f"{shown(value)} is not a cell; write {form} in square brackets")
-    typed = [integer(part) for part in value]
-    if 0 in typed:
-        raise BadInput(f"{typed} is off the board: rows and columns count from 1")
-    parts = []
-    for part, side in zip(typed, size, strict=True):
-        if abs(part) > side:
-            raise BadInput(f"{shown(typed)} is off the {write_size(size)} board; cells are {form}")
-        parts.append(part if part > 0 else side + 1 + part)
-    return tuple(parts)
-
-
 def _split_names(value: object) -> list[str] | None:
     if isinstance(value, str) and _NAMES.fullmatch(text := value.strip().lower()):
         return re.findall(r"[a-z]+\d+", text)
     return None
 
 
-def read_cells(value: Any, size: Size) -> list[Cell]:
+def read_cells(value: Any, frame: Frame) -> list[Cell]:
     cells: list[Cell] = []
     try:
-        for cell in _split_names(value) or listed(value):
-            cells.append(read_cell(cell, size))
+        for cell in (isinstance(frame, SquareFrame) and _split_names(value)) or listed(value):
+            cells.append(frame.read(cell))
     except BadInput as error:
         error.path = (len(cells),)
         raise
@@ -102,19 +71,45 @@ def holes_picture(value: Any) -> Bools | None:
     return read_picture(value, "holes")
 
 
-def read_holes(value: Any, picture: Bools | None, size: Size) -> Bools:
-    holes = np.zeros(size, bool)
+def read_holes(value: Any, picture: Bools | None, frame: Frame) -> Bools:
+    size = frame.size
     if picture is not None:
         others = (picture.shape[0], *picture.shape[2:]) == (size[0], *size[2:])
         if not others or picture.shape[1] > size[1]:
             raise BadInput(
                 f"the picture is {write_size(picture.shape)} but the board is {write_size(size)}"
             )
+        holes = np.zeros(size, bool)
         holes[:, : picture.shape[1]] = picture
         return holes
-    if cells := read_cells(value, size):
-        holes[tuple(np.array(cells).T - 1)] = True
-    return holes
+    return frame.mask(read_cells(value, frame))
+
+
+def read_by_name(value: Any, frame: Frame) -> dict[str, list[int]]:
+    """From `{cells: {NAME: [cell, ...]}}`, the indices of each name's cells. No cell has two."""
+    lists = mapping(value, ("cells",)).get("cells") if isinstance(value, Mapping) else None
+    if not isinstance(lists, Mapping):
+        raise BadInput("list the cells under each name, as in {cells: {A: [...], B: [...]}}")
+    found: dict[str, list[int]] = {}
+    owners: dict[Cell, str] = {}
+    for typed, cells in lists.items():
+        name = str(typed).strip()
+        with under("cells", name):
+            for cell in read_cells(cells, frame):
+                if owners.setdefault(cell, name) != name:
+                    raise BadInput(f"{written_cell(cell)} is under `{owners[cell]}` too; keep one")
+                found.setdefault(name, []).append(frame.index(cell))
+    return found
+
+
+def write_by_name(labels: Ints, names: Iterable[str], frame: Frame) -> dict[str, Any]:
+    """The reverse, from the number of each cell's name, or -1."""
+    names = list(names)
+    named = np.flatnonzero(labels >= 0)
+    starts, order = group_by(labels.ravel()[named], len(names))
+    cells = frame.written(named[order])
+    spans = zip(names, pairwise(starts.tolist()), strict=True)
+    return {"cells": {name: cells[start:end] for name, (start, end) in spans}}
 
 
 @dataclass(frozen=True)
@@ -137,10 +132,10 @@ class Tile:
         return self.cells[index]
 
     def __str__(self) -> str:
-        return str([list(cell) for cell in self.cells])
+        return str(list(map(written_cell, self.cells)))
 
     def written(self) -> Any:
-        cells = [list(cell) for cell in self.cells]
+        cells = list(map(written_cell, self.cells))
         if self.wraps is None:
             return cells
         extras = {
@@ -152,7 +147,7 @@ class Tile:
         return {"cells": cells} | {key: value for key, value in extras.items() if value}
 
 
-def _named_tile(name: str, size: Size) -> tuple[Cell, ...]:
+def _named_tile(name: str, frame: SquareFrame) -> tuple[Cell, ...]:
     """`bc5` lies along a row and `h56` along a column; `a1` is a monomino."""
     letters, digits = name.rstrip("0123456789"), name.lstrip("abcdefghijklmnopqrstuvwxyz")
     readings = [
@@ -163,8 +158,9 @@ def _named_tile(name: str, size: Size) -> tuple[Cell, ...]:
         for cut in range(1, len(digits))
         if digits[cut] != "0"
     ]
+    size = frame.size
     for reading in readings:
-        first, second = (_named_cell(*cell, size) for cell in reading)
+        first, second = (frame.chess_cell(*cell) for cell in reading)
         if first and second:
             steps = (
                 abs(a - b) in (1, side - 1)
@@ -173,23 +169,23 @@ def _named_tile(name: str, size: Size) -> tuple[Cell, ...]:
             )
             if any(steps):
                 return first, second
-    if cell := _named_cell(letters, digits, size):
+    if cell := frame.chess_cell(letters, digits):
         return (cell,)
     raise BadInput(f"{name} is not a tile on the {write_size(size)} board; write bc5 or h56")
 
 
-def read_tile(value: Any, size: Size) -> Tile:
+def read_tile(value: Any, frame: Frame) -> Tile:
     if isinstance(value, Tile):
         value = value.written()
     if isinstance(value, Mapping):
         keys = mapping(value, ("cells", "piece", "marks", "wraps", "offsets"))
-        cells = read_tile(listed(keys.get("cells")), size).cells
+        cells = read_tile(listed(keys.get("cells")), frame).cells
         wraps = {
             choice(seam, {name: name for name in SEAMS}, "seam")
             for seam in listed(keys.get("wraps"))
         }
         offsets = tuple(tuple(map(integer, listed(at))) for at in listed(keys.get("offsets")))
-        if offsets and [len(at) for at in offsets] != [len(size)] * len(cells):
+        if offsets and [len(at) for at in offsets] != [frame.cell_length] * len(cells):
             raise BadInput("`offsets` needs one position for each cell")
         piece = None if keys.get("piece") is None else str(keys["piece"])
         marks = "".join(map(str, listed(keys.get("marks"))))
@@ -197,24 +193,27 @@ def read_tile(value: Any, size: Size) -> Tile:
         if marks and not len(marks) == len(entries) == len(cells):
             raise BadInput("`marks` needs one character for each cell")
         return Tile(cells, piece, tuple(sorted(wraps)), offsets or None, marks or None)
-    names = _split_names(value)
-    if names and len(names) == 1:
-        return Tile(_named_tile(names[0], size))
-    if not names and not (is_list(value) and len(value)):
-        raise BadInput(f"{shown(value)} is not a tile; write its cells, or a name such as bc5")
-    if not names and all(maybe_integer(part) is not None for part in value):
-        raise BadInput("a tile is a list of cells, so a list of tiles is [[[1, 1], [1, 2]], ...]")
-    cells = tuple(read_cell(cell, size) for cell in names or value)
-    if len(set(cells)) < len(cells):
-        raise BadInput(f"the tile {Tile(cells)} covers a cell twice")
-    return Tile(cells)
+    if isinstance(frame, SquareFrame) and (names := _split_names(value)):
+        if len(names) == 1:
+            return Tile(_named_tile(names[0], frame))
+        value = names
+    if not (is_list(value) and len(value)):
+        or_name = ", or a name such as bc5" * isinstance(frame, SquareFrame)
+        raise BadInput(f"{shown(value)} is not a tile; write its cells{or_name}")
+    if frame.cell_length and all(maybe_integer(part) is not None for part in value):
+        example = [[1] * frame.cell_length, [1, 2, 1][: frame.cell_length]]
+        raise BadInput(f"a tile is a list of cells, so a list of tiles is [{example}, ...]")
+    tile = Tile(tuple(map(frame.read, value)))
+    if len(set(tile)) < len(tile):
+        raise BadInput(f"the tile {tile} covers a cell twice")
+    return tile
 
 
-def read_tiles(value: Any, size: Size) -> tuple[Tile, ...]:
+def read_tiles(value: Any, frame: Frame) -> tuple[Tile, ...]:
     if isinstance(value, str) and re.search(r",|(?i:[a-z]\w{2,} +[a-z]\w{2,})", value):
         value = re.split(r"\s*,\s*" if "," in value else r"\s+", value.strip())
     tiles = []
     for index, tile in enumerate(listed(value)):
         with under(index):
-            tiles.append(read_tile(tile, size))
+            tiles.append(read_tile(tile, frame))
     return tuple(tiles)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from pavage.spec.cells import Cell
+from pavage.spec.frames import written_cell
 from pavage.spec.shapes import Size, write_size
 from pavage.spec.terms import Terms
 from pavage.spec.values import Bounds
@@ -38,7 +39,9 @@ class Count(NamedTuple):
         }
         if self.within is not None:
             keys["in"] = (
-                self.within if isinstance(self.within, str) else list(map(list, self.within))
+                self.within
+                if isinstance(self.within, str)
+                else list(map(written_cell, self.within))
             )
         if self.each is not None:
             keys["each"] = self.each if isinstance(self.each, str) else write_size(self.each)

@@ -1,6 +1,6 @@
 """A spec's keys. Each is declared once, as a class with its reader, its writer and its schema.
 
-The keys of the board are in `board_keys.py`. Every other key is a rule, and is the name of a file
+The keys of the board are BOARD_KEYS. Every other key is a rule, and is the name of a file
 in `pavage/models/rules/`. That file is imported when a spec first uses the key.
 """
 
@@ -20,7 +20,12 @@ T = TypeVar("T")
 _RULES = import_module("pavage.models.rules")
 _DECLARED: dict[str, type[Key[Any]]] = {}
 
-BOARD_KEYS = ("shape", "name", "holes", "topology")
+# Each with the module that declares it.
+BOARD_KEYS = {
+    **dict.fromkeys(("shape", "name", "holes", "topology"), "board_keys"),
+    "grid": "lattice_shapes",
+    "graph": "graphs",
+}
 RULE_KEYS = tuple(module.name for module in iter_modules(_RULES.__path__))
 KEYS = (*BOARD_KEYS, *RULE_KEYS, "sweep")
 
@@ -34,6 +39,7 @@ class Key(Generic[T]):
     rank: ClassVar[int] = 100  # keys are read and written, and rules add rows, in this order
     default: ClassVar[Any] = None  # read in the key's place, if it is needed but not given
     needs: ClassVar[tuple[str, ...]] = ()  # keys that are read whenever this one is
+    on_any_grid: ClassVar[bool] = False  # if not, it is refused on lattices and graphs
 
     value: T
 
@@ -60,5 +66,6 @@ class Key(Generic[T]):
 
 @cache
 def declaration(key: str) -> type[Key[Any]]:
-    import_module("pavage.spec.board_keys" if key in BOARD_KEYS else f"{_RULES.__name__}.{key}")
+    is_rule = key not in BOARD_KEYS
+    import_module(f"{_RULES.__name__}.{key}" if is_rule else f"pavage.spec.{BOARD_KEYS[key]}")
     return _DECLARED[key]

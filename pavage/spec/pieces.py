@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
@@ -14,8 +14,11 @@ from pavage.arrays import Bools
 from pavage.errors import BadInput, under
 from pavage.spec.letters import BLANK, read_letters, write_letters
 from pavage.spec.outlines import (
+    EDGE,
+    SQUARES,
     Form,
     Outline,
+    Space,
     is_connected,
     marked_orientations,
     mask_of,
@@ -26,6 +29,9 @@ from pavage.spec.pictures import PICTURE_KEYS
 from pavage.spec.piece_names import DRAWINGS, NAMES, ONE_SIDED, Named, drawn, members, read_name
 from pavage.spec.shapes import maybe_size, number_rows, read_drawing, write_picture, write_size
 from pavage.spec.values import Bounds, bounds, flag, is_list, listed, mapping, shown, word
+
+if TYPE_CHECKING:
+    from pavage.spec.lattices import Lattice
 
 MAX_PIECE_CELLS = 2_500
 MAX_COPIES = 10**9
@@ -46,6 +52,7 @@ class Piece(NamedTuple):
     reflect: bool
     has_twin: bool = False  # whether only its name tells it from another piece
     marks: str = ""  # a character for each cell of the outline, or none at all
+    space: Space = SQUARES
 
     @property
     def area(self) -> int:
@@ -53,11 +60,15 @@ class Piece(NamedTuple):
 
     @property
     def orientations(self) -> tuple[Outline, ...]:
-        return orientations(self.outline, self.rotate, self.reflect)
+        return orientations(self.outline, self.rotate, self.reflect, self.space)
 
     @property
     def forms(self) -> tuple[Form, ...]:
-        return marked_orientations(self.outline, self.marks, self.rotate, self.reflect)
+        return marked_orientations(self.outline, self.marks, self.rotate, self.reflect, self.space)
+
+    @property
+    def lattice(self) -> Lattice | None:
+        return _lattice(self.space)
 
     def _is_built_in(self) -> bool:
         if self.name not in DRAWINGS:
@@ -66,7 +77,10 @@ class Piece(NamedTuple):
 
     def written(self) -> dict[str, Any]:
         entry: dict[str, Any] = {"piece": self.name}
-        if self.marks:
+        if self.lattice:
+            entry = {"piece": {"cells": self.lattice.cells_of(self.outline)}, "name": self.name}
+            entry |= {"marks": self.marks} if self.marks else {}
+        elif self.marks:
             mask = mask_of(self.outline)
             letters = np.full(mask.shape, BLANK, np.int32)
             letters[mask] = list(map(ord, self.marks))
@@ -80,15 +94,21 @@ class Piece(NamedTuple):
         return entry | {"rotate": self.rotate, "reflect": self.reflect}
 
 
-def _outline(mask: Bools, dimensions: int) -> Outline:
+def _lattice(space: Space) -> Lattice | None:
+    return None if space in (SQUARES, EDGE) else cast("Lattice", space)
+
+
+def _outline(mask: Bools, dimensions: int, space: Space = SQUARES) -> Outline:
     if mask.sum() > MAX_PIECE_CELLS:
         raise BadInput(f"this piece is too large; the limit is {MAX_PIECE_CELLS:,} cells")
     cells = np.argwhere(np.atleast_3d(mask))
     if dimensions == 2 and np.ptp(cells[:, 2]):
         raise BadInput("this piece is solid but the board is flat; use a box, such as 3x3x3")
-    if not is_connected(outline := normalised(cells[:, :dimensions])):
+    if not is_connected(outline := space.outline(cells[:, :dimensions]), space):
         raise BadInput("this piece falls apart; join its cells edge to edge, or list the parts")
-    return outline
+    if space is EDGE and len(outline) != 2:
+        raise BadInput("the only piece on a graph is the domino, which is an edge")
+    return EDGE.pairs()[0] if space is EDGE else outline
 
 
 @cache
@@ -166,13 +186,24 @@ def _count(typed: Any) -> Bounds:
     return count
 
 
-def _entry(keys: dict[str, Any], dimensions: int, stock: str | None = None) -> list[Piece]:
-    if keys.get("piece") is None:
-        raise BadInput("say which piece, as in {piece: L-tromino, count: 3}")
+def _meant(keys: dict[str, Any], space: Space) -> tuple[list[Named], str]:
+    """The pieces that an entry stands for, and their marks."""
+    if lattice := _lattice(space):
+        from pavage.spec.lattice_pieces import read_lattice_piece
+
+        return read_lattice_piece(keys["piece"], keys.get("marks"), lattice)
     with under("marks"):
         is_marked = flag(keys.get("marks", False))
     is_saved = keys.keys() >= set(_SETTINGS)  # results spell out every setting
-    masks, marks = _marked(keys["piece"], is_saved) if is_marked else (_masks(keys["piece"]), "")
+    return _marked(keys["piece"], is_saved) if is_marked else (_masks(keys["piece"]), "")
+
+
+def _entry(
+    keys: dict[str, Any], dimensions: int, stock: str | None = None, space: Space = SQUARES
+) -> list[Piece]:
+    if keys.get("piece") is None:
+        raise BadInput("say which piece, as in {piece: L-tromino, count: 3}")
+    masks, marks = _meant(keys, space)
     if "name" in keys and len(masks) > 1:
         raise BadInput("a whole set cannot take one `name`", ("name",))
     if is_list(keys.get("name")) or isinstance(keys.get("name"), Mapping):
@@ -183,15 +214,19 @@ def _entry(keys: dict[str, Any], dimensions: int, stock: str | None = None) -> l
     with under("rotate"):
         rotate = flag(keys.get("rotate", True))
     with under("reflect"):
-        one_sided = len(masks) > 1 and read_name(keys["piece"]).startswith(ONE_SIDED)
+        one_sided = len(masks) > 1 and word(keys["piece"]).startswith(word(ONE_SIDED))
         reflect = flag(keys.get("reflect", dimensions == 2 and not one_sided))
         if reflect and one_sided:
             raise BadInput(f"one-sided pieces are not turned over; leave out this or `{ONE_SIDED}`")
+    if space is EDGE and not (rotate and reflect):
+        raise BadInput("an edge of a graph has no direction; leave out `rotate` and `reflect`")
     pieces = []
     for name, mask in masks:
-        outline = _outline(mask, dimensions)
-        name = _own_name(keys) or ("domino" if len(outline) == 2 and not marks else name)
-        pieces.append(Piece(name, outline, low or 0, high, rotate, reflect, marks=marks))
+        outline = _outline(mask, dimensions, space)
+        if len(outline) == 2 and not marks and not _lattice(space):
+            name = "domino"
+        name = _own_name(keys) or name
+        pieces.append(Piece(name, outline, low or 0, high, rotate, reflect, False, marks, space))
     return pieces
 
 
@@ -255,15 +290,19 @@ def _entries(value: Any) -> list[Any]:
     return [value] if maybe_size(value) else listed(value)
 
 
-def read_pieces(value: Any, dimensions: int, stock: str | None = None) -> tuple[Piece, ...]:
-    if value is None and stock is None:
+def read_pieces(
+    value: Any, dimensions: int, stock: str | None = None, space: Space = SQUARES
+) -> tuple[Piece, ...]:
+    if value is None and stock is None and space is SQUARES:
         return (plain_domino(dimensions),)
+    if value is None:
+        value = next(iter(lattice.pieces)) if (lattice := _lattice(space)) else "domino"
     _check_is_list_of_pieces(listed(value))
     entries = []
-    for index, entry in enumerate(_entries("domino" if value is None else value)):
+    for index, entry in enumerate(_entries(value)):
         with under(index):
             keys = _entry_keys(entry)
-            pieces = _entry(keys, dimensions, stock)
+            pieces = _entry(keys, dimensions, stock, space)
             entries += [(piece, bool(_own_name(keys))) for piece in pieces]
     if not entries:
         raise BadInput("the list is empty; name a piece, or leave the key out for dominoes")
@@ -291,7 +330,7 @@ class Supply(NamedTuple):
             return False
         drawings, named = list[int](), list[int]()
         for keys in uncounted:
-            first, *others = _entry(keys, len(pieces[0].outline[0]))
+            first, *others = _entry(keys, len(pieces[0].outline[0]), space=pieces[0].space)
             is_drawn = first.marks or not (maybe_size(keys["piece"]) or _is_name(keys["piece"]))
             if not others:  # a set has its counts
                 (drawings if is_drawn else named).append(first.area)

@@ -39,6 +39,7 @@ INTEGER: Schema = {"type": "integer"}
 FLAG: Schema = {"type": "boolean"}
 NULL: Schema = {"type": "null"}
 ROWS = any_of(TEXT, list_of(TEXT), list_of(list_of(any_of(one_of(0, 1), FLAG, TEXT))))
+VERTEX = any_of(INTEGER, TEXT)
 POINT = list_of(INTEGER, minItems=2, maxItems=3)
 PICTURE_PARTS = {
     "picture": ROWS,

@@ -13,9 +13,11 @@ from pavage.arrays import Bools, Ints
 from pavage.errors import BadInput, under
 from pavage.spec.cells import Tile
 from pavage.spec.constraints import Constraint, Quota
+from pavage.spec.frames import Frame
 from pavage.spec.goals import Goals, Objective
 from pavage.spec.keys import BOARD_KEYS, KEYS, Key, declaration
 from pavage.spec.numbers import UNKNOWN, DominoSet
+from pavage.spec.outlines import EDGE, SQUARES, Space
 from pavage.spec.pieces import Piece, Supply
 from pavage.spec.shapes import Size
 from pavage.spec.sides import has_free_side
@@ -27,8 +29,12 @@ if TYPE_CHECKING:
     from pavage.models.overlays import Regions
     from pavage.models.rule import Rule
     from pavage.models.rules.apart import Contact
+    from pavage.spec.graphs import Graph
+    from pavage.spec.lattices import Lattice
 
-_ALWAYS = (*BOARD_KEYS, "cover", "pieces")  # every problem has these, if only by default
+# Every problem has these, if only by default.
+_ALWAYS = ("shape", "name", "holes", "topology", "cover", "pieces")
+_NOTHING = ("none", "false", "no", "off")
 
 FaultFree = bool | Literal["vertical", "horizontal"]
 
@@ -55,7 +61,10 @@ class Spec(Mapping[str, Any]):
     name: str
     source: Source
     shape: Any  # as results write it
-    size: Size
+    lattice: Lattice | None = None  # for any grid but squares
+    graph: Graph | None = None
+    frame: Frame  # how users name the cells
+    size: Size  # of the array that holds them
     typed_width: int | None = None  # if `shape` is given; it settles how some pictures are read
     outline: Bools  # the shape, before holes are cut
     free: Bools
@@ -114,10 +123,15 @@ class Spec(Mapping[str, Any]):
         typed = {key.key: typed.get(key.key, key.default) for key in keys}
         self.supply = Supply(deepcopy(typed["pieces"]))
         drawn = []
-        for key in keys:
+        for key in keys.copy():
             with under(key.key):
-                drawn.append(key.sketch(typed[key.key], self))
-        if typed["shape"] is None:
+                if key.on_any_grid or self.is_square:
+                    drawn.append(key.sketch(typed[key.key], self))
+                elif word(typed[key.key]) in _NOTHING:
+                    keys.remove(key)
+                else:
+                    self.refuse_off_squares(f"`{key.key}`")
+        if typed["shape"] is None and self.is_square:
             typed["shape"] = max(filter(None, drawn), default=None) or self._size_of_set()
         self.rules = {}
         self._board_keys: list[Key[Any]] = []
@@ -140,6 +154,22 @@ class Spec(Mapping[str, Any]):
             return limited((self.set.values, self.set.each_number))
 
     @property
+    def is_square(self) -> bool:
+        """Whether its cells are squares or cubes, and so neither of a lattice nor of a graph."""
+        return self.lattice is None and self.graph is None
+
+    @property
+    def space(self) -> Space:
+        """Where its pieces lie."""
+        return self.lattice or (EDGE if self.graph else SQUARES)
+
+    def refuse_off_squares(self, what: str) -> None:
+        if not self.is_square:
+            raise BadInput(
+                f"{what} is only for square grids, and not for {self.lattice or 'a graph'}"
+            )
+
+    @property
     def topology(self) -> str:
         return self.surface.name
 
@@ -148,8 +178,13 @@ class Spec(Mapping[str, Any]):
         return int(np.count_nonzero(self.free))
 
     @cached_property
-    def dominoes_only(self) -> bool:
+    def pairs_only(self) -> bool:
+        """Whether every piece has two cells, as a domino or a lozenge has."""
         return all(piece.area == 2 for piece in self.pieces)
+
+    @cached_property
+    def dominoes_only(self) -> bool:
+        return self.pairs_only and self.is_square
 
     @cached_property
     def chooses_numbers(self) -> bool:
@@ -175,6 +210,8 @@ class Spec(Mapping[str, Any]):
         """
         board = {
             "box": len(self.size) == 3,
+            "grid": not self.is_square,
+            "graph": self.graph is not None,
             "holes": self.area < self.free.size,
             "topology": self.surface.glued,
         }

@@ -13,7 +13,8 @@ from math import prod
 from typing import TYPE_CHECKING, Any
 
 from pavage.errors import BadInput, under
-from pavage.spec.cells import Cell, Tile, read_cell, read_tile
+from pavage.spec.cells import Cell, Tile, read_tile
+from pavage.spec.frames import Frame, SquareFrame, written_cell
 from pavage.spec.schema import CELL, INTEGER, TEXT, TILE, any_of, keys_of, list_of
 from pavage.spec.values import choice, integer, is_list, listed, mapping, shown, suggestion
 
@@ -34,6 +35,7 @@ TERM_PARTS = {
     "weight": INTEGER,
 }
 TERMS = list_of(keys_of(TERM_PARTS))
+_NO_BOARD = SquareFrame(())
 _NAMING = ({"tile"}, {"cell", "number"}, {"boolean"})
 
 
@@ -58,7 +60,7 @@ Named = Tile | Number | Boolean
 def read_number(cell: Any, number: Any, spec: Spec) -> Number:
     if spec.set is None:
         raise BadInput("this board has no numbers; add a `set`")
-    return Number(read_cell(cell, spec.size), integer(number, spec.set.first, spec.set.double))
+    return Number(spec.frame.read(cell), integer(number, spec.set.first, spec.set.double))
 
 
 def _written(term: Named) -> dict[str, Any]:
@@ -76,15 +78,16 @@ class Glossary:
     `(p + 1) * cells + cell` that piece p does.
     """
 
-    def __init__(self, size: tuple[int, ...] = (), pieces: tuple[str, ...] = ()) -> None:
-        self.size, self.cells, self.pieces = size, prod(size), pieces
+    def __init__(self, frame: Frame = _NO_BOARD, pieces: tuple[str, ...] = ()) -> None:
+        self.frame, self.cells, self.pieces = frame, prod(frame.size), pieces
+        self._square_size = frame.size if isinstance(frame, SquareFrame) else ()
         self.named: list[Named] = []
         self._codes: dict[Named, int] = {}
         self._written: dict[int, Any] = {}
 
     @staticmethod
     def of(spec: Spec) -> Glossary:
-        return Glossary(spec.size, tuple(piece.name for piece in spec.pieces))
+        return Glossary(spec.frame, tuple(piece.name for piece in spec.pieces))
 
     def code(self, term: Named) -> int:
         code = self._codes.setdefault(term, ~len(self.named))
@@ -96,15 +99,12 @@ class Glossary:
         """The code for a cell as a user names it, under a piece or any."""
         first = 0 if piece is None else (self._piece(piece) + 1) * self.cells
         try:  # the usual form, for which the full reader would take ten times as long
-            (row, column), (rows, columns) = cell, self.size
+            (row, column), (rows, columns) = cell, self._square_size
             if 0 < row <= rows and 0 < column <= columns:
                 return first + (row.__index__() - 1) * columns + column.__index__() - 1  # type: ignore[no-any-return]
         except (TypeError, ValueError, AttributeError):
             pass
-        index = 0
-        for part, side in zip(read_cell(cell, self.size), self.size, strict=True):
-            index = index * side + part - 1
-        return first + index
+        return first + self.frame.index(self.frame.read(cell))
 
     def _piece(self, name: Any) -> int:
         if name in self.pieces:  # `A` and `a` may be two pieces
@@ -117,10 +117,7 @@ class Glossary:
             if code < 0:
                 found = _written(self.named[~code])
             else:
-                found, rest = [], code
-                for side in reversed(self.size):
-                    rest, part = divmod(rest, side)
-                    found.insert(0, part + 1)
+                found = written_cell(self.frame.cell(code % self.cells))
             self._written[code] = found
         return found
 
@@ -194,7 +191,8 @@ class TermReader:
         if keys.keys() - {"covered", "piece"}:
             raise BadInput("`covered` goes only with `piece` and `weight`")
         cells = listed(keys["covered"])
-        is_one_cell = cells and not is_list(cells[0]) and not str(cells[0])[:1].isalpha()
+        has_numbers = cells and not is_list(cells[0]) and not str(cells[0])[:1].isalpha()
+        is_one_cell = has_numbers and not self.spec.graph
         piece = keys.get("piece")
         return [self.glossary.covering(cell, piece) for cell in ([cells] if is_one_cell else cells)]
 
@@ -209,7 +207,7 @@ class TermReader:
                 "a term has either `tile`, or `cell` and `number`, or `covered`, or `boolean`"
             )
         if "tile" in keys:
-            return read_tile(keys["tile"], self.spec.size)
+            return read_tile(keys["tile"], self.spec.frame)
         if "cell" in keys:
             return read_number(keys["cell"], keys["number"], self.spec)
         if (name := str(keys["boolean"])) not in self._booleans:

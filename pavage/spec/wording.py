@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from pavage.arrays import Bools
+from pavage.arrays import Bools, Ints
 from pavage.kernel.digests import digest, nameless
-from pavage.spec.outlines import marked_orientations, mask_of, normalised
+from pavage.spec.outlines import marked_orientations, mask_of
 from pavage.spec.piece_names import DRAWINGS, NAMES, drawn, members
 from pavage.spec.pieces import Piece
 from pavage.spec.shapes import write_size
@@ -48,24 +48,33 @@ def amount_words(low: int, high: int | None) -> str:
 
 def turning_words(piece: Piece) -> str:
     """Such as "not reflected". It is empty for a piece that can lie in every way."""
-    if piece.forms == marked_orientations(piece.outline, piece.marks, True, True):
+    if piece.forms == marked_orientations(piece.outline, piece.marks, True, True, piece.space):
         return ""
     if piece.rotate:
         return "not reflected"
     if len(piece.forms) > 1:
         return "reflected left to right at will, but not rotated"
-    is_plain_brick = mask_of(piece.outline).all() and not piece.marks
+    is_plain_brick = mask_of(piece.outline).all() and not (piece.marks or piece.lattice)
     return "not rotated" if is_plain_brick else "not rotated or reflected"  # nor top to bottom
 
 
 def _lies_like(piece: Piece, mask: Bools) -> bool:
     cells = np.argwhere(np.atleast_3d(mask))[:, : len(piece.outline[0])]
-    return piece.forms == marked_orientations(normalised(cells), "", piece.rotate, piece.reflect)
+    return _lies_at(piece, cells)
+
+
+def _lies_at(piece: Piece, places: Ints) -> bool:
+    space = piece.space
+    outline = space.outline(places)
+    return piece.forms == marked_orientations(outline, "", piece.rotate, piece.reflect, space)
 
 
 @lru_cache  # a batch asks this of every job
 def name_tells_shape(piece: Piece) -> bool:
     """Not so for a piece that is drawn, has marks, or has a name of the user's own."""
+    if lattice := piece.lattice:
+        cells = lattice.pieces.get(piece.name)
+        return cells is not None and _lies_at(piece, lattice.places(cells))
     if piece.name in DRAWINGS:
         return _lies_like(piece, drawn(piece.name))
     if not re.fullmatch(r"\d{1,4}(x\d{1,4}){1,2}", piece.name):
@@ -76,6 +85,8 @@ def name_tells_shape(piece: Piece) -> bool:
 
 def shape_words(piece: Piece) -> str:
     """A size such as 2x1, or else rows as in `##./.##`, with `|` between layers."""
+    if piece.lattice:
+        return " ".join(map(str, piece.lattice.cells_of(piece.outline)))
     mask = mask_of(piece.outline)
     if mask.all() and not piece.marks:
         return write_size(mask.shape)
@@ -88,7 +99,7 @@ def shape_words(piece: Piece) -> str:
 def set_name(pieces: Sequence[Piece]) -> str | None:
     """Such as "pentominoes", if these are just the pieces of a set, under their own names."""
     kind = re.search(r"[a-z]+(omino|cube)", pieces[-1].name)
-    if kind is None or len(pieces) == 1:
+    if kind is None or len(pieces) == 1 or pieces[0].lattice:
         return None
     for name in (name for name in NAMES if kind[0] in name or name == "soma"):
         masks = dict(members(NAMES[name]))

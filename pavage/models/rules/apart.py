@@ -42,10 +42,17 @@ class Apart(Rule[Contact]):
     meaning = "No two tiles share an edge, or even a corner; or only some kinds may not."
     schema = any_of(one_of(*_BY), keys_of({"by": one_of(*_BY), "only": one_of(*_ONLY)}, "by"))
     rank = 84
+    on_any_grid = True
 
     def read(self, typed: Any, spec: Spec) -> Contact | None:
         if typed is None or word(typed) == "false":
             return None
+        contact = self._read_contact(typed, spec)
+        if spec.graph and contact.by == "corners":
+            raise BadInput("a graph has no corners; `edges` keeps the ends of every edge apart")
+        return contact
+
+    def _read_contact(self, typed: Any, spec: Spec) -> Contact:
         if not isinstance(typed, Mapping):
             return Contact(choice(typed, _BY, "contact"), None)
         keys = mapping(typed, ("by", "only"))

@@ -25,6 +25,7 @@ class Booleans(Rule[tuple[str, ...]]):
     meaning = "The names of free true-or-false variables, for the terms of your own rules."
     schema = list_of(TEXT)
     rank = 78
+    on_any_grid = True
 
     def read(self, typed: Any, spec: Spec) -> tuple[str, ...]:
         entries = listed(typed)

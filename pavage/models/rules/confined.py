@@ -22,6 +22,7 @@ class Confined(Rule[bool]):
     meaning = "Each tile lies within one region."
     schema = FLAG
     rank = 72
+    on_any_grid = True
 
     def read(self, typed: Any, spec: Spec) -> bool:
         if flag(typed) and spec.regions is None:

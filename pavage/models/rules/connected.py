@@ -37,6 +37,7 @@ class Connected(Rule[str]):
     meaning = "The covered cells, or the empty ones, form at most one region."
     schema = one_of(*_KINDS)
     rank = 86
+    on_any_grid = True
     has_cuts = True
 
     def read(self, typed: Any, spec: Spec) -> str | None:

@@ -69,6 +69,7 @@ class Constraints(Rule[tuple[Constraint | Quota, ...]]):
         )
     )
     rank = 80
+    on_any_grid = True
 
     def read(self, typed: Any, spec: Spec) -> tuple[Constraint | Quota, ...]:
         found: list[Constraint | Quota] = []

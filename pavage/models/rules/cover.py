@@ -28,6 +28,7 @@ class Cover(Rule[str]):
     meaning = "Every cell, as many as possible, any, or so many that no further piece fits."
     schema = one_of(*_COVERS)
     rank = 10
+    on_any_grid = True
     default = "all"
 
     def read(self, typed: Any, spec: Spec) -> str:

@@ -23,9 +23,10 @@ class Forbid(Rule[tuple[Tile, ...]]):
     meaning = "Tiles that may not be used."
     schema = any_of(TEXT, list_of(TILE))
     rank = 65
+    on_any_grid = True
 
     def read(self, typed: Any, spec: Spec) -> tuple[Tile, ...]:
-        return read_tiles(typed, spec.size)
+        return read_tiles(typed, spec.frame)
 
     def written(self, spec: Spec) -> Any:
         return [tile.written() for tile in self.value]

@@ -12,6 +12,7 @@ from pavage.models.clues import tile_remarks, tiles_in_brief
 from pavage.models.overlays import Overlay
 from pavage.models.rule import Rule
 from pavage.spec.cells import Cell, Tile, read_tiles
+from pavage.spec.frames import written_cell
 from pavage.spec.schema import TEXT, TILE, any_of, list_of
 
 if TYPE_CHECKING:
@@ -26,14 +27,17 @@ class Given(Rule[tuple[Tile, ...]]):
     meaning = "Tiles already laid."
     schema = any_of(TEXT, list_of(TILE))
     rank = 60
+    on_any_grid = True
 
     def read(self, typed: Any, spec: Spec) -> tuple[Tile, ...]:
-        tiles = read_tiles(typed, spec.size)
+        tiles = read_tiles(typed, spec.frame)
         owners: dict[Cell, Tile] = {}
         for index, tile in enumerate(tiles):
             for cell in tile:
-                if not spec.free[tuple(part - 1 for part in cell)]:
-                    raise BadInput(f"the tile {tile} lies on the hole {list(cell)}", (index,))
+                if not spec.free.flat[spec.frame.index(cell)]:
+                    raise BadInput(
+                        f"the tile {tile} lies on the hole {written_cell(cell)}", (index,)
+                    )
                 if set(owners.setdefault(cell, tile)) != set(tile):
                     raise BadInput(f"the tiles {owners[cell]} and {tile} overlap", (index,))
         return tiles

@@ -11,8 +11,18 @@ from pavage.errors import BadInput
 from pavage.models import sums
 from pavage.models.overlays import Marks, Overlay, Remark
 from pavage.models.rule import Rule
-from pavage.spec.letters import BLANK, LETTERS, Letters, check_fits, read_letters, write_letters
+from pavage.spec.cells import read_by_name, write_by_name
+from pavage.spec.letters import (
+    BLANK,
+    LETTERS,
+    NO_LETTER,
+    Letters,
+    check_fits,
+    read_letters,
+    write_letters,
+)
 from pavage.spec.shapes import Size
+from pavage.spec.values import shown
 
 if TYPE_CHECKING:
     from pavage.geometry import Board, Solution
@@ -20,14 +30,27 @@ if TYPE_CHECKING:
     from pavage.spec import Spec
 
 
+def _listed_marks(typed: Any, spec: Spec) -> Letters:
+    letters = np.full(spec.frame.size, BLANK, np.int32)
+    for mark, cells in read_by_name(typed, spec.frame).items():
+        if len(mark) != 1 or not mark.isprintable():
+            raise BadInput(f"{shown(mark)} is not one character, as a mark must be")
+        letters.flat[cells] = BLANK if mark == NO_LETTER else ord(mark)
+    return letters
+
+
 class BoardMarks(Rule[Letters]):
     key = "marks"
     meaning = "A picture of the board; a marked cell of a piece lies on its own mark or on a dot."
     schema = LETTERS
     rank = 74
+    on_any_grid = True
 
     def sketch(self, typed: Any, spec: Spec) -> Size | None:
-        self._drawn = None if typed is None else read_letters(typed, spec.typed_width)
+        if typed is not None and not spec.is_square:
+            self._drawn: Letters | None = _listed_marks(typed, spec)
+        else:
+            self._drawn = None if typed is None else read_letters(typed, spec.typed_width)
         return None if self._drawn is None else self._drawn.shape
 
     def read(self, typed: Any, spec: Spec) -> Letters | None:
@@ -38,7 +61,11 @@ class BoardMarks(Rule[Letters]):
         return check_fits(self._drawn, spec.free)
 
     def written(self, spec: Spec) -> Any:
-        return write_letters(self.value)
+        if spec.is_square:
+            return write_letters(self.value)
+        codes = np.unique(self.value[self.value != BLANK])
+        labels = np.where(self.value == BLANK, -1, np.searchsorted(codes, self.value))
+        return write_by_name(labels, map(chr, codes.tolist()), spec.frame)
 
     def words(self, spec: Spec) -> list[str]:
         return ["marked board"]

@@ -48,11 +48,13 @@ class ObjectiveRule(Rule[Objective]):
     meaning = "A linear objective of your own."
     schema = keys_of(dict.fromkeys(SENSES, any_of(TERMS, keys_of(COUNT_PARTS), _DISTANCE)))
     rank = 1000  # it may speak of anything that another rule has read
+    on_any_grid = True
 
     def sketch(self, typed: Any, spec: Spec) -> Size | None:
         """Rows of numbers give the board its size, as any other picture does."""
         for sense, summed in mapping({} if typed is None else typed, SENSES).items():
             if _is_distance(summed):
+                spec.refuse_off_squares("`distance`")
                 with under(sense):
                     target = mapping(summed, ("distance",))["distance"]
                 with under(sense, "distance"):

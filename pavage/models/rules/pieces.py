@@ -10,7 +10,7 @@ import numpy as np
 from pavage.models.rows import INFINITY, entries_of, ranks_of, rows_of_entries
 from pavage.models.rule import Rule
 from pavage.spec.piece_names import NAMES
-from pavage.spec.pieces import Piece, plain_domino, read_pieces
+from pavage.spec.pieces import Piece, read_pieces
 from pavage.spec.schema import (
     BOUNDS,
     CELLS_PARTS,
@@ -74,19 +74,20 @@ class Pieces(Rule[tuple[Piece, ...]]):
     meaning = "Dominoes by default."
     schema = any_of(_ENTRY, list_of(_ENTRY))
     rank = 20
+    on_any_grid = True
 
     def read(self, typed: Any, spec: Spec) -> tuple[Piece, ...]:
-        return read_pieces(typed, len(spec.size), spec.supply.stock)
+        return read_pieces(typed, len(spec.size), spec.supply.stock, spec.space)
 
     def written(self, spec: Spec) -> Any:
-        is_default = self.value == (plain_domino(len(spec.size)),)
-        return not is_default and [piece.written() for piece in self.value]
+        default = None if spec.lattice else read_pieces(None, len(spec.size), space=spec.space)
+        return self.value != default and [piece.written() for piece in self.value]
 
     def features(self, spec: Spec) -> Iterable[str]:
         if any(piece.marks for piece in self.value):
             return (self.key, "pieces.marks")
         first, *others = self.value
-        turns_freely = first.area == 2 and len(first.orientations) == len(spec.size)
+        turns_freely = first.area == 2 and first.orientations == spec.space.pairs(len(spec.size))
         unlimited = (first.low, first.high) == (0, None)
         return () if turns_freely and unlimited and not others else (self.key,)
 
@@ -94,7 +95,7 @@ class Pieces(Rule[tuple[Piece, ...]]):
         pieces = self.value
         if spec.set:
             return []
-        if self.key not in spec.features:
+        if self.key not in spec.features and not spec.lattice:
             return ["dominoes (any number)"]
         if len(pieces) <= _NAMED_IN_WORDS:
             return [" + ".join(map(_piece_words, pieces))]

@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from pavage.models.overlays import Clues, Marks, Overlay, Regions
 from pavage.models.rule import Rule
+from pavage.spec.cells import read_by_name, write_by_name
 from pavage.spec.letters import LETTERS, check_fits
 from pavage.spec.regions import RegionPicture, write_regions
 from pavage.spec.shapes import Size
@@ -24,8 +27,14 @@ class RegionsRule(Rule[Regions]):
     meaning = "Each cell's region: a picture, rows of words, or a matrix; . is in none."
     schema = LETTERS
     rank = 70
+    on_any_grid = True
 
     def sketch(self, typed: Any, spec: Spec) -> Size | None:
+        if typed is not None and not spec.is_square:
+            names = np.full(spec.frame.size, None, object)
+            for name, cells in read_by_name(typed, spec.frame).items():
+                names.flat[cells] = name
+            typed = names.tolist()
         self._picture = None if typed is None else RegionPicture(typed, spec.typed_width)
         return self._picture.letters.shape if self._picture else None
 
@@ -36,6 +45,8 @@ class RegionsRule(Rule[Regions]):
         return Regions(*picture.numbered(check_fits(picture.letters, spec.free)))
 
     def written(self, spec: Spec) -> Any:
+        if not spec.is_square:
+            return write_by_name(self.value.labels, self.value.names, spec.frame)
         return write_regions(self.value.labels, self.value.names)
 
     def features(self, spec: Spec) -> Iterable[str]:

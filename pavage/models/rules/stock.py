@@ -21,6 +21,7 @@ class Stock(Rule[None]):
     meaning = "The count of every piece that has none of its own."
     schema = one_of(*STOCKS)
     rank = 19  # just before `pieces`
+    on_any_grid = True
 
     def read(self, typed: Any, spec: Spec) -> None:
         if typed is None:

@@ -1,0 +1,160 @@
+"""`grid`, and the shapes of boards on a lattice."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from pavage.arrays import Bools, Ints
+from pavage.errors import BadInput, under
+from pavage.spec.frames import LatticeFrame, read_lattice_cell
+from pavage.spec.keys import Key
+from pavage.spec.lattices import LATTICES, Lattice
+from pavage.spec.schema import one_of
+from pavage.spec.values import MAX_CELLS, choice, integer, is_list, listed, mapping, shown, word
+
+if TYPE_CHECKING:
+    from pavage.spec.spec import Spec
+
+MAX_COORDINATE = 10**9
+
+
+class Region(NamedTuple):
+    """The cells that pass a test, all of which have x and y in these ranges."""
+
+    xs: range
+    ys: range
+    holds: Callable[[Ints, Ints, Ints], Any]  # of x, y and z
+
+
+def _parallelogram(lattice: Lattice, a: int, b: int) -> Region:
+    return Region(range(a), range(b), lambda x, y, z: True)
+
+
+def _triangle(lattice: Lattice, n: int) -> Region:
+    return Region(range(n), range(n), lambda x, y, z: x + y + z < n)
+
+
+def _hexagon(lattice: Lattice, a: int, b: int, c: int) -> Region:
+    shared = lattice.kinds == 1  # sides that are measured in whole cells share their corner cells
+    first, end = c - shared, a + b + c - 2 * shared
+    return Region(
+        range(a + c - shared),
+        range(b + c - shared),
+        lambda x, y, z: (first <= x + y + z) & (x + y + z < end),
+    )
+
+
+def _benzel(lattice: Lattice, a: int, b: int) -> Region:
+    def holds(x: Ints, y: Ints, z: Ints) -> Any:
+        w = 1 - x - y
+        return np.logical_and.reduce(
+            np.broadcast_arrays(*((-a < gap) & (gap < b) for gap in (y - x, w - y, x - w)))
+        )
+
+    # 3x - 1 is the difference of two of those gaps, and so is 3y - 1.
+    span = range(-((a + b) // 3), (a + b) // 3 + 1)
+    return Region(span, span, holds)
+
+
+# Each with the names of its measures.
+NAMED_SHAPES: dict[str, tuple[Callable[..., Region], str]] = {
+    "parallelogram": (_parallelogram, "ab"),
+    "triangle": (_triangle, "n"),
+    "hexagon": (_hexagon, "abc"),
+    "benzel": (_benzel, "ab"),
+}
+
+
+def _usage(name: str) -> str:
+    measures = NAMED_SHAPES[name][1]
+    return f"{{{name}: {measures if len(measures) == 1 else '[' + ', '.join(measures) + ']'}}}"
+
+
+def _check_span(periods_across: int, periods_up: int, lattice: Lattice) -> None:
+    if periods_across * periods_up * lattice.kinds > MAX_CELLS:
+        raise BadInput(
+            f"too large; the parallelogram round the cells may hold at most {MAX_CELLS:,}"
+        )
+
+
+def frame_of_places(places: Ints, lattice: Lattice) -> LatticeFrame:
+    """For the board that has just these cells."""
+    corner = lattice.corner(places)
+    last_row, last_column = (places.max(axis=0) - corner).tolist()
+    periods = last_column // lattice.kinds + 1
+    _check_span(periods, last_row + 1, lattice)
+    outline = np.zeros((last_row + 1, periods * lattice.kinds), bool)
+    outline[tuple((places - corner).T)] = True
+    return LatticeFrame(lattice, (int(corner[0]), int(corner[1])), outline)
+
+
+def _frame_of_region(region: Region, lattice: Lattice) -> LatticeFrame:
+    _check_span(len(region.xs), len(region.ys), lattice)
+    y, x, z = np.ix_(region.ys[::-1], region.xs, range(lattice.kinds))
+    inside: Bools = np.broadcast_to(region.holds(x, y, z), (y.size, x.size, z.size))
+    if not inside.any():
+        raise BadInput("this shape has no cells")
+    (top, bottom), (left, right) = (
+        np.flatnonzero(inside.any(axis=others))[[0, -1]].tolist() for others in ((1, 2), (0, 2))
+    )
+    outline = inside[top : bottom + 1, left : right + 1].reshape(bottom + 1 - top, -1).copy()
+    corner = (top - region.ys[-1], region.xs[left] * lattice.kinds)
+    return LatticeFrame(lattice, corner, outline)
+
+
+def read_places(typed: Any, lattice: Lattice) -> Ints:
+    """The places of a list of different cells."""
+    if not is_list(typed) or not len(typed):
+        raise BadInput(f"expected a list of cells {lattice.notation}, found {shown(typed)}")
+    cells: dict[tuple[int, ...], None] = {}
+    for number, entry in enumerate(typed):
+        with under(number):
+            cell = read_lattice_cell(entry, lattice)
+            if cell in cells:
+                raise BadInput(f"{list(cell)} is listed twice; keep one")
+            if max(map(abs, cell)) > MAX_COORDINATE:
+                raise BadInput(f"a coordinate is too large; the limit is {MAX_COORDINATE:,}")
+            cells[cell] = None
+    return lattice.places(np.array(list(cells), np.int64))
+
+
+def read_lattice_shape(typed: Any, lattice: Lattice) -> tuple[LatticeFrame, Any]:
+    """The board's frame, and its shape as results write it."""
+    known = (*lattice.shapes, "cells")
+    if not isinstance(typed, Mapping) or len(typed) != 1 or word(next(iter(typed))) not in known:
+        ways = ", ".join(map(_usage, lattice.shapes))
+        raise BadInput(
+            f"{shown(typed)} is not a shape on {lattice}; write {ways} or {{cells: [...]}}"
+        )
+    ((name, value),) = mapping(typed, known).items()
+    with under(name):
+        if name == "cells":
+            frame = frame_of_places(read_places(value, lattice), lattice)
+            return frame, {name: sorted(frame.written(np.flatnonzero(frame.outline)))}
+        region_of, names = NAMED_SHAPES[name]
+        if len(listed(value)) != len(names):
+            raise BadInput(f"write {_usage(name)}, not {shown(value)}")
+        measures = [integer(measure, 1, MAX_CELLS) for measure in listed(value)]
+        frame = _frame_of_region(region_of(lattice, *measures), lattice)
+        return frame, {name: measures if len(measures) > 1 else measures[0]}
+
+
+class Grid(Key[str]):
+    key = "grid"
+    meaning = "What the cells are: squares by default, or triangles, or hexagons."
+    schema = one_of("square", *LATTICES)
+    rank = 1
+    on_any_grid = True
+
+    def sketch(self, typed: Any, spec: Spec) -> None:
+        if typed is None:
+            return
+        if spec.graph:
+            raise BadInput("a `graph` has no grid; keep one of the two keys")
+        spec.lattice = choice(typed, {"square": None, **LATTICES}, "grid")
+
+    def read(self, typed: Any, spec: Spec) -> str | None:
+        return spec.lattice.name if spec.lattice else None
