@@ -194,9 +194,9 @@ def piece_named(problem: Problem, name: Any) -> int:
 def tiles_of_kind(statement: Statement, which: Any) -> Bools:
     problem, tiles = statement.problem, statement.tiles
     height, width = problem.grid.far_corner[tiles.form].T[:2]
-    kinds = {"all": height >= 0}
-    if problem.grid.is_square:
-        kinds |= {"horizontal": width > height, "vertical": height > width}
+    kinds = {"all": height >= 0, "horizontal": width > height, "vertical": height > width}
+    is_meaningless = which in ("horizontal", "vertical") and not problem.grid.is_square
+    expect(not is_meaningless, f"a board of squares with {which} tiles")
     return np.asarray(
         kinds[which] if which in tuple(kinds) else tiles.piece == piece_named(problem, which)
     )

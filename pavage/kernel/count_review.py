@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from .areas import tiles_of_kind
-from .errors import require
+from .errors import CheckFailed, require
 from .fields import SOLVED
 from .naming import read_tiles
 from .problem import Problem
@@ -55,6 +55,18 @@ def _cell_counts(statement: Statement, recount: Recount, kind: Any) -> list[int]
         for cell in statement.tiles.cells[tile].tolist():
             counts[cell] += uses[tile]
     return counts[:-1]
+
+
+def _read_map(problem: Problem, saved: list[Any]) -> dict[int, Any]:
+    """The count for each cell. On squares it is a table, and elsewhere it lists the free cells."""
+    if problem.grid.is_square:
+        table = np.array(saved, object)
+        require(table.shape == problem.size, "it does not fit the board")
+        return dict(enumerate(table.flat))
+    require(all(isinstance(entry, dict) for entry in saved), "it does not list cells")
+    cells = problem.grid.cells_of([entry["cell"] for entry in saved]).tolist()
+    require(sorted(cells) == np.flatnonzero(problem.free).tolist(), "it does not fit the board")
+    return {cell: entry["count"] for cell, entry in zip(cells, saved, strict=True)}
 
 
 class CountReview(Review):
@@ -119,17 +131,12 @@ class CountReview(Review):
         return f"a recount agrees for all {len(found):,} values"
 
     def map(self) -> str:
-        claimed, search = np.array(self.saved["map"], object), self._recount().search
-        require(claimed.shape == self.problem.size, "it does not fit the board")
-        found = (
-            _cell_counts(*search[:2], self.saved.get("map_of")) if search else [0] * claimed.size
-        )
-        for cell, (text, number) in enumerate(zip(claimed.flat, found, strict=True)):
-            require(
-                decimal(text) == self._reduced(number),
-                f"it is wrong at {self.problem.grid.point(cell)}",
-            )
-        return f"a recount agrees for all {claimed.size:,} cells"
+        claimed, search = _read_map(self.problem, self.saved["map"]), self._recount().search
+        found = _cell_counts(*search[:2], self.saved.get("map_of")) if search else None
+        for cell, text in claimed.items():
+            if decimal(text) != self._reduced(found[cell] if found else 0):
+                raise CheckFailed(f"it is wrong at {self.problem.grid.point(cell)}")
+        return f"a recount agrees for all {len(claimed):,} cells"
 
     def group_order(self) -> str:
         order = len(self._group)

@@ -192,6 +192,11 @@ class Share(Tile):
     share: float
 
 
+class CellCount(TypedDict):
+    cell: list[int] | Vertex
+    count: str
+
+
 class Fixed(TypedDict):
     symmetry: str
     axes: list[int]
@@ -219,7 +224,7 @@ CLAIMED: dict[str, Any] = {
     "placements": list[Share],
     "fixed": list[Fixed],
     "distribution": dict[str, str],
-    "map": list[list[str | list[str]]],
+    "map": list[list[str | list[str]] | CellCount],
     "terms": list[str],
     "families": list[Family],
 }

@@ -6,7 +6,7 @@ the edge's two ends. So the tiles are the dominoes that lie along those rows.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,18 @@ def piece_on_edges(entry: Any) -> Piece:
 
 def _are_names(vertices: list[Any]) -> bool:
     return set(map(type, vertices)) <= {int, str}
+
+
+def _breadth_first(neighbours: list[list[int]], starts: Iterable[int]) -> list[int]:
+    """Each part of the graph is entered at the first of the `starts` that it has."""
+    reached: dict[int, None] = {}
+    for start in starts:
+        waiting = [start]
+        for cell in waiting:
+            if cell not in reached:
+                reached[cell] = None
+                waiting += neighbours[cell]
+    return list(reached)
 
 
 class GraphGrid(Grid):
@@ -64,3 +76,12 @@ class GraphGrid(Grid):
         expect(by == "edges", "contact along edges, since a graph has no corners")
         first, second = self.edges.T
         yield from ((first, second), (second, first))
+
+    def cells_in_turn(self) -> Ints:
+        """Breadth first, from the vertex that a first such search reaches last."""
+        neighbours: list[list[int]] = [[] for _ in self.vertices]
+        for first, second in self.edges.tolist():
+            neighbours[first].append(second)
+            neighbours[second].append(first)
+        trial = _breadth_first(neighbours, range(self.cells))
+        return np.array(_breadth_first(neighbours, reversed(trial)))

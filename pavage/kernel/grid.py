@@ -206,6 +206,12 @@ class Grid:
             if by == "corners" or np.count_nonzero(moves) == 1:
                 yield cells[tuple(cut[-m] for m in moves)], cells[tuple(cut[m] for m in moves)]
 
+    def cells_in_turn(self) -> Ints:
+        """All the cells, in an order that keeps neighbours close: along the longest side."""
+        sides = [side // self.period if axis == 1 else side for axis, side in enumerate(self.size)]
+        longest_first = sorted(self.axes, key=lambda axis: -sides[axis])
+        return np.arange(self.cells).reshape(self.size).transpose(longest_first).ravel()
+
     @cached_property
     def corners(self) -> tuple[Ints, Ints]:
         """For each point of a flat board with four cells round it: those cells, and their links."""

@@ -50,9 +50,7 @@ class _Row(NamedTuple):
 
 def _sweep_times(statement: Statement) -> list[int]:
     """When the sweep reaches each variable. Those that have no cell count as already reached."""
-    size = statement.problem.size
-    longest_first = np.argsort([-side for side in size], kind="stable")
-    time = np.argsort(np.arange(np.prod(size)).reshape(size).transpose(longest_first), axis=None)
+    time = np.argsort(statement.problem.grid.cells_in_turn())
     times = np.zeros(statement.size + 1, np.int64)
     times[: len(statement.tiles)] = np.append(time, len(time))[statement.tiles.cells].min(axis=1)
     if statement.empty is not None:

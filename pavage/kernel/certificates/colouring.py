@@ -91,6 +91,7 @@ def _listed_pattern(grid: Grid, colours: list[Colour], period: Any) -> Any:
         if not isinstance(grid, LatticeGrid):
             raise Unreadable("expected a lattice with a `period`")
         listing = LatticeGrid(grid.lattice, {"parallelogram": period}, "plane", ((((0, 0),),),), ())
+        expect(listing.cells <= max(grid.cells, _SMALL_PATTERN), "a smaller `period`")
         shift = tuple(grid.places([listing.point(0)])[0].tolist())  # where its first cell lies
     pattern, is_listed = np.zeros(listing.cells, object), np.zeros(listing.cells, bool)
     for colour in colours:
