@@ -14,9 +14,10 @@ from pavage.backends.methods.annealing.backend import Anneal
 from pavage.backends.solvers.pysat import PySat
 from pavage.errors import Unsupported
 from pavage.geometry import Board
+from pavage.kernel.certificates.counting import most_pairs
 from pavage.models.cuts import exclude_numbers
 from pavage.models.frequencies.arguments import counting_bound, counting_refutation
-from pavage.models.frequencies.pairs import most_pairs
+from pavage.models.kernel_view import problem_of
 from pavage.models.symmetry import interchangeable
 from pavage.questions.solve import solve
 from pavage.results.checking import check
@@ -173,9 +174,8 @@ def test_most_pairs_against_every_set_of_cells(topology):
     pairs = chosen[:, board.adjacent].prod(axis=2).sum(axis=1)
     for cells in range(17):
         most = pairs[chosen.sum(axis=1) == cells].max()
-        assert most == most_pairs(board, cells) or (
-            topology != "plane" and most < most_pairs(board, cells)
-        )
+        allowed = most_pairs(problem_of(board), cells)
+        assert most == allowed or (topology != "plane" and most < allowed)
 
 
 @pytest.mark.parametrize(

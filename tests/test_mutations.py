@@ -1,6 +1,7 @@
 """With a fault seeded in the provers, and their own checks off, nothing false verifies."""
 
 from contextlib import suppress
+from operator import itemgetter
 
 import numpy as np
 import pytest
@@ -18,7 +19,6 @@ from pavage.kernel import certificates, solution
 from pavage.kernel.claims import claims_of
 from pavage.models.build import build_model
 from pavage.models.frequencies import arguments
-from pavage.models.frequencies.repeats import Repeats
 from pavage.models.rows import Sum
 from pavage.models.rules.fault_free import NoFaults
 from pavage.models.rules.tatami import Tatami
@@ -75,11 +75,15 @@ def extra_required_line(patch):
 
 
 def dearer_crossings(patch):
-    wrap(patch, required_tiles, "needs", lambda cases, _: [case + (case == 2) for case in cases])
+    def dearer(case):
+        return case | {"tiles": case["tiles"] + (case["horizontal"] + case["vertical"]).count("2")}
+
+    wrap(patch, required_tiles, "cases_of", lambda cases, _: list(map(dearer, cases)))
 
 
 def lost_case(patch):
-    wrap(patch, required_tiles, "needs", lambda cases, _: sorted(cases, key=sum)[1:])
+    by_tiles = itemgetter("tiles")
+    wrap(patch, required_tiles, "cases_of", lambda cases, _: sorted(cases, key=by_tiles)[1:])
 
 
 def blind_to_the_seam(patch):
@@ -182,7 +186,12 @@ def test_a_faulty_finder_proves_no_false_optimum(mutation, kind, monkeypatch):
 def test_a_changed_constant_in_the_bound_on_singles_does_not_verify(monkeypatch):
     spec = Spec(set="double-2", goals={"singles": {"min": 3}})
     assert solve(spec, Run("pysat")).status == "solved"
-    wrap(monkeypatch, arguments, "fewest_repeats", lambda old, _: Repeats(old[0], old[1] + 2))
+
+    def at_most_one_single(ranges, _):
+        ranges.low[1:] = ranges.low[1:].clip(min=2)
+        return ranges
+
+    wrap(monkeypatch, arguments, "goal_ranges", at_most_one_single)
     saved = {"spec": dict(spec), "status": "impossible"}
     saved["certificate"] = short.quick_certificate(Board(spec))
     assert saved["certificate"] and [claim.verdict for claim in claims_of(saved)] == ["failed"]

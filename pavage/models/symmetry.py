@@ -15,8 +15,7 @@ from pavage.arrays import Ints
 from pavage.geometry import Board
 from pavage.geometry.squares import turning_squares
 from pavage.geometry.symmetry import symmetries
-from pavage.models.frequencies.arguments import wanted_frequencies
-from pavage.models.frequencies.pairs import set_of
+from pavage.models.frequencies.pairs import set_of, wanted_frequencies
 from pavage.models.model import Model
 from pavage.models.rows import Sum, rows_of_table
 from pavage.spec import Spec

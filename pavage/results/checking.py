@@ -10,18 +10,17 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from math import inf
 from typing import TYPE_CHECKING, Any, TypeAlias
-from weakref import WeakKeyDictionary
 
 from pavage.arrays import Ints
 from pavage.errors import Unsupported
 from pavage.geometry import Board, Solution
 from pavage.kernel import solution as solutions
-from pavage.kernel.errors import SideConditionFailed, Unreadable, Unverified
+from pavage.kernel.errors import SideConditionFailed, Unverified
 from pavage.kernel.grid import Tiles
 from pavage.kernel.problem import Problem
-from pavage.kernel.rules import read_problem
 from pavage.kernel.solution import Facts
 from pavage.kernel.statement import Statement
+from pavage.models.kernel_view import problem_of
 
 if TYPE_CHECKING:
     from pavage.kernel.certificates.colouring import Colouring
@@ -36,24 +35,19 @@ if TYPE_CHECKING:
     from pavage.kernel.certificates.tree import Tree
     from pavage.kernel.certificates.tutte import Tutte
 
-__all__ = ["Certificate", "Facts", "SideConditionFailed", "check", "check_certificate"]
+__all__ = [
+    "Certificate",
+    "Facts",
+    "SideConditionFailed",
+    "check",
+    "check_certificate",
+    "problem_of",
+]
 
 # What a finder makes. In quotes, so that a run imports only the kinds that it checks.
 Certificate: TypeAlias = """(
     Parity | Colouring | Hall | Tutte | Crossings | Counting | Frontier | Tree | Duals | Drat | Lrat
 )"""
-
-_problems: WeakKeyDictionary[Board, Problem] = WeakKeyDictionary()
-
-
-def problem_of(board: Board) -> Problem:
-    """The kernel's own reading of a board's spec."""
-    if (problem := _problems.get(board)) is None:
-        try:
-            problem = _problems[board] = read_problem(dict(board.spec))
-        except Unreadable as error:
-            raise Unsupported(f"no answer could be checked: {error}") from None
-    return problem
 
 
 def for_kernel(problem: Problem, solution: Solution) -> tuple[Tiles, Ints | None]:

@@ -28,7 +28,7 @@ class Counting(TypedDict):
     bound: NotRequired[int]
 
 
-def _most_pairs(problem: Problem, cells: int) -> int:
+def most_pairs(problem: Problem, cells: int) -> int:
     """At most this many adjacent pairs lie among so many cells.
 
     Cells in r rows and c columns number at most rc. A row with m of them has at most m - 1 pairs,
@@ -76,7 +76,7 @@ def _fewest_repeats(problem: Problem) -> tuple[int, int]:
     return edges, edges + (not may_be_forest)
 
 
-class _Ranges:
+class Ranges:
     """In every solution the frequencies are `low` to `high`, and total `least` to `most`."""
 
     def __init__(self, problem: Problem) -> None:
@@ -84,7 +84,7 @@ class _Ranges:
         assert numbers is not None
         values, copies, ends = self.set.values, self.set.copies, problem.every_placement.cells
         self.a, self.b = a, b = np.triu_indices(values)
-        self.most_pairs = cache(lambda cells: _most_pairs(problem, cells))
+        self.most_pairs = cache(lambda cells: most_pairs(problem, cells))
 
         # A pair that is not yet known may show any kind that agrees with its given end.
         known, (lesser, greater) = frequencies(problem, numbers), np.sort(numbers[ends]).T
@@ -113,11 +113,11 @@ class _Ranges:
         The doubles take up some pairs. Also, on a chessboard, group the dark a's with the light
         b's. An a-b pair lies within one of the two groups, and each double has a cell in both.
         """
-        doubles, most_pairs = 2 * self.set.copies, self.most_pairs
-        most = most_pairs(cells) - doubles
+        doubles, within = 2 * self.set.copies, self.most_pairs
+        most = within(cells) - doubles
         rows, columns = np.divmod(self.problem.every_placement.cells, self.problem.size[1])
         if cells <= _MOST_SPLIT and ((rows + columns).sum(axis=1) % 2).all():
-            splits = (most_pairs(x) + most_pairs(cells - x) for x in range(doubles, cells // 2 + 1))
+            splits = (within(x) + within(cells - x) for x in range(doubles, cells // 2 + 1))
             most = min(most, max(splits, default=0))
         return int(most)
 
@@ -176,22 +176,28 @@ def _even(low: Ints, high: Ints, total: int) -> list[int]:
     return list(map(int, found))
 
 
-def _refutation(ranges: _Ranges) -> str | None:
+def wrong_area(problem: Problem) -> str | None:
+    halves = 2 * set_of(problem).kinds * set_of(problem).copies
+    if halves > problem.area or (halves < problem.area and problem.cover == "all"):
+        return f"The set's dominoes cover {halves:,} cells, but the board has {problem.area:,}."
+    return None
+
+
+def refutation(ranges: Ranges) -> str | None:
     problem, dominoes, low, high = ranges.problem, ranges.set, ranges.low, ranges.high
     for kind in np.flatnonzero(low > high):
         return (
             f"The set, the board and the goals make the frequency of {dominoes.names()[kind]} "
             f"at least {low[kind]} and at most {max(high[kind], 0)}."
         )
-    total = (
-        "The frequencies total {}{}, one for each pair of adjacent numbers, but their {} bounds "
-    )
-    inexact = ranges.least != ranges.most
+    exact = ranges.least == ranges.most
+    but = "The frequencies total {}, one for each pair of adjacent numbers, but their"
     if low.sum() > ranges.most:
-        return total.format("at most " * inexact, ranges.most, "lower") + f"add up to {low.sum()}."
+        total = f"{'' if exact else 'at most '}{ranges.most}"
+        return f"{but.format(total)} lower bounds add up to {low.sum()}."
     if high.sum() < ranges.least:
-        start = total.format("at least " * inexact, ranges.least, "upper")
-        return f"{start}add up to {high.sum()}."
+        total = f"{'' if exact else 'at least '}{ranges.least}"
+        return f"{but.format(total)} upper bounds add up to {high.sum()}."
 
     # Each pair that a number is in uses one side of one of its cells, and a double uses two.
     ends = problem.every_placement.cells
@@ -229,8 +235,8 @@ def _is_below(lower: Bounds, upper: Bounds) -> bool:
 def bound(problem: Problem) -> int | None:
     """A value that no solution's objective can beat, for an objective about the numbers."""
     goal = problem.goal
-    applies = has_number_objective(problem) and set_of(problem).copies
-    if not (goal and applies) or _refutation(ranges := _Ranges(problem)):
+    applies = has_number_objective(problem) and set_of(problem).copies and not wrong_area(problem)
+    if not (goal and applies) or refutation(ranges := Ranges(problem)):
         return None
     limits = [ranges.reach(goal.quantity), problem.limits.get(goal.quantity, Bounds())]
     if goal.maximize:
@@ -246,9 +252,6 @@ def check(problem: Problem, certificate: Counting, best: int | None) -> str:
         limit = f"{side} {best:,} for {problem.goal}"
         return f"Counting the pairs that the numbers can form gives {limit}."
     require("bound" not in certificate, "a proof that there is no solution has no `bound`")
-    halves = 2 * set_of(problem).kinds * set_of(problem).copies
-    if halves > problem.area or (halves < problem.area and problem.cover == "all"):
-        return f"The set's dominoes cover {halves:,} cells, but the board has {problem.area:,}."
-    words = _refutation(_Ranges(problem))
+    words = wrong_area(problem) or refutation(Ranges(problem))
     require(words, "counting the pairs does not rule these goals out")
     return str(words)

@@ -9,7 +9,7 @@ of every line. An odd line needs one domino, and an even one that must be crosse
 
 from collections.abc import Iterator, Mapping
 from itertools import product
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, cast
 
 import numpy as np
 
@@ -81,31 +81,31 @@ def _dark_cells(problem: Problem) -> int:
     return sum(int(np.count_nonzero(free[cells])) for cells in every_other)
 
 
-def count_tiles(problem: Problem, certificate: Crossings) -> tuple[int, int, int]:
-    """Checks the `cases`. Returns how many are left after each of the three kinds of equation."""
-    grid, required, room = problem.grid, problem.required_lines, problem.area // 2
-    covered = problem.dominoes_only and problem.cover == "all" and problem.area % 2 == 0
-    require(covered and certificate.get("room") == room, "the board does not take so many dominoes")
+class Count(NamedTuple):
+    """The cases that the parities allow, and how many there were before each further equation."""
 
+    cases: list[Case]
+    by_slabs: int
+    by_number: int
+
+
+def _case(problem: Problem, odd: Ints) -> Case:
+    grid, need = problem.grid, np.where(odd, 1, 2 * problem.required_lines)
+    digits = (need + ord("0")).astype(np.uint8).tobytes().decode()
+    lines = {DIRECTIONS[a]: digits[grid.first_line(a) : grid.first_line(a + 1)] for a in grid.axes}
+    return cast(Case, {"tiles": int(need.sum()), **lines})
+
+
+def count_tiles(problem: Problem) -> Count:
+    """For a board that dominoes are to cover. Finding the cases is all that checking them takes."""
+    grid, room = problem.grid, problem.area // 2
     by_slabs = [np.concatenate(odd) for odd in product(*(_parities(problem, a) for a in grid.axes))]
     # Two more equations. All the lines together are crossed `room` times. And a domino covers one
     # dark cell, unless it joins like colours across a seam: then it covers two or none.
     by_number = [odd for odd in by_slabs if (np.count_nonzero(odd) - room) % 2 == 0]
     seams, spare = _like_coloured_seams(problem), room - _dark_cells(problem)
     cases = [odd for odd in by_number if (sum(odd[seam] for seam in seams) - spare) % 2 == 0]
-    needs = [np.where(odd, 1, 2 * required) for odd in cases]
-    tiles = [int(need.sum()) for need in needs]
-    require(all(count > room for count in tiles), "the required tiles fit on this board")
-
-    saved = certificate.get("cases")
-    require(isinstance(saved, list) and len(saved) == len(cases), "there are other cases")
-    for need, count in zip(needs, tiles, strict=True):
-        digits = (need + ord("0")).astype(np.uint8).tobytes().decode()
-        case = {
-            DIRECTIONS[a]: digits[grid.first_line(a) : grid.first_line(a + 1)] for a in grid.axes
-        }
-        require({"tiles": count, **case} in certificate["cases"], "a case is missing or miscounted")
-    return len(by_slabs), len(by_number), len(cases)
+    return Count([_case(problem, odd) for odd in cases], len(by_slabs), len(by_number))
 
 
 def check(problem: Problem, certificate: Crossings, best: int | None) -> str:
@@ -117,12 +117,19 @@ def check(problem: Problem, certificate: Crossings, best: int | None) -> str:
         require(line not in grid.line_of[placements(problem).links], "a tile can cross that line")
         return f"No tile can cross {grid.line_name(line)}."
     require("direction" not in certificate, "a `direction` needs its `line`")
-    return _in_words(problem, certificate, *count_tiles(problem, certificate))
+    room = problem.area // 2
+    covered = problem.dominoes_only and problem.cover == "all" and problem.area % 2 == 0
+    require(covered and certificate.get("room") == room, "the board does not take so many dominoes")
+    count, saved = count_tiles(problem), certificate.get("cases")
+    cases = count.cases
+    require(all(case["tiles"] > room for case in cases), "the required tiles fit on this board")
+    require(isinstance(saved, list) and len(saved) == len(cases), "there are other cases")
+    require(all(case in certificate["cases"] for case in cases), "a case is missing or miscounted")
+    return _in_words(problem, count)
 
 
-def _in_words(
-    problem: Problem, certificate: Crossings, by_slabs: int, by_number: int, cases: int
-) -> str:
+def _in_words(problem: Problem, count: Count) -> str:
+    cases, by_slabs, by_number = len(count.cases), count.by_slabs, count.by_number
     grid, further = problem.grid, []  # only the equations that ruled some case out get the credit
     if by_number < by_slabs:
         further.append("the number of tiles")
@@ -135,7 +142,7 @@ def _in_words(
     line = "line" if len(grid.size) == 2 else "plane"
     if not cases:
         return f"{grounds} allow no numbers of tiles across the {line}s."
-    size, fewest = "×".join(map(str, grid.size)), min(c["tiles"] for c in certificate["cases"])
+    size, fewest = "×".join(map(str, grid.size)), min(c["tiles"] for c in count.cases)
     settle = "fix" if cases == 1 else f"leave {cases} cases for"
     joined = f" A {line} that meets the twist goes on as its mirror image, and the two are one."
     return (

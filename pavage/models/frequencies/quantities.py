@@ -12,13 +12,8 @@ from math import floor, log
 import numpy as np
 
 from pavage.arrays import Ints, starts_of
-from pavage.models.frequencies.arguments import (
-    counting_bound,
-    counting_refutation,
-    goal_ranges,
-    wanted_frequencies,
-)
-from pavage.models.frequencies.pairs import set_of
+from pavage.models.frequencies.arguments import counting_bound, counting_refutation, goal_ranges
+from pavage.models.frequencies.pairs import set_of, wanted_frequencies
 from pavage.models.model import Model, Spare
 from pavage.models.numbers import equate
 from pavage.models.rows import Rows, Sum, rows_of_entries, rows_of_table
@@ -91,7 +86,7 @@ class Quantities:
         table = histogram_of(model)
         if not model.plain:
             dominoes = self.kinds * self.copies
-            ends = (ranges.least_total - dominoes, ranges.most_total - dominoes)
+            ends = (ranges.least - dominoes, ranges.most - dominoes)
             model.add(Sum.of(reached).between("total-frequency", *ends))
             steps = np.column_stack([table[level - 1, rank], reached])[level > 0]
             model.add(rows_of_table("level-order", steps, (1, -1), low=0))
