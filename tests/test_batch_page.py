@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 import pavage
 from conftest import ROOT
 from pavage.render.palette import RED
-from pavage.render.reports.sketch import saved_sketch
+from pavage.render.reports.sketch import with_sketch
 
 PHONE = {"width": 390, "height": 720}
 SWEEP = {"topology": ["mobius", "projective"], "rows": "4..6", "columns": "3..6"}
@@ -132,7 +132,7 @@ def test_both_halves_of_a_wrapped_domino_have_one_colour(study, page):
     for result in (r for r in study if r.status == "solved" and r.spec.surface.glued):
         page.goto(f"{study.report.as_uri()}#job={result.job}")
         expect(page.locator("#how")).to_contain_text(f"Job {result.job} ")
-        paths = page.eval_on_selector_all("path.cell", "all => all.map(p => p.getAttribute('d'))")
+        paths = [path.get_attribute("d") for path in page.locator("#picture path[fill]").all()]
         for tile in result.tiles:
             squares = [f"M{column - 1} {row - 1}h" for row, column in tile["cells"]]
             assert any(all(square in path for square in squares) for path in paths)
@@ -172,4 +172,5 @@ def test_a_released_folder_gets_the_new_report(tmp_path, open_page):
 
 def test_a_released_sketch_gains_the_given_and_forbidden_tiles():
     saved = json.loads(pavage.prove(OTHERS[0]).to_json()) | {"sketch": {"size": [4, 4]}}
-    assert {"given tile", "forbidden tile"} <= {entry.text for entry in saved_sketch(saved)["key"]}
+    key = with_sketch(json.dumps(saved).encode())["sketch"]["picture"]["key"]
+    assert {"given tile", "forbidden tile"} <= {entry.text for entry in key}

@@ -3,13 +3,14 @@ import re
 from xml.etree import ElementTree
 
 import pavage
+from pavage.render.palette import INK
 
 NAME = '=1+1 </script><img src="x" onerror="alert(1)"> $\\x$ & <!--'
 
 
 def walls(page):
     """The walls in the open picture, as pairs of corners counted from the board's top left."""
-    path = page.locator("#picture path.wall").get_attribute("d")
+    path = page.locator(f'#picture path[stroke="{INK}"]').get_attribute("d")
     ends = [
         list(map(float, found))
         for found in re.findall(r"M([\d.]+),([\d.]+)L([\d.]+),([\d.]+)", path)

@@ -69,7 +69,7 @@ def _write_up(store: Store, problems: Problems, task: str, run: Run) -> Batch:
         "Limits": f"{limits_text(run.time_limit, run.memory_limit)} for each job",
     }
     title = title_of(problems.names, "Batch")
-    page = batch_files.batch_report(title, tally, found, store.summaries(), store.record, rows)
+    page = batch_files.batch_report(title, tally, found, store.lines(), store.record, rows)
     folder.replace(REPORT, page)
     messages = dropped_lines(store) + batch_files.failure_lines(tally)
     if unknown := tally.statuses["unknown"]:

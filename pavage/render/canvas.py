@@ -13,8 +13,10 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 
-from pavage.render.scene import Boxes, Discs, Label, Polygon, Raster, Scene, Strokes
+from pavage.render.scene import Boxes, Discs, Label, Polygons, Raster, Scene, Strokes
 
 _ANCHORS = {"start": "left", "middle": "center", "end": "right"}
 # By these marks Pavage knows its own pictures. With no date, one picture is always the same file.
@@ -54,8 +56,9 @@ def draw_scene(axes: Axes, scene: Scene, points: float) -> None:
             case Discs(centres, colour, radius):
                 area = (2 * radius * points) ** 2
                 axes.scatter(centres[:, 0], centres[:, 1], area, color=colour, lw=0, zorder=order)
-            case Polygon(vertices, colour):
-                axes.add_collection(PolyCollection([vertices], fc=colour, lw=0, zorder=order))
+            case Polygons(corners, colour):  # as one path, or hairlines would show between them
+                path = Path.make_compound_path_from_polys(corners)
+                axes.add_artist(PathPatch(path, fc=colour, lw=0, snap=False, zorder=order))
             case Label(x, y, text, size, colour, anchor, bold):
                 axes.text(
                     *(x, y + 0.35 * size, text),

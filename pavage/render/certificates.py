@@ -11,8 +11,8 @@ from pavage.kernel.certificates.cell_sets import cells_under
 from pavage.kernel.certificates.colouring_words import is_chessboard
 from pavage.kernel.certificates.tutte import odd_regions
 from pavage.render.drawing import Drawing
+from pavage.render.paint import VECTOR_CELLS
 from pavage.render.palette import BLUE, DARK, NEEDY, PAPER, PIECE_COLOURS, RED, SCARCE
-from pavage.render.tiling import VECTOR_CELLS
 from pavage.render.words import counted
 from pavage.results.checking import problem_of
 from pavage.results.parts import SavedCertificate

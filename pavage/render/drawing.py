@@ -68,9 +68,11 @@ class Drawing:
         return marked or bool(self.bars or self.corner_labels) or self.regions is not None
 
     @property
-    def is_annotated(self) -> bool:
-        """Whether annotations.py has anything to draw."""
-        return bool(self.lines or self.clues) or self.has_marked_cells
+    def is_blank(self) -> bool:
+        """Whether there is nothing to see but an empty rectangle."""
+        shown = self.tiles or self.fills or self.lines or self.numbers is not None
+        is_whole = self.board.spec.area == self.board.cells
+        return is_whole and not (shown or self.has_marked_cells or self.has_text)
 
     @property
     def has_text(self) -> bool:

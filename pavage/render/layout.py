@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from math import ceil, prod, sqrt
 from typing import NamedTuple
 
-import numpy as np
-
-from pavage.render import portraits, tiling
-from pavage.render.annotations import LEAST_TEXT_SCALE, annotate_cells, annotate_edges, clue_room
+from pavage.render import portraits
+from pavage.render.annotations import annotate_cells
 from pavage.render.drawing import Drawing
 from pavage.render.legends import draw_heat_map, draw_key, key_of
+from pavage.render.paint import paint_of
 from pavage.render.palette import INK, grey
 from pavage.render.piece_shapes import draw_pieces
-from pavage.render.scene import Corner, Scene
+from pavage.render.scene import Corner, Label, Scene
 from pavage.render.terminal import cell_labels
-from pavage.render.walls import Layer, layers_of
+from pavage.render.views.squares import SquareView
+from pavage.render.views.view import LEAST_TEXT_SCALE, View
+from pavage.render.walls import layers_of
 
 MOST_LAYERS = 100
 
@@ -25,77 +27,72 @@ _LONGEST_WITH_TEXT = 1000  # cells; up to this, a picture grows so that its text
 _UNIT_PIXELS = 30  # the least size of a unit of margins and text
 _LEAST_WIDTH = 11  # in units, so that a title on a narrow board has room
 _MOST_FREQUENCIES = 500  # in a heat map
+_LABEL_SIZE = 0.52  # of the text in a cell
+_PHONE_PIXELS = 340  # across a picture in a page, at the least
 
 
 class _Arrangement(NamedTuple):
     abreast: int  # layers in each row
     scale: float  # pixels across a cell
     unit: float  # of margins and text, in cells, which keep their size as cells shrink
+    outlined: bool  # whether each cell is drawn with its walls and marks
 
 
-def _arrange(drawing: Drawing, layers: int) -> _Arrangement:
-    rows, columns = drawing.board.size[:2]
-    fits = layers * columns <= _MOST_ABREAST
-    abreast = layers if fits else min(ceil(sqrt(layers * rows / columns)), layers)
-    longest = max(columns * abreast, rows * ceil(layers / abreast))
+def _abreast(views: Sequence[View]) -> int:
+    """How many layers stand in each row."""
+    layers, width, height = len(views), views[0].width, views[0].height
+    if layers * width <= _MOST_ABREAST:
+        return layers
+    return min(ceil(sqrt(layers * height / width)), layers)
+
+
+def _arrange(drawing: Drawing, views: Sequence[View]) -> _Arrangement:
+    abreast, view = _abreast(views), views[0]
+    longest = max(view.width * abreast, view.height * ceil(len(views) / abreast))
     if longest > _MOST_PIXELS:
         scale = _MOST_PIXELS / longest
     else:
         scale = max(min(_CELL_PIXELS, _BOARD_PIXELS // longest), 1)
-    if drawing.has_text and longest <= _LONGEST_WITH_TEXT and _is_outlined(drawing, layers):
+    outlined = view.cell_count * len(views) <= view.most_outlined
+    if drawing.has_text and longest <= _LONGEST_WITH_TEXT and outlined:
         scale = max(scale, LEAST_TEXT_SCALE)
-    return _Arrangement(abreast, scale, max(1, _UNIT_PIXELS / scale, longest / 30))
+    return _Arrangement(abreast, scale, max(1, _UNIT_PIXELS / scale, longest / 30), outlined)
 
 
-def _is_outlined(drawing: Drawing, layers: int) -> bool:
-    """Whether each cell is drawn with its walls and marks."""
-    return prod(drawing.board.size[:2]) * layers <= tiling.VECTOR_CELLS
+def _views(drawing: Drawing) -> Sequence[View]:
+    """One for each layer."""
+    layers = layers_of(drawing.board, drawing.tiles)[:MOST_LAYERS]
+    return [SquareView(drawing, layer, number) for number, layer in enumerate(layers, 1)]
 
 
-def margin_of(drawing: Drawing, unit: float = 1) -> float:
-    """The room round each layer, in cells."""
-    edge = 1.4 if drawing.board.spec.surface.glued else 0.8 if drawing.lines else 0.5
-    return edge * unit + clue_room(drawing)
+def _slot(view: View, unit: float) -> tuple[float, float]:
+    """The width and height of a layer with its margins."""
+    margins = 2 * view.margin(unit)
+    return view.width + margins, view.height + margins + view.heading * unit
 
 
-def _draw_labels(scene: Scene, layer: Layer, labels: dict[int, str], corner: Corner) -> None:
-    for (row, column), cell in np.ndenumerate(layer.cells):
-        if text := labels.get(int(cell)):
-            size = min(0.52, 1.25 / len(text))
-            scene.label(*corner.at(0, row + 0.5, column + 0.5), text, size)
-
-
-def _draw_layers(
-    scene: Scene, drawing: Drawing, placed: list[tuple[Layer, Corner]], unit: float, mono: bool
+def _draw_views(
+    scene: Scene, views: Sequence[View], first: Corner, arrangement: _Arrangement, mono: bool
 ) -> None:
-    board = drawing.board
-    outlined = _is_outlined(drawing, len(placed))
-    paint, palette = tiling.paint_of(drawing, mono, outlined)
-    legible, labels = outlined and scene.scale >= LEAST_TEXT_SCALE, drawing.labels
-    if is_portrait := portraits.is_portrait(drawing):
+    drawing, (abreast, _, unit, outlined) = views[0].drawing, arrangement
+    paint, palette = paint_of(drawing, mono, outlined)
+    legible, labels = outlined and scene.can_show(LEAST_TEXT_SCALE), drawing.labels
+    if portraits.is_portrait(drawing):
         paint, palette = portraits.shaded(drawing, paint, palette, outlined)
     elif legible and labels is None:
-        labels = cell_labels(board, drawing.tiles, drawing.numbers)
-    for number, (layer, corner) in enumerate(placed, 1):
-        colours = paint[layer.cells]
+        labels = cell_labels(drawing.board, drawing.tiles, drawing.numbers)
+    wide, high = _slot(views[0], unit) if len(views) > 1 else (0, 0)
+    for index, view in enumerate(views):
+        corner = Corner(first.x + index % abreast * wide, first.y + index // abreast * high)
         if outlined:
-            tiling.draw_outlines(scene, drawing, layer, colours, palette, corner)
-        elif not tiling.draw_blocks(scene, drawing, layer, colours, palette, corner):
-            wall = grey(INK) if mono else INK
-            tiling.draw_pixels(scene, drawing, layer, colours, [*palette, wall], corner)
-        tiling.draw_seams(scene, board, layer, corner, unit)
-        annotate_edges(scene, drawing, corner, unit)
-        if outlined and is_portrait:
-            portraits.draw_pips(scene, drawing, layer, corner)
-        if outlined:
-            annotate_cells(scene, drawing, layer, corner)
+            view.draw_outlined(scene, paint, palette, corner)
+        else:
+            view.draw_large(scene, paint, [*palette, grey(INK) if mono else INK], corner)
+        view.draw_rim(scene, corner, unit)
+        if outlined and drawing.has_marked_cells:
+            annotate_cells(scene, drawing, view, corner)
         if legible and labels:
-            _draw_labels(scene, layer, labels, corner)
-        if len(board.size) == 3:
-            if legible:
-                tiling.draw_layer_joins(scene, layer, corner)
-            above = corner.at(0, 0.1 * unit - margin_of(drawing, unit), board.size[1] / 2)
-            scene.label(*above, f"layer {number}", 0.32 * unit)
+            view.write(scene, labels, Label(0, 0, "", _LABEL_SIZE), corner)
 
 
 def _draw_title(scene: Scene, drawing: Drawing, indent: float, unit: float) -> float:
@@ -107,10 +104,15 @@ def _draw_title(scene: Scene, drawing: Drawing, indent: float, unit: float) -> f
     return bottom
 
 
-def _left_out(drawing: Drawing, scale: float, layers: int) -> list[str]:
-    outlined = _is_outlined(drawing, layers)
-    loses_text = drawing.has_text and not (outlined and scale >= LEAST_TEXT_SCALE)
-    loses_marks = drawing.has_marked_cells and not outlined
+def layers_left_out(drawing: Drawing) -> list[str]:
+    layers = prod(drawing.board.size[2:])
+    return [f"The first {MOST_LAYERS} of {layers:,} layers are shown."] * (layers > MOST_LAYERS)
+
+
+def _details_left_out(drawing: Drawing, arrangement: _Arrangement) -> list[str]:
+    legible = arrangement.outlined and arrangement.scale >= LEAST_TEXT_SCALE
+    loses_text = drawing.has_text and not legible
+    loses_marks = drawing.has_marked_cells and not arrangement.outlined
     if (loses_text or loses_marks) and not portraits.is_portrait(drawing):
         return ["The board is too large to show all its numbers, marks and clues."]
     return []
@@ -118,20 +120,15 @@ def _left_out(drawing: Drawing, scale: float, layers: int) -> list[str]:
 
 def scene_of(drawing: Drawing, bare: bool = False, mono: bool = False) -> Scene:
     """A drawing with a title also gets a key. `bare` leaves only the board and its clues."""
-    board, layers = drawing.board, layers_of(drawing.board, drawing.tiles)
+    views = _views(drawing)
+    arrangement = abreast, scale, unit, _ = _arrange(drawing, views)
     captions = [drawing.caption] * bool(drawing.caption and not bare)
-    if len(layers) > MOST_LAYERS:
-        captions.append(f"The first {MOST_LAYERS} of {len(layers):,} layers are shown.")
-        layers = layers[:MOST_LAYERS]
-    rows, columns = board.size[:2]
-    abreast, scale, unit = _arrange(drawing, len(layers))
-    captions += _left_out(drawing, scale, len(layers))
-    margin, titled = margin_of(drawing, unit), bool(drawing.title) and not bare
-    heading = 0.4 * unit if len(board.size) == 3 else 0  # room for "layer 1"
-    wide, high = columns + 2 * margin, rows + 2 * margin + heading
+    captions += layers_left_out(drawing) + _details_left_out(drawing, arrangement)
+    margin, titled = views[0].margin(unit), bool(drawing.title) and not bare
+    wide, high = _slot(views[0], unit)
     frequencies = drawing.frequencies or {}
-    heat_side = rows if 0 < len(frequencies) <= _MOST_FREQUENCIES else 0
-    panels = [drawing, drawing.beside] if drawing.beside else [drawing]
+    heat_side = views[0].height if 0 < len(frequencies) <= _MOST_FREQUENCIES else 0
+    panels = [views, _views(drawing.beside)] if drawing.beside else [views]
     boards = wide * abreast * len(panels) + (heat_side + margin if heat_side else 0)
 
     has_words = titled or bool(drawing.clue_texts)
@@ -139,19 +136,14 @@ def scene_of(drawing: Drawing, bare: bool = False, mono: bool = False) -> Scene:
     indent, top = 0.5 * unit, 0.0
     if titled:
         top = _draw_title(scene, drawing, indent, unit)
-    first = Corner((scene.width - boards) / 2 + margin, top + heading + margin)
+    first = Corner((scene.width - boards) / 2 + margin, top + views[0].heading * unit + margin)
     for place, panel in enumerate(panels):
-        left = first.x + place * abreast * wide
-        shown = layers_of(board, panel.tiles)[:MOST_LAYERS] if place else layers
-        corners = (
-            Corner(left + index % abreast * wide, first.y + index // abreast * high)
-            for index in range(len(shown))
-        )
-        _draw_layers(scene, panel, list(zip(shown, corners, strict=True)), unit, mono)
+        corner = Corner(first.x + place * abreast * wide, first.y)
+        _draw_views(scene, panel, corner, arrangement, mono)
     if heat_side:
         draw_heat_map(scene, frequencies, Corner(first.x + wide - margin, first.y), heat_side)
 
-    scene.height = top + high * ceil(len(layers) / abreast)
+    scene.height = top + high * ceil(len(views) / abreast)
     for text in drawing.clue_texts:
         scene.height = scene.paragraph(indent, scene.height, text, 0.32 * unit) + 0.1 * unit
     for caption in captions:
@@ -161,3 +153,19 @@ def scene_of(drawing: Drawing, bare: bool = False, mono: bool = False) -> Scene:
     if mono:
         scene.remove_colour()
     return scene
+
+
+def page_scene(drawing: Drawing, outlined: bool = True) -> tuple[Scene, Corner]:
+    """The board alone, for a page that zooms and sets its own words; and the scene's top left.
+
+    The board's corner is at 0, 0, so that pictures of different boards have figures in common.
+    """
+    views = _views(drawing)
+    view, abreast = views[0], _abreast(views)
+    longest = max(view.width, view.height)
+    unit = 1 if outlined else max(1, longest / 30)
+    (wide, high), margin = _slot(view, unit), view.margin(unit)
+    scale = _PHONE_PIXELS / longest
+    scene = Scene(wide * abreast, high * ceil(len(views) / abreast), scale, is_zoomable=outlined)
+    _draw_views(scene, views, Corner(0, 0), _Arrangement(abreast, scale, unit, outlined), False)
+    return scene, Corner(-margin, -margin - view.heading * unit)

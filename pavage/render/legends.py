@@ -8,9 +8,9 @@ import numpy as np
 
 from pavage.render.annotations import draw_crosses, draw_rings
 from pavage.render.drawing import Drawing, KeyEntry
+from pavage.render.paint import mono_fills, tile_key
 from pavage.render.palette import HOLE_COLOUR, INK, PAPER, blend
 from pavage.render.scene import LETTER_WIDTH, Corner, Scene
-from pavage.render.tiling import mono_fills, tile_key
 from pavage.render.walls import segments
 
 _COLD, _HOT = "#fff7de", "#b02026"

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 import numpy as np
 
 from pavage.arrays import Ints
 from pavage.render.drawing import Drawing
 from pavage.render.palette import PAPER
-from pavage.render.scene import Corner, Scene
+from pavage.render.scene import Corner, Discs, Scene
 from pavage.render.walls import Layer
 
-_PIP_RADIUS, _PIP_STEP = 0.105, 0.26
+_PIP_RADIUS, _PIP_PLACES = 0.105, (0.24, 0.5, 0.76)
 _PIPS = (  # by number: three rows of three places
     *("... ... ...", "... .o. ...", "o.. ... ..o", "o.. .o. ..o", "o.o ... o.o"),
     *("o.o .o. o.o", "o.o o.o o.o", "o.o ooo o.o", "ooo o.o ooo", "ooo ooo ooo"),
@@ -48,9 +50,8 @@ def shaded(
 
 
 def draw_pips(scene: Scene, drawing: Drawing, layer: Layer, corner: Corner) -> None:
-    shown = _shown(drawing)[layer.cells]
-    for number, picture in enumerate(_PIPS if _has_pips(drawing) else ()):
-        places = np.argwhere([[place == "o" for place in row] for row in picture.split()]) - 1
-        middles = np.argwhere(shown == number) + 0.5
-        centres = (middles[:, None] + _PIP_STEP * places).reshape(-1, 2)
-        scene.discs(centres[:, ::-1] + np.array(corner), PAPER, _PIP_RADIUS)
+    if _has_pips(drawing):
+        has_pip = np.array([[sign == "o" for sign in pips.replace(" ", "")] for pips in _PIPS])
+        places = list(product(_PIP_PLACES, repeat=2))
+        chosen = has_pip.T[:, _shown(drawing)[layer.cells].clip(0)]
+        scene.stamp(Discs([(x, y) for y, x in places], PAPER, _PIP_RADIUS), chosen, corner)

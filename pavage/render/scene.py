@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from pavage.arrays import Bools, Ints
 from pavage.render.palette import INK, grey
+from pavage.render.walls import runs
 from pavage.render.words import printable
 
 LETTER_WIDTH, BOLD_LETTER_WIDTH = 0.58, 0.68  # on average, as a share of the text's size
 
 _CELL = re.compile(r"\[\d+(, \d+)+\]")  # such as [1, 2], which stays on one line
+_ROUNDING = 2e-3  # lengths that differ by less are equal
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
@@ -36,8 +39,8 @@ class Discs(NamedTuple):
     radius: float
 
 
-class Polygon(NamedTuple):
-    points: list[tuple[float, float]]
+class Polygons(NamedTuple):
+    corners: Any  # by polygon and corner: x, y
     colour: str
 
 
@@ -56,7 +59,8 @@ class Raster(NamedTuple):
     pixels: Any  # rows, columns, RGB
 
 
-Figure = Boxes | Strokes | Discs | Polygon | Label | Raster
+Shapes = Boxes | Strokes | Discs | Polygons
+Figure = Shapes | Label | Raster
 
 
 class Corner(NamedTuple):
@@ -71,32 +75,96 @@ class Corner(NamedTuple):
         return self.x + x, self.y + y
 
 
+class Stamps(NamedTuple):
+    """A figure that repeats in rows and columns. Pages keep it so, in a few bits for each cell."""
+
+    figure: Shapes | Label  # as it lies at the first place, measured from `corner`
+    chosen: Ints | Bools  # by its shape, row and column: 0 for nothing, or a variant from 1
+    corner: Corner
+    variants: Sequence[str] = ()  # its colours, or a label's texts; by default just its own
+    steps: tuple[float, float, float] = (1, 0, 1)  # x to the next column; x and y to the next row
+
+    def _places(self, rows: Ints, columns: Ints) -> Any:
+        across, slant, down = self.steps
+        return np.column_stack([columns * across + rows * slant, rows * down]) + self.corner
+
+    def _copies(self, shape: Any, wanted: Bools) -> Any:
+        """Boxes that fill a step, and strokes that span one, are joined up in runs."""
+        across, slant, down = self.steps
+        if isinstance(self.figure, Boxes):
+            row, first, length = runs(wanted)
+            sizes = np.column_stack([length * across, np.full(len(row), shape[3])])
+            return np.hstack([self._places(row, first) + shape[:2], sizes])
+        if not isinstance(self.figure, Strokes):
+            places = self._places(*np.nonzero(wanted))
+            return shape + (places[:, None] if isinstance(self.figure, Polygons) else places)
+        start, way = shape[:2], shape[2:] - shape[:2]
+        if np.allclose(way, (across, 0), atol=_ROUNDING):
+            row, column, length = runs(wanted)
+        elif np.allclose(way, (slant, down), atol=_ROUNDING):
+            column, row, length = runs(wanted.T)
+        else:
+            row, column = np.nonzero(wanted)
+            length = np.ones_like(row)
+        starts = self._places(row, column) + start
+        return np.hstack([starts, starts + length[:, None] * way])
+
+    def figures(self) -> Iterator[Shapes | Label]:
+        figure = self.figure
+        if isinstance(figure, Label):
+            rows, columns = np.nonzero(self.chosen[0])
+            places = (self._places(rows, columns) + figure[:2]).tolist()
+            for (x, y), variant in zip(places, self.chosen[0, rows, columns].tolist(), strict=True):
+                yield Label(x, y, self.variants[variant - 1], *figure[3:])
+            return
+        for variant, colour in enumerate(self.variants or [figure.colour], 1):
+            if (wanted := self.chosen == variant).any():
+                copies = map(self._copies, np.array(figure[0], float), wanted)
+                yield figure._make((np.concatenate(list(copies)), colour, *figure[2:]))
+
+
 @dataclass
 class Scene:
     width: float
     height: float
     scale: float = 40.0  # pixels to the unit
     title: str = ""
-    figures: list[Figure] = field(default_factory=list)
+    is_zoomable: bool = False  # so that no detail is too small for it
+    parts: list[Figure | Stamps] = field(default_factory=list)
+
+    @property
+    def figures(self) -> list[Figure]:
+        """The parts, with each copy of a stamp in its place."""
+        each = (part.figures() if isinstance(part, Stamps) else [part] for part in self.parts)
+        return [figure for figures in each for figure in figures]
+
+    def can_show(self, least_scale: float) -> bool:
+        return self.is_zoomable or self.scale >= least_scale
+
+    def stamp(self, figure: Shapes | Label, chosen: Ints | Bools, *how: Any) -> None:
+        """`how` has the other fields of Stamps."""
+        if np.count_nonzero(chosen):
+            self.parts.append(Stamps(figure, chosen, *how))
 
     def boxes(self, boxes: Any, colour: str) -> None:
         if len(boxes):
-            self.figures.append(Boxes(np.asarray(boxes, float), colour))
+            self.parts.append(Boxes(np.asarray(boxes, float), colour))
 
     def strokes(self, segments: Any, colour: str = INK, width: float = 0.07) -> None:
         if len(segments):
-            self.figures.append(Strokes(np.asarray(segments, float), colour, width))
+            self.parts.append(Strokes(np.asarray(segments, float), colour, width))
 
     def discs(self, centres: Any, colour: str, radius: float) -> None:
         if len(centres):
-            self.figures.append(Discs(np.asarray(centres, float), colour, radius))
+            self.parts.append(Discs(np.asarray(centres, float), colour, radius))
 
-    def polygon(self, points: Iterable[tuple[float, float]], colour: str) -> None:
-        self.figures.append(Polygon(list(points), colour))
+    def polygons(self, corners: Any, colour: str) -> None:
+        if len(corners):
+            self.parts.append(Polygons(np.asarray(corners, float), colour))
 
     def label(self, x: float, y: float, text: str, size: float, **style: Any) -> None:
         if text:
-            self.figures.append(Label(x, y, printable(text), size, **style))
+            self.parts.append(Label(x, y, printable(text), size, **style))
 
     def paragraph(self, x: float, y: float, text: str, size: float, **style: Any) -> float:
         """Text wrapped to the scene's width, from its top at y. Returns its bottom."""
@@ -111,7 +179,7 @@ class Scene:
 
     def remove_colour(self) -> None:
         """Turns every figure grey. Pixels are left as they were painted."""
-        self.figures = [
+        self.parts = [
             figure if isinstance(figure, Raster) else figure._replace(colour=grey(figure.colour))
             for figure in self.figures
         ]

@@ -53,7 +53,8 @@ def _labelled(board: Board) -> tuple[Scene, float]:
     drawing.labels = {cell: text for cell, text in labels.items() if text != "?"}
     scene, (rows, columns) = scene_of(drawing), board.size
     margin = (scene.width - columns) / 2
-    scene.figures.sort(key=lambda figure: isinstance(figure, Label))  # the script draws under text
+    # The script draws under the text.
+    scene.parts[:] = sorted(scene.figures, key=lambda figure: isinstance(figure, Label))
     for column in range(columns):
         scene.label(margin + column + 0.5, margin + rows + 0.27, column_name(column + 1), 0.3)
     for row in range(rows):

@@ -6,7 +6,7 @@ import base64
 import io
 from html import escape
 
-from pavage.render.scene import Boxes, Discs, Figure, Label, Polygon, Raster, Scene, Strokes
+from pavage.render.scene import Boxes, Discs, Figure, Label, Polygons, Raster, Scene, Strokes
 from pavage.render.words import printable
 
 
@@ -28,9 +28,10 @@ def _element(figure: Figure, scale: float) -> str:
                 for x, y in (centres * scale).tolist()
             )
             return f'<g fill="{colour}">{circles}</g>'
-        case Polygon(points, colour):
-            corners = " ".join(f"{x * scale:g},{y * scale:g}" for x, y in points)
-            return f'<polygon points="{corners}" fill="{colour}"/>'
+        case Polygons(corners, colour):
+            outline = "M" + " ".join(["%g %g"] * corners.shape[1]) + "z"
+            path = outline * len(corners) % tuple((corners * scale).round(2).ravel().tolist())
+            return f'<path d="{path}" fill="{colour}"/>'
         case Label(x, y, text, size, colour, anchor, bold):
             weight = ' font-weight="bold"' if bold else ""
             return (

@@ -89,10 +89,7 @@ def _walled_regions(layer: Layer, regions: Ints) -> Layer:
     """A layer without tiles, whose regions are outlined as tiles would be."""
     inside = (layer.owner == EMPTY) & (regions[layer.cells] >= 0)
     owner = np.where(inside, regions[layer.cells], layer.owner)
-    ahead, behind = np.zeros((2, *layer.ahead.shape), bool)
-    ahead[0, :-1] = behind[0, 1:] = inside[1:] & (owner[1:] == owner[:-1])
-    ahead[1, :, :-1] = behind[1, :, 1:] = inside[:, 1:] & (owner[:, 1:] == owner[:, :-1])
-    return Layer(layer.cells, owner, ahead, behind)
+    return layer._replace(owner=owner, is_glued=False)
 
 
 def _cross_out(lines: list[str], board: Board, layer: Layer, links: Ints, width: int) -> None:
@@ -114,7 +111,8 @@ def _outlined(
 ) -> list[str]:
     above = (text for each in clues if each.axis == 1 for text in each.texts)
     width = max([1, *map(len, labels.values()), *(len(text) - 2 for text in above)]) + 2
-    level, upright = layer.walls(0), layer.walls(1)
+    walls = layer.walls()
+    level, upright = walls[0, :, :-1], walls[1, :-1]
     joints = _JOINTS[
         np.pad(upright, ((1, 0), (0, 0))) * 1
         + np.pad(upright, ((0, 1), (0, 0))) * 2

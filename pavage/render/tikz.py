@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import starmap
 
 from pavage.errors import BadInput
 from pavage.render.latex import latex_text
-from pavage.render.scene import Boxes, Discs, Figure, Label, Polygon, Raster, Scene, Strokes
-from pavage.render.tiling import VECTOR_CELLS
+from pavage.render.paint import VECTOR_CELLS
+from pavage.render.scene import Boxes, Discs, Figure, Label, Polygons, Raster, Scene, Strokes
 
 _POINTS_PER_PIXEL = 0.6  # which sets captions at about 8 points
 _TEXT_WIDTH, _TEXT_HEIGHT = 340, 520  # points; within the page of the article class
@@ -45,8 +46,9 @@ def _commands(figure: Figure, unit: float) -> Iterator[str]:
         case Discs(centres, _, radius):
             parts = [f"{_point(x, y)} circle ({radius:.3f})" for x, y in centres.tolist()]
             yield from _paths(f"\\fill[{colour}]", parts)
-        case Polygon(points):
-            yield f"\\fill[{colour}] {' -- '.join(_point(x, y) for x, y in points)} -- cycle;"
+        case Polygons(corners):
+            parts = [" -- ".join([*starmap(_point, each), "cycle"]) for each in corners.tolist()]
+            yield from _paths(f"\\fill[{colour}]", parts)
         case Label(x, y, text, size, _, anchor, bold):
             style = f"{colour}, anchor={_ANCHORS[anchor]}, scale={size * unit / _FONT_POINTS:.3f}"
             content = "\\bfseries " * bold + latex_text(text)
@@ -60,8 +62,9 @@ def to_tikz(scene: Scene) -> str:
     unit = min(
         scene.scale * _POINTS_PER_PIXEL, _TEXT_WIDTH / scene.width, _TEXT_HEIGHT / scene.height
     )
-    commands = [command for figure in scene.figures for command in _commands(figure, unit)]
-    colours = sorted({figure.colour for figure in scene.figures if not isinstance(figure, Raster)})
+    figures = scene.figures
+    commands = [command for figure in figures for command in _commands(figure, unit)]
+    colours = sorted({figure.colour for figure in figures if not isinstance(figure, Raster)})
     font = f"\\fontsize{{{_FONT_POINTS}}}{{12}}\\selectfont"
     return "\n".join(
         [

@@ -11,6 +11,8 @@ from pavage.geometry import Board, Tiles
 
 OUTSIDE, HOLE, EMPTY = -3, -2, -1  # where a layer has no tile
 
+_ENDS = np.arange(2)  # of a domino
+
 
 class Layer(NamedTuple):
     """A flat board, or one layer of a box."""
@@ -19,33 +21,59 @@ class Layer(NamedTuple):
     owner: Ints  # the tile over each cell, or OUTSIDE, HOLE or EMPTY
     ahead: Bools  # by axis: the cell's tile goes on to the next cell
     behind: Bools  # by axis: it comes from the one before
+    is_glued: bool
 
-    def walls(self, axis: int) -> Bools:
-        """Whether there is a wall before each cell on this axis, and after the last."""
-        owner, ahead, behind = (
-            np.moveaxis(a, axis, 0) for a in (self.owner, self.ahead[axis], self.behind[axis])
-        )
-        rim = np.full((1, owner.shape[1]), OUTSIDE)
-        before, after = np.vstack([rim, owner]), np.vstack([owner, rim])
-        joined = np.vstack([behind, ahead[-1:]])
-        walls: Bools = ((before != after) | (after >= 0)) & ~joined
-        return np.moveaxis(walls, 0, axis)
+    def walls(self) -> Bools:
+        """As `borders`: round each tile but for where it crosses a seam, and round the board."""
+        walls = borders(self.owner, OUTSIDE)
+        level, upright = walls[0, :, :-1], walls[1, :-1]
+        for axis, sides in ((0, level), (1, upright.T)) if self.is_glued else ():
+            owner, ahead, behind = (
+                cells.T if axis else cells
+                for cells in (self.owner, self.ahead[axis], self.behind[axis])
+            )
+            np.copyto(sides[:-1], ~behind, where=owner >= 0)  # a tile may meet itself
+            sides[-1] &= ~ahead[-1]
+        return walls
+
+
+def borders(labels: Ints | Bools, outside: int) -> Bools:
+    """By axis, row and column: whether a label differs from the one before it on that axis.
+
+    There is one more row and one more column, for the last borders.
+    """
+    rows, columns = labels.shape
+    rimmed = np.full((rows + 2, columns + 2), outside, np.int32)
+    rimmed[1:-1, 1:-1] = labels
+    found = np.empty((2, rows + 1, columns + 1), bool)
+    np.not_equal(rimmed[1:, 1:], rimmed[:-1, 1:], out=found[0])
+    np.not_equal(rimmed[1:, 1:], rimmed[1:, :-1], out=found[1])
+    return found
+
+
+def owners(board: Board, tiles: Tiles | None) -> Ints:
+    """The tile over each cell, or OUTSIDE, HOLE or EMPTY."""
+    owner = tiles.owner() if tiles else np.full(board.cells, EMPTY, np.int32)
+    if board.spec.area < board.cells:
+        owner[~board.free] = HOLE
+        owner[~board.spec.outline.ravel()] = OUTSIDE
+    return owner
 
 
 def layers_of(board: Board, tiles: Tiles | None) -> list[Layer]:
     spec, dimensions = board.spec, len(board.size)
-    owner = np.where(spec.free, EMPTY, np.where(spec.outline, HOLE, OUTSIDE)).ravel()
-    ahead, behind = np.zeros((2, dimensions * board.cells), bool)
-    if tiles is not None:
-        over = tiles.owner()
-        owner = np.where(over >= 0, over, owner)
+    joins = np.zeros((2, dimensions, board.cells), bool)  # ahead and behind
+    if tiles and spec.dominoes_only:  # this needs no tables of links
+        joins[_ENDS, board.forms.link_axis.take(tiles.form, 0), tiles.cells] = True
+    elif tiles:
         links = tiles.each_link()
-        ahead[links] = behind[links - links % board.cells + board.link_end[links]] = True
-    size = (*board.size[:2], -1)
-    cells, owner = np.arange(board.cells).reshape(size), owner.reshape(size)
-    forward, backward = (joins.reshape(dimensions, *owner.shape) for joins in (ahead, behind))
+        axes, starts = np.divmod(links, board.cells)
+        joins[0, axes, starts] = joins[1, axes, board.link_end[links]] = True
+    size, is_glued = (*board.size[:2], -1), bool(spec.surface.glued)
+    cells, owner = np.arange(board.cells).reshape(size), owners(board, tiles).reshape(size)
+    joins = joins.reshape(2, dimensions, *size)
     return [
-        Layer(cells[..., z], owner[..., z], forward[..., z], backward[..., z])
+        Layer(cells[..., z], owner[..., z], joins[0, ..., z], joins[1, ..., z], is_glued)
         for z in range(owner.shape[-1])
     ]
 

@@ -17,11 +17,12 @@ from pavage.spec.families import Family
 from pavage.spec.wording import board_noun, spec_code
 
 _NAMED_HOLES = 4  # more than this are only counted
+_CONTROLS = "[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
 
 
 def printable(text: str) -> str:
     """Users' text without the control characters that a terminal obeys and XML refuses."""
-    return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text)
+    return text if text.isprintable() else re.sub(_CONTROLS, " ", text)
 
 
 def counted(number: int, noun: str) -> str:

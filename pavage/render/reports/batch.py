@@ -14,7 +14,7 @@ from pavage.runner.jobs import Fields
 from pavage.runner.problems import Problems, distinct_names, problem_name
 
 _TERMINAL_CHARTS = 12
-_SCRIPTS = ("address.js", "zoom.js", "sketch.js", "filter.js", "charts.js", "report.js")
+_SCRIPTS = ("address.js", "zoom.js", "scene.js", "filter.js", "charts.js", "report.js")
 _FIELDS = (
     *("status", "certificate", "objective", "bound", "count", "unique"),
     *("backend", "seconds", "reason"),
@@ -94,7 +94,7 @@ def batch_report(
     title: str,
     tally: Standing,
     charts: tuple[list[Chart], int],
-    summaries: Iterable[Fields],
+    lines: Iterable[bytes],
     about: Fields,
     setting: dict[str, str],
 ) -> Iterator[bytes]:
@@ -106,6 +106,6 @@ def batch_report(
         yield from charts_html(*charts)
         yield asset("batch.html")
         yield about_html(about, setting)
-        yield from job_scripts(summaries, charts[0], tally.statuses.total())
+        yield from job_scripts(lines, charts[0], tally.statuses.total())
 
     return page(title, body(), "".join(map(asset, _SCRIPTS)))

@@ -12,14 +12,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from pavage.render import palette
-from pavage.render.reports.sketch import saved_sketch
+import msgspec
+
+from pavage.render.reports.sketch import with_sketch
 from pavage.results.proof_files import SUFFIX
 from pavage.runner.charts import Chart
 from pavage.runner.jobs import PROOFS, Fields
 from pavage.runner.problems import problem_name
 from pavage.spec.cells import column_name
-from pavage.spec.surfaces import SURFACES
 from pavage.spec.wording import spec_code
 
 MAX_LISTED = 100_000  # of each status, besides those in charts
@@ -27,7 +27,6 @@ MAX_DRAWN_BYTES = 60_000_000
 
 _BLOCK = 500  # jobs
 _NAMED_HOLES = 8
-_WORDS = ("problem", "stock")  # of a sketch, which are no part of its picture
 _PROOF_FILES = {"cnf": "cnf", "proof": "drat"}  # by the field of the certificate that each holds
 
 
@@ -96,17 +95,16 @@ def _details(fields: Fields, drawn: bool) -> Fields:
     elif certificate.get("kind") == "lrat":
         details["files"] = [f"{PROOFS}/{fields['job']}{suffix}" for suffix in (".cnf", SUFFIX)]
     if drawn:
-        sketch = saved_sketch(fields) or {}
+        sketch = fields.get("sketch") or {}
         details["spec"], details["stock"] = fields["spec"], sketch.get("stock")
-        if "size" in sketch:
-            details["sketch"] = {key: sketch[key] for key in sketch if key not in _WORDS}
+        details["picture"] = sketch.get("picture")
     return details
 
 
-def _listed(summaries: Iterable[Fields], charts: Sequence[Chart]) -> Iterator[Fields]:
+def _listed(lines: Iterable[bytes], charts: Sequence[Chart]) -> Iterator[Fields]:
     charted = {job for chart in charts for job in chart.jobs.ravel().tolist()}
     others: Counter[str] = Counter()
-    for fields in summaries:
+    for fields in map(with_sketch, lines):
         if fields["job"] not in charted:
             others[fields["status"]] += 1
             if others[fields["status"]] > MAX_LISTED:
@@ -114,28 +112,24 @@ def _listed(summaries: Iterable[Fields], charts: Sequence[Chart]) -> Iterator[Fi
         yield fields
 
 
-def _share_keys(details: list[Fields]) -> list[Any]:
-    """Puts its place in the returned list for each sketch's key, since most are alike."""
-    keys: list[Any] = []
-    for entry in details:
-        if (sketch := entry.get("sketch")) and "key" in sketch:
-            if sketch["key"] not in keys:
-                keys.append(sketch["key"])
-            entry["sketch"] = sketch | {"key": keys.index(sketch["key"])}
-    return keys
+def _share(details: list[Fields]) -> list[Any]:
+    """Most figures and keys come up again, so each gives way to its place in the returned list."""
+    places: dict[bytes, int] = {}
+    for picture in filter(None, (entry.get("picture") for entry in details)):
+        for name in ("figures", "key"):
+            texts = map(msgspec.json.encode, picture[name])
+            picture[name] = [places.setdefault(text, len(places)) for text in texts]
+    return list(map(msgspec.json.decode, places))
 
 
-def job_scripts(summaries: Iterable[Fields], charts: Sequence[Chart], total: int) -> Iterator[str]:
+def job_scripts(lines: Iterable[bytes], charts: Sequence[Chart], total: int) -> Iterator[str]:
     """`total` counts the jobs that have a result, listed or not."""
-    colours = {name: value for name, value in vars(palette).items() if name[0].isupper()}
-    surfaces = {name: surface._asdict() for name, surface in SURFACES.items()}
-    jobs, size, swept = _listed(summaries, charts), 0, set[str]()
+    jobs, size, swept = _listed(lines, charts), 0, set[str]()
     while block := list(islice(jobs, _BLOCK)):
         swept.update(*(fields.get("sweep", ()) for fields in block))
         yield _script("rows", list(map(_row, block)))
         details = [_details(fields, size < MAX_DRAWN_BYTES) for fields in block]
-        text = _script("details", {"keys": _share_keys(details), "jobs": details})
+        text = _script("details", {"shared": _share(details), "jobs": details})
         size += len(text)
         yield text
-    about = {"colours": colours, "surfaces": surfaces, "swept": sorted(swept), "total": total}
-    yield _script("about", about)
+    yield _script("about", {"swept": sorted(swept), "total": total})

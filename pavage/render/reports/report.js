@@ -26,7 +26,10 @@ function go(changes, method) {
 
 function detailsOf(job) {
   const block = JSON.parse(detailBlocks[job.block].textContent), details = block.jobs[job.place];
-  return { ...details, key: block.keys[details.sketch?.key] ?? [] };
+  for (const name of details.picture?.figures ? ["figures", "key"] : []) {
+    details.picture[name] = details.picture[name].map((place) => block.shared[place]);
+  }
+  return details;
 }
 
 function link(href, text) {
@@ -38,12 +41,12 @@ function showFiles(files = []) {
   byId("files").replaceChildren(...(files.length ? ["The clauses and their proof: ", ...links] : []));
 }
 
-function showPicture(job, { spec, sketch, key }) {
-  const drawn = sketch && showsSomething(sketch);
-  const missing = !sketch && job.status !== "error" && !job.count;
+function showPicture(job, { picture }) {
+  const drawn = picture?.figures;
+  const missing = !picture && job.status !== "error" && !job.count;
   const instead = missing ? "No picture here. `pavage draw` takes this job's line of results.jsonl." : "";
-  byId("picture").replaceChildren(drawn ? drawSketch(sketch, about.surfaces[spec.topology], about.colours) : instead);
-  byId("key").replaceChildren(...(drawn ? key.map(keyEntry) : []));
+  byId("picture").replaceChildren(drawn ? zoomable(sceneSvg(picture), Math.max(...picture.box.slice(2))) : instead);
+  byId("key").replaceChildren(...(drawn ? picture.key.map(keyEntry) : []));
 }
 
 function showJob(job) {

@@ -1,180 +1,96 @@
-"""A result in a few bytes for each cell, from which sketch.js draws it when it is opened.
+"""What a batch saves of a result for its report. scene.js replays the picture when it is opened.
 
-A sketch has the `problem` in words and its `stock` of pieces. If there is a picture, it has the
-board's `size`, and those of these keys that have something to say:
+A sketch has the `problem` in words, its `stock` of pieces, the board's `size`, and a `picture`.
+That is null if the board is too large, empty if it is a blank rectangle, and otherwise has:
 
-- `cells`: a character for each cell; see `_cell_codes`.
-- `paint`: a character for each cell, which indexes the colours of pieces.
-- `pale`: whether the tiles all have one pale colour.
-- `marks`: `fills` has a character for each cell, `.` or a letter that indexes `palette` from `a`,
-  and `labels` has a text for each cell.
-- `figures`: for each layer, what is drawn over it, within a `margin`.
-- `borders`: for each layer, those of large tiles, where the cells' own walls are too thin to see.
-- `large`: that the cells are too many to list, so `figures` are the whole picture.
+- `box`: the left, top, width and height of its scene.
+- `figures`: the scene's parts, each as its kind and then its fields. Stamps leave out `chosen`.
+- `chosen`: that field for each of the stamps; see `_packed`.
 - `key`: what the colours and marks mean.
 """
 
 from __future__ import annotations
 
-import string
+import json
+from binascii import b2a_base64
 from contextlib import suppress
-from math import prod
 from typing import Any
 
 import numpy as np
 
-from pavage.arrays import Ints
 from pavage.errors import BadInput, CheckFailed
-from pavage.render.annotations import annotate_cells, annotate_edges
 from pavage.render.drawing import Drawing
-from pavage.render.layout import margin_of
+from pavage.render.layout import layers_left_out, page_scene
 from pavage.render.legends import key_of
 from pavage.render.pictures import marked_board
-from pavage.render.scene import Corner, Figure, Scene
+from pavage.render.scene import Figure, Label, Raster, Stamps
 from pavage.render.stock import needs_stock, stock_text
-from pavage.render.terminal import cell_labels
-from pavage.render.tiling import FEW_TILES, draw_blocks, draw_large_borders, paint_of, tile_colours
-from pavage.render.walls import layers_of
+from pavage.render.views.squares import FEW_TILES
 from pavage.render.words import problem_words
 from pavage.results import Result
 from pavage.runner.jobs import Fields
+from pavage.runner.store import summary_of
 
 MAX_SKETCH_CELLS = 40_000
 
-_LEAST_PIXELS = 340  # across a picture, as on a phone
-_LONGEST_WITH_CLEAR_WALLS = 30  # cells
-_DIGITS = np.frombuffer((string.ascii_letters + string.digits + "+- #.").encode(), np.uint8)
-_OUTSIDE = 64
-_AS_THEY_ARE = (str, int)  # among the fields of a figure
+_DECIMALS = 3
+_BITS = (1 << np.arange(31, dtype=np.int32)).reshape(-1, 1, 1, 1)
+_UNIT_STEPS = Stamps._field_defaults["steps"]
 
 
-def _text(digits: Ints) -> str:
-    return _DIGITS[digits].tobytes().decode()
+def _packed(stamps: Stamps) -> str:
+    """The rows, the columns, and in base 64 the lowest bit of each entry, then the next bit..."""
+    chosen, bits = stamps.chosen, len(stamps.variants).bit_length()
+    data = np.packbits(chosen & _BITS[:bits] if bits > 1 else chosen)
+    return f"{chosen.shape[1]} {chosen.shape[2]} {b2a_base64(data.data, newline=False).decode()}"
 
 
-def _cell_codes(drawing: Drawing) -> Ints:
-    """A covered cell is a sum of bits, and 64 to 66 are outside, hole and empty.
-
-    The bits are 1, 4 or 16 where its tile goes on to the next row, column or layer, and 2, 8 or 32
-    where it comes from the one before.
-    """
-    board, spec, tiles = drawing.board, drawing.board.spec, drawing.tiles
-    codes: Ints = (spec.outline.astype(np.int32) + spec.free).ravel() + _OUTSIDE
-    if tiles and spec.dominoes_only:  # the same, without the tables of links
-        onward = (1 << 2 * board.forms.link_axis[:, 0]).take(tiles.form)
-        codes[tiles.cells[:, 0]], codes[tiles.cells[:, 1]] = onward, 2 * onward
-    elif tiles:
-        links = tiles.links[tiles.links >= 0]
-        codes[tiles.cells[tiles.cells >= 0]] = 0
-        joins = np.zeros((len(spec.size), 2, board.cells), np.uint8)
-        axis, cell = np.divmod(links, board.cells)
-        joins[axis, 0, cell] = joins[axis, 1, board.link_end[links]] = 1
-        codes += np.packbits(joins.reshape(-1, board.cells), axis=0, bitorder="little")[0]
-    return codes
+def _written(part: Figure | Stamps) -> list[Any]:
+    if isinstance(part, Stamps):
+        figure, _, corner, variants, steps = part
+        last = [variants, steps] if steps != _UNIT_STEPS else [variants] if variants else []
+        return ["Stamps", [type(figure).__name__, *figure], corner, *last]
+    if isinstance(part, Label):
+        return ["Label", round(part.x, _DECIMALS), round(part.y, _DECIMALS), *part[2:]]
+    return [type(part).__name__, np.asarray(part[0]).round(_DECIMALS).tolist(), *part[1:]]
 
 
-def _marks(drawing: Drawing) -> Fields:
-    board, marks = drawing.board, Fields()
-    if drawing.fills:
-        palette = list(dict.fromkeys(colour for _, colour in drawing.fills))
-        letters = np.full(board.cells, ord("."), np.uint8)
-        for cells, colour in drawing.fills:
-            letters[cells] = ord("a") + palette.index(colour)
-        marks |= {"fills": letters.tobytes().decode(), "palette": palette}
-    if labels := drawing.labels or cell_labels(board, drawing.tiles, drawing.numbers):
-        marks["labels"] = [labels.get(cell, "") for cell in range(board.cells)]
-    return marks
+def picture_data(drawing: Drawing, outlined: bool = True) -> Fields | None:
+    """Nothing if it would take pixels."""
+    scene, corner = page_scene(drawing, outlined)
+    if not outlined and any(isinstance(part, Raster) for part in scene.parts):
+        return None
+    for text in drawing.clue_texts + layers_left_out(drawing):
+        drawing.explain("note", text)
+    return {
+        "box": [round(length, _DECIMALS) for length in (*corner, scene.width, scene.height)],
+        "figures": list(map(_written, scene.parts)),
+        "chosen": [_packed(part) for part in scene.parts if isinstance(part, Stamps)],
+        "key": key_of(drawing),
+    }
 
 
-def _rounded(value: Any) -> Any:
-    if isinstance(value, _AS_THEY_ARE):
-        return value
-    return round(value, 3) if type(value) is float else np.asarray(value).round(3).tolist()
-
-
-def _written(figure: Figure) -> list[Any]:
-    """Its kind, and then its fields."""
-    return [type(figure).__name__, *map(_rounded, figure)]
-
-
-def _figures(drawing: Drawing) -> list[list[Any]]:
-    board, edges = drawing.board, Scene(0, 0)
-    annotate_edges(edges, drawing, Corner(0, 0), unit=1)
-    on_every_layer = [_written(figure) for figure in edges.figures]
-    if not drawing.has_marked_cells:
-        return [on_every_layer] * prod(board.size[2:])
-    found = []
-    for layer in layers_of(board, drawing.tiles):
-        scene = Scene(0, 0)
-        annotate_cells(scene, drawing, layer, Corner(0, 0))
-        found.append([*on_every_layer, *map(_written, scene.figures)])
-    return found
-
-
-def _tile_figures(drawing: Drawing, is_large: bool) -> list[list[Any]] | None:
-    """For each layer: the borders of large tiles or, on a large board, the whole picture."""
-    board, found = drawing.board, []
-    paint, palette = paint_of(drawing, mono=False, outlined=False)
-    for layer in layers_of(board, drawing.tiles):
-        scene = Scene(0, 0, _LEAST_PIXELS / max(board.size[:2]))
-        if not is_large:
-            draw_large_borders(scene, drawing, layer, Corner(0, 0))
-        elif not draw_blocks(scene, drawing, layer, paint[layer.cells], palette, Corner(0, 0)):
-            return None
-        found.append(list(map(_written, scene.figures)))
-    return found
-
-
-def _large_sketch(result: Result) -> Fields:
-    if not result.solution or len(result.solution.tiles) > FEW_TILES:
-        return {}
-    drawing = Drawing(result.board, result.solution.tiles)
-    if not (figures := _tile_figures(drawing, is_large=True)):
-        return {}
-    return {"size": result.spec.size, "key": key_of(drawing), "figures": figures, "large": True}
+def _picture(result: Result) -> Fields | None:
+    if result.spec.free.size <= MAX_SKETCH_CELLS:
+        drawing = marked_board(result)
+        return {} if drawing.is_blank else picture_data(drawing)
+    if result.solution and len(result.solution.tiles) <= FEW_TILES:
+        return picture_data(Drawing(result.board, result.solution.tiles), outlined=False)
+    return None
 
 
 def sketch_of(result: Result) -> Fields:
     spec = result.spec
-    words = {"problem": problem_words(spec)}
+    sketch = {"problem": problem_words(spec), "size": spec.size, "picture": _picture(result)}
     if result.solution or needs_stock(spec):
-        words["stock"] = stock_text(spec, result.solution)
-    return words | (_large_sketch(result) if spec.free.size > MAX_SKETCH_CELLS else _sketch(result))
-
-
-def _sketch(result: Result) -> Fields:
-    spec, drawing = result.spec, marked_board(result)
-    tiles = drawing.tiles
-    for text in drawing.clue_texts:
-        drawing.explain("note", text)
-    sketch: Fields = {"size": spec.size, "key": key_of(drawing)}
-    if tiles or spec.area < spec.free.size:
-        sketch["cells"] = _text(_cell_codes(drawing))
-    if tiles and drawing.has_pale_tiles:
-        sketch["pale"] = True
-    elif tiles and "pieces" in spec.features:
-        sketch["paint"] = _text(np.append(tile_colours(drawing, tiles)[0], 0)[tiles.owner()])
-    if marks := _marks(drawing):
-        sketch["marks"] = marks
-    if drawing.is_annotated:
-        sketch |= {"figures": _figures(drawing), "margin": margin_of(drawing)}
-    if tiles and not spec.dominoes_only and max(spec.size[:2]) > _LONGEST_WITH_CLEAR_WALLS:
-        sketch["borders"] = _tile_figures(drawing, is_large=False)
+        sketch["stock"] = stock_text(spec, result.solution)
     return sketch
 
 
-def saved_sketch(fields: Fields) -> Fields | None:
-    """The sketch in a saved summary. One from folder format 1, with no key, is made whole."""
-    sketch: Fields | None = fields.get("sketch")
-    if not isinstance(sketch, dict) or sketch.keys() & {"key", "problem"}:
-        return sketch
-    marks = sketch.get("marks", {})
-    if numbers := fields.get("numbers"):
-        labels = ["" if number is None else str(number) for row in numbers for number in row]
-        return sketch | {"pale": True, "marks": {"labels": labels} | marks}
-    unsolved = fields["status"] in ("impossible", "unknown") or "count" in fields
-    if unsolved and ("lines" in marks or fields["spec"].keys() & {"given", "forbid", "numbers"}):
+def with_sketch(line: bytes) -> Fields:
+    """The summary of a saved line. A sketch that an earlier version made is made again."""
+    fields = summary_of(line)
+    if isinstance(sketch := fields.get("sketch"), dict) and "picture" not in sketch:
         with suppress(BadInput, CheckFailed):  # a report is made even of an edited line
-            return sketch_of(Result.from_dict(fields))
-        return None
-    return sketch
+            fields["sketch"] = sketch_of(Result.from_dict(json.loads(line)))
+    return fields

@@ -23,7 +23,7 @@ def csv_cell(value: Any) -> Any:
     if not isinstance(value, str):
         is_json = isinstance(value, (bool, list, dict))
         return json.dumps(value, ensure_ascii=False) if is_json else value
-    text = value if value.isprintable() else printable(value)
+    text = printable(value)
     # A spreadsheet would run these as formulas.
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
 

@@ -1,0 +1,61 @@
+"""What stands round a board on any grid: the arrows of its seams, and its clues."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from pavage.models.overlays import Clues
+from pavage.render.drawing import Drawing
+from pavage.render.palette import SEAM_COLOURS
+from pavage.render.scene import BOLD_LETTER_WIDTH, Scene
+from pavage.render.views.view import LEAST_TEXT_SCALE
+
+SEAM_GAP = 0.85  # from the board to the arrows along a glued edge
+LEAST_TAB_SCALE = 16  # pixels across a cell; with fewer, the number on a tab cannot be read
+
+_CLUE_SIZE = 0.45
+_ARROWHEAD = (0.2, -0.16 - 0.16j, -0.16 + 0.16j)  # the corners of one that points to the right
+
+
+def draw_arrows(scene: Scene, axis: int, lines: Sequence[Sequence[float]], unit: float) -> None:
+    """Lines from x, y to x, y, with two heads or one. They are glued so that they match."""
+    heads = []
+    for x, y, to_x, to_y in lines:
+        middle, way = complex(x + to_x, y + to_y) / 2, complex(to_x - x, to_y - y)
+        for shift in (-0.15, 0.15) if axis == 0 else (0,):
+            corners = (middle + (corner + shift) * way * unit / abs(way) for corner in _ARROWHEAD)
+            heads.append([(corner.real, corner.imag) for corner in corners])
+    scene.strokes(lines, SEAM_COLOURS[axis], 0.05 * unit)
+    scene.polygons(heads, SEAM_COLOURS[axis])
+
+
+def _clue_depth(clues: Clues) -> float:
+    """The room that a line of clues takes, away from the board."""
+    letters = max(map(len, clues.texts)) if clues.axis == 0 else 1
+    return _CLUE_SIZE * (BOLD_LETTER_WIDTH * letters + 0.7)
+
+
+def clue_room(drawing: Drawing) -> float:
+    """How far the clues reach beyond the board's own margin."""
+    if not drawing.clues:
+        return 0
+    depths = (
+        sum(_clue_depth(clues) for clues in drawing.clues if clues.axis == axis) for axis in (0, 1)
+    )
+    return max(depths) - (0 if drawing.board.spec.surface.glued else 0.2)
+
+
+def stacked_clues(
+    scene: Scene, drawing: Drawing, axis: int, seam: float
+) -> Iterator[tuple[Clues, float]]:
+    """Each line of clues with its distance from the board. `seam` is the unit of any arrows."""
+    reach = 1.05 * seam or 0.1
+    for clues in drawing.clues if scene.can_show(LEAST_TEXT_SCALE) else ():
+        if clues.axis == axis:
+            yield clues, reach + _clue_depth(clues) / 2
+            reach += _clue_depth(clues)
+
+
+def draw_clue(scene: Scene, middle: tuple[float, float], text: str, axis: int) -> None:
+    size = _CLUE_SIZE if axis == 0 else min(_CLUE_SIZE, 1.3 / max(len(text), 1))
+    scene.label(*middle, text, size, bold=True)
