@@ -5,6 +5,10 @@ import numpy as np
 from .saved import Ints
 
 
+def rounded_up(number: int, unit: int) -> int:
+    return (number + unit - 1) // unit * unit
+
+
 def starts_of(lengths: Ints) -> Ints:
     return np.cumsum(lengths) - lengths
 

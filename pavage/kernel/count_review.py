@@ -45,7 +45,8 @@ def _distribution(problem: Problem, quantity: Any, total: int, work: float) -> d
     recount, bits = Recount(statement, work), total.bit_length()
     require(recount.count().count == total, "the recounts differ")
     packed = recount.weighted(dict.fromkeys(counted.tolist(), bits))
-    return {k: packed >> bits * k & (1 << bits) - 1 for k in range(packed.bit_length() // bits + 1)}
+    values, digit = range(packed.bit_length() // bits + 1), (1 << bits) - 1
+    return {value: (packed >> (bits * value)) & digit for value in values}
 
 
 def _cell_counts(statement: Statement, recount: Recount, kind: Any) -> list[int]:

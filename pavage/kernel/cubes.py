@@ -92,8 +92,8 @@ class SplitRows:
         self.linear = Linear(self.statement)
 
     def variables(self, row: int) -> set[int]:
-        linear = self.linear
-        own = slice(*linear.starts[whole(row, 0, linear.rows - 1) :][:2])
+        linear, row = self.linear, whole(row, 0, self.linear.rows - 1)
+        own = slice(linear.starts[row], linear.starts[row + 1])
         is_a_choice = linear.low[row] == linear.high[row] == 1 and (linear.weight[own] == 1).all()
         require(is_a_choice, f"row {row} need not have exactly one true variable")
         return set(linear.variable[own].tolist())

@@ -87,8 +87,8 @@ def _deny(
     database: Any, true: Ints, trail: Ints, size: int, clause: int, but: int
 ) -> tuple[bool, int]:
     """Makes a clause's literals false, all but one, and propagates."""
-    done = size
-    for literal in database[0][database[1][clause] : database[2][clause]]:
+    (literals, starts, ends), done = database[:3], size
+    for literal in literals[starts[clause] : ends[clause]]:
         if literal != but and true[literal]:
             return True, size
         if literal != but and not true[literal ^ 1]:
@@ -110,7 +110,7 @@ def _follows(database: Any, true: Ints, trail: Ints, units: int, clause: int) ->
     if not holds and may_be_rat:
         holds = True
         for other in range(clause):
-            if holds and alive[other] and pivot ^ 1 in literals[starts[other] : ends[other]]:
+            if holds and alive[other] and (pivot ^ 1) in literals[starts[other] : ends[other]]:
                 holds, further = _deny(database, true, trail, size, other, pivot ^ 1)
                 _undo(true, trail, further, size)
     _undo(true, trail, size, units)
@@ -125,7 +125,7 @@ def _drop_repeats(literals: Ints, start: int, end: int, seen: Ints, stamp: int) 
         if seen[literal] != stamp:
             seen[literal], literals[kept] = stamp, literal
             kept += 1
-            code += ((literal * 1103515245) >> 7 ^ literal * literal) & 0x3FFFFFFF
+            code += (((literal * 1103515245) >> 7) ^ (literal * literal)) & 0x3FFFFFFF
     return kept, code
 
 

@@ -17,9 +17,10 @@ from typing import Any
 
 import numpy as np
 
+from .arrays import rounded_up
 from .errors import Unverified
 from .pieces import Outline, step
-from .saved import Bools, Ints, Size, cell_set, expect, listed, table_of
+from .saved import Bools, Ints, Size, expect, listed, picture, table_of
 
 # The axes whose ends are glued, and those among them whose seam mirrors the other axis.
 SURFACES: dict[str, tuple[Size, Size]] = {
@@ -79,7 +80,7 @@ class Grid:
         self.forms = [form for forms in shapes for form in forms]
         self.piece_of, self.marks, self.far_corner = _measured(shapes, marks)
         reach = max(1, *self.far_corner.ravel().tolist())
-        margins = (reach, reach + -reach % self.period, 0)  # the second is in whole periods
+        margins = (reach, rounded_up(reach, self.period), 0)
         self.margin = tuple(margins[axis] * (axis in self.glued) for axis in self.axes)
         self.unrolled = unrolled or tuple(size[axis] + 2 * self.margin[axis] for axis in self.axes)
         self.positions = prod(self.unrolled)
@@ -192,8 +193,10 @@ class Grid:
 
     def cell_set(self, written: Any) -> Bools:
         """A flag for each cell, from a list of cells or, on squares, a picture."""
-        if self.is_square:
-            return cell_set(written, self.size)
+        if self.is_square and isinstance(written, dict):
+            drawn = picture(written)
+            expect(drawn.shape == self.size, "a picture of the board's size")
+            return drawn.ravel()
         flags = np.zeros(self.cells, bool)
         flags[self.cells_of(written)] = True
         return flags
@@ -216,13 +219,13 @@ class Grid:
     def corners(self) -> tuple[Ints, Ints]:
         """For each point of a flat board with four cells round it: those cells, and their links."""
         tops, lefts = (
-            np.arange(max(margin - 1, 0), margin + side - (not margin))
+            np.arange(margin - 1, margin + side) if margin else np.arange(side - 1)
             for side, margin in zip(self.size, self.margin, strict=True)
         )
         down = self.strides[0]
         at = tops[:, None] * down + lefts
         if len(self.twisted) == 2:  # a corner of the projective plane has only two cells round it
-            at[:: len(tops) - 1, :: len(lefts) - 1] = -1
+            at[np.ix_([0, -1], [0, -1])] = -1
         at = at[at >= 0][:, None]
         cells = self.cell_at[at + np.array([0, 1, down, down + 1])]
         links = self.link_at[at + np.array([0, 1, self.positions, self.positions + down])]

@@ -18,7 +18,6 @@ from .saved import (
     Bools,
     Ints,
     bounds,
-    cell_set,
     expect,
     keyed,
     listed,
@@ -140,8 +139,6 @@ class Problem:
     KEYS = frozenset({"name", "shape", "holes", "topology", "numbers", "goals", "objective"})
     KEYS |= {"grid", "graph", "regions", "labels", "show"}
     grid: Grid
-    size: tuple[int, ...]
-    free: Bools  # for each cell, whether it is in the shape and no hole
     pieces: list[Piece]
     # (variable, 0 or 1) for one case of a divided proof. A certificate may rely on these.
     assumed: tuple[tuple[int, int], ...] = ()
@@ -154,66 +151,66 @@ class Problem:
         self.cover: str = spec["cover"]
         expect(self.cover in ("all", "most", "any", "maximal"), "a kind of cover")
         expect(spec["topology"] in tuple(SURFACES), "one of the six surfaces")
+        if "graph" in spec:
+            outline = self._read_graph()
+        else:
+            outline = self._read_lattice() if "grid" in spec else self._read_squares()
+        self.size = self.grid.size
+        for key in () if self.grid.is_square else _OF_SQUARES_ONLY:
+            expect(key not in spec, f"a board of squares with `{key}`")
+        self.free = outline  # for each cell, whether it is in the shape and is no hole
+        if "holes" in spec:  # a list names the holes, and a picture the cells that are left
+            named = self.grid.cell_set(spec["holes"])
+            self.free = outline & (named if isinstance(spec["holes"], dict) else ~named)
+        if "labels" in spec or "show" in spec:
+            self._read_labels()
         self.set: DominoSet | None = None
         self.numbers: Ints | None = None  # for each cell, just when there is a set
-        if "grid" in spec or "graph" in spec:
-            self._read_other_board()
-        else:
-            self._read_squares()
+        if "set" in spec:
+            self._read_set()
+        expect(self.set or "numbers" not in spec, "a `set` with the numbers")
         self.area = int(np.count_nonzero(self.free))
         self._read_goals()
         names = listed(spec.get("booleans", []))
         self.booleans = {name: at for at, name in enumerate(names) if isinstance(name, str)}
         expect(len(self.booleans) == len(names), "different names for the Booleans")
 
-    def _read_squares(self) -> None:
-        spec, outline = self.spec, _outline(self.spec.get("shape"))
-        self.size, self.free = outline.shape, outline.ravel()
-        if "holes" in spec:  # a list names the holes, and a picture the cells that are left
-            named = cell_set(spec["holes"], self.size)
-            self.free = self.free & (named if isinstance(spec["holes"], dict) else ~named)
-        if "labels" in spec or "show" in spec:  # `.` is off the board, and so is what must show
-            words = [[str(word) for word in listed(row)] for row in listed(spec.get("labels"))]
-            expect(
-                [*map(len, words)] == [self.size[1]] * self.size[0] and len(self.size) == 2,
-                "a label for each cell",
-            )
-            shown = [".", *map(str, listed(spec.get("show", [])))]
-            known = {word for row in words for word in row} - {"."}
-            expect(known.issuperset(shown[1:]), "labels under `show`, as they are spelt")
-            self.free = self.free & np.array([word not in shown for row in words for word in row])
-        if "set" in spec:
-            expect(len(self.size) == 2 and "pieces" not in spec, "a set alone on a flat board")
-            self._read_set()
-        elif "pieces" in spec:
-            self._read_pieces(lambda entry: read_piece(entry, len(self.size)))
-        else:
-            self.pieces = [domino(len(self.size))]
-        expect(self.set or "numbers" not in spec, "a `set` with the numbers")
-        self.grid = grid_of(self.size, spec["topology"], *self._forms())
+    def _read_squares(self) -> Bools:
+        """This and the next two read the pieces and the grid, and return the shape's cells."""
+        outline = _outline(self.spec.get("shape"))
+        self.pieces = [domino(outline.ndim)]
+        if "pieces" in self.spec:
+            self._read_pieces(lambda entry: read_piece(entry, outline.ndim))
+        self.grid = grid_of(outline.shape, self.spec["topology"], *self._forms())
+        return outline.ravel()
 
-    def _read_other_board(self) -> None:
-        """A lattice or a graph. Their files are loaded only for the specs that need them."""
-        spec = self.spec
-        for key in _OF_SQUARES_ONLY:
-            expect(key not in spec, f"a board of squares with `{key}`")
-        if "graph" in spec:
-            from .graphs import PLAIN_DOMINO, GraphGrid, piece_on_edges
+    def _read_lattice(self) -> Bools:
+        from .lattices import LatticeGrid, lattice_named  # which most specs need not load
 
-            is_alone = spec["topology"] == "plane" and not spec.keys() & {"grid", "shape"}
-            expect(is_alone, "a graph without a `grid`, a `shape` or glued edges")
-            spec.setdefault("pieces", [PLAIN_DOMINO])
-            self._read_pieces(piece_on_edges)
-            self.grid = GraphGrid(spec["graph"], *self._forms())
-            outline = np.ones(self.grid.cells, bool)
-        else:
-            from .lattices import LatticeGrid, lattice_named
+        spec, lattice = self.spec, lattice_named(self.spec["grid"])
+        self._read_pieces(lattice.read_piece)
+        self.grid = LatticeGrid(lattice, spec.get("shape"), spec["topology"], *self._forms())
+        return self.grid.outline
 
-            lattice = lattice_named(spec["grid"])
-            self._read_pieces(lattice.read_piece)
-            self.grid = LatticeGrid(lattice, spec.get("shape"), spec["topology"], *self._forms())
-            outline = self.grid.outline
-        self.size, self.free = self.grid.size, outline & ~self.grid.cell_set(spec.get("holes", []))
+    def _read_graph(self) -> Bools:
+        from .graphs import PLAIN_DOMINO, GraphGrid, piece_on_edges
+
+        is_alone = self.spec["topology"] == "plane" and not self.spec.keys() & {"grid", "shape"}
+        expect(is_alone, "a graph without a `grid`, a `shape` or glued edges")
+        self.spec.setdefault("pieces", [PLAIN_DOMINO])
+        self._read_pieces(piece_on_edges)
+        self.grid = GraphGrid(self.spec["graph"], *self._forms())
+        return np.ones(self.grid.cells, bool)
+
+    def _read_labels(self) -> None:
+        """`.` is off the board, and so is a label that must show."""
+        words = [[str(word) for word in listed(row)] for row in listed(self.spec.get("labels"))]
+        fits = len(self.size) == 2 and [*map(len, words)] == [self.size[1]] * self.size[0]
+        expect(fits, "a label for each cell")
+        shown = [".", *map(str, listed(self.spec.get("show", [])))]
+        known = {word for row in words for word in row} - {"."}
+        expect(known.issuperset(shown[1:]), "labels under `show`, as they are spelt")
+        self.free = self.free & np.array([word not in shown for row in words for word in row])
 
     def _forms(self) -> tuple[Shapes, tuple[str, ...]]:
         """The forms of each piece, and the marks of each form."""
@@ -230,6 +227,7 @@ class Problem:
             expect("name" in entry or alike[piece.forms, piece.marks] == 1, "each piece once")
 
     def _read_set(self) -> None:
+        expect(len(self.size) == 2 and "pieces" not in self.spec, "a set alone on a flat board")
         numbers: Ints = np.full(len(self.free), UNKNOWN)
         if "numbers" in self.spec:
             numbers = number_table(self.spec["numbers"], self.size, HOLE)
@@ -239,7 +237,8 @@ class Problem:
         self.set = dominoes = _domino_set(self.spec["set"], given)
         expect(((dominoes.first <= given) & (given <= dominoes.last)).all(), "numbers of the set")
         low, high = (int(np.full(dominoes.kinds, uses, np.int64).sum()) for uses in dominoes[2:])
-        self.pieces = [domino(2)._replace(low=low, high=None if low < high >= UNLIMITED else high)]
+        is_unlimited = high >= UNLIMITED and high > low
+        self.pieces = [domino(2)._replace(low=low, high=None if is_unlimited else high)]
 
     def _read_goals(self) -> None:
         self.goals: dict[str, Any] = self.spec.get("goals", {})

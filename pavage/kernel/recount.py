@@ -1,6 +1,6 @@
 """How many solutions the rows have, by a search that remembers the states it has met.
 
-It satisfies the rows in the order of a sweep along the board's longest side, so the states are
+It satisfies the rows in the order of a scan along the board's longest side, so the states are
 those of a frontier. Sets of variables and of rows are the bits of integers.
 """
 
@@ -48,8 +48,13 @@ class _Row(NamedTuple):
     high: int
 
 
-def _sweep_times(statement: Statement) -> list[int]:
-    """When the sweep reaches each variable. Those that have no cell count as already reached."""
+def _lowest(bits: int) -> int:
+    """The place of the lowest bit that is set."""
+    return (bits & -bits).bit_length() - 1
+
+
+def _scan_times(statement: Statement) -> list[int]:
+    """When the scan reaches each variable. Those that have no cell count as already reached."""
     time = np.argsort(statement.problem.grid.cells_in_turn())
     times = np.zeros(statement.size + 1, np.int64)
     times[: len(statement.tiles)] = np.append(time, len(time))[statement.tiles.cells].min(axis=1)
@@ -96,7 +101,7 @@ class Recount:
         self.sum_of: dict[int, int] = {}  # for those rows that need a running sum, its place
         self.sums: list[tuple[int, int, int, bool]] = []  # variables, low, high, only rises
         self.alive = sum(1 << variable for variable in set(same))
-        times = _sweep_times(statement)
+        times = _scan_times(statement)
         rows = list(self._rows(statement))
         rows.sort(key=lambda row: (max((times[x] for x in row.weights), default=0), row.high != 1))
         for row in rows:
@@ -118,7 +123,7 @@ class Recount:
 
         def is_wanted(sums: tuple[int, ...]) -> bool:
             self._spend(_TEST)
-            return test(np.array([sums[-1] >> cell & 1 for cell in cells], bool))
+            return test(np.array([(sums[-1] >> cell) & 1 for cell in cells], bool))
 
         self.is_wanted = is_wanted
 
@@ -158,7 +163,7 @@ class Recount:
         self.sums.append((variables, low, high, rises))
 
     def _next_row(self, alive: int, rows: int) -> int:
-        best, fewest = (rows & -rows).bit_length() - 1, inf
+        best, fewest = _lowest(rows), inf
         rest, looked = rows & self.simple if self.choosy else 0, 0
         while rest and fewest > 1:
             row = rest.bit_length() - 1
@@ -195,11 +200,11 @@ class Recount:
         needs_one = rows and row not in self.sum_of
         if not needs_one and not options:  # a sum is complete
             _, low, high, _ = self.sums[place := self.sum_of[row]]
-            settled = (alive, rows ^ 1 << row, (*sums[:place], 0, *sums[place + 1 :]))
+            settled = (alive, rows ^ (1 << row), (*sums[:place], 0, *sums[place + 1 :]))
             return [(None, settled)] if low <= sums[place] <= high else []
         while options:  # this is the first of the options that is true
-            variable = (options & -options).bit_length() - 1
-            options, alive = options ^ 1 << variable, alive ^ 1 << variable
+            variable = _lowest(options)
+            options, alive = options ^ (1 << variable), alive ^ (1 << variable)
             if following := self._with(variable, alive, rows, sums):
                 moves.append((variable, following))
         self._spend((len(moves) + 1) * (_MOVE + len(sums) / 8))

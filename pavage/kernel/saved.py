@@ -96,25 +96,6 @@ def size_of(text: Any) -> Size:
     return size
 
 
-def cell_of(point: Any, size: Size) -> int:
-    """`[row, column]`, counted from 1, as a cell: its place in reading order, from 0."""
-    expect(len(listed(point)) == len(size), "a cell of the board")
-    cell = 0
-    for coordinate, side in zip(point, size, strict=True):
-        cell = cell * side + whole(coordinate, 1, side) - 1
-    return cell
-
-
-def cells_of(points: list[Any], size: Size) -> Ints:
-    if not points:
-        return np.zeros(0, np.intp)
-    try:
-        cells: Ints = np.ravel_multi_index(tuple(table_of(points, 2).T - 1), size)
-    except ValueError:
-        raise Unreadable("expected cells of the board") from None
-    return cells
-
-
 def are_marks(text: str) -> bool:
     return text.isprintable() and not set(text) & set(" .")
 
@@ -143,17 +124,6 @@ def picture(value: Any) -> Bools:
     drawn: Bools = codes == ord("#")
     expect((drawn | (codes < 0)).all(), "rows of `#` and `.`")
     return drawn
-
-
-def cell_set(value: Any, size: Size) -> Bools:
-    """A flag for each cell, from a list of cells or a picture."""
-    if isinstance(value, dict):
-        drawn = picture(value)
-        expect(drawn.shape == size, "a picture of the board's size")
-        return drawn.ravel()
-    cells = np.zeros(size, bool)
-    cells.flat[cells_of(listed(value), size)] = True
-    return cells.ravel()
 
 
 class Bounds(NamedTuple):

@@ -11,7 +11,7 @@ from .areas import Pairs, by_cell, joined, piece_named, under
 from .errors import Unreadable, Unverified
 from .naming import tiles_of_spec
 from .problem import Problem
-from .saved import Ints, bounds, cell_of, expect, keyed, listed, whole
+from .saved import Ints, bounds, expect, keyed, listed, whole
 from .statement import Check, Counting, Entries, Statement, Sum, less_constant, merged
 
 MOST_WEIGHT, MOST_CONSTANT = 10**9, 10**15  # so that no sum overflows 64 bits
@@ -49,11 +49,15 @@ class _Terms:
                 entries[sort].append(
                     (owner, subject, whole(term["weight"], -MOST_WEIGHT, MOST_WEIGHT))
                 )
-                points[sort] += term.get("covered", ())
+                points[sort] += [term["cell"]] if sort == "number" else term.get("covered", ())
         self.tables: dict[Any, Ints] = {}
         for sort, rows in entries.items():
             self.tables[sort] = table = np.array(rows, np.int64).T
-            if sort not in ("tile", "number", "boolean"):  # an entry for each of its cells
+            if sort == "number" and problem.set:
+                table[1] += (
+                    problem.grid.cells_of(points[sort]).astype(np.int64) * problem.set.values
+                )
+            elif sort not in ("tile", "boolean"):  # an entry for each of its cells
                 self.tables[sort] = table = table.repeat(table[1].astype(np.intp), axis=1)
                 table[1] = problem.grid.cells_of(points[sort])
         self.tiles = tiles_of_spec(problem, self._tiles) if self._tiles else None
@@ -75,9 +79,8 @@ class _Terms:
             return piece_named(problem, term["piece"]) if "piece" in term else "covered", len(cells)
         if not (dominoes := problem.set):
             raise Unreadable("expected a `set` with terms about numbers")
-        cell = cell_of(keyed(term, ("cell", "number", "weight"))["cell"], problem.size)
-        number = whole(term["number"], dominoes.first, dominoes.last)
-        return "number", cell * dominoes.values + number - dominoes.first
+        number = keyed(term, ("cell", "number", "weight"))["number"]
+        return "number", whole(number, dominoes.first, dominoes.last) - dominoes.first
 
     def sums(self, statement: Statement) -> tuple[Entries, Ints]:
         """A row for each sum, and their constants."""

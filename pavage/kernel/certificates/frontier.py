@@ -80,7 +80,7 @@ def _after(states: States, additions: list[tuple[_Field, int, int]]) -> States:
     return states
 
 
-class _Sweep:
+class _Scan:
     def __init__(self, linear: Linear, places: list[int], words: int) -> None:
         low, high, self.rest = (x - linear.least for x in (linear.low, linear.high, linear.most))
         top = np.where(high < self.rest, high, low).clip(0)
@@ -89,7 +89,7 @@ class _Sweep:
         self.entries = np.column_stack([linear.row, linear.weight])[entries]
         self.linear, self.decided = linear, set[int]()
         self.open: dict[int, int] = {}  # for a row that has begun: what is yet to come
-        self.free = (1 << 64 * words) - 1  # the bits that are in no field
+        self.free = 2 ** (64 * words) - 1  # the bits that are in no field
         self.states: States = np.zeros((words, int((low <= high).all())), np.uint64)
 
     def _entries_of(self, variable: int) -> Any:
@@ -138,18 +138,18 @@ def check(problem: Problem, certificate: Frontier, best: int | None) -> str:
     require(((places >= 0) & (places < 64 * words)).all(), "a place is outside the words")
     require(len(cuts) == len(sizes) > 0 and not sizes[-1], "the last cut must have no states")
     require((sizes >= 0).all() and sum(sizes.tolist()) * words == len(states), "`sizes` do not fit")
-    sweep, done = _Sweep(linear, places.tolist(), words), 0
+    scan, done = _Scan(linear, places.tolist(), words), 0
     waiting = deque(probes.reshape(-1, 2).tolist())
     listed = np.split(states.view(np.uint64).reshape(-1, words).T, sizes.cumsum()[:-1], axis=1)
     for cut, at_cut in zip(cuts.tolist(), map(_distinct, listed), strict=True):
         require(done <= cut <= len(order), "the cuts are out of order")
         for variable in order[done:cut].tolist():
-            sweep.decide(variable)
-            while waiting and waiting[0][0] == len(sweep.decided):
-                sweep.probe(waiting.popleft()[1])
-        together = _distinct(np.concatenate([at_cut, sweep.states], axis=1))
+            scan.decide(variable)
+            while waiting and waiting[0][0] == len(scan.decided):
+                scan.probe(waiting.popleft()[1])
+        together = _distinct(np.concatenate([at_cut, scan.states], axis=1))
         require(together.size == at_cut.size, f"the cut after {cut:,} variables lacks a state")
-        sweep.states, done = at_cut, cut
+        scan.states, done = at_cut, cut
     return (
         f"A sweep of the board reaches only the listed frontier states ({sizes.sum():,}), "
         f"and every way to go on ends by breaking a rule, so there is no {wanted(best)}."

@@ -68,15 +68,15 @@ def leaves(linear: Linear, nodes: Ints) -> Iterator[Case]:
         if node == LEAF:
             yield true, undecided
         elif node < LEAF:
-            bit = 1 << -2 - node
+            bit = 1 << (-2 - node)  # that of its variable
             cases += [(true, undecided & ~bit), (true | bit, undecided & ~bit)]
         elif low[node] <= high[node]:
             options = terms(node)[0] & undecided
             if low[node] <= total(node, true) <= high[node]:
                 cases.append((true, undecided ^ options))
             while options:
-                bit = 1 << (variable := options.bit_length() - 1)
-                stay_open, at_risk = effects(variable)
+                last = options.bit_length() - 1
+                bit, (stay_open, at_risk) = 1 << last, effects(last)
                 if not at_risk or all(total(row, true | bit) <= high[row] for row in at_risk):
                     cases.append((true | bit, undecided & stay_open))
                 options ^= bit

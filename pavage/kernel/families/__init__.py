@@ -3,7 +3,7 @@
 - `sizes`: families of sizes, and the problem for one size.
 - `growth`: a tiling whose bands can be repeated shows that a family is solved.
 - `residues`: a repeating colouring shows that a family is impossible.
-- `strip`: with one side fixed, a sweep whose states recur decides every length.
+- `strip`: with one side fixed, a scan whose states recur decides every length.
 - `theorem`: each family is proved, and no size is left out.
 - `counts`, `sequence`: the counts of a strip, and their generating function.
 

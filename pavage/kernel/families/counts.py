@@ -1,10 +1,10 @@
 """The counts of a strip, and their generating function.
 
-The sweep of `strip` counts if it keeps every state with its number of ways. From some member on,
+The scan of `strip` counts if it keeps every state with its number of ways. From some member on,
 each count is then u M^k v for one matrix M on the states that ever come up, in one or two classes
 of members. So by Cayley and Hamilton the counts obey a recurrence whose order is at most the
 number of those states, for each class. Two fractions of bounded degree that agree on enough terms
-are equal. Under rules that the sweep lacks, only the first few terms are counted again.
+are equal. Under rules that the scan lacks, only the first few terms are counted again.
 """
 
 from __future__ import annotations
@@ -48,23 +48,23 @@ class Counts:
 
     def _after(self, number: int, start: int) -> list[tuple[int, int]]:
         """Each state to which a layer can lead from this one, and in how many ways."""
-        (flags, bits), ways = self.layers[number], Counter({start: 1})
-        for place, moves in enumerate(bits, flags):
+        layer, ways = self.layers[number], Counter({start: 1})
+        for place, moves in enumerate(layer.moves, layer.flags):
             self._spend(len(ways) * (1 + len(moves)))
-            for state in [state for state in ways if not state >> place & 1]:
+            for state in [state for state in ways if not state & (1 << place)]:
                 arriving = ways.pop(state)
                 for cells, marks in moves:
                     if not state & cells:
                         ways[state | marks] += arriving
-        return [(s >> flags + len(bits) << flags | s % 2**flags, n) for s, n in ways.items()]
+        return [(layer.left_behind(state), arriving) for state, arriving in ways.items()]
 
     def _endings(self, layers: tuple[int, ...], state: int) -> int:
         """The ways through these last layers that end with every flag."""
         after = self.after(layers[0], state)
         self._spend(len(after))
         if len(layers) == 1:
-            return sum(n for s, n in after if s == 2 ** self.layers[layers[0]].flags - 1)
-        return sum(n * self.endings(layers[1:], s) for s, n in after)
+            return sum(ways for end, ways in after if end == self.layers[layers[0]].every_flag)
+        return sum(ways * self.endings(layers[1:], following) for following, ways in after)
 
     def __iter__(self) -> Iterator[int]:
         """From the first member on."""

@@ -43,6 +43,17 @@ class Slice(NamedTuple):
     flags: int  # how many
     moves: tuple[tuple[Move, ...], ...]  # for each of its bits
 
+    @property
+    def every_flag(self) -> int:
+        """The state in which a solution ends."""
+        return (1 << self.flags) - 1
+
+    def left_behind(self, state: int) -> int:
+        """The state without this layer's bits."""
+        front, flags = divmod(state, 1 << self.flags)
+        later_bits = front >> len(self.moves)
+        return (later_bits << self.flags) | flags
+
 
 def _needs(problem: Problem, axis: int, rim: Bools) -> tuple[list[list[int]], list[list[int]]]:
     """The links of each line along the strip, and those of each other need."""
@@ -92,11 +103,14 @@ def _layers(problem: Problem, axis: int, folded: bool, depth: int) -> list[Slice
         starting[min(own)].append((sum(1 << bit for bit in own), met, crossed))
 
     def moves(bit: int, passed: int) -> tuple[Move, ...]:
-        shifted = [
-            (own >> passed << len(along), (own | met) >> passed << len(along) | crossed)
-            for own, met, crossed in starting[bit]
-        ]
-        return tuple(sorted(shifted))
+        def in_state(bits: int) -> int:
+            """Those of earlier layers are dropped, and the flags lie below the rest."""
+            return (bits >> passed) << len(along)
+
+        laid_here = starting[bit]
+        return tuple(
+            sorted((in_state(own), in_state(own | met) | lines) for own, met, lines in laid_here)
+        )
 
     groups = groupby(range(len(bits)), lambda bit: layer_of[order[bits[bit][0]]])
     spans = [list(group) for _, group in groups]
@@ -111,18 +125,18 @@ def _refuse_too_many(states: int) -> None:
 def _after(layer: Slice, before: States, watch: Callable[[int], None]) -> States:
     states = set(before)
     for place, moves in enumerate(layer.moves, layer.flags):
-        lacking = [state for state in states if not state >> place & 1]
+        lacking = [state for state in states if not state & (1 << place)]
         states.difference_update(lacking)
         for cells, marks in moves:
             states.update([state | marks for state in lacking if not state & cells])
         watch(len(states))
-    kept = defaultdict[int, list[int]](list)
+    kept, unbeaten = defaultdict[int, list[int]](list), []
     for state in sorted(states, reverse=True):  # a state comes after those that beat it
         front, flags = divmod(state, 1 << layer.flags)
-        if not any(flags | other == other for other in kept[front]):
+        if not any((flags | other) == other for other in kept[front]):
             kept[front].append(flags)
-    width = len(layer.moves)
-    return frozenset(front >> width << layer.flags | f for front in kept for f in kept[front])
+            unbeaten.append(state)
+    return frozenset(map(layer.left_behind, unbeaten))
 
 
 class Strip:
@@ -170,7 +184,7 @@ class Strip:
             states = self.states(min(passed, start + (passed - start) % period))
         for layer in layers:
             states = self.after(layer, states)
-        return (1 << layers[-1].flags) - 1 in states
+        return layers[-1].every_flag in states
 
 
 def check(

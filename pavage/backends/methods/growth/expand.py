@@ -61,7 +61,8 @@ def _tiling(
     """Found by a solver. On the axes of `open_middles`, no tile joins the ends of the middle."""
     forbid = []
     for axis in open_middles:
-        ends = [[size[axis] // 2 + 1, end][:: 1 - 2 * axis] for end in (-1, 1)]
+        middle = size[axis] // 2 + 1
+        ends = [[middle, end] if axis == 0 else [end, middle] for end in (-1, 1)]
         forbid.append({"cells": ends, "wraps": [SEAMS[1 - axis]]})
     problem = Problem(_spec(surface, fault_free, size, forbid=forbid))
     if required_tiles_certificate(problem.board):
