@@ -18,7 +18,7 @@ from pavage.backends.certifiers.packing import packed
 from pavage.backends.certifiers.search_tree import tree_certificate
 from pavage.geometry import Board
 from pavage.kernel.certificates import check_certificate
-from pavage.kernel.certificates.frontier import _Sweep
+from pavage.kernel.certificates.frontier import _Scan
 from pavage.kernel.certificates.linear import Linear, read_numbers
 from pavage.kernel.claims import claims_of
 from pavage.kernel.statement import BEYOND, Entries
@@ -201,7 +201,7 @@ def test_probes_drop_only_states_that_cannot_be_completed(monkeypatch):
     linear = Linear(statement := rows_of_claim(board))
     plan = frontier_states._Scan(statement, linear)
     list(plan.steps)  # which gives each row its place
-    sweep = _Sweep(linear, plan.steps.places.tolist(), 1)
+    sweep = _Scan(linear, plan.steps.places.tolist(), 1)
     for variable in plan.order.tolist():
         sweep.decide(variable)
         for row in [row for row, rest in sweep.open.items() if rest and variable % 5 == 0]:

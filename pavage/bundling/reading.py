@@ -18,7 +18,7 @@ PARTS = {
     "A tiling, or a spec that names tiles": "naming solution",
     "Numbered sets and their goals; with the next row for portraits": "numbers faces",
     "`constraints`, `objective`, `booleans`, `confined`, `marks`, `cover: maximal`": "areas terms",
-    "`apart`, `connected`, `symmetry`; with the row above": "neighbours images",
+    "`apart`, `connected`, `symmetry`; with the row above": "neighbours images motions",
     "Triangles, hexagons or a graph": "lattices graphs board_words",
     "Any certificate": "certificates/__init__",
     "`parity`, `colouring`, `hall`, `tutte`": (
