@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pavage.arrays import Bools, as_bits, components
+from pavage.arrays import components
 from pavage.backends.methods.required_tiles import (
     joins_one_colour,
     required_tiles_certificate,
@@ -16,7 +16,6 @@ from pavage.backends.methods.required_tiles import (
 from pavage.geometry import Board
 from pavage.results.cells_json import write_cells
 from pavage.results.checking import Certificate, problem_of
-from pavage.spec import Spec
 
 if TYPE_CHECKING:
     from pavage.kernel.certificates.colouring import Colouring
@@ -25,36 +24,13 @@ if TYPE_CHECKING:
     from pavage.kernel.certificates.parity import Parity
 
 _UNEVEN = {"holes", "given", "forbid", "pieces"}  # what can cut a board up
-_PLAIN_DOMINOES = {"holes", "topology", "fault_free"}  # any two neighbours can then share a tile
 _LARGE_PIECE = 16  # cells; the search for any colouring is quick enough for smaller ones
-_FLOODED_CELLS = 2_500  # on a larger board, a winding corridor would make the flood slow
-
-
-def _is_in_one_piece(free: Bools) -> bool:
-    """For a small flat board, by a flood over the bits of one integer."""
-    stride = free.shape[1] + 1  # a spare column keeps the rows apart
-    padded = np.zeros((len(free), stride), bool)
-    padded[:, :-1] = free
-    cells = as_bits(padded)
-    reached, before = cells & -cells, 0
-    while reached != before:
-        before = reached
-        reached |= cells & (reached << 1 | reached >> 1 | reached << stride | reached >> stride)
-    return reached == cells
-
-
-def _is_one_even_region(spec: Spec) -> bool:
-    """True only where that can be seen without listing the placements."""
-    small = spec.free.size <= _FLOODED_CELLS and spec.features <= _PLAIN_DOMINOES
-    return small and spec.area % 2 == 0 and _is_in_one_piece(spec.free)
 
 
 def odd_region(board: Board) -> Parity | None:
     """A walled-off region of odd area."""
     spec = board.spec
     if any(piece.area % 2 for piece in spec.pieces) or not _UNEVEN & spec.features:
-        return None
-    if _is_one_even_region(spec):
         return None
     cells = board.placements.cells
     first, others = np.repeat(cells[:, 0], cells.shape[1] - 1), cells[:, 1:].ravel()
@@ -105,7 +81,7 @@ def _indivisible(board: Board) -> Parity | Colouring | None:
     return found
 
 
-def _chessboard(board: Board) -> Parity | Colouring | None:
+def _chessboard(board: Board) -> Colouring | None:
     spec = board.spec
     if not (spec.dominoes_only and spec.cover == "all" and "holes" in spec.features):
         return None
@@ -115,7 +91,7 @@ def _chessboard(board: Board) -> Parity | Colouring | None:
     from pavage.kernel.certificates.colouring_words import chessboard
 
     weights = chessboard(len(spec.size), -1 if excess > 0 else 1)
-    return odd_region(board) or {"kind": "colouring", "weights": weights}
+    return {"kind": "colouring", "weights": weights}
 
 
 def _indivisible_rest(board: Board) -> Colouring | None:
