@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from importlib import import_module
 from itertools import chain
 from math import inf
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
     from pathlib import Path
     from random import Random
 
-    from pavage.arrays import Ints
+    from pavage.arrays import Bools, Ints
+    from pavage.geometry.symmetry import Symmetry
     from pavage.kernel.cnf import Cnf
     from pavage.results.checking import Certificate
 
@@ -112,6 +114,8 @@ class Backend:
     writes_proofs = False  # whether it has `refute_cnf`
     uses_cnf: bool | None = None  # whether `--encoding` matters to it; None if it does not say
     takes_options = False
+    usual_cost = NEVER  # if it is the same on every problem
+    imports: tuple[str, ...] = ()  # the modules that it imports only when it runs
 
     def variant(self, argument: str) -> Backend:
         """The backend that `name:argument` stands for."""
@@ -131,7 +135,7 @@ class Backend:
 
     def cost(self, problem: Problem, task: Task) -> Cost:
         """For a problem that it does not refuse. This must itself cost next to nothing."""
-        return NEVER
+        return self.usual_cost
 
     def promise_on_cubes(self, problem: Problem) -> float:
         """Its claim on the first parts of a split problem. Its pace on them decides the rest."""
@@ -139,6 +143,8 @@ class Backend:
 
     def load(self) -> None:
         """Imports its solver and compiles its loops, so that a comparison does not time that."""
+        for module in self.imports:
+            import_module(module)
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         """A finder of certificates says "impossible" of solutions that beat `run.best`."""
@@ -170,6 +176,16 @@ class Backend:
         for solution in chain.from_iterable(self.solutions(problem, run)):
             uses[placements.index_of(solution.tiles)] += 1
         return tally, uses.tolist()
+
+    def fixed_by(self, problem: Problem, run: Run, symmetry: Symmetry) -> Tally:
+        """The solutions that are their own image. With an objective, the best of those."""
+        raise NotImplementedError
+
+    def distribution(
+        self, problem: Problem, run: Run, counted: Bools | None, total: int
+    ) -> dict[int, int]:
+        """All `total` solutions, by how many `counted` placements they use, or else by faults."""
+        raise NotImplementedError
 
     def samples(self, problem: Problem, run: Run, random: Random, number: int) -> Batches:
         """Independent and uniform; none if there is no solution."""

@@ -157,13 +157,8 @@ class _Scheduler:
             _decide(search, _afresh(run), quick)
         if search.impossible:
             return Answer("impossible")
-        status = search.status
-        return Answer(
-            "optimal" if status == "optimal" else "solved" if status == "solved" else "unknown",
-            search.solution,
-            bound=search.bound,
-            reason=search.reason,
-        )
+        status = "unknown" if search.status == "feasible" else search.status
+        return Answer(status, search.solution, bound=search.bound, reason=search.reason)
 
     def samples(self, spec: Spec, run: Run, random: Random, number: int) -> Batches:
         from pavage.questions.count.solutions import SolutionSet

@@ -20,6 +20,7 @@ ABILITIES = (
     "certify-cube",  # for a part of a split problem
     "count-cube",
     "count-wide",  # counts without meeting the solutions, however wide the board is
+    "break-down",  # counts by the value of a quantity, and the solutions that a symmetry keeps
     "pack",  # is the best at filling a small board with pieces, where no other rule applies
 )
 _SMALL_BOARD = 400  # cells
@@ -171,7 +172,7 @@ ROWS = (
     Row(
         "transfer",
         "methods.transfer.backend.Transfer",
-        f"{_SOLVES} {_COUNTS}",
+        f"{_SOLVES} {_COUNTS} break-down",
         _no_numbers_to_choose,
     ),
     Row("pruned-transfer", "methods.transfer.pruned.Pruned", _COUNTS, _puzzle),

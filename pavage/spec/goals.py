@@ -12,6 +12,8 @@ from pavage.spec.values import Bounds
 
 BOUNDED = ("singles", "non-double-singles", "product", "solutions")
 QUANTITIES = (*BOUNDED, "spread", "faults")
+# The features of a spec with a set that say nothing about its numbers.
+BLIND_TO_NUMBERS = {"set", "holes", "topology", "cover", "given", "forbid", "fault_free", "tatami"}
 INEXACT = ("product", "solutions")  # quantities that linear rows cannot hold exactly
 SIDE_CONDITIONS = ("goals.unique", "goals.solutions", "goals.product")  # as `Spec.features`
 GROUPS = ("all", "doubles", "non-doubles")

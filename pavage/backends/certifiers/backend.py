@@ -37,9 +37,7 @@ class Arithmetic(_Certifier):
     name = "arithmetic"
     summary = "areas, the chessboard colouring, crossings of lines, and counts of number pairs"
     certificates = frozenset({"parity", "colouring", "crossings", "counting"})
-
-    def cost(self, problem: Problem, task: Task) -> Cost:
-        return CERTAIN
+    usual_cost = CERTAIN
 
     def find(self, problem: Problem, run: Run) -> Certificate | None:
         return short.quick_certificate(problem.board, run.best, run.certificate)
@@ -76,6 +74,7 @@ class Colouring(_Certifier):
     name = "colouring"
     summary = "weights for cells and pieces, from a linear program or a lattice"
     certificates = frozenset({"colouring"})
+    imports = ("flint", "highspy")
 
     def refusal(self, problem: Problem) -> str | None:
         spec = problem.spec
@@ -89,10 +88,6 @@ class Colouring(_Certifier):
         if task == "certify":
             return Cost(_PATTERN_SECONDS, 1.0, _COLOURING_SECONDS)
         return Cost(_PATTERN_SECONDS * (placements > _MANY_PLACEMENTS), 1.0, _PATTERN_SECONDS)
-
-    def load(self) -> None:
-        import flint  # noqa: F401
-        import highspy  # noqa: F401
 
     def find(self, problem: Problem, run: Run) -> Certificate | None:
         from pavage.backends.certifiers.colourings import find_colouring

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from pavage.backends.base import CERTAIN, NEVER, Answer, Backend, Cost, Problem, Run, Task, TooLarge
@@ -65,6 +64,7 @@ class FrontierStates(_RowCertifier):
     name = "frontier-states"
     summary = "the states that the transfer matrix reaches, for narrow boards and dead ends"
     certificates = frozenset({"frontier"})
+    imports = ("pavage.backends.certifiers.frontier_states",)
 
     def cost_by_choice(self, problem: Problem, task: Task) -> Cost:
         """On a wide board it ends only if every way to lay the first few lines does."""
@@ -80,9 +80,6 @@ class FrontierStates(_RowCertifier):
             return Cost(trial, _FAVOURITE, _FRONTIER_SECONDS)
         return Cost(trial, 0.5, seconds=1.0) if small or task == "certify" else NEVER
 
-    def load(self) -> None:
-        import_module("pavage.backends.certifiers.frontier_states")
-
     def find(self, statement: Statement, run: Run) -> Certificate | None:
         from pavage.backends.certifiers.frontier_states import frontier_certificate
 
@@ -93,6 +90,7 @@ class SearchTree(_RowCertifier):
     name = "search-tree"
     summary = "the finished search of exact cover, for packing puzzles"
     certificates = frozenset({"tree"})
+    imports = ("pavage.backends.certifiers.search_tree",)
 
     def refusal(self, problem: Problem) -> str | None:
         too_large = problem.spec.area * len(problem.board.placements) > _MOST_BITS
@@ -109,9 +107,6 @@ class SearchTree(_RowCertifier):
         promise = super().promise_on_cubes(problem)
         return _TREE_IN_A_BOX * promise if "box" in problem.spec.features else promise
 
-    def load(self) -> None:
-        import_module("pavage.backends.certifiers.search_tree")
-
     def find(self, statement: Statement, run: Run) -> Certificate | None:
         from pavage.backends.certifiers.search_tree import tree_certificate
 
@@ -122,6 +117,7 @@ class LpDuals(_RowCertifier):
     name = "lp-duals"
     summary = "exact duals of the linear program, with branching, for optima and for sums"
     certificates = frozenset({"duals"})
+    imports = ("highspy", "pavage.backends.certifiers.lp_duals")
 
     def cost_by_choice(self, problem: Problem, task: Task) -> Cost:
         """The program says little about frequencies, or about tiles with no sum to bound."""
@@ -132,10 +128,6 @@ class LpDuals(_RowCertifier):
             small = len(problem.board.placements) <= _TRIAL_PLACEMENTS and not spec.chooses_numbers
             return Cost(_DUALS_TRIAL_SECONDS * small, 2.0)
         return Cost(promise=0.5, seconds=1.0) if task == "certify" and spec.constraints else NEVER
-
-    def load(self) -> None:
-        import_module("highspy")
-        import_module("pavage.backends.certifiers.lp_duals")
 
     def find(self, statement: Statement, run: Run) -> Certificate | None:
         from pavage.backends.certifiers.lp_duals import duals_certificate

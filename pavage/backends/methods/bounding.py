@@ -18,15 +18,13 @@ _RESTART_GAP = 1.5  # a new target loses what was learnt, so each waits this muc
 class Bounding(Backend):
     name = "sat-bounds"
     summary = "CaDiCaL on values near the bound of an objective about numbers"
+    imports = PySat.imports
 
     def refusal(self, problem: Problem) -> str | None:
         return None if is_bounded_apart(problem.spec) else "is for objectives that count numbers"
 
     def cost(self, problem: Problem, task: Task) -> Cost:
         return Cost(promise=1.0) if fits_in_clauses(problem) else NEVER
-
-    def load(self) -> None:
-        PySat().load()
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         goal = problem.spec.objective

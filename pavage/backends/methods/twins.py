@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pavage.backends.base import CERTAIN, Answer, Backend, Cost, Problem, Run, Task
+from pavage.backends.base import CERTAIN, Answer, Backend, Problem, Run
 from pavage.backends.search import differ
 from pavage.errors import CheckFailed
 from pavage.geometry import Solution
@@ -71,12 +71,10 @@ def _images(first: Solution) -> Iterator[Solution]:
 class Twins(Backend):
     name = "twins"
     summary = "the first solution with two dominoes turned, or in a mirror"
+    usual_cost = CERTAIN
 
     def refusal(self, problem: Problem) -> str | None:
         return None
-
-    def cost(self, problem: Problem, task: Task) -> Cost:
-        return CERTAIN
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         assert isinstance(problem, Rivalry)

@@ -192,8 +192,9 @@ class Command(Backend):
             }
             words = [_FIELD.sub(lambda field: str(fields[field[1]]), word) for word in self.words]
             ended = run_program(words, run, hear)
-            for path in (saved, proof) if proof and proof.exists() else (saved,):
-                check_room(path)
+            check_room(saved)
+            if proof and proof.exists():
+                check_room(proof)
             return _Output(ended, whole_answer(ended.output, saved.read_text(errors="replace")))
 
     def _read(self, output: _Output, size: int) -> Answer:
@@ -268,10 +269,8 @@ class Command(Backend):
 
     def refute_cnf(self, cnf: Cnf, run: Run, proof: Path) -> Literal[True] | list[int] | None:
         output = self._run(cnf.dimacs(), run, proof=proof)
-        if (
-            output.ended.stopped
-            or (answer := self._read(output, cnf.variables)).status == "unknown"
-        ):
+        answer = Answer("unknown") if output.ended.stopped else self._read(output, cnf.variables)
+        if answer.status == "unknown":
             return None
         if answer.status == "solved":
             return [int(variable) + 1 for variable in np.flatnonzero(answer.values)]

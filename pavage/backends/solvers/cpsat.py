@@ -10,7 +10,12 @@ from typing import Any
 import numpy as np
 
 from pavage.backends.base import NEVER, Answer, Backend, Cost, Problem, Run, Task
-from pavage.backends.solvers.highs import is_hopeless_as_a_program, trivial_answer, whole_bound
+from pavage.backends.solvers.highs import (
+    guarded,
+    is_hopeless_as_a_program,
+    trivial_answer,
+    whole_bound,
+)
 from pavage.encoders.ilp import Ilp
 from pavage.errors import BadInput, SolverFailed, under
 from pavage.models.rows import INFINITY
@@ -93,6 +98,7 @@ class CpSat(Backend):
     summary = "the CP-SAT solver of OR-Tools"
     takes_rows = True
     takes_options = True
+    imports = ("ortools.sat.python.cp_model",)
 
     def missing(self) -> str | None:
         return None if find_spec("ortools") else 'run `pip install ".[cpsat]"` in a clone of Pavage'
@@ -105,9 +111,6 @@ class CpSat(Backend):
         start += 0 if "ortools" in sys.modules else _IMPORT_SECONDS
         return Cost(promise=1.0, cores=problem.run.cores - _OTHER_LANES, start=start)
 
-    def load(self) -> None:
-        import ortools.sat.python.cp_model  # noqa: F401
-
     def solve(self, problem: Problem, run: Run) -> Answer:
         from ortools.sat.python.cp_model import CpSolverSolutionCallback
 
@@ -118,31 +121,25 @@ class CpSat(Backend):
         if answer := trivial_answer(ilp):
             return answer
         sign, optimising = -1 if ilp.maximize else 1, bool(ilp.costs.any())
-        failures: list[Exception] = []
         reporting = threading.Lock()  # bounds and solutions arrive from different threads
 
         def bound_of(value: float) -> int | None:
             return whole_bound(ilp.constant + sign * value, ilp.maximize) if optimising else None
 
         def report(answer: Answer) -> None:
-            try:
-                with reporting:
-                    if run.report(answer):  # the Model's own bound is met
-                        solver.stop_search()
-            except Exception as error:  # it must not unwind through C++
-                failures.append(error)
-                solver.stop_search()
+            with reporting:
+                if run.report(answer):  # the Model's own bound is met
+                    solver.stop_search()
 
         class Improvements(CpSolverSolutionCallback):  # type: ignore[misc]
             def on_solution_callback(self) -> None:
                 values = list(self.response_proto.solution)
-                report(Answer("solved", values=values, bound=bound_of(self.best_objective_bound)))
+                tell(Answer("solved", values=values, bound=bound_of(self.best_objective_bound)))
 
-        if optimising:
-            solver.best_bound_callback = lambda at: report(Answer("unknown", bound=bound_of(at)))
-        status = solver.solve(program, Improvements() if optimising else None).name
-        if failures:
-            raise failures[0]
+        with guarded(report, solver.stop_search) as tell:
+            if optimising:
+                solver.best_bound_callback = lambda at: tell(Answer("unknown", bound=bound_of(at)))
+            status = solver.solve(program, Improvements() if optimising else None).name
         response = solver.response_proto
         if status == "MODEL_INVALID":
             refusal = BadInput if run.options else SolverFailed

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from math import ceil, floor, isfinite
 from typing import Any
 
@@ -12,6 +14,7 @@ from pavage.encoders.digits import LightProgram, lightened
 from pavage.encoders.ilp import Ilp
 from pavage.errors import BadInput, SolverFailed
 from pavage.models.rows import INFINITY, Rows
+from pavage.spec.goals import BLIND_TO_NUMBERS
 
 # Symmetries help only in branching. On a larger board, finding them takes half of the whole solve.
 _SYMMETRY_VARIABLES = 20_000
@@ -20,16 +23,6 @@ _LARGEST_BOUND = 1e15  # not far above this, floats skip whole numbers
 _ABSOLUTE_SLACK, _RELATIVE_SLACK = 1e-3, 1e-7  # by which a solver's bound may overshoot
 _AT_ONCE_PROMISE = 2.0  # as much as SAT has on polyominoes, for that first moment
 _AT_ONCE_SECONDS = 0.1
-_RULES_OF_THE_BOARD = {
-    "set",
-    "holes",
-    "topology",
-    "cover",
-    "given",
-    "forbid",
-    "fault_free",
-    "tatami",
-}
 
 
 def is_hopeless_as_a_program(problem: Problem) -> bool:
@@ -39,7 +32,7 @@ def is_hopeless_as_a_program(problem: Problem) -> bool:
         return False
     from pavage.backends.solvers.pysat import fits_in_clauses
 
-    others = spec.features - _RULES_OF_THE_BOARD
+    others = spec.features - BLIND_TO_NUMBERS
     return all(key.startswith("goals.") for key in others) or not fits_in_clauses(problem)
 
 
@@ -71,6 +64,26 @@ def checked_answer(ilp: Ilp, values: Any, optimal: bool) -> Answer:
         reason = "the solver's tolerances are too loose for these weights; use an exact backend"
         return Answer("unknown", reason=reason)
     return Answer("optimal" if optimal else "solved", values=rounded)
+
+
+@contextmanager
+def guarded(
+    callback: Callable[..., None], stop: Callable[[], None] | None = None
+) -> Iterator[Callable[..., None]]:
+    """An error must not unwind through a solver's C++, so it is raised at the end of the block."""
+    failures: list[Exception] = []
+
+    def call(*arguments: Any) -> None:
+        try:
+            callback(*arguments)
+        except Exception as error:
+            failures.append(error)
+            if stop:
+                stop()
+
+    yield call
+    if failures:
+        raise failures[0]
 
 
 def new_highs(
@@ -105,6 +118,7 @@ class Highs(Backend):
     summary = "the HiGHS ILP solver"
     takes_rows = True
     takes_options = True
+    imports = ("highspy",)
 
     def cost(self, problem: Problem, task: Task) -> Cost:
         """Where it settles a yes-or-no question at all, it mostly does so at once."""
@@ -115,9 +129,6 @@ class Highs(Backend):
         if spec.objective:
             return Cost(promise=1.0, start=start)
         return Cost(promise=_AT_ONCE_PROMISE, seconds=_AT_ONCE_SECONDS + 2 * start, start=start)
-
-    def load(self) -> None:
-        import highspy  # noqa: F401
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         ilp = problem.ilp
@@ -135,25 +146,17 @@ class Highs(Backend):
         if run.time_limit is not None:
             highs.setOptionValue("time_limit", run.seconds_left())
 
-        failures: list[Exception] = []
-
         def report(event: Any, values: Any = None) -> None:
-            try:
-                news = Answer("unknown") if values is None else checked_answer(ilp, values, False)
-                news.bound = _bound(ilp, program, event.data_out.mip_dual_bound)
-                if run.report(news) and values is None:
-                    event.interrupt()  # the Model's own bound is met
-            except Exception as error:  # it must not unwind through C++
-                failures.append(error)
+            news = Answer("unknown") if values is None else checked_answer(ilp, values, False)
+            news.bound = _bound(ilp, program, event.data_out.mip_dual_bound)
+            if run.report(news) and values is None:
+                event.interrupt()  # the Model's own bound is met
 
-        if ilp.costs.any():
-            highs.cbMipImprovingSolution.subscribe(
-                lambda e: report(e, np.array(e.data_out.mip_solution))
-            )
-            highs.cbMipInterrupt.subscribe(report)
-        highs.run()
-        if failures:
-            raise failures[0]
+        with guarded(report) as tell:
+            if ilp.costs.any():
+                highs.cbMipImprovingSolution.subscribe(lambda e: tell(e, e.data_out.mip_solution))
+                highs.cbMipInterrupt.subscribe(tell)
+            highs.run()
         status, info, solution = highs.getModelStatus().name, highs.getInfo(), highs.getSolution()
         counters = {
             "nodes": info.mip_node_count,

@@ -43,11 +43,8 @@ def _program(light: LightProgram, scale: int) -> tuple[Any, list[Any]]:
     program += total(used, (light.costs[used] / scale).tolist())
     for variables, weights, low, high in light.rows.each():
         if variables and low is not None:
-            program += (
-                total(variables, weights) == low
-                if low == high
-                else total(variables, weights) >= low
-            )
+            row = total(variables, weights)
+            program += row == low if low == high else row >= low
         if variables and high is not None and high != low:
             program += total(variables, weights) <= high
     return program, x

@@ -106,6 +106,7 @@ class PySat(Backend):
     takes_rows = True
     uses_cnf = True
     takes_options = True
+    imports = ("pysat.card", "pysat.solvers")
 
     def __init__(self, solver: str = DEFAULT, conflicts: int | None = None) -> None:
         """With `conflicts`, each call gives up after that many."""
@@ -143,10 +144,6 @@ class PySat(Backend):
         trial = _TRIAL_SECONDS if has_rivals else _LONE_TRIAL_SECONDS
         promise = _TILING_PROMISE if "pieces" in spec.features and not spec.objective else 1.0
         return Cost(trial if len(problem.board.placements) <= most else 0.0, promise)
-
-    def load(self) -> None:
-        import pysat.card
-        import pysat.solvers  # noqa: F401
 
     def _options(self, run: Run) -> dict[str, int | float]:
         if self.solver not in _SEED_OPTION:

@@ -1,7 +1,7 @@
 """The search for a theorem: decide the smallest open board, and make the most of the answer.
 
 A solved board is grown along both free axes, or along one. For any other board a colouring is
-sought, then an argument about the edge, then the sweep of its strip, and only then a proof for
+sought, then an argument about the edge, then the scan of its strip, and only then a proof for
 that board alone. What is too hard is passed over, and met again in a later round with more effort.
 """
 
@@ -36,7 +36,7 @@ from pavage.questions.classify.chart import IMPOSSIBLE, SOLVED, UNKNOWN, Chart
 from pavage.questions.classify.colourings import by_area, classes_around, colouring_of, typical_size
 from pavage.questions.classify.facts import Fact, Sides, Sizes, holds, sizes_from, with_axis
 from pavage.questions.classify.knowledge import LONGEST_PERIOD, Knowledge
-from pavage.questions.classify.strips import Sweep
+from pavage.questions.classify.strips import StripScan
 from pavage.questions.classify.sums import Sums
 from pavage.questions.solve import prove, scheduled, solve
 from pavage.results.checking import Certificate
@@ -50,10 +50,10 @@ from pavage.spec.shapes import Size, write_size
 
 class Effort(NamedTuple):
     conflicts: int  # for one call of the SAT solver
-    states: int  # that a sweep may hold
-    depth: int  # of the deepest rim that is swept
+    states: int  # that a scan may hold
+    depth: int  # of the deepest rim that is scanned
     misses: int  # boards left open, after which the round ends
-    seconds: float | None  # for `solve`, `prove` or a sweep; None leaves it all to the SAT solver
+    seconds: float | None  # for `solve`, `prove` or a scan; None leaves it all to the SAT solver
 
 
 # The first round settles most pieces within seconds, and does the same on any machine.
@@ -64,7 +64,7 @@ EFFORTS = (
     Effort(300_000, 1_000_000, 10, 30, 16),
     Effort(3_000_000, 2_000_000, 12, 30, 100),
 )
-_FEW_STATES = 1_000  # such a sweep costs less than finding out whether it is needed
+_FEW_STATES = 1_000  # such a scan costs less than finding out whether it is needed
 _MOMENT = 0.001  # seconds; a time limit of 0 would mean none
 _FREE = -1  # in the size of a strip
 _WIDE_STRIPS = 2  # a narrower strip may have more states than a wider one, but seldom two do
@@ -90,8 +90,8 @@ class Classifier:
         self._refuted_by_sat: set[Size] = set()
         self._coloured: set[Size] = set()
         self._stunted = Counter[Size]()  # by strip: the solved boards that would not grow
-        self._sweeps: dict[tuple[Size, int], Sweep] = {}
-        self._swept: dict[tuple[Size, int], list[Fact]] = {}
+        self._scans: dict[tuple[Size, int], StripScan] = {}
+        self._scanned: dict[tuple[Size, int], list[Fact]] = {}
         self._too_large: dict[tuple[Size, int], int] = {}  # for so many states
 
     def round(self, effort: Effort) -> Iterator[None]:
@@ -183,7 +183,7 @@ class Classifier:
             axis = self._long_axes(size)[0]
             self._stunted[line := with_axis(size, axis, 0)] += 1
             if self._stunted[line] >= _GROWTH_TRIES:
-                self._sweep(size, axis, self.effort.states, solved_too=True)
+                self._scan(size, axis, self.effort.states, solved_too=True)
 
     def _grow_sum(self, sums: Sums, size: Size) -> None:
         """By the steps that keep the theorem's period shortest."""
@@ -241,12 +241,12 @@ class Classifier:
         self._colour(size)
         for axis in axes:
             if is_open(size):
-                self._sweep(size, axis, _FEW_STATES, solved_too=not refuted)
+                self._scan(size, axis, _FEW_STATES, solved_too=not refuted)
         worth_more = is_open(size) and not self._is_too_wide(size, axes[0])
         if worth_more and not (refuted and self._longer_is_solved(size, axes[0])):
-            self._sweep(size, axes[0], self.effort.states, solved_too=not refuted)
+            self._scan(size, axes[0], self.effort.states, solved_too=not refuted)
         if "pieces" in self.family.features and self.known.chart.is_open_far_out:
-            self._sweep_rims(size)
+            self._scan_rims(size)
 
     def _colour(self, size: Size) -> None:
         """Dominoes that may turn need no colouring but the area."""
@@ -269,35 +269,35 @@ class Classifier:
         return len(narrower) >= _WIDE_STRIPS
 
     def _longer_is_solved(self, size: Size, axis: int) -> bool:
-        """If it is, the board is likely one of a few exceptions, and no sweep is needed."""
+        """If it is, the board is likely one of a few exceptions, and no scan is needed."""
         longer = with_axis(size, axis, size[axis] + natural_period(self.family))
         return self.known.chart.code_of(longer) == SOLVED or bool(self._solve(longer).growth)
 
-    def _sweep_rims(self, size: Size) -> None:
+    def _scan_rims(self, size: Size) -> None:
         """A cylinder has edges along its rows only, and a twist leaves no edge to itself."""
         axes = {"plane": [1] if self.known.symmetric else [1, 0], "cylinder": [1]}
         if len(size) == len(self.family.free_axes) == 2:
             depths = range(1, min(self.effort.depth + 1, *size))
             for depth, axis in product(depths, axes.get(self.family.topology, [])):
-                self._sweep((0, 0), axis, self.effort.states, depth=depth)
+                self._scan((0, 0), axis, self.effort.states, depth=depth)
 
-    def _sweep(
+    def _scan(
         self, size: Size, axis: int, states: int, *, solved_too: bool = False, depth: int = 0
     ) -> None:
         """Its solved lengths are a last resort, since a tiling that grows is easier to believe."""
         key = (with_axis(size, axis, _FREE), depth)
-        if key not in self._swept and self._too_large.get(key, 0) < states:
-            sweep = self._sweeps.setdefault(key, Sweep(self.family, size, axis, depth))
+        if key not in self._scanned and self._too_large.get(key, 0) < states:
+            scan = self._scans.setdefault(key, StripScan(self.family, size, axis, depth))
             self._too_large[key] = states
             with suppress(TooLarge):
-                self._swept[key] = sweep.facts(states, self._turn())
-                del self._sweeps[key], self._too_large[key]
-        for fact in self._swept.get(key, []):
+                self._scanned[key] = scan.facts(states, self._turn())
+                del self._scans[key], self._too_large[key]
+        for fact in self._scanned.get(key, []):
             if solved_too or fact.status == "impossible":
                 self.known.learn(self._simplest(fact))
 
     def _simplest(self, fact: Fact) -> Fact:
-        """For one impossible board, a count of crossings is easier to follow than a sweep."""
+        """For one impossible board, a count of crossings is easier to follow than a scan."""
         if fact.status == "solved" or any(sides.step for sides in fact.sizes):
             return fact
         simpler = self._certificate(FIRST.backend(), tuple(sides.first for sides in fact.sizes))

@@ -25,7 +25,7 @@ _MOST_LAYERS = 1_000  # before the states must recur
 _WORK_PER_STATE = 1_000  # a scan may handle this many times as many states as it may hold at once
 
 
-class Sweep:
+class StripScan:
     """Along one axis of boards whose other sides are those of `size`.
 
     With a `depth`, it covers only so many rows from the edge, of a board of any greater height.

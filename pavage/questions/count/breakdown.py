@@ -12,12 +12,11 @@ import numpy as np
 
 from pavage.arrays import Bools
 from pavage.backends.base import TooLarge
-from pavage.backends.methods.transfer.distribution import distribution
-from pavage.backends.methods.transfer.islands import beyond_a_scan, system_to_scan
 from pavage.errors import BadInput, require, under
 from pavage.geometry import Board
 from pavage.models.counts import counted_forms
 from pavage.questions.count.solutions import SolutionSet
+from pavage.scheduling.registry import takers
 from pavage.spec import Spec
 from pavage.spec.values import choice, word
 
@@ -67,20 +66,15 @@ def _by_listing(plan: SolutionSet, quantity: str) -> dict[int, int]:
     return dict(sorted(found.items()))
 
 
-def _by_scanning(plan: SolutionSet, quantity: str, total: int, seconds: float) -> dict[int, int]:
-    counted = None if quantity == FAULTS else _of_kind(plan.problem.board, quantity)
-    return distribution(system_to_scan(plan.problem), counted, total, plan.run.within(seconds))
-
-
 def solutions_by(plan: SolutionSet, quantity: str, total: int) -> dict[int, int]:
     """By a scan, unless going through all `total` solutions is quicker. Raises TooLarge."""
     listing, found = min(total, 10**30) * _SECONDS_TO_LIST, None
-    if not beyond_a_scan(plan.problem.board):
+    counted = None if quantity == FAULTS else _of_kind(plan.problem.board, quantity)
+    can_list = listing <= min(plan.run.seconds_left(), _LONG_LIST_SECONDS)
+    run = plan.run.within(_SCAN_SECONDS + listing if can_list else inf)
+    if method := next(takers("break-down", plan.problem), None):
         with suppress(TooLarge):
-            patience = (
-                inf if listing > min(plan.run.seconds_left(), _LONG_LIST_SECONDS) else listing
-            )
-            found = _by_scanning(plan, quantity, total, _SCAN_SECONDS + patience)
+            found = method.distribution(plan.problem, run, counted, total)
     if found is None:
         plan.run.foresee(listing, "it is beyond the transfer matrix, and listing every solution")
         found = _by_listing(plan, quantity)

@@ -8,13 +8,12 @@ from itertools import chain
 import numpy as np
 
 from pavage.backends.base import Backend, Problem, Run, Tally
-from pavage.backends.methods.transfer.islands import system_to_scan
-from pavage.backends.methods.transfer.scan import scan
 from pavage.errors import require
 from pavage.geometry import Solution
 from pavage.geometry.symmetry import Symmetry
 from pavage.results import Result
 from pavage.results.parts import Fixed
+from pavage.scheduling.registry import first_that
 
 Writer = Callable[[int], str]  # of a count, as a result holds it
 
@@ -43,7 +42,9 @@ def _first_conjugates(group: list[Symmetry]) -> list[int]:
     inverses = np.argsort(maps, axis=1)[:, some]
     index = {row.tobytes(): at for at, row in enumerate(maps[:, some])}
     first = list(range(len(group)))
-    for at in range(len(group)) if len(index) == len(group) else ():
+    if len(index) < len(group):
+        return first
+    for at in range(len(group)):
         if first[at] == at:
             for row in np.take_along_axis(maps, maps[at][inverses], axis=1):
                 first[index[row.tobytes()]] = at
@@ -65,10 +66,9 @@ def fixed_counts(method: Backend, problem: Problem, run: Run, tally: Tally) -> l
             for at, image in zip(others, images, strict=True):
                 kept[at] += image == own
     else:
-        system = system_to_scan(problem)
         for at in others:
-            fixed = scan(system.fixed_by(group[at]), run)
-            kept[at] = fixed.total * (fixed.objective == tally.objective)
+            fixed = first_that("break-down").fixed_by(problem, run, group[at])
+            kept[at] = fixed.total if fixed.objective == tally.objective else 0
     return [kept[at] for at in first]
 
 

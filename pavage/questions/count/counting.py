@@ -54,7 +54,8 @@ def _refuse_if_meaningless(wanted: Wanted, spec: Spec) -> None:
     if wanted.modulo and wanted.by_placement:
         raise BadInput("shares need the whole count; leave out --modulo or --by-placement")
     about_tiles = {"by-placement": wanted.by_placement, "by": wanted.by, "map": wanted.map}
-    for option in filter(about_tiles.get, about_tiles) if spec.chooses_numbers else ():
+    option = next((name for name, asked in about_tiles.items() if asked), None)
+    if option and spec.chooses_numbers:
         raise BadInput(
             f"--{option} is for tilings, but here the arrays of numbers are counted; "
             "give all the `numbers`, or leave out the `set`",

@@ -53,13 +53,16 @@ def batches(spec: Spec, run: Run, request: Request) -> Iterator[Batch]:
     plan, left = SolutionSet(spec, run, request.method), request.number
     if plan.fixed_goals and plan.fixed_facts is None:
         return
-    for batch in plan.samples(Random(run.seed), left or 1) if request.random else plan.solutions():
+    found = plan.samples(Random(run.seed), left or 1) if request.random else plan.solutions()
+    for batch in found:
         if request.up_to_symmetry:
             batch = [solution for solution in batch if is_first_of_class(plan.problem, solution)]
         if batch:
             yield plan.name, [_checked(plan, solution) for solution in batch[:left]]
-        if left is not None and (left := left - len(batch)) <= 0:
-            return
+        if left is not None:
+            left -= len(batch)
+            if left <= 0:
+                return
 
 
 def start(spec: Spec, run: Run, request: Request) -> Batch | None:

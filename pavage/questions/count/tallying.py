@@ -44,10 +44,12 @@ class Tallying(Question):
         super().__init__(search_of(problem, run), [*first, *self.counters, *self.solvers])
         self.run, self.task, self._work = run, task, work
         self.winner: Entrant | None = None
-        for counter in self.counters if task == "sample" else ():
-            counter.limit = _SAMPLER_SECONDS
-        for solver in () if problem.spec.objective else self.solvers:
-            solver.fades_after = _REFUTING_SECONDS
+        if task == "sample":
+            for counter in self.counters:
+                counter.limit = _SAMPLER_SECONDS
+        if not problem.spec.objective:
+            for solver in self.solvers:
+                solver.fades_after = _REFUTING_SECONDS
 
     @property
     def closed(self) -> bool:
@@ -112,9 +114,8 @@ class Tallying(Question):
         if not self.winner:
             raise_error_of(solver for solver in self.solvers if solver.is_broken)
         failures = [entrant.failure for entrant in blamed if entrant.failure]
-        reasons = [str(f) for f in failures if not isinstance(f, OutOfPatience)] or map(
-            str, failures
-        )
+        lasting = [failure for failure in failures if not isinstance(failure, OutOfPatience)]
+        reasons = map(str, lasting or failures)
         raise TooLarge("; ".join(dict.fromkeys(reasons)) or self._why_none_began())
 
     def _why_none_began(self) -> str:

@@ -55,9 +55,10 @@ class Candidates:
                 for tile in room[found.values[room]].tolist():
                     fixed.append(tile + 1)
                     untaken[:-1][self.tile_cells[tile][self.tile_cells[tile] >= 0]] = False
-        for cell in cells if model.number is not None else ():
-            assert model.number is not None
-            if (numbers := model.number[cell])[0] >= 0:
+        if model.number is None:
+            return found
+        for numbers in model.number[cells]:
+            if numbers[0] >= 0:
                 insist(int(random.choice(numbers)))
                 fixed += (numbers[found.values[numbers]] + 1).tolist()
         return found

@@ -13,7 +13,6 @@ import numpy as np
 from pavage.arrays import Ints
 from pavage.backends.base import Problem, Run, TooLarge
 from pavage.backends.search import Search
-from pavage.backends.solvers.pysat import PySat
 from pavage.errors import BadInput, require
 from pavage.geometry import Solution
 from pavage.models.cuts import choices_made, not_all, other_than
@@ -24,6 +23,7 @@ from pavage.questions.generate.oracle import Found, Oracle
 from pavage.questions.solve import scheduled
 from pavage.questions.unique import decide_uniqueness
 from pavage.results import Result
+from pavage.scheduling.registry import first_that
 from pavage.spec import Spec
 
 _REPEATS = 30  # puzzles in a row that were made before, after which there are taken to be no more
@@ -142,9 +142,10 @@ class Setter:
     def _checked(self, puzzle: Spec, solution: Solution) -> Result:
         """The puzzle as it is written is asked afresh for a second solution."""
         search = Search(puzzle, self.run.but(unique=True), quiet=True)
-        search.offer(solution.on(search.board), PySat.name)
-        search.exhausted(PySat.name)
-        decide_uniqueness(search, PySat())
+        solver = first_that("doubt")
+        search.offer(solution.on(search.board), solver.name)
+        search.exhausted(solver.name)
+        decide_uniqueness(search, solver)
         require(search.unique, "a generated puzzle has a second solution")
         return search.result()
 

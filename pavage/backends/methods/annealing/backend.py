@@ -85,7 +85,9 @@ class Anneal(Backend):
         if counting_refutation(board) or (tiles := _first_tiling(board, run)) is None:
             return Answer("impossible")
         bound = 2 * len(tiles) if problem.spec.cover == "most" else counting_bound(board)
-        perfect = 0.0 if goal is None else -inf if bound is None else score_of(goal, bound)
+        perfect = 0.0  # the score that ends the search
+        if goal:
+            perfect = -inf if bound is None else score_of(goal, bound)
         landscape, threads = landscape_of(board), range(run.cores)
         chains = [Chain(board, landscape, tiles, [run.seed or 0, thread]) for thread in threads]
         answer, score = Answer("unknown", bound=bound), inf

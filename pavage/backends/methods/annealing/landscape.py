@@ -151,7 +151,9 @@ def _wishes(board: Board, rules: Rules) -> Wishes:
     fewest, most = wanted.get("solutions", Bounds())
     seeks = bool(goal and goal.quantity == "solutions")
     many = (fewest or 0) > 1 or (seeks and bool(goal and goal.maximize))
-    enough = _COUNTLESS if most is None and seeks else _OVERSHOOT * most if most else fewest or 0
+    enough = _OVERSHOOT * most if most else fewest or 0
+    if seeks and most is None:
+        enough = _COUNTLESS
     one = most == 1 or (seeks and not many)
     return Wishes(
         kinds=np.column_stack([ranges.low, ranges.high, double, summed]).astype(np.int64),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pavage.backends.base import CERTAIN, Answer, Backend, Cost, Problem, Run, Task
+from pavage.backends.base import CERTAIN, Answer, Backend, Problem, Run
 from pavage.dominosa.position import FEATURES, Position, area_mismatch, refusal
 from pavage.dominosa.solving import two_solutions
 from pavage.geometry import Board
@@ -13,12 +13,10 @@ class Deduce(Backend):
     name = "deduce"
     summary = "Dominosa puzzles: deductions, belief propagation, then search on what is left"
     features = FEATURES
+    usual_cost = CERTAIN
 
     def refusal(self, problem: Problem) -> str | None:
         return refusal(problem.spec)
-
-    def cost(self, problem: Problem, task: Task) -> Cost:
-        return CERTAIN
 
     def load(self) -> None:
         import pysat.solvers  # noqa: F401

@@ -92,6 +92,7 @@ class Grow(Backend):
     name = "growth"
     summary = "repeats bands of a small tiling, found by a solver, to fill a large board"
     features = FEATURES
+    imports = PySat.imports
 
     def refusal(self, problem: Problem) -> str | None:
         limited = None if has_unlimited_pieces(problem.spec) else "needs any number of each piece"
@@ -101,9 +102,6 @@ class Grow(Backend):
         if problem.spec.area < _HUGE_BOARD:
             return Cost(promise=1.0, seconds=_MOMENT_SECONDS, limit=_TRIAL_SECONDS)
         return Cost(_TRIAL_SECONDS, 1.0, _USUAL_SECONDS)
-
-    def load(self) -> None:
-        PySat().load()
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         spec = problem.spec

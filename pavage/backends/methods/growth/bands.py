@@ -162,9 +162,8 @@ def _demand_repeats(problem: Problem, plans: Sequence[_Plan]) -> None:
         crossing = reaches_on[:, axis] | problem.spec.tatami
         repeats = [(band.start - 1, showing[..., crossing]) for band in bands]
         for row, tiles in repeats + [(row, showing) for row in whole_rows]:
-            pairs = np.moveaxis(tiles.take([row, row + len(bands[0])], axis), axis, -1).reshape(
-                -1, 2
-            )
+            both_rows = tiles.take([row, row + len(bands[0])], axis)
+            pairs = np.moveaxis(both_rows, axis, -1).reshape(-1, 2)
             model.add(rows_of_table("repeats", pairs[pairs[:, 0] != pairs[:, 1]], [1, -1], 0, 0))
 
 

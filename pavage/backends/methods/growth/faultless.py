@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from pavage.backends.base import CERTAIN, Answer, Backend, Cost, Problem, Run, Task
+from pavage.backends.base import CERTAIN, Answer, Backend, Problem, Run
 
 
 class Faultless(Backend):
     name = "faultless"
     summary = "for `minimize: faults`, tries the quick ways to a fault-free tiling"
+    usual_cost = CERTAIN
 
     def refusal(self, problem: Problem) -> str | None:
         """Every other rule goes into the question that it asks."""
         fewest = problem.spec.goals.written() == {"minimize": "faults"}
         return None if fewest else "is for the one goal `minimize: faults`"
-
-    def cost(self, problem: Problem, task: Task) -> Cost:
-        return CERTAIN
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         strict = Problem(problem.spec.replace(goals=None, fault_free=True), run)

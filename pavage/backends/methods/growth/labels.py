@@ -28,6 +28,7 @@ _MIRRORS: tuple[Callable[[Step], Step], ...] = (
     lambda step: (step[0], -step[1], *step[2:]),
     lambda step: (-step[0], -step[1], *step[2:]),
 )
+_MIRROR_AT_SEAM = (2, 1)  # by the axis that the twisted seam closes
 
 
 def _shapes(forms: Forms, move: Callable[[Step], Step]) -> list[Shape]:
@@ -72,7 +73,7 @@ def labels_shown(tiles: Tiles) -> tuple[Ints, Ints, Ints]:
     labels = (np.cumsum(has_cell).reshape(has_cell.shape) - 1)[tiles.form[tile], place]
     if twisted := board.spec.surface.twisted:
         beyond = tiles.offsets()[tile, place] // board.size % 2
-        mirror = sum(beyond[:, axis] << (1 - axis) for axis in twisted)
+        mirror = sum(beyond[:, axis] * _MIRROR_AT_SEAM[axis] for axis in twisted)
         labels = _mirrored(board.forms)[mirror, labels]
     return tile, tiles.cells[tile, place], labels
 
@@ -100,11 +101,8 @@ def tiling_of(board: Board, labels: Ints) -> Tiles:
         inside = tiles[tiles.wraps == 0]
         rest = np.flatnonzero((inside.owner() < 0) & (labels.ravel() != UNNAMED))
         wrapped = _one_view_each(named_by(rest))
-        form, origin = (
-            np.append(inside.form, wrapped.form),
-            np.append(inside.origin, wrapped.origin),
-        )
-        tiles = Tiles(board, form, origin)
+        form = np.append(inside.form, wrapped.form)
+        tiles = Tiles(board, form, np.append(inside.origin, wrapped.origin))
     return tiles[np.argsort(tiles.keys, kind="stable")]
 
 

@@ -130,9 +130,8 @@ class Backtrack(Backend):
             whites, degree = np.flatnonzero(board.free & (board.colour > 0)), np.diff(starts)
         problem.size = {"variables": len(tiles), "constraints": board.spec.area}
         # Even the bare tree needs as many black cells as white, for a full chain to be a tiling.
-        if 2 * len(whites) != board.spec.area or (
-            self.prune and _fails_the_criteria(board, tiles.cells)
-        ):
+        is_balanced = 2 * len(whites) == board.spec.area
+        if not is_balanced or (self.prune and _fails_the_criteria(board, tiles.cells)):
             return Answer("impossible", counters={"nodes": 0})
         if self.prune:
             whites = whites[np.argsort(degree[whites], kind="stable")]

@@ -14,11 +14,9 @@ from pavage.backends.base import (
     CERTAIN,
     Backend,
     Batches,
-    Cost,
     Problem,
     Run,
     Tally,
-    Task,
     TooLarge,
     spans,
 )
@@ -145,6 +143,7 @@ class Arrays(Backend):
     name = "arrays"
     summary = "lays the set in every way, for a small set or with most numbers given"
     counts_by_listing = True
+    usual_cost = CERTAIN
 
     def refusal(self, problem: Problem) -> str | None:
         spec, goal = problem.spec, problem.spec.objective
@@ -153,9 +152,6 @@ class Arrays(Backend):
         if constrains_numbers(spec) or (goal and goal.quantity in ("terms", "faults")):
             return "does not cover constraints on numbers, or objectives about tiles"
         return _beyond_dealing(spec)
-
-    def cost(self, problem: Problem, task: Task) -> Cost:
-        return CERTAIN
 
     def _laid(self, problem: Problem, run: Run) -> _Layings:
         laid: _Layings = problem.kept.setdefault(self.name, _Layings(problem, run))
@@ -184,6 +180,7 @@ class Dealing(Backend):
 
     name = "dealing"
     summary = "deals the set at random, and keeps the arrays that meet the goals"
+    usual_cost = CERTAIN
 
     def refusal(self, problem: Problem) -> str | None:
         if not problem.spec.chooses_numbers or problem.spec.objective:
@@ -191,9 +188,6 @@ class Dealing(Backend):
         if problem.spec.set and problem.spec.set.each:
             return "does not cover a set with `each`"
         return _beyond_dealing(problem.spec)
-
-    def cost(self, problem: Problem, task: Task) -> Cost:
-        return CERTAIN
 
     def _deals(self, problem: Problem, run: Run, random: Random) -> Iterator[Solution | None]:
         board, blank = problem.board, blank_problem(problem.spec, run)
@@ -204,7 +198,7 @@ class Dealing(Backend):
         for tiles, *_ in chain.from_iterable(tilings):
             random.shuffle(stock)
             numbers = given.copy()
-            numbers[tiles.cells] = [pair[:: random.choice((1, -1))] for pair in stock]
+            numbers[tiles.cells] = [random.choice(((a, b), (b, a))) for a, b in stock]
             deal = Solution(tiles.on(board), numbers.reshape(board.size))
             try:
                 check(board, deal)
@@ -222,5 +216,6 @@ class Dealing(Backend):
                 raise TooLarge("random deals of the set hardly ever meet the spec")
             if deal:
                 yield [deal]
-                if not (number := number - 1):
+                number -= 1
+                if not number:
                     return

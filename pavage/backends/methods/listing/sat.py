@@ -31,6 +31,7 @@ from pavage.backends.base import (
 from pavage.backends.methods.exact_cover.backend import is_a_set_to_pack
 from pavage.geometry import Solution
 from pavage.results.checking import SideConditionFailed, check
+from pavage.spec.goals import BLIND_TO_NUMBERS
 from pavage.spec.numbers import UNKNOWN
 
 MAX_LISTED = 1_000_000  # to count by, unless there is a time limit
@@ -39,7 +40,6 @@ _CONFLICTS = 2_000  # between looks at the clock
 _FEW_CELLS = 10_000  # on a larger board each solution takes too long to count by
 _PLAIN_SECONDS = 3.0  # a count of plain tilings ends soon, or has far too many to list
 _SECONDS_PER_CALL, _SECONDS_PER_CHOICE, _SECONDS_PER_CONFLICT = 2e-4, 1e-6, 2e-5
-_BLIND_TO_NUMBERS = {"holes", "topology", "cover", "given", "forbid", "fault_free", "tatami", "set"}
 _WORK = "listing by SAT"
 _TOO_MANY = "there are too many solutions to count one by one"
 
@@ -136,7 +136,7 @@ class _Lister:
     def _surely_too_many(self, solution: Solution) -> bool:
         """Without goals, the dominoes that lie on no given number can change places freely."""
         spec = self.spec
-        if spec.set is None or spec.numbers is None or spec.features - _BLIND_TO_NUMBERS:
+        if spec.set is None or spec.numbers is None or spec.features - BLIND_TO_NUMBERS:
             return False
         loose = (spec.numbers.ravel()[solution.tiles.cells] == UNKNOWN).all(axis=1).sum()
         arrays = lgamma(loose + 1) - loose / spec.set.copies * lgamma(spec.set.copies + 1)

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from pavage.arrays import Bools, Floats
-from pavage.backends.base import CERTAIN, Answer, Backend, Cost, Problem, Run, Task
+from pavage.backends.base import CERTAIN, Answer, Backend, Problem, Run
 from pavage.backends.methods.portrait.program import Program
-from pavage.backends.solvers.highs import new_highs, whole_bound
+from pavage.backends.solvers.highs import guarded, new_highs, whole_bound
 
 _WHOLE = 1e-6  # HiGHS's own tolerance for a whole number
 _MOST_DELIVERIES = 5_000_000  # building their table takes about 1 GB
@@ -77,18 +77,9 @@ class _Search:
         highs = self._highs(lower, True, mip_detect_symmetry=False, **limits)
         if kept is None and self.best is not None:
             highs.setSolution(len(lower), np.arange(len(lower), dtype=np.int32), self.best)
-        failures: list[Exception] = []
-
-        def improved(event: Any) -> None:
-            try:
-                self._offer(np.array(event.data_out.mip_solution))
-            except Exception as error:  # it must not unwind through C++
-                failures.append(error)
-
-        highs.cbMipImprovingSolution.subscribe(improved)
-        highs.run()
-        if failures:
-            raise failures[0]
+        with guarded(self._offer) as offer:
+            highs.cbMipImprovingSolution.subscribe(lambda event: offer(event.data_out.mip_solution))
+            highs.run()
         if highs.getInfo().primal_solution_status == 2:
             self._offer(np.array(highs.getSolution().col_value))
         if kept is None:
@@ -103,6 +94,8 @@ class Portrait(Backend):
         {"set", "set.partial", "objective", "objective.distance"}
         | {"holes", "topology", "cover", "given", "forbid"}
     )
+    usual_cost = CERTAIN
+    imports = ("highspy",)
 
     def refusal(self, problem: Problem) -> str | None:
         spec = problem.spec
@@ -114,22 +107,13 @@ class Portrait(Backend):
             return "is for sets with fewer numbers"
         return super().refusal(problem)
 
-    def cost(self, problem: Problem, task: Task) -> Cost:
-        return CERTAIN
-
-    def load(self) -> None:
-        import highspy  # noqa: F401
-
     def solve(self, problem: Problem, run: Run) -> Answer:
         with problem.encoding():
             program = Program(problem.board)
         if not program.tiles:  # HiGHS mishandles a program without variables
-            is_met = not program.rows.low.any()
-            return (
-                Answer("optimal", program.solution(program.costs))
-                if is_met
-                else Answer("impossible")
-            )
+            if program.rows.low.any():
+                return Answer("impossible")
+            return Answer("optimal", program.solution(program.costs))
         search = _Search(program, run)
         if isinstance(relaxed := search.relax(), str):
             return Answer("impossible" if relaxed == "kInfeasible" else "unknown")

@@ -100,7 +100,8 @@ def _sliced(blocks: dict[Size, Maker], size: Size, axes: tuple[int, ...]) -> Mak
 
 def _sizes(volume: int, within: Size) -> Iterator[Size]:
     if len(within) == 1:
-        yield from [(volume,)] * (volume <= within[0])
+        if volume <= within[0]:
+            yield (volume,)
         return
     for side in range(1, min(volume, within[0]) + 1):
         if volume % side == 0:

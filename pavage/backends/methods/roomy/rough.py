@@ -73,7 +73,9 @@ class Drafter:
         """The tiling of a small torus or cylinder, over and over. It is ragged at a wall."""
         size, anywhere = self.spec.size, self.has_contacts or self.spec.cover != "all"
         wraps = tuple(range(len(size))) if anywhere else self.wraps
-        for box, block in self._solved(seconds, wraps, forms) if wraps else ():
+        if not wraps:
+            return None
+        for box, block in self._solved(seconds, wraps, forms):
             for axis, (period, side) in enumerate(zip(box, size, strict=True)):
                 block = block.repeated(axis, np.arange(0, side, period))
             return block.within(size)
@@ -102,7 +104,7 @@ class Drafter:
             if not len(fitting):
                 continue
             layout = Layout(self.forms, np.ones(box, bool), wraps)
-            # A sweep along the longest side has the smallest front.
+            # A scan along the longest side has the smallest front.
             cells = np.arange(prod(box)).reshape(box).transpose(np.argsort(box)[::-1]).ravel()
             window = Window(layout, cells, np.zeros(len(cells), bool), fitting)
             rules = [contact.rows(window.tiles) for contact in contacts_of(self.spec, layout)]
@@ -112,5 +114,6 @@ class Drafter:
                 yield box, Block(layout.coordinates(found.anchor).astype(np.int32), found.form)
             elif window.refuted and not wraps:
                 self._refuted.add(kind)
-            if (seconds := seconds - window.seconds) < 0:
+            seconds -= window.seconds
+            if seconds < 0:
                 return

@@ -54,20 +54,27 @@ def shelved(layout: Layout, wanted: Ints, gap: int) -> Laid | None:
     if volumes @ wanted > np.count_nonzero(room):
         return None
     corners, laid = [np.zeros((0, room.ndim), np.int64)], [np.zeros(0, np.int64)]
-    looks = _FIRST_FIT_CELLS // room.size
-    by_grid = wanted.sum() > looks  # first fit packs more tightly, if there is time for it
+
+    def lay(form: int, found: Ints) -> int:
+        corners.append(found + forms.offsets[form, 0])
+        laid.append(np.full(len(found), form))
+        return len(found)
+
+    affordable = _FIRST_FIT_CELLS // room.size
+    by_grid = wanted.sum() > affordable  # first fit packs more tightly, if there is time for it
+    looks = affordable + len(forms)  # the last look for each form finds nothing
     for piece in np.argsort(-volumes, kind="stable").tolist():
         own = np.flatnonzero((forms.piece == piece) & layout.fitting)
         own, left = own[np.unique(boxes[own], axis=0, return_index=True)[1]], wanted[piece]
-        for form, on_grid in [(f, True) for f in own if by_grid] + [(f, False) for f in own]:
-            while left and (on_grid or (looks := looks - 1) > -len(forms)):
-                box = boxes[form]
-                found = _on_grid(room, box, left) if on_grid else _first_fit(room, box)
-                corners.append(found + forms.offsets[form, 0])
-                laid.append(np.full(len(found), form))
-                left -= len(found)
-                if not len(found):
+        if by_grid:
+            for form in own:
+                left -= lay(form, _on_grid(room, boxes[form], left))
+        for form in own:
+            while left and looks:
+                looks -= 1
+                if not lay(form, _first_fit(room, boxes[form])):
                     break
+                left -= 1
         if left:
             return None
     anchors = np.ravel_multi_index(tuple(np.concatenate(corners).T), layout.size)

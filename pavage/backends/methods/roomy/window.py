@@ -76,7 +76,7 @@ class Window:
         """Short searches for about so long. Cheap options are tried first."""
         matrix = matrix_of(self._entries(rules))
         ways = policies(matrix, np.append(cost, 0.0))
-        ways.sort(key=lambda policy: policy.plenty)  # a sweep comes first: it packs tightly
+        ways.sort(key=lambda policy: policy.plenty)  # a scan comes first: it packs tightly
         tree = Tree(matrix, ways[0], _MEMO_BYTES, seed)
         descent = shortest(matrix) + _WORK_PER_PAIR * len(self.cells) ** 2
         lengths = (length * descent for length in luby() for _ in ways)

@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from math import inf
 from random import Random
+from typing import TYPE_CHECKING
 
+from pavage.arrays import Bools
 from pavage.backends.base import (
     BATCH,
     NEVER,
@@ -21,11 +23,15 @@ from pavage.backends.base import (
 )
 from pavage.backends.methods.exact_cover.backend import is_a_set_to_pack
 from pavage.backends.methods.transfer.diagram import Diagram
+from pavage.backends.methods.transfer.distribution import distribution
 from pavage.backends.methods.transfer.islands import beyond_a_scan, system_to_scan
 from pavage.backends.methods.transfer.scan import scan
 from pavage.models.system import System
 from pavage.spec import Spec
 from pavage.spec.values import not_covered
+
+if TYPE_CHECKING:
+    from pavage.geometry.symmetry import Symmetry
 
 _BATCH_CELLS = 1_000_000  # in all the solutions that are traced back together
 _DISTINCT_SECONDS = 2.0  # after which it could not catch up with exact cover
@@ -94,6 +100,14 @@ class Transfer(Backend):
 
     def residue(self, problem: Problem, run: Run, modulus: int) -> Tally:
         return scan(self.system(problem, run), run, modulus=modulus)
+
+    def fixed_by(self, problem: Problem, run: Run, symmetry: Symmetry) -> Tally:
+        return scan(self.system(problem, run).fixed_by(symmetry), run)
+
+    def distribution(
+        self, problem: Problem, run: Run, counted: Bools | None, total: int
+    ) -> dict[int, int]:
+        return distribution(self.system(problem, run), counted, total, run)
 
     def uses(self, problem: Problem, run: Run) -> tuple[Tally, list[int]]:
         diagram = Diagram(self.system(problem, run), run)
