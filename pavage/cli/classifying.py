@@ -7,8 +7,7 @@ from typing import Any
 import click
 
 from pavage.api.classifying import DEFAULT_SECONDS, check_proof_paths, classify, write_proofs
-from pavage.cli.common import NO_ANSWER, Output, output_options, seed_option
-from pavage.results import Result
+from pavage.cli.common import INTERRUPTED, Output, output_options, seed_option
 
 
 @click.command("classify")
@@ -21,24 +20,11 @@ from pavage.results import Result
 @seed_option
 @output_options
 def classify_command(
-    spec: str,
-    html: str | None,
-    latex: str | None,
-    as_json: bool,
-    output: str | None,
-    picture: str | None,
-    force: bool,
-    **settings: Any,
+    spec: str, html: str | None, latex: str | None, to: Output, **settings: Any
 ) -> int:
     """Decide every size of a shape such as mxn or 8xn, and prove it."""
-    check_proof_paths(html, latex, force)
-    found: list[Result] = []
-
-    def work() -> Result:
-        found.append(classify(spec, **settings))
-        return found[0]
-
-    status = Output(as_json, output, picture, force).deliver(work)
-    for result in found:  # after the theorem is printed and saved, which a bad path must not lose
-        write_proofs(result, html, latex)
-    return status or NO_ANSWER * (found[0].status == "partial")
+    check_proof_paths(html, latex, to.force)
+    status = to.deliver(lambda: classify(spec, **settings))
+    if status != INTERRUPTED:  # after the theorem is saved, which a bad path must not lose
+        write_proofs(to.result, html, latex)
+    return status

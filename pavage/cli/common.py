@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
+from functools import partial, wraps
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -93,12 +93,27 @@ split_options = options(
     click.option("--scheduler", metavar="ADDRESS", help="Run the cubes on this Dask cluster."),
     click.option("--cubes", metavar="N", help="Split it into about this many, or more if need be."),
 )
+
+
+def with_output(command: Callable[..., int]) -> Callable[..., int]:
+    """Hands a command the options that say where its result goes as one Output, named `to`."""
+
+    @wraps(command)
+    def gathered(
+        as_json: bool, output: str | None, force: bool, picture: str | None = None, **others: Any
+    ) -> int:
+        return command(to=Output(as_json, output, picture, force), **others)
+
+    return gathered
+
+
 output_options = options(
     json_option,
     click.option("-o", "--output", metavar="FILE", help="Save the result as JSON."),
     click.option("--picture", metavar="FILE", help="Save a picture: .svg, .png, .pdf or .tex."),
     style_options,
     force_option,
+    with_output,
 )
 
 
@@ -138,6 +153,11 @@ def input_files() -> list[str]:
     return [typed[name] for name in ("spec", "file", "proof") if typed.get(name)]
 
 
+def _is_undecided(result: Result) -> bool:
+    """Whether a question of uniqueness was asked, and left open."""
+    return bool(result.unique_among) and result.unique is None
+
+
 @dataclass
 class Output:
     """Where a result goes. Bad paths are refused before the work starts.
@@ -149,6 +169,7 @@ class Output:
     output: str | None
     picture: str | None
     force: bool
+    result: Result = field(init=False)  # once it has been delivered
 
     def __post_init__(self) -> None:
         if (style := picture_style()) and not self.picture:
@@ -170,11 +191,13 @@ class Output:
             check_picture_path(self.picture, self.force)
         try:
             result = work()
-            status = NO_ANSWER if result.status == "unknown" else 0
+            is_open = result.status in ("unknown", "partial") or _is_undecided(result)
+            status = NO_ANSWER if is_open else 0
         except Interrupted as interrupted:
             if not isinstance(interrupted.result, Result):
                 raise
             result, status = interrupted.result, INTERRUPTED
+        self.result = result
         saved = result.to_json() if self.as_json else ""
         try:  # a file that cannot be written must not lose the answer
             kept = self._save(result, saved)

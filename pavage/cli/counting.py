@@ -25,6 +25,7 @@ from pavage.cli.common import (
     seed_option,
     split_options,
     style_options,
+    with_output,
 )
 from pavage.cli.streams import reader_has_left
 from pavage.errors import BadInput
@@ -62,6 +63,7 @@ list_options = options(
     ),
     style_options,
     force_option,
+    with_output,
 )
 
 
@@ -79,11 +81,9 @@ list_options = options(
 @split_options
 @limit_options
 @output_options
-def count_command(
-    spec: str, as_json: bool, output: str | None, picture: str | None, force: bool, **settings: Any
-) -> int:
+def count_command(spec: str, to: Output, **settings: Any) -> int:
     """Count the solutions exactly."""
-    return Output(as_json, output, picture, force).deliver(
+    return to.deliver(
         lambda: counting.count(spec, progress=SplitProgress(), **settings), count_text
     )
 
@@ -148,24 +148,15 @@ def _show(spec: Spec, results: counting.Results, to: Output, most: int | None) -
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Stop after this many.")
 @symmetry_option
 @list_options
-def enumerate_command(
-    spec: str,
-    limit: int | None,
-    as_json: bool,
-    output: str | None,
-    picture: str | None,
-    force: bool,
-    **settings: Any,
-) -> int:
+def enumerate_command(spec: str, limit: int | None, to: Output, **settings: Any) -> int:
     """List every solution once, as it is found."""
-    to = Output(as_json, output, picture, force)
     problem = one_spec(spec)
     found, status = _show(problem, counting.enumerate(problem, limit, **settings), to, limit)
     if not (found or status):
         (note if to.as_json else print)("impossible: there is no solution")
     elif not to.as_json:
-        ending = "so far" if status else "(the limit)" if found == limit else "in all"
-        print(f"{counted(found, 'solution')} {ending}")
+        ending = "(the limit)" if found == limit else "in all"
+        print(counted(found, "solution"), "so far" if status else ending)
     return status
 
 
@@ -174,16 +165,7 @@ def enumerate_command(
 @click.option("--number", type=click.IntRange(1), default=1, metavar="N", help="Default: 1.")
 @seed_option
 @list_options
-def sample_command(
-    spec: str,
-    number: int,
-    as_json: bool,
-    output: str | None,
-    picture: str | None,
-    force: bool,
-    **settings: Any,
-) -> int:
+def sample_command(spec: str, number: int, to: Output, **settings: Any) -> int:
     """Draw solutions at random, each with exactly the same chance."""
-    to = Output(as_json, output, picture, force)
     problem = one_spec(spec)
     return _show(problem, counting.random_results(problem, number, **settings), to, number)[1]

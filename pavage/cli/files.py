@@ -65,17 +65,9 @@ def export_command(specs: tuple[str, ...], output: str, **settings: Any) -> int:
 @encoding_option
 @output_options
 def decode_command(
-    spec: str,
-    file: str,
-    proof: str | None,
-    encoding: str | None,
-    as_json: bool,
-    output: str | None,
-    picture: str | None,
-    force: bool,
+    spec: str, file: str, proof: str | None, encoding: str | None, to: Output
 ) -> int:
     """Turn an outside solver's answer into a checked result."""
-    to = Output(as_json, output, picture, force)
     return to.deliver(lambda: decode(spec, file, encoding, proof))
 
 

@@ -42,15 +42,7 @@ _TATHAM_SET_ROWS = 15
 @click.option("--html", metavar="FILE", help="Save a page on which to step through.")
 @limit_options
 @output_options
-def explain_command(
-    spec: str,
-    hint: bool,
-    as_json: bool,
-    output: str | None,
-    picture: str | None,
-    force: bool,
-    **settings: Any,
-) -> int:
+def explain_command(spec: str, hint: bool, to: Output, **settings: Any) -> int:
     """Solve a Dominosa puzzle in words and grade it; or show a board's linear system."""
 
     def text(result: Result) -> str:
@@ -62,8 +54,7 @@ def explain_command(
 
         return system_text(result)
 
-    to = Output(as_json, output, picture, force)
-    return to.deliver(lambda: explain(spec, hint, force=force, **settings), text)
+    return to.deliver(lambda: explain(spec, hint, force=to.force, **settings), text)
 
 
 def _check_has_game_id(board: Spec) -> None:
@@ -124,8 +115,8 @@ def generate_command(
     if output and is_printed(output):
         output = None
     if output:
-        kind = RESULTS if as_json else GAME_IDS if as_id else PUZZLES
-        check_destination(output, kind, force, input_files())
+        as_text = GAME_IDS if as_id else PUZZLES
+        check_destination(output, RESULTS if as_json else as_text, force, input_files())
     made = 0
 
     def show(puzzle: Result) -> None:

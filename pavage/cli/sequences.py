@@ -25,9 +25,9 @@ from pavage.cli.common import (
     json_option,
     limit_options,
     note,
+    with_output,
 )
-from pavage.errors import BadInput, Interrupted
-from pavage.results import Result
+from pavage.errors import BadInput
 
 
 @click.command("sequence")
@@ -48,36 +48,22 @@ from pavage.results import Result
 @json_option
 @click.option("-o", "--output", metavar="FILE", help="Save the result as JSON.")
 @force_option
-def sequence_command(
-    spec: str, bfile: str | None, as_json: bool, output: str | None, force: bool, **settings: Any
-) -> int:
+@with_output
+def sequence_command(spec: str, bfile: str | None, to: Output, **settings: Any) -> int:
     """Count every length of a shape such as 4xn, with a proved recurrence."""
-    destination = Output(as_json, output, None, force)
     if prints_bfile := bool(bfile and is_printed(bfile)):
-        if destination.as_json:
+        if to.as_json:
             raise BadInput("the b-file and the JSON cannot both be printed; name a file for one")
         bfile = "/dev/stdout"
     elif bfile:
-        if output and Path(bfile).resolve() == Path(output).resolve():
+        if to.output and Path(bfile).resolve() == Path(to.output).resolve():
             raise BadInput("--bfile and -o name one file; give each its own", where=bfile)
-        check_bfile_path(bfile, settings["offset"], force, input_files())
-    found: list[Result] = []
-
-    def work() -> Result:
-        try:
-            found.append(sequence(spec, **settings))
-        except Interrupted as interrupted:
-            assert isinstance(interrupted.result, Result)
-            found.append(interrupted.result)
-            raise
-        return found[0]
-
+        check_bfile_path(bfile, settings["offset"], to.force, input_files())
     with redirect_stdout(sys.stderr if prints_bfile else sys.stdout):
-        status = destination.deliver(work)
-    (result,) = found
+        status = to.deliver(lambda: sequence(spec, **settings))
     if bfile:  # after the terms are printed and saved, which a bad path must not lose
-        write_bfile(result, bfile, force)
-        if warning := bfile_warning(result):
+        write_bfile(to.result, bfile, to.force)
+        if warning := bfile_warning(to.result):
             note(warning)
-    lacks_term = settings["at"] is not None and result.count is None
-    return status or NO_ANSWER * (result.status == "partial" or lacks_term)
+    lacks_term = settings["at"] is not None and to.result.count is None
+    return status or (NO_ANSWER if lacks_term else 0)

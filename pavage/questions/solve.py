@@ -157,8 +157,10 @@ class _Scheduler:
             _decide(search, _afresh(run), quick)
         if search.impossible:
             return Answer("impossible")
-        status = "unknown" if search.status == "feasible" else search.status
-        return Answer(status, search.solution, bound=search.bound, reason=search.reason)
+        answer = Answer("unknown", search.solution, bound=search.bound, reason=search.reason)
+        if search.status in ("solved", "optimal"):
+            answer.status = "optimal" if search.spec.objective else "solved"
+        return answer
 
     def samples(self, spec: Spec, run: Run, random: Random, number: int) -> Batches:
         from pavage.questions.count.solutions import SolutionSet

@@ -67,9 +67,9 @@ def shelved(layout: Layout, wanted: Ints, gap: int) -> Laid | None:
         own = np.flatnonzero((forms.piece == piece) & layout.fitting)
         own, left = own[np.unique(boxes[own], axis=0, return_index=True)[1]], wanted[piece]
         if by_grid:
-            for form in own:
+            for form in own.tolist():
                 left -= lay(form, _on_grid(room, boxes[form], left))
-        for form in own:
+        for form in own.tolist():
             while left and looks:
                 looks -= 1
                 if not lay(form, _first_fit(room, boxes[form])):
