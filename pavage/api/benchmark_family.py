@@ -23,6 +23,7 @@ from pavage.errors import BadInput
 from pavage.render.reports.batch import problem_cells, problem_columns
 from pavage.render.reports.tables import csv_cell, csv_lines
 from pavage.render.words import counted
+from pavage.results.result import ANSWERED
 from pavage.runner.folder import Folder
 from pavage.runner.jobs import Fields
 from pavage.scheduling.limits import read_seconds
@@ -102,7 +103,7 @@ class Family:
         with open(folder / name, "rb") as file:
             row: Fields = {"file": name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
         row["variables"], row["constraints"] = export.size()
-        answered = answer.get("status") in ("solved", "optimal", "feasible", "impossible")
+        answered = answer.get("status") in ANSWERED
         row["status"] = answer["status"] if answered else "unknown"
         if (objective := answer.get("objective")) is not None:
             row |= {"objective": objective, "cost": self.form.cost(export.problem.model, objective)}

@@ -13,7 +13,7 @@ from pavage.processes import clock
 from pavage.results import Result
 from pavage.runner.folder import Folder
 from pavage.runner.splitting.campaign import Campaign, Progress
-from pavage.runner.splitting.journal import Journal, require_own
+from pavage.runner.splitting.journal import Journal
 from pavage.scheduling.registry import backend_for, check_options, is_auto
 from pavage.spec import Spec
 from pavage.spec.files import PathLike
@@ -47,8 +47,8 @@ def split(
         "up_to_symmetry": up_to_symmetry,
         "certificate": run.certificate,
     }
-    require_own(folder, study)  # before a lock file is left in someone else's folder
+    folder.record_of(study)  # before a lock file is left in someone else's folder
     with folder.locked():
-        require_own(folder, study)
+        folder.record_of(study)
         journal, run = Journal(folder, study, spec), replace(run, started=clock())
         return Campaign(journal, run, engine, progress, fewest, method).answer()

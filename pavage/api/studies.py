@@ -26,9 +26,8 @@ from pavage.render.reports.page import limits_text
 from pavage.render.reports.sketch import sketch_of
 from pavage.runner.audit import is_result_of
 from pavage.runner.charts import Standing, charts
-from pavage.runner.folder import FOLDER_FORMAT, REPORT, STUDY, TABLE, Folder
-from pavage.runner.jobs import TASKS, Fields, Job, Work, backend_name
-from pavage.runner.machine import setting
+from pavage.runner.folder import REPORT, TABLE, Folder, new_record
+from pavage.runner.jobs import TASKS, Job, Work, backend_name
 from pavage.runner.problems import Problems
 from pavage.runner.store import Store
 from pavage.runner.study import Progress, deserves_retry
@@ -37,17 +36,6 @@ from pavage.scheduling.registry import METHODS, check_options
 from pavage.spec.files import PathLike
 from pavage.spec.sweep import plain
 from pavage.spec.values import choice
-
-
-def _record(folder: Folder, study: Fields) -> Fields:
-    """What study.json is to say. Only the same batch can open a folder again."""
-    folder.require_unused(STUDY)
-    if (saved := folder.record()) is None:
-        return {"format": FOLDER_FORMAT, "study": study, **setting()}
-    for key, value in study.items():
-        if (was := saved["study"].get(key)) != value:
-            raise folder.other_study("other problems" if key == "problems" else f"{key}: {was}")
-    return setting() | saved
 
 
 def _exit_status(tally: Standing) -> int:
@@ -122,9 +110,9 @@ def batch(
     def every_job() -> Iterator[Job]:
         return (Job(number, member, run, {}) for number, member in enumerate(problems, 1))
 
-    _record(folder, study)  # before a lock file is left in someone else's folder
+    folder.record_of(study)  # before a lock file is left in someone else's folder
     with folder.locked():
-        store = Store(folder, _record(folder, study))
+        store = Store(folder, new_record(study) | (folder.record_of(study) or {}))
         belongs = (partial(is_result_of, job) for job in every_job())
         with store.opened(belongs, partial(deserves_retry, run=run)) as pending:
             work = Work(task, sketch_of)

@@ -1,6 +1,7 @@
 """What a command found: the one declaration of a result's fields.
 
-Results are written, read and described from the class below. To add a field, add its line.
+Results are written, read and described from the class below and its bases. To add a field, add its
+line here, or in `groups.py` if it belongs to one question.
 """
 
 # ruff: noqa: RUF009
@@ -11,18 +12,20 @@ from __future__ import annotations
 import json
 from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cached_property
+from inspect import get_annotations
 from typing import Any, Literal
 
 from pavage.geometry import Board, Solution
-from pavage.results.parts import (
-    Fixed,
-    SavedCertificate,
-    SavedFamily,
-    SavedStep,
-    SavedTile,
-    Share,
-    System,
+from pavage.results.groups import (
+    Classified,
+    Counted,
+    Explained,
+    InStudy,
+    Measured,
+    Sequenced,
+    saved,
 )
+from pavage.results.parts import SavedCertificate, SavedTile
 from pavage.results.proof_files import as_saved
 from pavage.results.tiles_json import saved_tiles, write_tiles
 from pavage.spec import Spec
@@ -41,12 +44,9 @@ Status = Literal[
     "classified",
     "partial",
 ]
-Failure = Literal["crash", "wrong", "input"]
-
-
-def saved(meaning: str) -> Any:
-    """Declares a field that is saved under its own name, unless it is None."""
-    return field(default=None, metadata={"meaning": meaning})
+SETTLED = ("solved", "optimal", "impossible")  # nothing is left to find out about the board
+ANSWERED = (*SETTLED, "feasible")
+FINISHED = (*SETTLED, "classified")
 
 
 def _rows_of_numbers(solution: Solution | None) -> list[list[int | None]] | None:
@@ -56,7 +56,7 @@ def _rows_of_numbers(solution: Solution | None) -> list[list[int | None]] | None
 
 
 @dataclass(repr=False, eq=False)
-class Result:
+class Result(Counted, Sequenced, Classified, Explained, InStudy, Measured):
     """An answer, with the problem that it answers. Fields that do not apply are None."""
 
     spec: Spec
@@ -76,69 +76,6 @@ class Result:
     proved_by: str | None = saved("The method that wrote the certificate.")
     cubes: int | None = saved("With `--out`: how many cubes in that folder the answer rests on.")
     seal: str | None = saved("In such a folder: a digest, by which a later run knows the result.")
-
-    # From `count`. Counts are decimal strings, since they outgrow other programs' integers.
-    count: str | None = saved("The number of solutions, in decimal.")
-    up_to_symmetry: bool | None = saved("True if `count` is of classes under symmetry.")
-    group_order: int | None = saved("The number of those symmetries.")
-    total: str | None = saved("The number of solutions in all those classes, in decimal.")
-    fixed: list[Fixed] | None = saved("How many solutions each symmetry leaves unchanged.")
-    placements: list[Share] | None = saved("Each placement's `count` and `share` of solutions.")
-    by: str | None = saved("The quantity of `distribution`.")
-    distribution: dict[str, str] | None = saved("The number of solutions for each of its values.")
-    map_of: str | None = saved("The piece of `map`.")
-    map: list[list[Any]] | None = saved("For each cell, the solutions that cover it with that.")
-    modulo: str | None = saved("If present, `count` and the counts with it are remainders by this.")
-
-    # From `sequence`, whose spec has a free side.
-    offset: int | None = saved("The n of the first term.")
-    terms: list[str] | None = saved("The number of solutions for each n in turn, in decimal.")
-    numerator: list[int] | None = saved("Of the generating function, constant term first.")
-    denominator: list[int] | None = saved("Likewise. The fraction is in lowest terms.")
-    at: str | None = saved("The n of the one term that `count` gives.")
-
-    # From `classify`, whose spec has a free side.
-    theorem: str | None = saved("What the families say, in words.")
-    families: list[SavedFamily] | None = saved("Every size, with its verdict and certificate.")
-
-    # From `explain` and `generate`.
-    difficulty: str | None = saved("The level of the hardest deduction that a puzzle needs.")
-    steps: list[SavedStep] | None = saved("The deductions that solve a puzzle.")
-    game_id: str | None = saved("A generated puzzle, as a Tatham game ID.")
-    rank: int | None = saved("The rank of the board's linear system.")
-    free_variables: list[str] | None = saved("The names of that system's free variables.")
-    system: System | None = saved("That system, its reduced form and its first solutions.")
-
-    # From `batch` and `compare`.
-    job: int | None = saved("The result's place in its study, from 1.")
-    sweep: dict[str, Any] | None = saved("The swept values of the job's problem.")
-    source: str | None = saved("The file and line of a problem that is not from a sweep.")
-    time_limit: float | None = saved("The job's time limit, in seconds.")
-    memory_limit: float | None = saved("The job's memory limit, in bytes.")
-    failure: Failure | None = saved("The kind of `error`: `crash`, `wrong` or `input`.")
-    image_of: int | None = saved("The job whose answer was turned or mirrored to give this one.")
-    sketch: dict[str, Any] | None = saved("The report's picture. Its content may change.")
-
-    # From `compare`.
-    problem: int | None = saved("The problem's place in its comparison, from 1.")
-    entrant: str | None = saved("The competitor's name in the tables.")
-    encoding: str | None = saved("The cardinality encoding, for a backend that reads CNF.")
-    repeat: int | None = saved("Which run of this entrant on this problem it is, from 1.")
-    seed: int | None = saved("The run's seed.")
-    cpu_seconds: float | None = saved("The CPU time, with that of outside solvers.")
-    clock: str | None = saved("`cpu` if `time_limit` and `trace` are in CPU time.")
-    trace: list[Any] | None = saved("`[seconds, value, bound]` at each gain on an objective.")
-    proof_bytes: int | None = saved("The size of the certificate, without its formula.")
-    check_seconds: float | None = saved("The part of `seconds` that checking the certificate took.")
-    encoding_seconds: float | None = saved("The time to build the model and hand it over.")
-    solving_seconds: float | None = saved("The rest of `seconds`.")
-    still_encoding: bool | None = saved("True if the run was stopped while encoding.")
-    base_memory: int | None = saved("Resident bytes at the start.")
-    peak_memory: int | None = saved("Resident bytes at the peak.")
-    cells: int | None = saved("The number of the board's cells.")
-    model_size: dict[str, int] | None = saved("The solver's `variables` and `constraints`.")
-    counters: dict[str, Any] | None = saved("The solver's own, such as conflicts or nodes.")
-    machine: dict[str, Any] | None = saved("On a cluster, where the job ran.")
 
     # What a later release or the user added to a saved result. It is saved again as it came.
     unrecognised: dict[str, Any] = field(default_factory=dict)
@@ -228,5 +165,11 @@ class Result:
         return None if self.terms else svg_of(self)
 
 
-# The fields that are saved as they are, and what each means.
-MEANINGS: dict[str, str] = {f.name: f.metadata["meaning"] for f in fields(Result) if f.metadata}
+_DECLARED = {each.name: each.metadata.get("meaning") for each in fields(Result)}
+# The fields that are saved as they are, in the order of the JSON, and what each means.
+MEANINGS: dict[str, str] = {
+    name: meaning
+    for group in (Result, *Result.__bases__)
+    for name in get_annotations(group)
+    if (meaning := _DECLARED.get(name))
+}

@@ -13,8 +13,6 @@ from pavage.runner.receipts import spec_digest
 from pavage.spec import Spec
 from pavage.spec.sweep import plain
 
-ANSWERED = ("solved", "optimal", "feasible", "impossible")
-
 
 def reread_digest(saved_spec: Mapping[str, Any]) -> str:
     """The digest of a saved spec as this release would write it."""

@@ -6,13 +6,16 @@ import fcntl
 import json
 import os
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from pavage.errors import BadInput
 from pavage.results.proof_files import SUFFIX
 from pavage.runner.jobs import PROOFS, Fields
+from pavage.runner.machine import setting
+from pavage.saving.drafts import Content, Draft
 
 FOLDER_FORMAT = 2
 STUDY, JOBS, RESULTS, RETRIES = "study.json", "jobs.txt", "results.jsonl", "retries.jsonl"
@@ -26,8 +29,14 @@ OWN_FILES = (
 )
 ANOTHER_FOLDER = "name another folder with --out"
 
+_OTHER = {"problems": "other problems", "spec": "another problem"}  # too long to be quoted
 _KEPT_SAFE = (STUDY, RESULTS, CUBES)  # the other files can be made again from these
 _LOCK_TRIES, _LOCK_PAUSE = 10, 0.03  # the workers of a killed run take a moment to go
+
+
+def new_record(study: Fields) -> Fields:
+    """What study.json says of a study that starts now."""
+    return {"format": FOLDER_FORMAT, "study": study, **setting()}
 
 
 class Folder:
@@ -60,6 +69,15 @@ class Folder:
             raise
         except (ValueError, TypeError, KeyError, RecursionError):
             raise self.refusal(f"its {STUDY} is not one of Pavage's; {ANOTHER_FOLDER}") from None
+        return record
+
+    def record_of(self, study: Fields) -> Fields | None:
+        """Likewise, but it refuses a folder with another study, or files that this one writes."""
+        self.require_unused(STUDY)
+        record = self.record()
+        for key, value in study.items():
+            if record and (was := record["study"].get(key)) != value:
+                raise self.other_study(_OTHER.get(key, f"{key}: {was}"))
         return record
 
     def require_unused(self, marker: str) -> None:
@@ -96,21 +114,28 @@ class Folder:
             time.sleep(_LOCK_PAUSE)
         raise self.refusal(f"this folder is in use by another run; wait, or {ANOTHER_FOLDER}")
 
-    def replace(self, name: str, content: Iterable[bytes]) -> None:
+    def replace(self, name: str, content: Content) -> None:
         """Writes a file of the locked folder, whole or not at all."""
-        part = self / ".part"  # renamed into place, so a link left in the folder is not followed
-        with self.writing():
-            try:
-                part.unlink(missing_ok=True)
-                with open(part, "xb") as file:
-                    file.writelines(content)
-                    if name in _KEPT_SAFE or name.endswith(SUFFIX):
-                        file.flush()
-                        os.fsync(file.fileno())
-                (self / name).parent.mkdir(exist_ok=True)
-                part.replace(self / name)
-            finally:
-                part.unlink(missing_ok=True)
+        with _OwnDraft(self, name) as draft:
+            draft.write(content)
+            draft.place(durable=name in _KEPT_SAFE or name.endswith(SUFFIX))
 
     def replace_json(self, name: str, value: Fields) -> None:
-        self.replace(name, [json.dumps(value, indent=2).encode(), b"\n"])
+        self.replace(name, [json.dumps(value, indent=2), "\n"])
+
+
+class _OwnDraft(Draft):
+    """It replaces a link that was left in the folder, and the draft of any run that was killed."""
+
+    def __init__(self, folder: Folder, name: str) -> None:
+        super().__init__(folder / name)
+        self._folder, self._target = folder, self.path
+
+    def _writing(self) -> AbstractContextManager[None]:
+        return self._folder.writing()
+
+    def _open(self) -> BinaryIO:
+        self.path.parent.mkdir(exist_ok=True)
+        self.temporary = self._folder / ".part"
+        self.temporary.unlink(missing_ok=True)
+        return open(self.temporary, "xb")

@@ -16,8 +16,9 @@ from pavage.errors import BadInput, CheckFailed, Unsupported
 from pavage.kernel.digests import job_digest
 from pavage.processes import LimitReached, clock, cpu_seconds, portable, publish
 from pavage.results import Result
+from pavage.results.groups import Failure
 from pavage.results.proof_files import SUFFIX, file_of
-from pavage.results.result import FORMAT, Failure
+from pavage.results.result import FORMAT
 from pavage.scheduling.limits import stopped
 from pavage.scheduling.registry import (
     METHODS,

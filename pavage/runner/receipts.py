@@ -54,6 +54,9 @@ class Receipts:
         recorded = os.pread(self.descriptor, DIGITS, (job - 1) * len(_BLANK))
         return recorded.isalnum() and recorded != digest.encode()
 
+    def sync(self) -> None:
+        os.fsync(self.descriptor)
+
     def close(self) -> None:
         os.close(self.descriptor)
 

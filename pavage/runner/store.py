@@ -7,37 +7,36 @@ A second result for a job waits in retries.jsonl until the two files are merged.
 from __future__ import annotations
 
 import json
-import os
 import time
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any, BinaryIO
+from typing import Any
 
 import msgspec
 import numpy as np
 
 from pavage.kernel.digests import job_digest
 from pavage.results.proof_files import chunks_of
-from pavage.runner.audit import ANSWERED, answer_stands
+from pavage.results.result import ANSWERED, SETTLED
+from pavage.runner.audit import answer_stands
 from pavage.runner.folder import FOLDER_FORMAT, JOBS, RESULTS, RETRIES, STUDY, Folder
 from pavage.runner.jobs import Fields, Finished, proof_name, was_stopped
 from pavage.runner.receipts import Receipts
+from pavage.saving.logs import Log, without_tiles
 from pavage.spec import Spec
 
 Test = Callable[[Fields], bool]
 
 _SYNC_SECONDS = 2.0
 _ABSENT = -1
-_FINAL = ("solved", "optimal", "impossible")
 
 
 def summary_of(line: bytes) -> Fields:
-    """A saved result without its tiles, which come last and are most of it."""
-    cut = line.rfind(b', "tiles": [')
-    with suppress(msgspec.DecodeError):  # the cut fell inside a field
-        if "job" in (fields := msgspec.json.decode(line[:cut] + b"}" if cut > 0 else line)):
+    """A saved result without its tiles."""
+    with suppress(msgspec.DecodeError):
+        if "job" in (fields := msgspec.json.decode(without_tiles(line))):
             return fields  # type: ignore[no-any-return]
     return json.loads(line)  # type: ignore[no-any-return]
 
@@ -46,7 +45,7 @@ def _keeps_its_place(old: Fields, new: Fields) -> bool:
     """Whether a first result is as good as what came of trying again."""
     if old["status"] == "unsupported":
         return new["status"] == "unsupported" and old.get("reason") == new.get("reason")
-    if old["status"] in _FINAL and not was_stopped(old):
+    if old["status"] in SETTLED and not was_stopped(old):
         return True
     if old["status"] != "feasible" or new["status"] == "optimal" or new.get("failure") == "wrong":
         return False
@@ -56,22 +55,17 @@ def _keeps_its_place(old: Fields, new: Fields) -> bool:
     )
 
 
-def _line_at(file: BinaryIO, offset: int) -> bytes:
-    file.seek(offset)
-    return file.readline()
-
-
 class Results:
     """Reads a folder's results in the order of the jobs."""
 
     def __init__(self, folder: Folder, jobs: int) -> None:
-        self.folder = folder
+        self.folder, self._log = folder, Log(folder / RESULTS)
         self.offsets = array("q", [_ABSENT]) * jobs  # of each job's line
 
     def lines(self, numbers: Iterable[int] | None = None) -> Iterator[bytes]:
         offsets = self.offsets if numbers is None else (self.offsets[n - 1] for n in numbers)
-        with open(self.folder / RESULTS, "rb") as file:
-            yield from (_line_at(file, offset) for offset in offsets if offset != _ABSENT)
+        with self._log.reading() as line_at:
+            yield from (line_at(offset) for offset in offsets if offset != _ABSENT)
 
     def summaries(self) -> Iterator[Fields]:
         return map(summary_of, self.lines())
@@ -89,7 +83,7 @@ class Store(Results):
         self.damaged = 0  # lines that could not be read
         self.rejected = 0  # lines that are not what the study saved for their job
         self._retried: dict[int, int] = {}  # job -> its offset in retries.jsonl
-        self._files: dict[str, int] = {}
+        self._retries = Log(folder / RETRIES)
         self._synced = time.monotonic()
 
     @contextmanager
@@ -103,8 +97,8 @@ class Store(Results):
                 if not (self.folder / STUDY).exists():
                     self._write_record()
                 self._receipts = Receipts(self.folder / JOBS, len(self.offsets))
-                stack.callback(self._receipts.close)
-                stack.callback(self._close_files)
+                for file in (self._receipts, self._log, self._retries):
+                    stack.callback(file.close)
                 pending = self._recover(belongs, again)
                 self._write_record()  # only now has a folder of format 1 its receipts
             yield pending
@@ -112,54 +106,48 @@ class Store(Results):
     def _write_record(self) -> None:
         self.folder.replace_json(STUDY, self.record | {"format": FOLDER_FORMAT})
 
-    def _scan(self, name: str) -> Iterator[tuple[int, int]]:
-        """The job and offset of each readable line. A last line that was cut short is removed."""
-        with open(self.folder / name, "a+b") as file:
-            file.seek(offset := 0)
-            for line in file:
-                if not line.endswith(b"\n"):
-                    file.truncate(offset)
-                    return
-                try:
-                    fields: Any = json.loads(line)
-                    kinds = tuple(type(fields[key]) for key in ("job", "spec", "status"))
-                except (ValueError, KeyError, TypeError, RecursionError):
-                    kinds = ()
-                if kinds == (int, dict, str) and 1 <= fields["job"] <= len(self.offsets):
-                    yield fields["job"], offset
-                else:
-                    self.damaged += 1
-                offset += len(line)
+    def _readable(self, log: Log) -> Iterator[tuple[int, int]]:
+        """The job and offset of each line that is a result."""
+        for offset, line in log.recovered():
+            try:
+                fields: Any = json.loads(line)
+                kinds = tuple(type(fields[key]) for key in ("job", "spec", "status"))
+            except (ValueError, KeyError, TypeError, RecursionError):
+                kinds = ()
+            if kinds == (int, dict, str) and 1 <= fields["job"] <= len(self.offsets):
+                yield fields["job"], offset
+            else:
+                self.damaged += 1
 
     def _recover(self, belongs: Iterable[Test], again: Test) -> bytearray:
         doubles: dict[int, list[int]] = defaultdict(list)
-        for job, offset in self._scan(RESULTS):
+        for job, offset in self._readable(self._log):
             if self.offsets[job - 1] == _ABSENT:
                 self.offsets[job - 1] = offset
             else:
                 doubles[job].append(offset)
         pending = bytearray(b"\1") * len(self.offsets)
         if not len(self) and not self.damaged:
-            (self.folder / RETRIES).unlink(missing_ok=True)
+            self._retries.path.unlink(missing_ok=True)
             return pending
-        retries = dict(self._scan(RETRIES))
-        with self._both_files() as (results, retried):
+        retries = dict(self._readable(self._retries))
+        with self._log.reading() as result_at, self._retries.reading() as retry_at:
             for job, test in enumerate(belongs, 1):
                 if (first := self.offsets[job - 1]) != _ABSENT:
                     self.offsets[job - 1] = _ABSENT
                     for offset in (first, *doubles.get(job, ())):
-                        if self._is_sound(line := _line_at(results, offset), test, waited=False):
+                        if self._is_sound(line := result_at(offset), test, waited=False):
                             self.offsets[job - 1] = offset
                             pending[job - 1] = self._is_due(job, line, again)
                             break
-                if job in retries and self._is_sound(_line_at(retried, retries[job]), test, True):
+                if job in retries and self._is_sound(retry_at(retries[job]), test, waited=True):
                     self._retried[job] = retries[job]
         changed = list(self._retried)
         if changed or doubles or self.damaged or self.rejected:
             self._merge()
             for job, line in zip(changed, self.lines(changed), strict=True):
                 pending[job - 1] = self._is_due(job, line, again)
-        (self.folder / RETRIES).unlink(missing_ok=True)
+        self._retries.path.unlink(missing_ok=True)
         return pending
 
     def _is_sound(self, line: bytes, belongs: Test, waited: bool) -> bool:
@@ -194,26 +182,18 @@ class Store(Results):
     def _is_due(self, job: int, line: bytes, again: Test) -> bool:
         return not self._receipts.vouch_for(job, line) or again(summary_of(line))
 
-    @contextmanager
-    def _both_files(self) -> Iterator[tuple[BinaryIO, BinaryIO]]:
-        with (
-            open(self.folder / RESULTS, "rb") as first,
-            open(self.folder / RETRIES, "rb") as second,
-        ):
-            yield first, second
-
     def _merge(self) -> None:
         """Rewrites results.jsonl with one line for each job, in the order that they had."""
         offsets = array("q", [_ABSENT]) * len(self.offsets)
 
         def merged() -> Iterator[bytes]:
             at = 0
-            with self._both_files() as (results, retried):
+            with self._log.reading() as result_at, self._retries.reading() as retry_at:
                 for index in map(int, np.argsort(self.offsets, kind="stable")):
                     old = self.offsets[index]
-                    line = b"" if old == _ABSENT else _line_at(results, old)
+                    line = b"" if old == _ABSENT else result_at(old)
                     if (new := self._retried.get(index + 1)) is not None:
-                        second = _line_at(retried, new)
+                        second = retry_at(new)
                         if not line or not _keeps_its_place(summary_of(line), summary_of(second)):
                             line = second
                     if line:
@@ -225,7 +205,7 @@ class Store(Results):
         for job, line in zip(self._retried, self.lines(self._retried), strict=True):
             self._receipts.write(job, job_digest(summary_of(line)), line)
         self._retried.clear()
-        (self.folder / RETRIES).unlink()
+        self._retries.path.unlink()
 
     def add(self, finished: Finished | None) -> None:
         """Saves a result. With None it only syncs, if that is due."""
@@ -241,37 +221,20 @@ class Store(Results):
             self.folder.replace(proof_name(job), chunks_of(finished.proof))
         if self.offsets[job - 1] == _ABSENT:
             self._receipts.write(job, finished.digest, line)
-            self.offsets[job - 1] = self._append(RESULTS, line)
+            self.offsets[job - 1] = self._log.append(line)
         else:
-            self._retried[job] = self._append(RETRIES, line)
-
-    def _append(self, name: str, line: bytes) -> int:
-        """Adds a whole line or nothing. Returns its offset."""
-        if name not in self._files:
-            self._files[name] = os.open(self.folder / name, os.O_WRONLY | os.O_CREAT, 0o666)
-        file, rest = self._files[name], memoryview(line)
-        start = os.lseek(file, 0, os.SEEK_END)
-        try:
-            while rest:
-                rest = rest[os.write(file, rest) :]
-        except BaseException:
-            os.ftruncate(file, start)
-            raise
-        return start
+            self._retried[job] = self._retries.append(line)
 
     def _sync(self) -> None:
-        for file in (self._receipts.descriptor, *self._files.values()):
-            os.fsync(file)
+        for file in (self._receipts, self._log, self._retries):
+            file.sync()
         self._synced = time.monotonic()
-
-    def _close_files(self) -> None:
-        while self._files:
-            os.close(self._files.popitem()[1])
 
     def settle(self) -> None:
         """Brings results.jsonl up to date, and onto the disk."""
         with self.folder.writing():
             self._sync()
-            self._close_files()
-            if (self.folder / RETRIES).exists():
+            self._log.close()
+            self._retries.close()
+            if self._retries.path.exists():
                 self._merge()

@@ -6,10 +6,10 @@ import os
 import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Self
+from typing import BinaryIO, Self
 
 from pavage.errors import BadInput
 from pavage.spec.files import PathLike
@@ -83,18 +83,28 @@ class Draft:
         self._spare: Path | None = None
         self._target = Path(os.path.realpath(path))  # a symbolic link stays a link
 
+    def _writing(self) -> AbstractContextManager[None]:
+        return writing(self.path)
+
+    def _open(self) -> BinaryIO:
+        if (descriptor := _descriptor_of(self.path)) is not None:
+            if sys.stdout:
+                sys.stdout.flush()  # what was printed earlier comes first
+            return open(os.dup(descriptor), "wb")
+        if is_stream(self.path):
+            return open(self.path, "wb")
+        self.temporary = self._target.with_name(f".pavage-{os.urandom(8).hex()}.part")
+        file = open(self.temporary, "xb")  # noqa: SIM115
+        with suppress(OSError):  # it takes the earlier file's mode and owner, as far as is allowed
+            old = self._target.stat()
+            os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
+            os.fchown(file.fileno(), -1, old.st_gid)
+            os.fchown(file.fileno(), old.st_uid, -1)
+        return file
+
     def __enter__(self) -> Self:
-        with writing(self.path):
-            if (descriptor := _descriptor_of(self.path)) is not None:
-                if sys.stdout:
-                    sys.stdout.flush()  # what was printed earlier comes first
-                self._file = open(os.dup(descriptor), "wb")
-            elif is_stream(self.path):
-                self._file = open(self.path, "wb")
-            else:
-                self.temporary = self._target.with_name(f".pavage-{os.urandom(8).hex()}.part")
-                self._file = open(self.temporary, "xb")
-                self._inherit_access()
+        with self._writing():
+            self._file = self._open()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -103,29 +113,21 @@ class Draft:
         if self.temporary:
             self.temporary.unlink(missing_ok=True)
 
-    def _inherit_access(self) -> None:
-        """Takes the mode and the owner of the file that it will replace, as far as is allowed."""
-        with suppress(OSError):
-            old = self._target.stat()
-            os.fchmod(self._file.fileno(), stat.S_IMODE(old.st_mode))
-            os.fchown(self._file.fileno(), -1, old.st_gid)
-            os.fchown(self._file.fileno(), old.st_uid, -1)
-
     def write(self, content: Content) -> None:
-        with writing(self.path):
+        with self._writing():
             for part in [content] if isinstance(content, bytes) else content:
                 self._file.write(part.encode() if isinstance(part, str) else part)
             self._file.flush()
 
-    def sync(self) -> None:
-        """Waits until the content is on the disk."""
-        with writing(self.path):
-            os.fsync(self._file.fileno())
+    def place(self, durable: bool = False) -> None:
+        """Replaces whatever has the name. Later writes add to the file there.
 
-    def place(self) -> None:
-        """Replaces whatever has the name. Later writes add to the file there."""
+        If `durable`, it first waits until the content is on the disk.
+        """
         if self.temporary:
-            with writing(self.path):
+            with self._writing():
+                if durable:
+                    os.fsync(self._file.fileno())
                 self.temporary.replace(self._target)
             self.temporary = None
 
@@ -133,7 +135,7 @@ class Draft:
         """Takes a visible name next to the existing file, where a killed run would leave it."""
         if self._spare is None:
             assert self.temporary
-            with writing(self.path):
+            with self._writing():
                 self._spare = _reserve_beside(self.path, "new", self.path.suffix)
                 self.temporary = self.temporary.replace(self._spare)
         return self._spare
@@ -145,13 +147,11 @@ class Draft:
         return spare
 
 
-def write_file(path: PathLike, content: Content, *, durable: bool = False) -> None:
+def write_file(path: PathLike, content: Content) -> None:
     """Replaces a file whole: a failure or Ctrl-C leaves the earlier one as it was.
 
     It does not ask what it replaces, so pass a path that a user named to `check_destination` first.
     """
     with Draft(path) as draft:
         draft.write(content)
-        if durable:
-            draft.sync()
         draft.place()

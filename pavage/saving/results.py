@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pavage.kernel.copies import copies_of, has_clause_proof
 from pavage.results import Result
 from pavage.results.proof_files import chunks_of, file_of
+from pavage.results.result import FINISHED
 from pavage.saving.drafts import Draft, is_occupied, set_aside, write_file, writing
 from pavage.saving.proofs import LARGE, SUFFIXES, belongs_to, name_proof
 from pavage.spec.files import PathLike
@@ -54,7 +55,7 @@ def is_finished(result: Result) -> bool:
         return False
     if result.status == "solved" and result.solution and result.spec.is_puzzle:
         return result.unique is not None or not result.reason  # else a limit came first
-    return result.status in ("solved", "optimal", "impossible", "classified")
+    return result.status in FINISHED
 
 
 def _reason_to_keep(old: Work | None, new: Work) -> Kept | None:

@@ -11,14 +11,14 @@ from typing import Any, BinaryIO, Literal
 
 import msgspec
 
-from pavage.results.result import FORMAT, MAX_RESULT_BYTES, Status
+from pavage.results.result import FINISHED, FORMAT, MAX_RESULT_BYTES, Status
+from pavage.saving.logs import without_tiles
 from pavage.spec import Spec
 from pavage.spec.numbers import GAME_ID
 from pavage.spec.writing import is_untouched
 
 Form = Literal["results", "study", "puzzles", "game IDs"]
 
-_FINISHED = ("solved", "optimal", "impossible", "classified")
 _EVIDENCE = {
     "certificate": "a proof",
     "placements": "counts by placement",
@@ -120,9 +120,8 @@ def work_in(path: Path) -> Work | None:
 
 
 def _summary(line: bytes) -> _Summary:
-    if (cut := line.find(b', "tiles": [')) > 0:  # they come last, and are most of a large result
-        with suppress(msgspec.DecodeError):
-            return msgspec.json.decode(line[:cut] + b"}", type=_Summary)
+    with suppress(msgspec.DecodeError):
+        return msgspec.json.decode(without_tiles(line), type=_Summary)
     return msgspec.json.decode(line, type=_Summary)
 
 
@@ -133,7 +132,7 @@ def _results_in(file: BinaryIO) -> Work | None:
     first = last = _summary(line)
     if first.format != FORMAT:
         return None
-    answers = int(first.status in (*_FINISHED, "feasible", "partial"))
+    answers = int(first.status in (*FINISHED, "feasible", "partial"))
     for line in file:
         if line.isspace() or (line.startswith(b"{") and not line.endswith(b"\n")):
             continue  # a killed run leaves its last line cut short
@@ -148,7 +147,7 @@ def _results_in(file: BinaryIO) -> Work | None:
     return Work(
         "results" if first.job is None else "study",
         answers,
-        finished=last.status in _FINISHED,
+        finished=last.status in FINISHED,
         problem={key: value for key, value in first.spec.items() if key != "name"},
         evidence=frozenset(evidence),
         objective=first.objective,

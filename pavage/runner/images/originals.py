@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from pavage.backends.base import Run
 from pavage.errors import BadInput
 from pavage.processes import clock
+from pavage.results.result import SETTLED
 from pavage.runner.images.turns import class_of
 from pavage.runner.jobs import Finished, Job, named_backend
 from pavage.runner.store import Store, summary_of
 
-_ANSWERS = ("solved", "optimal", "impossible")
 _WORTH_SECONDS = 0.005  # a quicker answer costs less to find again than to carry over
 _SECONDS_PER_BYTE = 1e-6  # and so does a long one that was quick
 _SEARCH_SHARE = 0.25  # of the time that answers worth keeping took, for looking for their images
@@ -54,7 +54,7 @@ class Originals:
     def _keep(self, job: Job, key: bytes | None, line: bytes) -> None:
         fields = summary_of(line)
         seconds = fields.get("seconds", 0)
-        is_original = fields["status"] in _ANSWERS and "image_of" not in fields
+        is_original = fields["status"] in SETTLED and "image_of" not in fields
         if is_original and self._is_worth_keeping(seconds, len(line)):
             self.budget += _SEARCH_SHARE * seconds
             if len(self.answered) < _MOST_KEPT and (key := key or self._class_of(job)):

@@ -6,18 +6,18 @@ import json
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from pathlib import Path
+from itertools import compress
 
 from pavage.errors import BadInput, CheckFailed
 from pavage.kernel.cubes import Case, seal
 from pavage.kernel.saved import with_proof_file
 from pavage.results import Result
 from pavage.results.proof_files import SUFFIX, as_saved, chunks_of, file_of
-from pavage.runner.folder import CUBES, FOLDER_FORMAT, RESULTS, STUDY, Folder
+from pavage.runner.folder import CUBES, RESULTS, STUDY, Folder, new_record
 from pavage.runner.jobs import PROOFS, Fields
-from pavage.runner.machine import setting
+from pavage.saving.logs import Log
 from pavage.spec import Spec
 
 _WHOLE_PROOF = f"{PROOFS}/whole{SUFFIX}"
@@ -33,20 +33,11 @@ class Cube:
     share: float = 1.0  # a guess at its part of all the work
 
 
-def _checksum(file: Path | os.PathLike[str] | None) -> int | None:
+def _checksum(file: os.PathLike[str] | None) -> int | None:
     total = None
     for chunk in chunks_of(file) if file else ():
         total = zlib.crc32(chunk, total or 0)
     return total
-
-
-def require_own(folder: Folder, study: Fields) -> None:
-    """Refuses a folder that has another study, or files that this one would overwrite."""
-    folder.require_unused(STUDY)
-    if (record := folder.record()) is not None:
-        for key, value in study.items():
-            if (was := record["study"].get(key)) != value:
-                raise folder.other_study("another problem" if key == "spec" else f"{key}: {was}")
 
 
 class Journal:
@@ -54,13 +45,14 @@ class Journal:
 
     def __init__(self, folder: Folder, study: Fields, spec: Spec) -> None:
         self.folder, self.study, self.spec = folder, study, spec
+        self._cubes = Log(folder / CUBES)
         self.open: dict[tuple[int, ...], Cube] = {(): Cube()}
         self.leaves = 0
         self.total = 0  # of their counts
         self.dropped = 0  # lines that were not as they had been saved
         self.history: list[tuple[str, float, float]] = []  # of each leaf: method, share, seconds
         if not (folder / STUDY).exists():
-            folder.replace_json(STUDY, {"format": FOLDER_FORMAT, "study": study, **setting()})
+            folder.replace_json(STUDY, new_record(study))
 
     def saved_result(self) -> Result | None:
         """The folder's result, if it is just as it was saved."""
@@ -79,22 +71,17 @@ class Journal:
             self.folder.replace(_WHOLE_PROOF, chunks_of(proof))
         saved = json.loads(result.to_json(_WHOLE_PROOF))
         sealed = {"seal": self._seal_of_result(saved)} | saved
-        self.folder.replace(RESULTS, [json.dumps(sealed).encode(), b"\n"])
+        self.folder.replace(RESULTS, [json.dumps(sealed), "\n"])
 
     def recover(self, best: int | None) -> None:
         """Reads the cubes that are settled. `best` is the objective of the folder's solution."""
-        with self.folder.writing(), open(self.folder / CUBES, "a+b") as file:
-            file.seek(0)
-            sound = [self._take_saved(text, best) for text in file]
-            if not all(sound):
-                file.seek(0)
-                self.folder.replace(
-                    CUBES, (text for text, ok in zip(file, sound, strict=True) if ok)
-                )
+        with self.folder.writing():
+            sound = [self._take_saved(text, best) for _, text in self._cubes.recovered()]
+        if not all(sound):
+            texts = (text for _, text in self._cubes.recovered())
+            self.folder.replace(CUBES, compress(texts, sound))
 
     def _take_saved(self, text: bytes, best: int | None) -> bool:
-        if not text.endswith(b"\n"):  # the run was killed while it wrote this
-            return False
         with suppress(*_UNREADABLE):
             line, goal = json.loads(text), self.spec.objective
             cube, beaten = self.open[tuple(line["cube"])], line.get("best")
@@ -131,10 +118,9 @@ class Journal:
                 "checksum": _checksum(proof),
             }
         line["seal"] = seal(self.study, cube.case, line)
-        with self.folder.writing(), open(self.folder / CUBES, "ab") as file:
-            file.write(json.dumps(line).encode() + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
+        with self.folder.writing(), closing(self._cubes):
+            self._cubes.append(json.dumps(line).encode() + b"\n")
+            self._cubes.sync()
         return self._take(cube, line)
 
     def discard_cubes(self) -> None:
