@@ -16,7 +16,7 @@ from pavage.models.rows import Sum, stacked
 from pavage.spec.values import not_covered
 
 _ALWAYS_DIRECT = {
-    *("box", "holes", "topology", "cover", "pieces", "given", "forbid"),
+    *("box", "holes", "topology", "cover", "pieces", "given", "forbid", "grid", "graph"),
     *("fault_free", "tatami", "set", "goals.faults"),
 }
 
@@ -130,7 +130,7 @@ class System:
     def narrowest_order(self) -> Ints:
         """The step at which to take each cell: along the axis that keeps the frontier shortest."""
         board = self.board
-        at = (board.coordinates(np.flatnonzero(board.free)) - 1).T
+        at = np.argwhere(board.spec.free).T
         orders = []
         for axes in permutations(range(len(board.size))):
             lead, rest = at[axes[0]], [at[axis] for axis in reversed(axes[1:])]
@@ -138,8 +138,11 @@ class System:
             if board.spec.surface.mirrors(axes[0]):  # from both ends, which the twist joins
                 inward = np.minimum(lead, board.size[axes[0]] - 1 - lead)
                 orders.append(np.lexsort([*rest, lead, inward]))
-        if self.cells and 3 * board.spec.area < 2 * board.cells:  # a diamond, or a slanting band
-            orders += [np.lexsort([*at[::-1], at[0] + way * at[1]]) for way in (1, -1)]
+        lattice = board.spec.lattice  # whose third axis runs diagonally through the array
+        is_slanting = 3 * board.spec.area < 2 * board.cells  # a diamond, or a band
+        if self.cells and (lattice or is_slanting):
+            down = at[0] * (lattice.kinds if lattice else 1)
+            orders += [np.lexsort([*at[::-1], down + way * at[1]]) for way in (1, -1)]
         candidates = []
         for order in orders:
             earliest = np.full(self.cells, len(order))

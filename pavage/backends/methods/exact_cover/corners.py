@@ -38,7 +38,8 @@ def _points_under(board: Board) -> tuple[Ints, Ints]:
 def on_points(board: Board, entries: Entries) -> Entries:
     """The same problem, where it is points that are covered or left empty, and not cells.
 
-    The board has placements and is not glued, and no rule but `cover` is about its empty cells.
+    The board is of squares or cubes, has placements and is not glued, and no rule but `cover` is
+    about its empty cells.
     """
     tiles, pieces = board.placements, board.spec.pieces
     point, placement = _points_under(board)

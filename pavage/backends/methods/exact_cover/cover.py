@@ -17,6 +17,7 @@ from pavage.backends.methods.exact_cover.tree import Tree, fewest_first, sweepin
 from pavage.geometry import Solution
 
 _MOST_IMAGES = 2_000_000  # of placements under symmetries; these take about two seconds to find
+_MOTIONS = {2: 8, 3: 48}  # of a square, and of a cube
 _SMALL_FRONT = 20  # cells in a cross-section of a box
 _LAST = 1e6  # as a cost: leaving a cell empty is tried after every tile
 
@@ -44,13 +45,14 @@ class Cover:
         spec = self.board.spec
         if not spec.apart or spec.apart.only or spec.apart.by != "corners":
             return False
-        plain = spec.features <= PUZZLE_RULES and not spec.surface.glued
+        plain = spec.features <= PUZZLE_RULES and spec.is_square and not spec.surface.glued
         return plain and any(piece.low for piece in spec.pieces) and len(self.board.placements) > 0
 
     @cached_property
     def cost(self) -> Floats:
         """For each option. Awkward pieces come first, which keeps the easy ones for the end."""
-        awkward = np.array([awkwardness(piece.outline) for piece in self.board.spec.pieces])
+        pieces = self.board.spec.pieces
+        awkward = np.array([awkwardness(piece.outline, piece.space) for piece in pieces])
         cost = np.full(self.matrix.options + 1, _LAST)
         cost[: len(self.board.placements)] = -awkward[self.board.placements.piece]
         return cost
@@ -70,8 +72,8 @@ class Cover:
     def cubes(self, tree: Tree) -> list[Cube]:
         """With their images they have each solution once."""
         board, spec = self.board, self.board.spec
-        turns = 8 if len(board.size) == 2 else 48
-        most_symmetries = turns * prod(board.size[axis] for axis in spec.surface.glued)
+        motions = len(spec.lattice.motions) if spec.lattice else _MOTIONS[len(board.size)]
+        most_symmetries = motions * prod(board.size[axis] for axis in spec.surface.glued)
         if most_symmetries * len(board.placements) > _MOST_IMAGES or self.system.orbit is not None:
             return [Cube()]
         once = [index for index, piece in enumerate(spec.pieces) if piece.low == piece.high == 1]

@@ -2,38 +2,30 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 import numpy as np
 
-from pavage.arrays import Bools, Ints
+from pavage.arrays import Bools
 from pavage.geometry import Board
-from pavage.spec.outlines import Outline
+from pavage.spec.outlines import Outline, Point, Space
 
 
-def _picture(outline: Outline) -> Ints:
-    """With a margin of one blank cell."""
-    filled = np.zeros(np.max(outline, axis=0) + 3, int)
-    filled[tuple(np.transpose(outline) + 1)] = 1
-    return filled
+def _beyond_the_rim(outline: Outline, space: Space) -> Counter[Point]:
+    """The cells next to a piece, and how many sides each shares with it."""
+    own = set(outline)
+    return Counter(near for cell in outline for near in space.neighbours(cell) if near not in own)
 
 
-def _neighbours(filled: Ints) -> Ints:
-    """How many of each cell's neighbours are filled."""
-    shifted = [np.roll(filled, way, axis) for axis in range(filled.ndim) for way in (1, -1)]
-    return np.asarray(np.sum(shifted, axis=0))
+def awkwardness(outline: Outline, space: Space) -> int:
+    """The length of a piece's rim. Large, jagged pieces seldom fit the last few cells."""
+    return _beyond_the_rim(outline, space).total()
 
 
-def awkwardness(outline: Outline) -> int:
-    """A piece's sides and corners. Large, jagged pieces seldom fit the last few cells."""
-    corners = filled = _picture(outline)
-    for axis in range(filled.ndim):
-        corners = np.diff(corners, axis=axis)
-    return int(_neighbours(filled)[filled == 0].sum() + np.abs(corners).sum())
-
-
-def _cavities(outline: Outline) -> Ints:
+def _cavities(outline: Outline, space: Space) -> list[Point]:
     """The cells that the piece walls in singly."""
-    filled = _picture(outline)
-    return np.argwhere((filled == 0) & (_neighbours(filled) == 2 * filled.ndim)) - 1
+    beyond = _beyond_the_rim(outline, space).items()
+    return [cell for cell, sides in beyond if sides == len(list(space.neighbours(cell)))]
 
 
 def walling_in(board: Board) -> Bools:
@@ -44,13 +36,15 @@ def walling_in(board: Board) -> Bools:
     """
     pieces, tiles = board.spec.pieces, board.placements
     useless = np.zeros(len(tiles), bool)
-    smallest = 4 * len(board.size) - 1  # the cells round a cavity, and those that join them
-    holed = [piece for piece in pieces if piece.area >= smallest and len(_cavities(piece.outline))]
-    if not holed or board.spec.surface.glued or any(piece.area == 1 for piece in pieces):
+    if board.spec.surface.glued or any(piece.area == 1 for piece in pieces):
         return useless
-    for form, outline in enumerate(board.forms.outlines):
-        if pieces[board.forms.piece[form]] in holed:
+    is_holed = [bool(_cavities(piece.outline, piece.space)) for piece in pieces]
+    for form, (outline, piece) in enumerate(
+        zip(board.forms.outlines, board.forms.piece, strict=True)
+    ):
+        if is_holed[piece]:
             own = np.flatnonzero(tiles.form == form)
-            inside = tiles.origin[own, None] + _cavities(outline) @ board.unrolled.strides
-            useless[own] = board.must_cover[board.unrolled.cell[inside]].any(axis=1)
+            steps = np.array(_cavities(outline, pieces[piece].space)) @ board.unrolled.strides
+            inside = board.unrolled.cell[tiles.origin[own, None] + steps]
+            useless[own] = board.must_cover[inside].any(axis=1)
     return useless
