@@ -14,7 +14,6 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,7 +21,8 @@ import psutil
 
 ROOT = Path(__file__).parents[1]
 PAVAGE = str(Path(sys.executable).with_name("pavage"))
-RELEASE = "8546deb"  # the last release, which is a peer too
+RELEASE = "e480447"  # the last release, which is a peer too
+FIRST_RELEASE = "8546deb"  # the peer where no other program does the work
 SLOWER_THAN_RELEASE = 1.2  # the most that any of its rows may have grown
 REPEAT_SECONDS = 2  # a short command is repeated for this long
 Command = list[str]
@@ -67,24 +67,22 @@ class Bench:
         path.write_text("".join(f"{key}: {json.dumps(value)}\n" for key, value in keys.items()))
         return path
 
-    @cached_property
-    def _release(self) -> Path:
-        """The release's own files, from this checkout's history."""
-        folder = self.folder / "release"
-        folder.mkdir()
-        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        compileall.compile_dir(folder / "pavage", quiet=1)
+    def _files_of(self, commit: str) -> Path:
+        """A release's own files, from this checkout's history."""
+        folder = self.folder / f"release-{commit}"
+        if not folder.exists():
+            folder.mkdir()
+            archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+            subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+            compileall.compile_dir(folder / "pavage", quiet=1)
         return folder
 
-    def released(self, command: Command) -> Command:
-        """One of our commands, as the last release runs it."""
-        start = f"import sys; sys.path[0] = {str(self._release)!r}; import pavage.__main__"
+    def released(self, command: Command, commit: str = RELEASE) -> Command:
+        """One of our commands, as a release runs it."""
+        start = f"import sys; sys.path[0] = {str(self._files_of(commit))!r}; import pavage.__main__"
         return [sys.executable, "-c", start, *command[1:]]
 
-    def no_slower(
-        self, work: str, ours: list[Command], before: Callable[[], object] = lambda: None
-    ) -> None:
+    def no_slower(self, ours: list[Command], before: Callable[[], object] = lambda: None) -> None:
         """Our time over the last release's. The two take turns, after a run each to warm up."""
         sides = (ours, [self.released(command) for command in ours])
         rounds: list[list[float]] = []
@@ -98,7 +96,7 @@ class Bench:
         now, then = map(statistics.median, zip(*rounds[1:], strict=True))
         figures = f"{now:.2f} s, released {then:.2f} s, ratio {now / then:.2f}"
         met = now / then <= SLOWER_THAN_RELEASE
-        self.report(f"  {work}", f"{figures} (target {SLOWER_THAN_RELEASE})", met)
+        self.report("  against the release", f"{figures} (target {SLOWER_THAN_RELEASE})", met)
 
     def cold(self, *commands: Command) -> Timing:
         """Runs commands with an empty Numba cache. What they compile joins the warm one."""
@@ -162,12 +160,12 @@ class Bench:
         peer_expect: str = "",
         memory: int | None = None,
         before: Callable[[], object] = lambda: None,
-        in_release: bool = False,
+        in_release: bool = True,
     ) -> Timing:
         """Our time over the peer's, against a target. Each output must hold its expected text.
 
-        `before` is called ahead of each of our runs. Work that was `in_release` is also timed
-        against the release. Returns the peer's timing, for reuse.
+        `before` is called ahead of each of our runs. Work that the last release can do is also
+        timed against that. Returns the peer's timing, for reuse.
         """
         before()
         cold = self.cold(*ours)
@@ -188,5 +186,5 @@ class Bench:
             figures += f", {peak / 2**20:.0f} MB (target {memory / 2**20:.0f})"
         self.report(work, figures, ratio <= target and peak <= (memory or 0))
         if in_release:
-            self.no_slower("against the release", ours, before)
+            self.no_slower(ours, before)
         return other

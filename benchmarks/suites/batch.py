@@ -28,7 +28,6 @@ def run(bench: Bench) -> None:
             target,
             expect=f"{solved:,} solved",
             before=clear,
-            in_release=True,
         )
 
     peaks = []
@@ -43,6 +42,6 @@ def run(bench: Bench) -> None:
         figures = f"{timing.seconds:.1f} s, {timing.peak / 2**20:.0f} MB in all processes"
         bench.report(f"{jobs:,} boards with random holes", figures, None)
         if len(peaks) == 1:
-            bench.no_slower("against the release", [pavage("batch", spec, "--out", out)], clear)
+            bench.no_slower([pavage("batch", spec, "--out", out)], clear)
     growth = peaks[1] / peaks[0]
     bench.report("memory at ten times the jobs", f"{growth:.2f}× (target {_FLAT})", growth <= _FLAT)

@@ -51,17 +51,9 @@ def generating(bench: Bench) -> None:
         command = [tatham, "--generate", str(number), f"{double}d{level[0]}#{bench.seed}"]
         timings.append(bench.run(command, timeout=PATIENCE))
         work = f"{number} double-{double} {level} puzzles, Tatham"
-        bench.race(
-            work,
-            ours(number, double, level),
-            timings[-1],
-            0.2,
-            f"{double}:",
-            f"{double}:",
-            in_release=True,
-        )
+        bench.race(work, ours(number, double, level), timings[-1], 0.2, f"{double}:", f"{double}:")
     work = "One double-14 extreme puzzle, Tatham's ten double-9"
-    bench.race(work, ours(1, 14, "extreme"), timings[0], 1, "14:", in_release=True)
+    bench.race(work, ours(1, 14, "extreme"), timings[0], 1, "14:")
 
 
 def run(bench: Bench) -> None:
@@ -70,23 +62,14 @@ def run(bench: Bench) -> None:
     grid = grid_file(bench, "double-80", randomly_laid(80, bench.seed))
     theirs = bench.run(peer("dominosa_cpsat.py", grid), timeout=PATIENCE)
     work = "Random double-80 and its uniqueness, CP-SAT"
-    bench.race(
-        work,
-        [pavage("solve", grid)],
-        theirs,
-        0.5,
-        theirs.output.strip() or " unique.",
-        in_release=True,
-    )
+    bench.race(work, [pavage("solve", grid)], theirs, 0.5, theirs.output.strip() or " unique.")
     for double in (199, 600):
         grid = grid_file(bench, f"double-{double}", randomly_laid(double, bench.seed))
         timing = bench.median(pavage("solve", grid))
         bench.report(f"Random double-{double} and its uniqueness", f"{timing.seconds:.2f} s", None)
-        bench.no_slower("against the release", [pavage("solve", grid)])
+        bench.no_slower([pavage("solve", grid)])
 
     grid = grid_file(bench, "many", load("dominosa-many-solutions").numbers)
     bench.run(command := peer("dominosa_xcover.py", grid))  # xcover compiles on first use too
     work = "The array with 730,924 solutions, xcover"
-    bench.race(
-        work, [pavage("count", grid)], bench.median(command), 0.25, "924", "730924", in_release=True
-    )
+    bench.race(work, [pavage("count", grid)], bench.median(command), 0.25, "924", "730924")

@@ -25,6 +25,8 @@ def run(bench: Bench) -> None:
         expect="classified",
     )
     for work, keys in _OTHERS.items():
-        timing = bench.run(pavage("classify", bench.spec("pieces", shape="mxn", **keys)))
+        command = pavage("classify", bench.spec("pieces", shape="mxn", **keys))
+        timing = bench.run(command)
         met = "classified" in timing.output and timing.seconds <= _MINUTE
         bench.report(f"every size, {work}", f"{timing.seconds:.1f} s (target {_MINUTE})", met)
+        bench.no_slower([command])

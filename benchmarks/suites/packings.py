@@ -1,4 +1,4 @@
-"""Standard packing puzzles: against miniexact, the last release, and a time limit."""
+"""Standard packing puzzles: against miniexact, release 0.1.0, and a time limit."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.harness import Bench, Command, Timing, pavage, peer
+from benchmarks.harness import FIRST_RELEASE, Bench, Command, Timing, pavage, peer
 from pavage import Spec
 
 Keys = dict[str, Any]
@@ -106,6 +106,7 @@ def solve_all(
         _expect(name, other, "solved")
         over = "" if other.finished else "over "
         bench.report(f"  {name}", f"{mine.seconds:.2f} s, peer {over}{other.seconds:.2f} s", None)
+        bench.no_slower([pavage("solve", path, "--json")])
         ours, theirs = ours + mine.seconds, theirs + other.seconds + extra
     figures = f"{ours:.2f} s, peer {theirs:.2f} s, ratio {ours / theirs:.3f} (target {target})"
     bench.report(group, figures, ours / theirs <= target)
@@ -118,15 +119,15 @@ def run(bench: Bench) -> None:
     work = "The easy packings in all, miniexact and `count soma-cube` for each"
     solve_all(bench, work, EASY, bench.median(soma).seconds, 1.25)
 
-    bench.run(bench.released(soma))
+    bench.run(bench.released(soma, FIRST_RELEASE))
     before = {}
     for name, (keys, _) in COUNT.items():
         command = pavage("count", bench.spec("packing", **keys), "--up-to-symmetry")
-        before[name] = bench.median(bench.released(command))
+        before[name] = bench.median(bench.released(command, FIRST_RELEASE))
     for name, (keys, classes) in COUNT.items():
         command = pavage("count", bench.spec("packing", **keys), "--up-to-symmetry")
         text = f"{classes} solutions up to symmetry"
-        bench.race(f"{name}, counted, the last release", [command], before[name], 0.33, text, text)
+        bench.race(f"{name}, counted, release 0.1.0", [command], before[name], 0.33, text, text)
 
     for name, (keys, status) in BEYOND.items():
         command = pavage("solve", bench.spec("packing", **keys), "--time-limit", 60, "--json")
@@ -134,3 +135,4 @@ def run(bench: Bench) -> None:
         timing = bench.run(command)
         decided = json.loads(timing.output)["status"] == status
         bench.report(name, f"{status} in {timing.seconds:.2f} s (target 60 s)", decided)
+        bench.no_slower([command])

@@ -30,11 +30,5 @@ def run(bench: Bench) -> None:
         ours = [pavage("prove", spec, "-o", "proof.json"), pavage("verify", "proof.json")]
         theirs = bench.median(peer("tiling_highs.py", spec), timeout=120)
         bench.race(
-            f"{work}, proved and verified, HiGHS",
-            ours,
-            theirs,
-            target,
-            argument,
-            "Infeasible",
-            in_release=True,
+            f"{work}, proved and verified, HiGHS", ours, theirs, target, argument, "Infeasible"
         )

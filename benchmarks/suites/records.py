@@ -67,9 +67,7 @@ def run(bench: Bench) -> None:
     for name, (goal, ratio, expected) in RACES.items():
         if wanted in name:
             ours = pavage("solve", name, "--time-limit", 60, "--seed", bench.seed)
-            bench.race(
-                name, [ours], peer("frequencies_cpsat.py", goal), ratio, expected, in_release=True
-            )
+            bench.race(name, [ours], peer("frequencies_cpsat.py", goal), ratio, expected)
     for name, target in TARGETS.items():
         if wanted in name:
             _record(bench, name, target)

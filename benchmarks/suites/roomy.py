@@ -116,3 +116,5 @@ def run(bench: Bench) -> None:
                 figures += f", {growth:.1f} times as long (target {MOST_GROWTH})"
                 met &= growth <= MOST_GROWTH
             bench.report(f"{name}, {size[0]}×{size[1]}", figures, met)
+            if len(seconds) == 1:
+                bench.no_slower([command])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from benchmarks.harness import Bench, pavage
+from benchmarks.harness import FIRST_RELEASE, Bench, pavage
 
 TERMS = 1_000
 TARGET = 3
@@ -23,7 +23,7 @@ STRIPS: dict[str, tuple[str, str, dict[str, Any]]] = {
 def run(bench: Bench) -> None:
     for work, (shape, last, keys) in STRIPS.items():
         member = bench.spec("member", shape=last, **keys)
-        theirs = bench.median(bench.released(pavage("count", member)))
+        theirs = bench.median(bench.released(pavage("count", member), FIRST_RELEASE))
         count = theirs.output.splitlines()[1].split()[0]
         ours = pavage("sequence", bench.spec("family", shape=shape, **keys), "--terms", TERMS)
         expected = f"a({TERMS - 1}) = {count}\nRecurrence"

@@ -25,7 +25,6 @@ def run(bench: Bench) -> None:
         0.6,
         "solved",
         "OPTIMAL",
-        in_release=True,
     )
 
     spec = bench.spec("holes", shape=[1000, 1000], holes=balanced_holes(1000, 5000, bench.seed))
@@ -37,7 +36,6 @@ def run(bench: Bench) -> None:
         0.35,
         theirs.output.strip(),
         memory=GIGABYTE,
-        in_release=True,
     )
 
     spec = bench.spec("torus", shape=[1000, 1000], topology="torus", fault_free=True)
@@ -49,7 +47,6 @@ def run(bench: Bench) -> None:
         "solved",
         "solved",
         GIGABYTE,
-        in_release=True,
     )
 
     spec = bench.spec("direct", shape=[300, 300], fault_free=True)
@@ -61,5 +58,4 @@ def run(bench: Bench) -> None:
             1.25,
             "solved",
             answer,
-            in_release=True,
         )
