@@ -52,7 +52,7 @@ def _spec_lines(spec: Spec) -> Iterator[str]:
     yield line
 
 
-class Family:
+class BenchmarkFamily:
     def __init__(self, specs: Many, form: Format, encoding: str, compression: str | None) -> None:
         self.form, self.encoding, self.compression = form, encoding, compression
         self.problems = read_problems(specs)
@@ -99,7 +99,8 @@ class Family:
         ending = f".{self.compression}" if self.compression else ""
         formula = self.form.commented(export.formula(), remarks)
         folder.replace(f"{name}.vars.json{ending}", compressed(export.meanings(), self.compression))
-        folder.replace(name := name + ending, compressed(formula, self.compression))
+        name += ending
+        folder.replace(name, compressed(formula, self.compression))
         with open(folder / name, "rb") as file:
             row: Fields = {"file": name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
         row["variables"], row["constraints"] = export.size()
@@ -127,9 +128,8 @@ class Family:
         self, path: PathLike, time_limit: float | str | None, force: bool
     ) -> tuple[Path, str, str, list[str]]:
         """Returns the manifest, what to print, the manifest in words, and any refusals."""
-        seconds = (
-            None if str(time_limit) in ("0", "0.0") else read_seconds(time_limit) or ANSWER_SECONDS
-        )
+        wants_answers = str(time_limit) not in ("0", "0.0")
+        seconds = (read_seconds(time_limit) or ANSWER_SECONDS) if wants_answers else None
         self._require_some_file()
         folder = Folder(path)
         columns = ["file", "problem", *problem_columns(self.problems), *_COLUMNS]
@@ -168,9 +168,8 @@ def _merged(folder: Folder, columns: list[str], rows: list[Fields]) -> bytes:
             earlier = [row for row in listed if os.path.exists(folder / row["file"])]
             columns = list(dict.fromkeys([*(listed.fieldnames or ()), *columns]))
     new = ({key: csv_cell(value) for key, value in row.items()} for row in rows)
-    writer = csv.DictWriter(
-        text := io.StringIO(), columns, extrasaction="ignore", lineterminator="\n"
-    )
+    text = io.StringIO()
+    writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
     writer.writerows({_identity(row): row for row in (*earlier, *new)}.values())
     return text.getvalue().encode(errors="replace")

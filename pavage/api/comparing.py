@@ -90,8 +90,8 @@ def _settings(folder: Folder, record: Fields | None, asked: Fields) -> Fields:
     settings["clock"] = read_clock(given["clock"])
     with under("repeats"):
         settings["repeats"] = integer(given["repeats"], 1, MAX_RUNS)
-    for key in _UNCHANGING if record else ():
-        if settings[key] != before[key]:
+    for key in _UNCHANGING:
+        if record and settings[key] != before[key]:
             raise folder.other_study(f"{key}: {before[key]}")
     return settings
 

@@ -84,9 +84,9 @@ def exported(
             raise BadInput(f"a compressed file must end in .{compression}", where=os.fspath(path))
         return _one_file(specs, path, form or FORMATS[suffix[1:]], encoding, by_name, force)
 
-    from pavage.api.benchmark_family import Family
+    from pavage.api.benchmark_family import BenchmarkFamily
 
-    family = Family(specs, form or FORMATS["cnf"], encoding, compression or None)
+    family = BenchmarkFamily(specs, form or FORMATS["cnf"], encoding, compression or None)
     if form is None and len(family.problems) == 1:
         known_suffix(bare_name, _SUFFIXES)
     return Exported(*family.write(path, time_limit, force))

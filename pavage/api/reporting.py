@@ -97,10 +97,8 @@ def report(
     if not sources or (out is None and len(sources) > 1):
         raise BadInput("name the studies' folders, and a folder for the report with --out")
     limit, asked_clock = read_seconds(time_limit), clock and read_clock(clock)
-    folder, study = (
-        Folder(out if out is not None else paths[0]),
-        merge(list(map(read_runs, sources))),
-    )
+    folder = Folder(out if out is not None else paths[0])
+    study = merge(list(map(read_runs, sources)))
     in_place = [folder.path.resolve()] == [source.path.resolve() for source in sources]
     if not in_place or study.records[0]["study"]["command"] != "compare":
         if (folder / STUDY).exists():

@@ -30,6 +30,7 @@ FEATURES = frozenset({"set", "holes", "topology", "given", "forbid"})  # that th
 ONLY, SAME, BLOCKS, DUPLICATE, PAIR, PARITY, SETS, DOUBLES, CHAINS = range(9)
 HARDEST_RULE = {"trivial": ONLY, "basic": PARITY, "hard": SETS, "extreme": CHAINS}
 
+_SMALL_SETS = (2, 3, 4, 6)  # the sizes that a step tries first
 _RESET_SECONDS_PER_PLACEMENT = 3e-6  # in plain Python
 
 
@@ -132,7 +133,8 @@ class Position:
             return rule
         with self.trying():
             rule = int(self._run(_deduce, SETS, CHAINS, True, self.cells))
-        for largest in (2, 3, 4, 6, self.cells) if rule in (SETS, DOUBLES) else (self.cells,):
+        small_sets = _SMALL_SETS if rule in (SETS, DOUBLES) else ()
+        for largest in (*small_sets, self.cells):
             if rule != NONE and self._run(_deduce, rule, rule, True, largest) != NONE:
                 break
         return rule

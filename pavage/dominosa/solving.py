@@ -36,8 +36,9 @@ def _guess(position: Position) -> Ints:
     items = position.array[:3, undecided]
     likely = beliefs(items, _BELIEF_ROUNDS) > 0.5
     guess = np.concatenate([position.having(LAID), undecided[likely]])
-    patch, size = _uses(position, guess) != 1, 0
-    while size < (size := int(patch.sum())) <= _EASY_SEARCH:
+    patch, last_size = _uses(position, guess) != 1, 0
+    while last_size < patch.sum() <= _EASY_SEARCH:
+        last_size = patch.sum()
         patch[items[:, patch[items].any(axis=0)]] = True
         kept = guess[~patch[position.array[:3, guess]].any(axis=0)]
         choices = undecided[(_uses(position, kept) == 0)[items].all(axis=0)]

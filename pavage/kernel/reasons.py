@@ -10,6 +10,8 @@ _ALIKE = (
     (r"^A clause proof in [0-9,]+ steps? ", "A clause proof "),
     # Earlier releases called the planes of a box lines.
     (r"\bplane(s?)\b", r"line\1"),
+    # They also called a scan a sweep.
+    (r"^A sweep of ", "A scan of "),
     # Pavage 0.1.0 said these more briefly.
     (
         r", once ([0-9,]+) arrays that fail a goal are ruled out\.$",

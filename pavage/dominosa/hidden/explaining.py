@@ -170,12 +170,14 @@ class HiddenExplainer(Places):
     def _assumption(self) -> Step | None:
         doubtful, refuted = self._doubtful(), list[tuple[int, list[Deduction]]]()
         for basic in (False, True):
-            for chosen in () if refuted else doubtful:
+            for chosen in doubtful:
                 if self.looks > _MOST_LOOKS or len(refuted) == _COMPARED:
                     break
                 if refutation := self._refutation(chosen, basic):
                     refuted.append((chosen, refutation))
-        if not refuted:
+            if refuted:
+                break
+        else:
             return None
         chosen, refutation = min(refuted, key=lambda found: len(found[1]))
         name, state = self._named(chosen, self.state.live), self.state.copy()

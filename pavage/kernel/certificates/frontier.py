@@ -151,6 +151,6 @@ def check(problem: Problem, certificate: Frontier, best: int | None) -> str:
         require(together.size == at_cut.size, f"the cut after {cut:,} variables lacks a state")
         scan.states, done = at_cut, cut
     return (
-        f"A sweep of the board reaches only the listed frontier states ({sizes.sum():,}), "
+        f"A scan of the board reaches only the listed frontier states ({sizes.sum():,}), "
         f"and every way to go on ends by breaking a rule, so there is no {wanted(best)}."
     )

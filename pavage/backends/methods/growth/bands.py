@@ -128,37 +128,37 @@ def keeps_area(spec: Spec, size: Size, steps: Size) -> bool:
     return all(prod(corner) % area_unit(spec) == 0 for corner in product(*ends))
 
 
-class _Plan(NamedTuple):
+class _Banding(NamedTuple):
     """For one axis: where the bands lie, and the rows that recur a band's width later."""
 
     bands: Bands
     whole_rows: Sequence[int] = ()  # besides the tiles that reach into each band
 
 
-def _plans(side: int, step: int, mirrored: bool) -> Iterator[_Plan]:
+def _bandings(side: int, step: int, mirrored: bool) -> Iterator[_Banding]:
     """Ways to add `step` rows to `side`. A twist needs bands that are each other's image."""
     if not step:
-        yield _Plan(())
+        yield _Banding(())
     elif not mirrored:
         start = (side + 1) // 2
-        yield _Plan((range(start, start + step),))
+        yield _Banding((range(start, start + step),))
     elif start := side // 2:
         # The middle row of an odd side comes after the band, so its image is the band's first.
-        yield _Plan((range(start, start + step),), [start] * (side % 2))
+        yield _Banding((range(start, start + step),), [start] * (side % 2))
         if step % 2 == 0:
             start, width = (side + 2) // 4, step // 2
             far = side + width - start
-            yield _Plan((range(start, start + width), range(far, far + width)))
+            yield _Banding((range(start, start + width), range(far, far + width)))
 
 
-def _demand_repeats(problem: Problem, plans: Sequence[_Plan]) -> None:
+def _demand_repeats(problem: Problem, bandings: Sequence[_Banding]) -> None:
     board, model = problem.board, problem.model
     tile, cell, label = labels_shown(model.placements)
     reaches_on = reaching_on(board.forms)
     showing = np.full((board.cells, len(reaches_on)), -1)
     showing[cell, label] = tile
     showing = showing.reshape(*board.size, -1)
-    for axis, (bands, whole_rows) in enumerate(plans):
+    for axis, (bands, whole_rows) in enumerate(bandings):
         crossing = reaches_on[:, axis] | problem.spec.tatami
         repeats = [(band.start - 1, showing[..., crossing]) for band in bands]
         for row, tiles in repeats + [(row, showing) for row in whole_rows]:
@@ -167,11 +167,11 @@ def _demand_repeats(problem: Problem, plans: Sequence[_Plan]) -> None:
             model.add(rows_of_table("repeats", pairs[pairs[:, 0] != pairs[:, 1]], [1, -1], 0, 0))
 
 
-def _demand_crossings_outside(problem: Problem, plans: Sequence[_Plan]) -> None:
+def _demand_crossings_outside(problem: Problem, bandings: Sequence[_Banding]) -> None:
     board, required = problem.board, problem.board.lines.required
-    lasting = np.ones((len(plans), *board.size), bool)  # the links that every member has
-    for axis, plan in enumerate(plans):
-        for other, band in product(set(range(len(plans))) - {axis}, plan.bands):
+    lasting = np.ones((len(bandings), *board.size), bool)  # the links that every member has
+    for axis, banding in enumerate(bandings):
+        for other, band in product(set(range(len(bandings))) - {axis}, banding.bands):
             lasting[other].swapaxes(0, axis)[band] = False
     links = problem.model.placements.links
     lines = board.lines.of_link[np.where(lasting.ravel()[links], links, -1)]
@@ -205,14 +205,18 @@ def find_growth(spec: Spec, size: Size, steps: Size, conflicts: int, run: Run) -
     """
     base = at_size(spec, tuple(map(add, size, steps)))
     refuted = True
-    for plans in product(*map(_plans, size, steps, map(spec.surface.mirrors, range(len(size))))):
+    for bandings in product(
+        *map(_bandings, size, steps, map(spec.surface.mirrors, range(len(size))))
+    ):
         problem = Problem(base)
         if any(steps):
-            _demand_repeats(problem, plans)
+            _demand_repeats(problem, bandings)
             if spec.fault_free:
-                _demand_crossings_outside(problem, plans)
+                _demand_crossings_outside(problem, bandings)
         answer = _solved(problem, conflicts, run)
         if solution := problem.solution_of(answer):
-            return Outcome(Growth(labels_of(solution.tiles), tuple(plan.bands for plan in plans)))
+            return Outcome(
+                Growth(labels_of(solution.tiles), tuple(banding.bands for banding in bandings))
+            )
         refuted &= answer.status == "impossible"
     return Outcome(None, refuted)

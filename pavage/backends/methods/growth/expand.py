@@ -14,7 +14,7 @@ from itertools import product
 import numpy as np
 
 from pavage.arrays import Ints
-from pavage.backends.base import CERTAIN, Answer, Backend, Cost, Problem, Run, Task
+from pavage.backends.base import CERTAIN, Answer, Backend, Problem, Run
 from pavage.backends.methods.required_tiles import required_tiles_certificate
 from pavage.backends.solvers.pysat import PySat
 from pavage.geometry import Board, Solution
@@ -108,12 +108,8 @@ class Expand(Backend):
     name = "expand"
     summary = "grows a small fault-free tiling, found by a solver, by two rows or columns at a time"
     features = frozenset({"topology", "fault_free"})
-
-    def cost(self, problem: Problem, task: Task) -> Cost:
-        return CERTAIN
-
-    def load(self) -> None:
-        PySat().load()
+    usual_cost = CERTAIN
+    imports = PySat.imports
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         spec = problem.spec
