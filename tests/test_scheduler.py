@@ -1,5 +1,6 @@
 """The scheduler: methods learn from each other, and a race survives its losers."""
 
+import ast
 import os
 import signal
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import psutil
 import pytest
@@ -21,7 +23,7 @@ from pavage.questions.count.counting import count
 from pavage.questions.count.stream import Request, batches
 from pavage.questions.solve import Solving, prove, run_search, scheduled
 from pavage.scheduling.question import entered
-from pavage.scheduling.registry import ROW, ROWS, Row
+from pavage.scheduling.registry import ROW, ROWS, Row, certificate_kinds
 from pavage.scheduling.trials import settle
 
 CORNERS = {"shape": "6x6", "holes": "a1 f6"}
@@ -149,6 +151,44 @@ def test_a_lane_that_crashes_or_lies_drops_out(monkeypatch):
 def test_a_lane_over_the_memory_limit_drops_out():
     result, failures, _ = race({"shape": "4x4"}, Greedy, Patient, threads=2, memory_limit=2**27)
     assert result.status == "solved" and "memory" in failures["greedy"]
+
+
+class Modest(Racer):
+    """It takes ten times the work that it expects to be worth."""
+
+    name = "modest"
+
+    def cost(self, problem, task):
+        return Cost(promise=1.0, limit=0.1)
+
+    def solve(self, problem, run):
+        run.spend(1.0)
+        return PySat().solve(problem, run)
+
+
+@pytest.mark.parametrize("racers", [[Modest], [Modest, Modest]])
+def test_a_time_limit_outranks_a_methods_own_guess(racers):
+    assert race({"shape": "4x4"}, *racers, threads=1, time_limit=15)[0].status == "solved"
+    result, failures, _ = race({"shape": "4x4"}, *racers, threads=1)
+    assert result.status == "unknown" and "too long" in failures["modest"]
+
+
+def test_no_question_names_a_method():
+    """A sequence has just one method, whose name labels its results."""
+    package = Path(pavage.__file__).parent
+    files = (
+        file
+        for part in ("questions", "runner/splitting")
+        for file in (package / part).rglob("*.py")
+    )
+    names = ROW.keys() - certificate_kinds()
+    named = {
+        (file.name, node.value)
+        for file in files
+        for node in ast.walk(ast.parse(file.read_text()))
+        if isinstance(node, ast.Constant) and node.value in names
+    }
+    assert named == {("sequence.py", "transfer")}
 
 
 def test_a_race_that_runs_out_of_time_claims_nothing():

@@ -9,6 +9,7 @@ from math import inf
 from typing import Any
 
 from pavage.backends.base import NEVER, Backend, Cost, Problem, Run, Task, TooLarge
+from pavage.backends.run import OutOfPatience
 from pavage.backends.search import Search
 from pavage.errors import BadInput, CheckFailed, Contradiction, SolverFailed, Unsupported
 from pavage.processes import portable
@@ -66,6 +67,12 @@ class Entrant:
             is_strict = os.environ.get(STRICT) and not isinstance(failure, Unsupported)
             if is_in_the_spec or is_strict or isinstance(failure, Contradiction):
                 raise failure
+
+    def lift_limit(self) -> None:
+        """If it gave up at the limit of its own cost, it may start again with none."""
+        if isinstance(self.failure, OutOfPatience) and self.cost.limit < inf:
+            self.cost = self.cost._replace(limit=inf)
+            self.over, self.raced, self.failure, self.reason = False, False, None, None
 
     @property
     def is_broken(self) -> bool:

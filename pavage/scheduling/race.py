@@ -125,6 +125,13 @@ class Race:
             self._dismiss(entrant)
         return wanted
 
+    def second_chances(self) -> list[Entrant]:
+        """For when none is left. The user's time limit outranks a method's guess at its own."""
+        if self.run.time_limit is not None:
+            for entrant in self.question.entrants:
+                entrant.lift_limit()
+        return self.wanted()
+
     def _dismiss(self, entrant: Entrant) -> None:
         worker = self.lanes.pop(entrant)
         self._running.discard(entrant)

@@ -66,7 +66,7 @@ def schedule(question: Question, run: Run, quick: bool = False) -> Generator[New
         from pavage.scheduling.race import Race
 
         with Race(question, run) as race:
-            while (wanted := race.wanted()) and run.seconds_left():
+            while (wanted := race.wanted() or race.second_chances()) and run.seconds_left():
                 alone = wanted[0]
                 if len(wanted) == 1 and _needs_no_lane(question, alone):
                     yield from run_here(question, alone, run, min(alone.cost.limit, alone.limit))
