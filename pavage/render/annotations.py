@@ -12,7 +12,6 @@ from pavage.render.scene import Corner, Label, Scene
 from pavage.render.views.view import LEAST_TEXT_SCALE, View
 
 _SMALL_SIZE = 0.27  # of text in the corner of a cell
-_CLEAR_OF_TEXT = 0.28  # from the middle of a cell
 
 
 def draw_crosses(scene: Scene, centres: Any, half: float) -> None:
@@ -32,7 +31,7 @@ def annotate_cells(scene: Scene, drawing: Drawing, view: View, corner: Corner) -
         draw_rings(scene, view.middles(drawing.rings) + corner, 0.36)
     if len(drawing.pins):
         scene.discs(view.middles(drawing.pins) + corner + view.spots.pin, INK, 0.075)
-    clear = _CLEAR_OF_TEXT if view.has_text_in_cells else 0
+    clear = view.clear_of_middle
     for links, colour in drawing.bars:
         middles, sides = view.halves(links)
         ways = (sides - middles) / np.hypot(*(sides - middles).T).clip(1e-9)[:, None]

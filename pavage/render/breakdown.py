@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -53,22 +53,39 @@ def _distribution_lines(result: Result) -> list[str]:
     return _table([(quantity, "solutions", ""), *rows])
 
 
-def _has_map(result: Result) -> bool:
-    return bool(np.array(result.map, object).shape == result.spec.size)
+def _map(result: Result) -> Any:
+    """Each cell's count as text, in the board's shape; or nothing if the map does not fit it."""
+    spec, entries = result.spec, cast(list[Any], result.map)
+    if spec.is_square or not entries or not isinstance(entries[0], dict):
+        counts = np.array(entries, object)
+        return counts if counts.shape == spec.size else None
+    counts = np.full(spec.size, "0", object)
+    for entry in entries:
+        counts.flat[spec.frame.index(spec.frame.read(entry["cell"]))] = entry["count"]
+    return counts
 
 
-def _shares(result: Result) -> Any:
+def _shares(result: Result, counts: Any) -> Any:
     total = Decimal(result.total or result.count or 0) or 1
-    return np.vectorize(lambda count: float(Decimal(count) / total))(np.array(result.map, object))
+    return np.vectorize(lambda count: float(Decimal(count) / total))(counts)
 
 
 def _map_lines(result: Result) -> list[str]:
-    cells, what = np.array(result.map, object), "Solutions"
+    cells, what = _map(result), "Solutions"
+    if cells is None:
+        return []
     if max(map(len, cells.flat)) > _MAP_DIGITS and not result.modulo:
-        cells, what = np.vectorize("{:.2%}".format)(_shares(result)), "Share of the solutions"
+        cells, what = (
+            np.vectorize("{:.2%}".format)(_shares(result, cells)),
+            "Share of the solutions",
+        )
     cells = np.where(result.spec.free, cells, np.where(result.spec.outline, "▒", ""))
     width = max(map(len, cells.flat))
     lines = [f"{what} that cover each cell with some {_tiles(str(result.map_of))}:"]
+    if not result.spec.is_square:
+        free = np.flatnonzero(result.spec.free)
+        names = (printable(str(name)) for name in result.spec.frame.written(free))
+        return lines + _table(list(zip(cells.flat[free], names, strict=True)))
     for number, layer in enumerate(np.moveaxis(np.atleast_3d(cells), 2, 0), 1):
         lines += [f"layer {number}"] * (cells.ndim == 3)
         lines += ["".join(cell.rjust(width + 2) for cell in row).rstrip() for row in layer]
@@ -80,7 +97,7 @@ def breakdown_lines(result: Result) -> list[str]:
         return []
     lines = _fixed_lines(result) if result.fixed else []
     lines += _distribution_lines(result) if result.distribution else []
-    return lines + (_map_lines(result) if _has_map(result) else [])
+    return lines + _map_lines(result)
 
 
 def _percentage(share: float) -> str:
@@ -89,10 +106,10 @@ def _percentage(share: float) -> str:
 
 def mark_map(drawing: Drawing, result: Result) -> None:
     """Each cell shows its percentage, and is shaded by its share of the largest."""
-    if result.modulo or not _has_map(result):
+    if result.modulo or (counts := _map(result)) is None:
         return
-    shares, free = _shares(result).ravel(), drawing.board.free
-    never = np.array(result.map, object).ravel() == "0"
+    shares, free = _shares(result, counts).ravel(), drawing.board.free
+    never = counts.ravel() == "0"
     shade = np.minimum(shares / (shares.max() or 1) * len(_SHADES), len(_SHADES) - 1).astype(int)
     for rank, blue in reversed(list(enumerate(_SHADES))):
         if len(cells := np.flatnonzero(free & ~never & (shade == rank))):

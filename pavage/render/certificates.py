@@ -36,13 +36,14 @@ def _chessboard(drawing: Drawing, first_weight: int) -> None:
 
 def _colouring(drawing: Drawing, certificate: SavedCertificate) -> None:
     board = drawing.board
-    pattern = np.array(certificate["weights"], object)
+    pattern = colouring.read_pattern(problem_of(board), certificate)
     place = colouring.pattern_index(board.size, pattern.shape)
 
     def fill(chosen: Bools, colour: str, meaning: str) -> None:
         _fill(drawing, board.free & chosen.ravel()[place], colour, meaning)
 
-    if is_chessboard(pattern) and not certificate.keys() & {"pieces", "modulus", "scale"}:
+    is_plain = not certificate.keys() & {"pieces", "modulus", "scale"}
+    if is_plain and board.spec.is_square and is_chessboard(pattern):
         _chessboard(drawing, pattern.flat[0])
         return
     weights = sorted(set(pattern.flat))

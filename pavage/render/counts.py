@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
-
 import numpy as np
 
 from pavage.arrays import Bools, Floats
@@ -11,8 +9,10 @@ from pavage.geometry import Board
 from pavage.render.breakdown import breakdown_lines, mark_map
 from pavage.render.drawing import Drawing
 from pavage.render.palette import BLUES, RED
+from pavage.render.phrases import listing
 from pavage.render.stock import stock_lines
 from pavage.render.terminal import board_text, is_outlined
+from pavage.render.walls import links_of
 from pavage.render.words import counted, printable, result_text
 from pavage.results import Result
 from pavage.spec.cells import Tile, column_name
@@ -46,7 +46,9 @@ def _shares(result: Result) -> tuple[Floats, Bools, Bools] | None:
 
 
 def _name(board: Board, tile: Tile) -> str:
-    if len(board.size) == 2:
+    if board.spec.graph:
+        name = "–".join(map(str, tile))
+    elif board.spec.is_square and len(board.size) == 2:
         name = "–".join(f"{column_name(c)}{board.size[0] + 1 - r}" for r, c in tile)
     else:
         name = str(tile)
@@ -76,11 +78,9 @@ def _chart(board: Board, shares: Floats, forced: Bools, never: Bools) -> list[st
 
 
 def _sentence(title: str, names: list[str]) -> str:
-    listed = ", ".join(name.replace(" ", "\0") for name in names[:_NAMED])
-    listed += ", ..." * (len(names) > _NAMED)
-    text = f"{title} ({counted(len(names), 'tile')}): {listed}" if names else f"{title}: none"
-    return textwrap.fill(text, 100, subsequent_indent="  ", break_on_hyphens=False).replace(
-        "\0", " "
+    entries = names[:_NAMED] + ["..."] * (len(names) > _NAMED)
+    return (
+        listing(f"{title} ({counted(len(names), 'tile')})", entries) if names else f"{title}: none"
     )
 
 
@@ -98,7 +98,7 @@ def count_text(result: Result) -> str:
         flat = len(board.size) == 2 and len(board.spec.pieces) == 1 and board.spec.dominoes_only
         if flat and is_outlined(board) and board.size[1] <= _CHART_COLUMNS:
             lines += _chart(board, *found)
-        elif forced.any() and is_outlined(board):
+        elif forced.any() and is_outlined(board) and not board.spec.graph:
             lines.append(board_text(board, board.placements[forced]))
         lines.append(_sentence("Forced", names[forced].tolist()))
         lines.append(_sentence("Impossible", names[never].tolist()))
@@ -121,8 +121,8 @@ def mark_count(drawing: Drawing, result: Result) -> None:
     if not (found := _shares(result)):
         return
     board, (shares, forced, never) = drawing.board, found
-    links = board.placements.links
-    joined, usable = np.zeros((2, len(board.link_end) + 1))
+    links = links_of(board.placements)
+    joined, usable = np.zeros((2, links.max(initial=0) + 2))  # the last is for the padding
     np.add.at(joined, links, shares[:, None])
     usable[links[~never]] = 1
     undecided = np.setdiff1d(links, np.append(links[forced], -1))

@@ -69,16 +69,17 @@ class Drawing:
 
     @property
     def is_blank(self) -> bool:
-        """Whether there is nothing to see but an empty rectangle."""
+        """Whether there is nothing to see but an empty rectangle of squares."""
         shown = self.tiles or self.fills or self.lines or self.numbers is not None
-        is_whole = self.board.spec.area == self.board.cells
+        is_whole = self.board.spec.is_square and self.board.spec.area == self.board.cells
         return is_whole and not (shown or self.has_marked_cells or self.has_text)
 
     @property
     def has_text(self) -> bool:
         """Whether a solver must be able to read something on the board, or beside it."""
         written = self.labels or self.corner_labels or self.region_names or self.clues
-        return bool(written) or (self.numbers is not None and bool((self.numbers >= 0).any()))
+        has_numbers = self.numbers is not None and bool((self.numbers >= 0).any())
+        return bool(written or self.board.spec.graph) or has_numbers
 
     def explain(self, symbol: Symbol, text: str, *colours: str) -> None:
         self.key.append(KeyEntry(symbol, text, colours))

@@ -12,7 +12,7 @@ from pavage.render.drawing import Drawing
 from pavage.render.legends import draw_heat_map, draw_key, key_of
 from pavage.render.paint import paint_of
 from pavage.render.palette import INK, grey
-from pavage.render.piece_shapes import draw_pieces
+from pavage.render.piece_shapes import draw_pieces, piece_names
 from pavage.render.scene import Corner, Label, Scene
 from pavage.render.terminal import cell_labels
 from pavage.render.views.squares import SquareView
@@ -59,8 +59,16 @@ def _arrange(drawing: Drawing, views: Sequence[View]) -> _Arrangement:
     return _Arrangement(abreast, scale, max(1, _UNIT_PIXELS / scale, longest / 30), outlined)
 
 
-def _views(drawing: Drawing) -> Sequence[View]:
+def _views(drawing: Drawing, bare: bool = False) -> Sequence[View]:
     """One for each layer."""
+    if drawing.board.spec.lattice:
+        from pavage.render.views.lattices import LatticeView
+
+        return [LatticeView(drawing, numbered=not bare or bool(drawing.clue_texts))]
+    if drawing.board.spec.graph:
+        from pavage.render.views.graphs import GraphView
+
+        return [GraphView(drawing)]
     layers = layers_of(drawing.board, drawing.tiles)[:MOST_LAYERS]
     return [SquareView(drawing, layer, number) for number, layer in enumerate(layers, 1)]
 
@@ -100,7 +108,8 @@ def _draw_title(scene: Scene, drawing: Drawing, indent: float, unit: float) -> f
     bottom = scene.paragraph(indent, 0.3 * unit, drawing.title, 0.36 * unit, bold=True)
     bottom = scene.paragraph(indent, bottom, drawing.stock, 0.3 * unit)
     if drawing.shows_pieces:
-        return draw_pieces(scene, drawing.board, Corner(indent, bottom + 0.1 * unit), 0.26 * unit)
+        board, corner = drawing.board, Corner(indent, bottom + 0.1 * unit)
+        return draw_pieces(scene, board.spec.pieces, corner, 0.26 * unit, piece_names(board))
     return bottom
 
 
@@ -114,13 +123,15 @@ def _details_left_out(drawing: Drawing, arrangement: _Arrangement) -> list[str]:
     loses_text = drawing.has_text and not legible
     loses_marks = drawing.has_marked_cells and not arrangement.outlined
     if (loses_text or loses_marks) and not portraits.is_portrait(drawing):
+        if drawing.board.spec.graph:
+            return ["The graph is too large to show its names and marks, and vertices may overlap."]
         return ["The board is too large to show all its numbers, marks and clues."]
     return []
 
 
 def scene_of(drawing: Drawing, bare: bool = False, mono: bool = False) -> Scene:
     """A drawing with a title also gets a key. `bare` leaves only the board and its clues."""
-    views = _views(drawing)
+    views = _views(drawing, bare)
     arrangement = abreast, scale, unit, _ = _arrange(drawing, views)
     captions = [drawing.caption] * bool(drawing.caption and not bare)
     captions += layers_left_out(drawing) + _details_left_out(drawing, arrangement)
@@ -128,7 +139,7 @@ def scene_of(drawing: Drawing, bare: bool = False, mono: bool = False) -> Scene:
     wide, high = _slot(views[0], unit)
     frequencies = drawing.frequencies or {}
     heat_side = views[0].height if 0 < len(frequencies) <= _MOST_FREQUENCIES else 0
-    panels = [views, _views(drawing.beside)] if drawing.beside else [views]
+    panels = [views, _views(drawing.beside, bare)] if drawing.beside else [views]
     boards = wide * abreast * len(panels) + (heat_side + margin if heat_side else 0)
 
     has_words = titled or bool(drawing.clue_texts)

@@ -8,6 +8,7 @@ import numpy as np
 
 from pavage.render.annotations import draw_crosses, draw_rings
 from pavage.render.drawing import Drawing, KeyEntry
+from pavage.render.overlays import cell_notation
 from pavage.render.paint import mono_fills, tile_key
 from pavage.render.palette import HOLE_COLOUR, INK, PAPER, blend
 from pavage.render.scene import LETTER_WIDTH, Corner, Scene
@@ -37,6 +38,9 @@ def key_of(drawing: Drawing, mono: bool = False) -> list[KeyEntry]:
         notes.append("Tabs with the same number join the parts of one tile.")
     if any(len(drawing.line_positions(line)[1]) > 1 for line in drawing.lines):
         notes.append(f"Two lines with the same letter are one line of the {spec.surface.title}.")
+    if spec.lattice:
+        notes.append("The numbers below the board are x, and the bold ones to its right are y.")
+        notes += [cell_notation(spec)] * (cell_notation(spec) not in drawing.clue_texts)
     if len(spec.size) == 3 and drawing.tiles:
         notes.append("An arrowhead points to the layer in which its tile goes on.")
     key += [KeyEntry("note", note, ()) for note in notes]

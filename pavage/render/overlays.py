@@ -11,11 +11,12 @@ import numpy as np
 from pavage.arrays import Ints, components, distinct_values
 from pavage.geometry import Board, Solution, Tiles
 from pavage.models.overlays import CIRCLES, Clues, Marks, Notes, Regions, Remark, overlays_of
+from pavage.spec import Spec
 from pavage.spec.cells import column_name
 
 _SLABS = ("rows", "columns", "layers")
 _PLAIN_NOTES = "covered cells in its region"
-_NAMES_A_CELL = re.compile(r"\[\d+, \d+")
+_NAMES_A_CELL = re.compile(r"\[-?\d+, -?\d+")
 
 
 def _counted(clues: Clues) -> str:
@@ -23,14 +24,28 @@ def _counted(clues: Clues) -> str:
     return f"cells that show “{clues.label}”" if is_mark else clues.label or "cells covered"
 
 
-def _parts(labels: Ints) -> Ints:
-    """For each cell, the first that equal labels join it to, without crossing a seam."""
-    cells, pairs = np.arange(labels.size).reshape(labels.shape), []
-    for axis in range(labels.ndim):
-        own, at = np.moveaxis(labels, axis, 0), np.moveaxis(cells, axis, 0)
-        alike = own[:-1] == own[1:]
-        pairs.append([at[:-1][alike], at[1:][alike]])
-    return components(labels.size, *np.hstack(pairs))
+def _parts(board: Board, labels: Ints) -> Ints:
+    """For each cell, the first that equal labels join it to within the picture."""
+    cells = np.arange(board.cells).reshape(board.size)
+    if board.spec.graph:  # which shows no borders
+        return cells.ravel()
+    if board.spec.lattice:
+        from pavage.render.sides import board_sides
+
+        pairs = np.array(board_sides(board).either_side(cells, -1)).reshape(2, -1)
+    else:
+        lines = (np.moveaxis(cells, axis, 0) for axis in range(cells.ndim))
+        pairs = np.hstack([[at[:-1].ravel(), at[1:].ravel()] for at in lines])
+    return components(board.cells, *pairs[:, (pairs[1] >= 0) & np.equal(*labels[pairs])])
+
+
+def cell_notation(spec: Spec) -> str:
+    """How to find a cell in a picture."""
+    if not (lattice := spec.lattice):
+        parts = ", ".join(slabs.removesuffix("s") for slabs in _SLABS[: len(spec.size)])
+        return f"A cell is [{parts}], counted from 1 at the top left."
+    kinds = "; z is 0 if it points up" * (lattice.cell_noun == "triangle")
+    return f"A cell is {lattice.notation}: x grows to the right, and y up the slope{kinds}."
 
 
 class Overlays(NamedTuple):
@@ -75,11 +90,10 @@ class Overlays(NamedTuple):
         circles = ["Cover every {1} and no {0}.".format(*CIRCLES)] * has_circles
         return [remark.text for remark in self.remarks if not remark.is_clue] + circles
 
-    def clues_in_words(self, dimensions: int) -> list[str]:
+    def clues_in_words(self, spec: Spec) -> list[str]:
         texts = [remark.text for remark in self.remarks if remark.is_clue]
-        if any(map(_NAMES_A_CELL.search, texts)):
-            parts = ", ".join(slabs.removesuffix("s") for slabs in _SLABS[:dimensions])
-            texts.append(f"A cell is [{parts}], counted from 1 at the top left.")
+        if not spec.graph and any(map(_NAMES_A_CELL.search, texts)):
+            texts.append(cell_notation(spec))
         return texts
 
     def names_to_show(self, board: Board) -> dict[int, str]:
@@ -90,12 +104,12 @@ class Overlays(NamedTuple):
         if self.regions is None:
             return {}
         region = np.where(board.free, self.regions, -1)
-        part = _parts(region.reshape(board.size))
+        part = _parts(board, region)
         firsts = distinct_values(part[region >= 0])
         named = {name for remark in self.remarks for name in remark.regions}
         is_shown = np.bincount(region[firsts], minlength=len(self.region_names)) > 1
         is_shown |= [name in named for name in self.region_names]
-        is_shown |= (region[board.free] < 0).any()
+        is_shown |= bool(board.spec.graph) or (region[board.free] < 0).any()
         shown = firsts[is_shown[region[firsts]]].tolist()
         return {cell: self.region_names[region[cell]] for cell in shown}
 

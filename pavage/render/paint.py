@@ -11,6 +11,7 @@ from pavage.arrays import Ints
 from pavage.geometry import Board, Tiles
 from pavage.render.drawing import Drawing, KeyEntry
 from pavage.render.palette import (
+    CUBE_TONES,
     DOMINO_COLOURS,
     DOMINO_ORDER,
     FREE,
@@ -41,6 +42,11 @@ def _piece_colours(board: Board) -> Ints:
     return np.array([next(others) if index is None else index for index in named])
 
 
+def shows_directions(board: Board) -> bool:
+    """Whether the one piece is a pair of cells, not on squares. Lozenges then look like cubes."""
+    return not board.spec.is_square and board.spec.pairs_only and len(board.spec.pieces) == 1
+
+
 def tile_colours(drawing: Drawing, tiles: Tiles) -> tuple[Ints, tuple[str, ...]]:
     """An index for each tile, and the colours that it indexes."""
     board = drawing.board
@@ -51,6 +57,11 @@ def tile_colours(drawing: Drawing, tiles: Tiles) -> tuple[Ints, tuple[str, ...]]
     if board.spec.dominoes_only:  # by direction, and by the colour of the first cell
         first_colours = _FIRST_DOMINO_COLOUR.take(board.forms.link_axis).take(tiles.form)
         return first_colours + (board.colour.take(tiles.cells[:, 0]) > 0), DOMINO_COLOURS
+    if shows_directions(board):
+        is_cubes = board.spec.lattice and board.spec.lattice.cell_noun == "triangle"
+        direction = np.unique(board.forms.offsets, axis=0, return_inverse=True)[1].ravel()
+        colours = CUBE_TONES if is_cubes else PIECE_COLOURS[::2]
+        return direction[tiles.form] % len(colours), colours
     kinds = tiles.form if len(board.forms) > 1 else np.arange(len(tiles))
     return kinds % len(PIECE_COLOURS), PIECE_COLOURS
 
@@ -67,6 +78,9 @@ def tile_key(drawing: Drawing) -> list[KeyEntry]:
             for pair, axis in enumerate(DOMINO_ORDER)
             if axis in axes
         ]
+    if board.spec.lattice and shows_directions(board):
+        index, shades = tile_colours(drawing, tiles)
+        return [KeyEntry("fill", f"{pieces[0].name}, by direction", shades[: index.max() + 1])]
     if not 1 < len(pieces) <= len(PIECE_COLOURS):
         return []
     shows_letters = drawing.labels is None and board.cells <= VECTOR_CELLS
@@ -87,10 +101,11 @@ def paint_of(drawing: Drawing, mono: bool, outlined: bool) -> tuple[Ints, list[s
     paint = np.add(spec.outline, spec.free, dtype=np.int32).ravel()
     if drawing.tiles:
         index, colours = tile_colours(drawing, drawing.tiles)
-        if mono and outlined:  # outlines tell tiles apart, and a tint tells them from empty cells
+        is_grey = mono and colours != CUBE_TONES  # which differ in brightness anyway
+        if is_grey and outlined:  # outlines tell tiles apart, and a tint shows the empty cells
             tinted = drawing.tiles.areas.sum() < spec.area and not drawing.fills
             colours = (_MONO_TILE if tinted else PAPER,) * len(colours)
-        elif mono:
+        elif is_grey:
             colours = tuple(greys(int(index.max()) + 1))
         if drawing.board.forms.even_cells:
             paint[drawing.tiles.cells.T] = index + len(palette)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 INK, PAPER, FREE, HOLE_COLOUR, GRID = "#22303c", "#ffffff", "#f6f3ec", "#3d4852", "#d5d0c4"
+FAINT, EDGE = "#67727d", "#98a1aa"  # coordinates, and the edges of a graph
 RED, BLUE = "#d1342f", "#1f6fb5"
 BLUES = ("#dbe7f3", "#c0d5ea", "#a1c0e0", "#7fa9d4", "#5c91c6", "#3d78b3", "#245f9c", "#12467d")
 SEAM_COLOURS = ("#7a3fb0", "#0d8577")  # by axis
@@ -10,6 +11,7 @@ REGION_COLOUR, REGION_NAME_COLOUR = "#8f7bbf", "#5a2390"
 NEEDY, SCARCE, DARK = "#f09a8c", "#8dc0e6", "#c9b38f"  # cells of a certificate
 DOMINO_COLOURS = ("#f5c86b", "#ee9a7c", "#8dc0e6", "#9bd3a5", "#c9aee3", "#e8b4cf")
 DOMINO_ORDER = (1, 0, 2)  # the axis along which each pair of those colours lies
+CUBE_TONES = ("#9cbbdd", "#eaf1f8", "#5f8bbd")  # of lozenges, by direction
 PALE = "#fdf3d8"  # tiles under numbers, or among fills
 PIECE_COLOURS = (
     *DOMINO_COLOURS,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,14 +15,15 @@ from pavage.render.drawing import Drawing
 from pavage.render.layout import scene_of
 from pavage.render.overlays import add_texts, gather
 from pavage.render.palette import BLUE, INK, PAPER, RED, REGION_COLOUR
-from pavage.render.piece_shapes import needs_shapes
+from pavage.render.piece_shapes import needs_shapes, pieces_scene
 from pavage.render.scene import Scene
 from pavage.render.stock import needs_stock, stock_text, used_text
 from pavage.render.svg import to_svg
-from pavage.render.walls import domino_links, forbidden_tiles, given_tiles
+from pavage.render.walls import domino_links, each_link, forbidden_tiles, given_tiles
 from pavage.render.words import describe, shows_frequencies, verdict
 from pavage.results import Result
 from pavage.spec import Spec
+from pavage.spec.pieces import Piece
 
 
 def _mark_forbidden(drawing: Drawing) -> None:
@@ -32,8 +34,7 @@ def _mark_forbidden(drawing: Drawing) -> None:
     if (areas <= 2).any():
         drawing.explain("cross", "forbidden tile", RED)
     if (areas > 2).any():
-        links = tiles.links[areas > 2]
-        drawing.bars.append((links[links >= 0], RED))
+        drawing.bars.append((each_link(tiles[areas > 2]), RED))
         drawing.explain("bar", "joins the cells of a forbidden tile", RED)
 
 
@@ -58,15 +59,17 @@ def _mark_rules(drawing: Drawing) -> None:
         drawing.corner_labels = add_texts(dict(overlays.marks), overlays.notes.items())
     elif overlays.marks:
         drawing.labels = overlays.marks
-    if overlays.regions is not None and drawing.tiles:
+    if overlays.regions is not None and drawing.tiles and not board.spec.graph:
         drawing.explain("bar", "border of a region", REGION_COLOUR)
     if board.cells <= MOST_DRAWN:
         drawing.region_names = overlays.names_to_show(board)
     if drawing.region_names:
-        drawing.explain("note", "A name at the foot of a cell is that of its region.")
-    for sentence in overlays.clue_meanings(obvious=True) + overlays.rules_in_words():
+        where = "in purple beside a vertex" if board.spec.graph else "at the foot of a cell"
+        drawing.explain("note", f"A name {where} is that of its region.")
+    place = "in the corner of" if board.spec.is_square else "in small type at"
+    for sentence in overlays.clue_meanings(obvious=True, place=place) + overlays.rules_in_words():
         drawing.explain("note", sentence)
-    drawing.clue_texts = overlays.layer_clues() + overlays.clues_in_words(len(board.size))
+    drawing.clue_texts = overlays.layer_clues() + overlays.clues_in_words(board.spec)
 
 
 def _state_problem(drawing: Drawing, solution: Solution | None) -> None:
@@ -93,8 +96,7 @@ def _mark_solution(drawing: Drawing, result: Result) -> None:
             drawing.explain("line", "fault: no tile crosses it", RED)
     if result.other:
         other = result.other.tiles
-        links = other[tiles.index_of(other) < 0].links
-        drawing.bars.append((links[links >= 0], BLUE))
+        drawing.bars.append((each_link(other[tiles.index_of(other) < 0]), BLUE))
         if len(drawing.bars[-1][0]):
             drawing.explain("bar", "a second solution joins these cells", BLUE)
 
@@ -148,7 +150,20 @@ def svg_of(subject: Spec | Result) -> str:
 def picture_of(
     subject: Spec | Result, suffix: str, bare: bool = False, mono: bool = False
 ) -> bytes:
-    scene = _scene(subject, bare, mono)
+    return file_of(_scene(subject, bare, mono), suffix)
+
+
+def pieces_picture(
+    pieces: Sequence[Piece], suffix: str, title: str = "", mono: bool = False
+) -> bytes:
+    """Pieces on any grid, each under its name."""
+    scene = pieces_scene(pieces, title)
+    if mono:
+        scene.remove_colour()
+    return file_of(scene, suffix)
+
+
+def file_of(scene: Scene, suffix: str) -> bytes:
     if suffix == ".svg":
         return to_svg(scene).encode()
     if suffix == ".tex":

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Sequence
+from math import sqrt
+from typing import Any
 
 import numpy as np
 
@@ -16,14 +19,15 @@ from pavage.spec.outlines import mask_of
 from pavage.spec.pieces import Piece
 from pavage.spec.wording import name_tells_shape, set_name, turning_words
 
-_BLANK, _GAP = -1, -2
+BLANK, GAP = -1, -2
 _MOST_OF_A_SET = 60  # a larger set with a name goes by that alone
 _NOTE_LETTERS = 18  # in a line under a piece's name
 _CELL, _MARKED_CELL, _LONGEST = 1.0, 1.5, 18.0  # as multiples of the size of the text
+_LEAST_WIDTH, _MOST_PIXELS = 14, 5_000  # of a picture of pieces alone
 
 
 def _is_free_brick(piece: Piece) -> bool:
-    is_brick = name_tells_shape(piece) and bool(mask_of(piece.outline).all())
+    is_brick = not piece.lattice and name_tells_shape(piece) and bool(mask_of(piece.outline).all())
     return is_brick and not turning_words(piece)
 
 
@@ -39,11 +43,14 @@ def needs_shapes(board: Board) -> bool:
     return any(map(turning_words, pieces))
 
 
-def _flat(piece: Piece) -> Ints:
-    """Each cell's place in the outline, or _BLANK. The layers of a solid have a _GAP between."""
-    places = np.full(mask_of(piece.outline).shape, _BLANK)
+def flat_places(piece: Piece) -> Ints:
+    """Each cell's place in the outline, or BLANK. The layers of a solid have a GAP between."""
+    places = np.full(mask_of(piece.outline).shape, BLANK)
     places[tuple(np.array(piece.outline).T)] = np.arange(piece.area)
-    layers = np.pad(np.atleast_3d(places), ((0, 0), (0, 1), (0, 0)), constant_values=_GAP)
+    if piece.lattice:  # in whole periods
+        missing = -len(places[0]) % piece.lattice.kinds
+        return np.pad(places, ((0, 0), (0, missing)), constant_values=BLANK)
+    layers = np.pad(np.atleast_3d(places), ((0, 0), (0, 1), (0, 0)), constant_values=GAP)
     return np.hstack(list(np.moveaxis(layers, 2, 0)))[:, :-1]
 
 
@@ -53,37 +60,73 @@ def _draw_cells(scene: Scene, cells: Bools, corner: Corner, cell: float, colour:
     scene.strokes(edges * cell + np.tile(corner, 2), colour, cell / 12)
 
 
-def _draw_piece(scene: Scene, piece: Piece, corner: Corner, cell: float) -> None:
-    places = _flat(piece)
+def _polygons(piece: Piece) -> Any:
+    """The cells of a piece on a lattice, from its top left corner."""
+    from pavage.render.sides import sides_of
+
+    assert piece.lattice
+    sides, (rows, columns) = sides_of(piece.lattice), np.transpose(piece.outline)
+    polygons = sides.origins(rows, columns)[:, None] + sides.polygons[columns % sides.kinds]
+    return polygons - polygons.min(axis=(0, 1))
+
+
+def _draw_polygons(scene: Scene, piece: Piece, corner: Corner, cell: float) -> None:
+    polygons = _polygons(piece) * cell + corner
+    scene.polygons(polygons, PALE)
+    scene.strokes(np.dstack([polygons, np.roll(polygons, 1, 1)]).reshape(-1, 4), INK, cell / 12)
+    for polygon, mark in zip(polygons, piece.marks, strict=False):
+        x, y = np.unique(polygon, axis=0).mean(axis=0).tolist()
+        scene.label(x, y, mark, 0.6 * cell)
+
+
+def _draw_squares(scene: Scene, piece: Piece, corner: Corner, cell: float) -> None:
+    places = flat_places(piece)
     boxes, is_cell = blocks(places >= 0)
     scene.boxes(boxes[is_cell] * cell + np.array([*corner, 0, 0]), PALE)
-    if (places == _GAP).any():  # the blanks show how the layers lie on each other
-        _draw_cells(scene, places == _BLANK, corner, cell, GRID)
+    if (places == GAP).any():  # the blanks show how the layers lie on each other
+        _draw_cells(scene, places == BLANK, corner, cell, GRID)
     _draw_cells(scene, places >= 0, corner, cell, INK)
     for row, column in np.argwhere(places >= 0).tolist() if piece.marks else ():
         middle = corner.at(0, (row + 0.5) * cell, (column + 0.5) * cell)
         scene.label(*middle, piece.marks[places[row, column]], 0.65 * cell)
 
 
-def draw_pieces(scene: Scene, board: Board, corner: Corner, size: float) -> float:
+def piece_names(board: Board) -> list[str]:
+    """With the letters that given tiles show."""
+    pieces = board.spec.pieces
+    return lettered_names(board) if board.spec.given and len(pieces) > 1 else []
+
+
+def draw_pieces(
+    scene: Scene, pieces: Sequence[Piece], corner: Corner, size: float, names: Sequence[str] = ()
+) -> float:
     """Side by side, as many as fit, each under its name. Returns the bottom."""
     x, top, bottom, right = corner.x, corner.y, corner.y, scene.width - corner.x
-    pieces = board.spec.pieces
-    shows_letters = board.spec.given and len(pieces) > 1
-    names = lettered_names(board) if shows_letters else [piece.name for piece in pieces]
-    for piece, name in zip(pieces, names, strict=True):
-        places = _flat(piece)
-        rows, columns = places.shape
-        cell = size * min(_MARKED_CELL if piece.marks else _CELL, _LONGEST / max(rows, columns))
-        in_layers = bool((places == _GAP).any())
+    for piece, name in zip(pieces, names or [piece.name for piece in pieces], strict=True):
+        places = flat_places(piece)
+        wide, high = (
+            _polygons(piece).max(axis=(0, 1)).tolist() if piece.lattice else places.shape[::-1]
+        )
+        cell = size * min(_MARKED_CELL if piece.marks else _CELL, _LONGEST / max(wide, high))
         texts = [name, *textwrap.wrap(turning_words(piece), _NOTE_LETTERS)]
-        texts += ["layer by layer"] * in_layers
-        width = max(columns * cell, LETTER_WIDTH * size * max(map(len, texts)))
+        texts += ["layer by layer"] * bool((places == GAP).any())
+        width = max(wide * cell, LETTER_WIDTH * size * max(map(len, texts)))
         if x > corner.x and x + width > right:
             x, top = corner.x, bottom
         for line, text in enumerate(texts):
             scene.label(x, top + (0.7 + 1.3 * line) * size, text, size, anchor="start")
         under_texts = top + (0.3 + 1.3 * len(texts)) * size
-        _draw_piece(scene, piece, Corner(x, under_texts), cell)
-        x, bottom = x + width + 1.5 * size, max(bottom, under_texts + rows * cell + 0.6 * size)
+        draw = _draw_polygons if piece.lattice else _draw_squares
+        draw(scene, piece, Corner(x, under_texts), cell)
+        x, bottom = x + width + 1.5 * size, max(bottom, under_texts + high * cell + 0.6 * size)
     return bottom
+
+
+def pieces_scene(pieces: Sequence[Piece], title: str = "") -> Scene:
+    """The pieces alone, in a picture that is about as high as it is wide."""
+    size, indent = 0.36, 0.4
+    scene = Scene(max(_LEAST_WIDTH, 2.8 * sqrt(len(pieces))), 0, title=title)
+    scene.scale = min(scene.scale, _MOST_PIXELS / scene.width)
+    top = scene.paragraph(indent, 0.3, title, size, bold=True)
+    scene.height = draw_pieces(scene, pieces, Corner(indent, top + 0.1), size) + 0.2
+    return scene

@@ -12,12 +12,12 @@ import numpy as np
 
 from pavage.arrays import Bools, Ints
 from pavage.render.palette import INK, grey
+from pavage.render.phrases import printable
 from pavage.render.walls import runs
-from pavage.render.words import printable
 
 LETTER_WIDTH, BOLD_LETTER_WIDTH = 0.58, 0.68  # on average, as a share of the text's size
 
-_CELL = re.compile(r"\[\d+(, \d+)+\]")  # such as [1, 2], which stays on one line
+_CELL = re.compile(r"\[-?\d+(, -?\d+)+\]")  # such as [1, 2], which stays on one line
 _ROUNDING = 2e-3  # lengths that differ by less are equal
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 
@@ -82,7 +82,7 @@ class Stamps(NamedTuple):
     chosen: Ints | Bools  # by its shape, row and column: 0 for nothing, or a variant from 1
     corner: Corner
     variants: Sequence[str] = ()  # its colours, or a label's texts; by default just its own
-    steps: tuple[float, float, float] = (1, 0, 1)  # x to the next column; x and y to the next row
+    steps: tuple[float, ...] = (1, 0, 1)  # x to the next column; x and y to the next row
 
     def _places(self, rows: Ints, columns: Ints) -> Any:
         across, slant, down = self.steps
@@ -120,7 +120,7 @@ class Stamps(NamedTuple):
         for variant, colour in enumerate(self.variants or [figure.colour], 1):
             if (wanted := self.chosen == variant).any():
                 copies = map(self._copies, np.array(figure[0], float), wanted)
-                yield figure._make((np.concatenate(list(copies)), colour, *figure[2:]))
+                yield type(figure)(np.concatenate(list(copies)), colour, *figure[2:])
 
 
 @dataclass

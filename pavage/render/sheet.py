@@ -16,7 +16,7 @@ from pavage.render.layout import scene_of
 from pavage.render.legends import draw_key, key_of
 from pavage.render.palette import PAPER
 from pavage.render.pictures import drawing_of
-from pavage.render.piece_shapes import draw_pieces
+from pavage.render.piece_shapes import draw_pieces, piece_names
 from pavage.render.scene import Corner, Scene
 from pavage.render.sheet_words import instructions, sheet_title
 from pavage.render.stock import used_lines
@@ -79,7 +79,8 @@ def sheet_scenes(puzzles: Sequence[Result], solved: bool) -> tuple[Scene, list[S
         head.height = head.paragraph(_INDENT, 0, instructions(spec), _TEXT)
         head.height = draw_key(head, _shared_key(drawings), Corner(_INDENT, head.height), _TEXT)
         if drawings[0].shows_pieces:
-            head.height = draw_pieces(head, board, Corner(_INDENT, head.height), _TEXT)
+            corner = Corner(_INDENT, head.height)
+            head.height = draw_pieces(head, spec.pieces, corner, _TEXT, piece_names(board))
     return head, [scene_of(drawing, bare=True) for drawing in drawings]
 
 

@@ -56,7 +56,7 @@ def _used_dominoes(dominoes: DominoSet, solution: Solution) -> str:
 def allowed_text(spec: Spec) -> str:
     if spec.set:
         return f"Allowed: {_allowed_dominoes(spec.set)}."
-    if "pieces" not in spec.features:
+    if "pieces" not in spec.features and not spec.lattice:
         return "Allowed: any number of dominoes."
     amounts = {piece.name: amount_words(piece.low, piece.high) for piece in spec.pieces}
     return f"Allowed: {_grouped(amounts, set_name(spec.pieces) or '')}."

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 
 from pavage.arrays import Ints
@@ -17,6 +20,7 @@ from pavage.render.walls import (
     forbidden_tiles,
     given_tiles,
     layers_of,
+    owners,
 )
 
 OUTLINED_COLUMNS, OUTLINED_CELLS = 40, 4_000  # larger boards get one character for each cell
@@ -26,7 +30,9 @@ _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuwxyz0123456789"
 
 
 def is_outlined(board: Board) -> bool:
-    return board.size[1] <= OUTLINED_COLUMNS and board.cells <= OUTLINED_CELLS
+    lattice = board.spec.lattice
+    is_narrow = board.size[1] <= OUTLINED_COLUMNS * (lattice.kinds if lattice else 1)
+    return (is_narrow or bool(board.spec.graph)) and board.cells <= OUTLINED_CELLS
 
 
 def piece_letters(board: Board) -> list[str]:
@@ -171,14 +177,19 @@ def _with_arrows(board: Board, lines: list[str]) -> list[str]:
     return [line.rstrip() for line in lines]
 
 
+def _letters(owner: Ints) -> Any:
+    """As bytes: a letter for each tile, in turn."""
+    signs = np.frombuffer(f"{_LETTERS} #.".encode(), np.uint8)  # and OUTSIDE, HOLE, EMPTY
+    return signs[np.where(owner < 0, owner, owner % len(_LETTERS))]
+
+
 def compact(board: Board, layer: Layer, tiles: Tiles | None) -> str:
     """One character for each cell: the halves of dominoes point as `<>` and `^v`."""
     text = np.full((layer.owner.shape[0], layer.owner.shape[1] + 1), ord("\n"), np.uint8)
     body = text[:, :-1]
     body[:] = ord(".")
     if tiles is not None and len(tiles) and not board.spec.dominoes_only:
-        covered, letters = layer.owner >= 0, np.frombuffer(_LETTERS.encode(), np.uint8)
-        body[covered] = letters[layer.owner[covered] % len(letters)]
+        body[:] = _letters(layer.owner)
     else:
         for ahead, behind, marks in zip(
             layer.ahead, layer.behind, (b"^v", b"<>", b"+-"), strict=False
@@ -189,6 +200,24 @@ def compact(board: Board, layer: Layer, tiles: Tiles | None) -> str:
     return text.tobytes().decode()[:-1]
 
 
+def _layer_by_layer(board: Board, texts: Iterable[str]) -> str:
+    if len(board.size) == 3:
+        texts = (f"layer {number}\n{text}" for number, text in enumerate(texts, 1))
+    return "\n".join(texts)
+
+
+def _large_text(board: Board, tiles: Tiles | None, numbers: Ints | None) -> str:
+    if board.spec.lattice:
+        from pavage.render.lattice_text import staggered
+
+        return staggered(board, _letters(owners(board, tiles)).reshape(board.size))
+    drawn = [compact(board, layer, tiles) for layer in layers_of(board, tiles)]
+    if numbers is not None and tiles is not None:
+        rows = (" ".join(str(n) if n >= 0 else "." for n in row) for row in numbers.tolist())
+        drawn.insert(0, "\n".join(rows) + "\n")
+    return _layer_by_layer(board, drawn)
+
+
 def board_text(
     board: Board,
     tiles: Tiles | None = None,
@@ -197,31 +226,33 @@ def board_text(
     crosses: Ints | None = None,
 ) -> str:
     """A board, with any tiles. If it is small, it shows `labels`, and × on the links `crosses`."""
-    layers, meanings = layers_of(board, tiles), []
-    if is_outlined(board):
-        overlays = gather(board, tiles, numbers)
-        if labels is not None or is_solved(board, tiles):  # then no notes are shown
-            overlays = overlays._replace(note_labels=[])
-        if labels is None:
-            labels = _cell_texts(board, tiles, numbers, overlays)
-        if overlays.regions is not None and not tiles:
-            layers = [_walled_regions(layer, overlays.regions) for layer in layers]
-        drawn = [
-            "\n".join(_outlined(board, layer, labels, crosses, overlays.clues)) for layer in layers
-        ]
-        meanings = overlays.clue_meanings(place="in") + overlays.layer_clues()
+    if not is_outlined(board) and not board.spec.graph:
+        return _large_text(board, tiles, numbers)
+    overlays = gather(board, tiles, numbers)
+    if labels is not None or is_solved(board, tiles):  # then no notes are shown
+        overlays = overlays._replace(note_labels=[])
+    if labels is None:
+        labels = _cell_texts(board, tiles, numbers, overlays)
+    regions = None if tiles else overlays.regions
+    if board.spec.graph:
+        from pavage.render.graph_text import graph_text
+
+        text = graph_text(board, tiles, labels, crosses)
+    elif board.spec.lattice:
+        from pavage.render.lattice_text import lattice_text
+
+        text = lattice_text(board, tiles, labels, crosses, regions, overlays.clues)
     else:
-        drawn = [compact(board, layer, tiles) for layer in layers]
-        if numbers is not None and tiles is not None:
-            rows = (" ".join(str(n) if n >= 0 else "." for n in row) for row in numbers.tolist())
-            drawn.insert(0, "\n".join(rows) + "\n")
-    if len(board.size) == 3:
-        drawn = [f"layer {number}\n{text}" for number, text in enumerate(drawn, 1)]
-    return "\n".join([*drawn, *meanings])
+        layers = layers_of(board, tiles)
+        if regions is not None:
+            layers = [_walled_regions(layer, regions) for layer in layers]
+        drawn = (_outlined(board, layer, labels, crosses, overlays.clues) for layer in layers)
+        text = _layer_by_layer(board, map("\n".join, drawn))
+    return "\n".join([text, *overlays.clue_meanings(place="in"), *overlays.layer_clues()])
 
 
 def unsolved_text(board: Board, numbers: Ints | None) -> str:
     """The board with its given tiles, and × across each forbidden domino."""
     forbidden = forbidden_tiles(board)
-    crosses = domino_links(forbidden) if forbidden else None
+    crosses = domino_links(forbidden) if forbidden else np.zeros(0, int)
     return board_text(board, given_tiles(board), numbers, crosses=crosses)

@@ -95,9 +95,27 @@ def forbidden_tiles(board: Board) -> Tiles | None:
     return near[ways] if ways else None
 
 
+def links_of(tiles: Tiles) -> Ints:
+    """The links inside each tile, padded with -1. On a graph a link is an edge."""
+    if tiles.board.spec.graph:
+        return tiles.origin[:, None] // 2
+    if tiles.board.spec.lattice:
+        from pavage.render.sides import lattice_links
+
+        return lattice_links(tiles)
+    return tiles.links
+
+
+def each_link(tiles: Tiles) -> Ints:
+    if tiles.board.spec.is_square:
+        return tiles.each_link()
+    links = links_of(tiles)
+    return links[links >= 0]
+
+
 def domino_links(tiles: Tiles) -> Ints:
     """The link of each tile that has just two cells."""
-    return tiles[tiles.areas == 2].each_link()
+    return each_link(tiles[tiles.areas == 2])
 
 
 def runs(mask: Bools) -> tuple[Ints, Ints, Ints]:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 
 import numpy as np
 
 from pavage.geometry import Board
 from pavage.render.overlays import gather
+from pavage.render.phrases import printable as printable
 from pavage.render.stock import allowed_text, needs_stock, stock_lines, used_lines
 from pavage.render.terminal import board_text, is_outlined, unsolved_text
 from pavage.results import Result
@@ -17,22 +17,36 @@ from pavage.spec.families import Family
 from pavage.spec.wording import board_noun, spec_code
 
 _NAMED_HOLES = 4  # more than this are only counted
-_CONTROLS = "[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
-
-
-def printable(text: str) -> str:
-    """Users' text without the control characters that a terminal obeys and XML refuses."""
-    return text if text.isprintable() else re.sub(_CONTROLS, " ", text)
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _board_words(spec: Spec) -> list[str]:
+def _lattice_words(spec: Spec) -> str:
+    """Such as "3×4 torus of hexagons"."""
+    assert spec.lattice
+    ((name, sides),) = spec.shape.items()
+    if name == "cells":
+        shape = "board"
+    elif name == "benzel":
+        shape = f"{tuple(sides)}-benzel"
+    elif isinstance(sides, int):
+        shape = f"side-{sides} {name}"
+    else:
+        shape = f"{'×'.join(map(str, sides))} {spec.surface.title if spec.surface.glued else name}"
+    return f"{shape} of {spec.lattice.cell_noun}s"
+
+
+def board_words(spec: Spec) -> list[str]:
     noun = board_noun(spec.surface, len(spec.pieces[0].outline[0]))
     if isinstance(spec, Family):
         words, spec = [f"{'×'.join(map(str, spec.sides))} {noun}"], spec.sample
+    elif graph := spec.graph:
+        vertices = f"{len(graph.vertices):,} {'vertex' if len(graph.vertices) == 1 else 'vertices'}"
+        words = [f"graph of {vertices} and {counted(len(graph.edges), 'edge')}"]
+    elif spec.lattice:
+        words = [_lattice_words(spec), counted(spec.area, "cell")]
     else:
         words = [f"{'×'.join(map(str, spec.size))} {noun}", counted(spec.area, "cell")]
     if _is_aztec(spec):
@@ -51,6 +65,12 @@ def _holes(spec: Spec) -> int:
     return int(np.count_nonzero(spec.outline)) - spec.area
 
 
+def _words_say_shape(spec: Spec) -> bool:
+    if spec.is_square:
+        return _is_aztec(spec) or np.count_nonzero(spec.outline) == spec.outline.size
+    return bool(spec.lattice) and "cells" not in spec.shape
+
+
 def rule_words(spec: Spec, keys: Iterable[str]) -> list[str]:
     """The phrases of these rules, and then the objective."""
     phrases = [phrase for key in keys for phrase in spec.rules[key].words(spec)]
@@ -58,15 +78,15 @@ def rule_words(spec: Spec, keys: Iterable[str]) -> list[str]:
 
 
 def _words_say_all(spec: Spec) -> bool:
-    is_plain_board = _holes(spec) <= _NAMED_HOLES and (_is_aztec(spec) or spec.outline.all())
-    return bool(is_plain_board) and all(rule.words_say_all(spec) for rule in spec.rules.values())
+    is_plain_board = _holes(spec) <= _NAMED_HOLES and _words_say_shape(spec)
+    return is_plain_board and all(rule.words_say_all(spec) for rule in spec.rules.values())
 
 
 def problem_words(spec: Spec) -> str:
     """No other problem has the same. Where words leave something out, a code stands for it."""
     one = spec.sample if isinstance(spec, Family) else spec
     code = [] if _words_say_all(one) else [spec_code(spec)]
-    return printable(", ".join([*_board_words(spec), *rule_words(one, one.rules), *code]))
+    return printable(", ".join([*board_words(spec), *rule_words(one, one.rules), *code]))
 
 
 def describe(spec: Spec) -> str:
@@ -78,8 +98,10 @@ def spec_text(board: Board) -> str:
     """How every command's text starts. The board is drawn where its size does not say it all."""
     spec = board.spec
     numbers = spec.numbers if spec.numbers is not None and (spec.numbers >= 0).any() else None
-    marked = numbers is not None or {"holes", "given", "forbid"} & spec.features
-    if is_outlined(board) and (marked or not gather(board).is_empty):
+    marked = numbers is not None or bool({"holes", "given", "forbid"} & spec.features)
+    if spec.lattice and _words_say_shape(spec):
+        marked = bool(_holes(spec) or spec.given or spec.forbid)
+    if is_outlined(board) and not spec.graph and (marked or not gather(board).is_empty):
         return f"{describe(spec)}\n{unsolved_text(board, numbers)}"
     return describe(spec)
 
@@ -88,7 +110,7 @@ def puzzle_text(board: Board) -> str:
     """The unsolved board, and then in words whatever has no place on it."""
     spec, overlays = board.spec, gather(board)
     sentences = [allowed_text(spec)] if needs_stock(spec) else []
-    sentences += overlays.rules_in_words() + overlays.clues_in_words(len(spec.size))
+    sentences += overlays.rules_in_words() + overlays.clues_in_words(spec)
     return "\n".join([unsolved_text(board, spec.numbers), *map(printable, sentences)])
 
 

@@ -54,8 +54,10 @@ def _answer(fields: Fields) -> str:
 
 def _board(fields: Fields) -> str:
     """The size, the surface, and a few holes as on a chessboard: what people search for."""
-    spec, size = fields["spec"], (fields.get("sketch") or {}).get("size")
-    surface = spec.get("topology", "")
+    spec, sketch = fields["spec"], fields.get("sketch") or {}
+    if "board" in sketch:
+        return f"{sketch['board']}, {spec.get('grid', '')}".removesuffix(", ")
+    size, surface = sketch.get("size"), spec.get("topology", "")
     if size and len(size) == 3:
         surface = "box" if surface == "plane" else f"box with {surface} layers"
     text = f"{'×'.join(map(str, size or ()))} {surface}".strip()

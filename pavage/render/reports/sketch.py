@@ -1,6 +1,7 @@
 """What a batch saves of a result for its report. scene.js replays the picture when it is opened.
 
-A sketch has the `problem` in words, its `stock` of pieces, the board's `size`, and a `picture`.
+A sketch has the `problem` in words, its `stock` of pieces, a square board's `size` or any
+other `board` in words, and a `picture`.
 That is null if the board is too large, empty if it is a blank rectangle, and otherwise has:
 
 - `box`: the left, top, width and height of its scene.
@@ -26,12 +27,13 @@ from pavage.render.pictures import marked_board
 from pavage.render.scene import Figure, Label, Raster, Stamps
 from pavage.render.stock import needs_stock, stock_text
 from pavage.render.views.squares import FEW_TILES
-from pavage.render.words import problem_words
+from pavage.render.words import board_words, problem_words
 from pavage.results import Result
 from pavage.runner.jobs import Fields
 from pavage.runner.store import summary_of
 
 MAX_SKETCH_CELLS = 40_000
+MAX_SKETCH_VERTICES, MAX_SKETCH_EDGES = 300, 2_000
 
 _DECIMALS = 3
 _BITS = (1 << np.arange(31, dtype=np.int32)).reshape(-1, 1, 1, 1)
@@ -71,17 +73,21 @@ def picture_data(drawing: Drawing, outlined: bool = True) -> Fields | None:
 
 
 def _picture(result: Result) -> Fields | None:
+    graph = result.spec.graph
+    if graph and (len(graph.vertices) > MAX_SKETCH_VERTICES or len(graph.edges) > MAX_SKETCH_EDGES):
+        return None
     if result.spec.free.size <= MAX_SKETCH_CELLS:
         drawing = marked_board(result)
         return {} if drawing.is_blank else picture_data(drawing)
-    if result.solution and len(result.solution.tiles) <= FEW_TILES:
+    if result.spec.is_square and result.solution and len(result.solution.tiles) <= FEW_TILES:
         return picture_data(Drawing(result.board, result.solution.tiles), outlined=False)
     return None
 
 
 def sketch_of(result: Result) -> Fields:
     spec = result.spec
-    sketch = {"problem": problem_words(spec), "size": spec.size, "picture": _picture(result)}
+    sketch: Fields = {"problem": problem_words(spec), "picture": _picture(result)}
+    sketch |= {"size": spec.size} if spec.is_square else {"board": board_words(spec)[0]}
     if result.solution or needs_stock(spec):
         sketch["stock"] = stock_text(spec, result.solution)
     return sketch

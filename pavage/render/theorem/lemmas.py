@@ -17,10 +17,10 @@ from pavage.questions.classify.phrases import Paragraph, Phrase, joined, size_wo
 from pavage.render.certificates import mark_certificate
 from pavage.render.drawing import Drawing
 from pavage.render.layout import scene_of
+from pavage.render.paint import VECTOR_CELLS
 from pavage.render.palette import DOMINO_COLOURS, SCARCE
 from pavage.render.scene import Scene
 from pavage.render.theorem.weights import area_argument, is_about_area, weight_argument
-from pavage.render.tiling import VECTOR_CELLS
 from pavage.render.words import counted
 from pavage.results.checking import check_certificate
 from pavage.spec.families import Family
@@ -149,7 +149,7 @@ def _strip(family: Family, lemma: Lemma) -> Phrase:
 def _marked(family: Family, size: Size, certificate: dict[str, Any]) -> Scene | None:
     drawing = Drawing(Board(family.sized(size)), title=size_words(size))
     mark_certificate(drawing, certificate)
-    is_marked = drawing.fills or drawing.is_annotated or drawing.labels
+    is_marked = drawing.fills or drawing.lines or drawing.labels
     return _scene(drawing) if is_marked else None
 
 

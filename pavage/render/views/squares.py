@@ -158,13 +158,16 @@ class SquareView(View):
             depth, length, gap = size[axis], size[1 - axis], rims.SEAM_GAP * unit
             ends = (0, length) if axis == 0 else (length, 0)
             far_ends = ends[::-1] if axis in surface.twisted else ends
-            near = corner.at(axis, -gap, ends[0]) + corner.at(axis, -gap, ends[1])
-            far = corner.at(axis, depth + gap, far_ends[0])
-            far += corner.at(axis, depth + gap, far_ends[1])
-            rims.draw_arrows(scene, axis, (near, far), unit)
+            lines = [
+                corner.at(axis, side, start) + corner.at(axis, side, end)
+                for side, (start, end) in ((-gap, ends), (depth + gap, far_ends))
+            ]
+            rims.draw_arrows(scene, axis, lines, unit)
 
             leaves = self.layer.ahead[axis].take(-1, axis)
-            if not (stubs := np.count_nonzero(leaves)) or not scene.can_show(rims.LEAST_TAB_SCALE):
+            if not (stubs := int(np.count_nonzero(leaves))) or not scene.can_show(
+                rims.LEAST_TAB_SCALE
+            ):
                 continue
             numbers = leaves.cumsum() * leaves
             chosen = np.array([numbers[::-1] if axis in surface.twisted else numbers, numbers])

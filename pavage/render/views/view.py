@@ -11,8 +11,8 @@ from pavage.arrays import Bools, Ints
 from pavage.render.drawing import Drawing
 from pavage.render.paint import VECTOR_CELLS
 from pavage.render.palette import INK, REGION_COLOUR
+from pavage.render.phrases import printable
 from pavage.render.scene import Corner, Label, Scene, Strokes
-from pavage.render.words import printable
 
 LEAST_TEXT_SCALE = 12  # pixels across a cell; with fewer, text in it cannot be read
 WALL, GRID_LINE = 0.07, 0.03  # widths, in cells
@@ -44,8 +44,9 @@ class View(ABC):
     def cell_count(self) -> int: ...
 
     @property
-    def has_text_in_cells(self) -> bool:
-        return bool(self.drawing.labels) or self.drawing.numbers is not None
+    def clear_of_middle(self) -> float:
+        """How far from the middle of a cell a bar must start, to leave its text in view."""
+        return 0.28 if self.drawing.labels or self.drawing.numbers is not None else 0
 
     @abstractmethod
     def margin(self, unit: float) -> float:
