@@ -13,6 +13,7 @@ tried for every i and j below the modulus. Without one, a must be negative and n
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
@@ -34,17 +35,24 @@ def _contracted(table: Any, factors: list[Any]) -> Any:
     return table
 
 
+def board_weights(pattern: Any, family: Sequence[tuple[int, int]]) -> Any:
+    """The coefficients of a board's total, in a table whose index on each axis is a power."""
+    counts = [
+        [[len(range(place, first, period)) for place in range(period)], [step // period] * period]
+        for (first, step), period in zip(family, pattern.shape, strict=True)
+    ]
+    return _contracted(pattern, counts)
+
+
 def check(boards: Boards, family: Family, certificate: dict[str, Any]) -> None:
     modulus = whole(keyed(certificate, ("kind", "weights"), ["modulus"]).get("modulus", 0), 0)
     pattern = read_pattern(boards.sample, certificate)
-    counts, members = [], []
+    members = []
     for (first, step), period in zip(family, pattern.shape, strict=True):
         require(step % period == 0, "the family's steps are not multiples of the pattern's sides")
-        at_first = [len(range(place, first, period)) for place in range(period)]
-        counts.append([at_first, [step // period] * period])
         roomy = 2 * (period + 2 * boards.reach + 1)
         members.append(range(first, max(first, roomy) + step, step) if step else [first])
-    coefficients = _contracted(pattern, counts)
+    coefficients = board_weights(pattern, family)
     if modulus ** sum(sides.step > 0 for sides in family) > _MOST_RESIDUES:
         raise Unverified("the modulus is too large")
     if modulus:

@@ -29,10 +29,15 @@ def csv_cell(value: Any) -> Any:
 
 
 def csv_lines(columns: Sequence[str], rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+    return csv_rows(columns, ([csv_cell(row.get(column)) for column in columns] for row in rows))
+
+
+def csv_rows(columns: Sequence[str], rows: Iterable[list[Any]]) -> Iterator[bytes]:
+    """Any text in the rows has been through `csv_cell`."""
     writer = csv.writer(buffer := io.StringIO(), lineterminator="\n")
     writer.writerow(map(csv_cell, columns))
     for row in rows:
-        writer.writerow([csv_cell(row.get(column)) for column in columns])
+        writer.writerow(row)
         if buffer.tell() > 2**16:
             yield buffer.getvalue().encode(errors="replace")
             buffer.seek(0)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import product
+from operator import mul
 from typing import Any
 
 import numpy as np
 
-from pavage.questions.classify.facts import Sides, Sizes
+from pavage.kernel.families.residues import board_weights
+from pavage.questions.classify.facts import Sizes
 from pavage.questions.classify.phrases import (
     Formula,
     Paragraph,
@@ -32,23 +33,13 @@ def area_argument(certificate: dict[str, Any]) -> Paragraph:
     return Paragraph([f"Every tile covers {multiple}, and none of these boards has {multiple}."])
 
 
-def _repeats(sides: Sides, period: int) -> tuple[list[int], list[int]]:
-    """How often each row of the pattern comes in the first board, and in each step."""
-    at_first = [len(range(place, sides.first, period)) for place in range(period)]
-    return at_first, [sides.step // period] * period
-
-
 def _board_weight(pattern: Any, sizes: Sizes) -> Phrase:
     unused = iter(_STEP_LETTERS)
     letters = [next(unused) if sides.step else "" for sides in sizes]
-    repeats = list(map(_repeats, sizes, pattern.shape))
-    terms = []
-    for stepped in product((0, 1), repeat=len(sizes)):
-        weight = pattern
-        for along, is_step in zip(repeats, stepped, strict=True):
-            weight = np.tensordot(np.array(along[is_step], object), weight, 1)
-        variables = "".join(letter * n for letter, n in zip(letters, stepped, strict=True))
-        terms.append((int(weight), variables))
+    terms = [
+        (int(weight), "".join(map(mul, letters, powers)))
+        for powers, weight in np.ndenumerate(board_weights(pattern, sizes))
+    ]
     terms.sort(key=lambda term: (len(term[1]), term[1]))
     size = size_words(
         f"({written_sum([(first, ''), (step, letter)], '')})" if step else first

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import io
 from collections.abc import Iterator, Sequence
 from functools import cache
 from operator import attrgetter
@@ -16,7 +14,7 @@ from pavage.render.reports.comparison import notices, sections
 from pavage.render.reports.comparison.panels import Plot
 from pavage.render.reports.comparison.sections import Section
 from pavage.render.reports.page import about_html, limits_text, page
-from pavage.render.reports.tables import csv_cell, html_text
+from pavage.render.reports.tables import csv_cell, csv_rows, html_text
 from pavage.render.words import printable
 from pavage.runner.comparison.runs import SavedRun
 from pavage.runner.comparison.scores import Scores
@@ -24,11 +22,13 @@ from pavage.runner.folder import PLOTS, TABLES
 
 _FAULTS_PRINTED, _FAULTS_LISTED = 10, 2_000
 _ROWS_ON_A_PAGE = 45  # of LaTeX; a longer table is saved, and left out of the whole document
-_TEXTS = ("entrant", "backend", "proved_by", "encoding", "outcome", "status", "count")
+_LABELS = (  # of a run; few combinations of their values come up
+    *("entrant", "backend", "proved_by", "encoding", "outcome", "status", "count"),
+    *("repeat", "seed", "objective", "bound", "unique"),
+)
 _FIGURES = (
-    *("repeat", "seed", "objective", "bound", "unique", "seconds", "cpu_seconds"),
-    *("encoding_seconds", "solving_seconds", "check_seconds", "proof_bytes"),
-    *("peak_memory", "base_memory", "cells"),
+    *("seconds", "cpu_seconds", "encoding_seconds", "solving_seconds", "check_seconds"),
+    *("proof_bytes", "peak_memory", "base_memory", "cells"),
 )
 _SIZES = ("variables", "constraints")
 _QUALITIES = ("reached", "best_known", "primal_gap", "primal_integral", "trace")
@@ -142,24 +142,12 @@ def latex_document(
     return "\n\n".join([*parts, "\\end{document}\n"])
 
 
-def _csv_part(values: Sequence[object]) -> bytes:
-    """Some cells of a row, without the line's end."""
-    csv.writer(text := io.StringIO(), lineterminator="\n").writerow([*map(csv_cell, values), ""])
-    return text.getvalue().removesuffix(",\n").encode(errors="replace")
-
-
-def _number_cells(values: Sequence[object]) -> bytes:
-    """JSON spells numbers as CSV does, and msgspec writes them ten times as fast as `csv`."""
-    return msgspec.json.encode(values)[1:-1].replace(b"null", b"")
-
-
-def _quality_cells(scores: Scores, run: SavedRun) -> bytes:
+def _quality_cells(scores: Scores, run: SavedRun) -> Sequence[object]:
     """Its values within the limit, and what they score."""
     if not (quality := scores.qualities.get(run.job)):
-        return b"," * (len(_QUALITIES) - 1)
-    best = scores.best_values[run.problem - 1]
-    figures = _number_cells([quality.value, best, quality.gap, quality.integral])
-    return b'%b,"%b"' % (figures, msgspec.json.encode(quality.found))
+        return [None] * len(_QUALITIES)
+    best, trace = scores.best_values[run.problem - 1], msgspec.json.encode(quality.found).decode()
+    return quality.value, best, quality.gap, quality.integral, trace
 
 
 def comparison_csv(scores: Scores) -> Iterator[bytes]:
@@ -171,20 +159,20 @@ def comparison_csv(scores: Scores) -> Iterator[bytes]:
     used = (key for cells in described for key, value in cells.items() if value is not None)
     about = list(dict.fromkeys(("name", "shape", "topology", *used)))
     counters = sorted({name for run in scores.runs for name in run.counters})
-    of_runs = [*_TEXTS, *_FIGURES, *_SIZES, *(f"counters.{name}" for name in counters)]
+    of_runs = [*_LABELS, *_FIGURES, *_SIZES, *(f"counters.{name}" for name in counters)]
     of_runs += [*_QUALITIES, "clock", "limit", "reason"]
     of_problems = (f"sweep.{key}" if key in of_runs else key for key in about)
-    yield _csv_part(["job", "problem", *of_problems, *of_runs]) + b"\n"
-    problems = [_csv_part([cells.get(key) for key in about]) for cells in described]
-    texts_of, figures_of, repeated = attrgetter(*_TEXTS), attrgetter(*_FIGURES), cache(_csv_part)
-    for run in scores.runs:
-        figures = (*figures_of(run), *map(run.model_size.get, _SIZES))
-        counts = [
-            value if isinstance(value, int | float) else None
-            for value in map(run.counters.get, counters)
+    problems = [[csv_cell(cells.get(key)) for key in about] for cells in described]
+    labels_of, figures_of = attrgetter(*_LABELS), attrgetter(*_FIGURES)
+    repeated = cache(lambda values: list(map(csv_cell, values)))
+
+    def row(run: SavedRun) -> list[object]:
+        counts = map(run.counters.get, counters)
+        return [
+            *(run.job, run.problem, *problems[run.problem - 1], *repeated(labels_of(run))),
+            *(*figures_of(run), *map(run.model_size.get, _SIZES)),
+            *[count if isinstance(count, int | float) else None for count in counts],
+            *(*_quality_cells(scores, run), *repeated((scores.clock, scores.limit, run.reason))),
         ]
-        yield b"%d,%d,%b,%b,%b,%b,%b\n" % (
-            *(run.job, run.problem, problems[run.problem - 1], repeated(texts_of(run))),
-            *(_number_cells([*figures, *counts]), _quality_cells(scores, run)),
-            repeated((scores.clock, scores.limit, run.reason)),
-        )
+
+    return csv_rows(["job", "problem", *of_problems, *of_runs], map(row, scores.runs))
