@@ -141,9 +141,7 @@ def test_fixed_counts_by_name():
 def test_each_symmetry_has_its_own_name(keys):
     result = pavage.count(keys, up_to_symmetry=True)
     assert len({entry["symmetry"] for entry in result.fixed}) == result.group_order
-    assert verdicts(result.to_dict())["fixed"] == (
-        "unverified" if "topology" in keys else "checked"
-    )
+    assert verdicts(result.to_dict())["fixed"] == "checked"
 
 
 def test_forged_fields_fail():

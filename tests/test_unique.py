@@ -45,7 +45,7 @@ def test_mixed_rules_against_brute_force(seed):
 def test_a_method_that_lists_can_decide_it(shape):
     first = pavage.questions.solve.run_search(Spec(shape=shape), Run(threads=1))
     second = _search_for_second(first, None)
-    question = Doubting(second, first.solution)
+    question = Doubting(second)
     lister = next(entrant for entrant in question.listers if entrant.row.name == "transfer")
     list(question.work(lister, first.run))
     assert second.impossible == (shape == "1x4") == (second.solution is None)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from pavage.api.classes import with_classes
 from pavage.api.inputs import SpecLike, is_split, one_spec
 from pavage.backends.base import Run
 from pavage.errors import BadInput, Interrupted, under
@@ -52,6 +53,7 @@ def count(
     spec: SpecLike,
     *,
     up_to_symmetry: bool = False,
+    turns_only: bool = False,
     by_placement: bool = False,
     by: str | None = None,
     map: str | None = None,
@@ -67,14 +69,16 @@ def count(
 ) -> Result:
     """The exact number of solutions, in `count` as a decimal string; with an objective, the best.
 
-    `up_to_symmetry` counts classes, and adds `group_order`, `total` and `fixed`. `by_placement`
-    adds `placements`, `by` a `distribution`, and `map` a `map`. With `modulo` they are remainders.
+    `up_to_symmetry` counts classes, and adds `group_order`, `total` and `fixed`; with `turns_only`,
+    mirror images are told apart. `by_placement` adds `placements`, `by` a `distribution`, and `map`
+    a `map`. With `modulo` they are remainders.
     The status is `unknown` if the count does not fit the limits.
 
     With `out`, the count is split into cubes as by `prove`, and kept in that folder.
     """
     run = read_run(threads=threads, time_limit=time_limit, memory_limit=memory_limit)
     problem = one_spec(spec)
+    run = with_classes(run, problem, up_to_symmetry, turns_only)
     extras = _extras(problem, by, map, modulo)
     if is_split(out, scheduler, cubes):
         from pavage.api.splitting import split
@@ -84,7 +88,7 @@ def count(
                 "--by-placement, --by, --map and --modulo cannot be split; leave out --out"
             )
         where = (out, scheduler, cubes, progress)
-        return split("count", problem, run, *where, bool(up_to_symmetry), _method(method))
+        return split("count", problem, run, *where, _method(method))
     job = partial(
         counting.count,
         method=_method(method),
@@ -130,6 +134,7 @@ def enumerate(
     limit: int | None = None,
     *,
     up_to_symmetry: bool = False,
+    turns_only: bool = False,
     method: str = "auto",
     time_limit: Limit = None,
     memory_limit: Limit = None,
@@ -143,7 +148,8 @@ def enumerate(
     with under("limit"):
         limit = None if limit is None else integer(limit, 1)
     run = read_run(time_limit=time_limit, memory_limit=memory_limit)
-    return _results(one_spec(spec), run, Request(_method(method), limit, False, up_to_symmetry))
+    run = with_classes(run, problem := one_spec(spec), up_to_symmetry, turns_only)
+    return _results(problem, run, Request(_method(method), limit))
 
 
 def random_results(

@@ -6,16 +6,25 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from pavage.api.classes import with_classes
 from pavage.api.inputs import SpecLike, is_split, one_spec
+from pavage.backends.base import Run
 from pavage.errors import BadInput
 from pavage.questions import solve as jobs
 from pavage.results import Result
 from pavage.scheduling.limits import limited, read_run
 from pavage.scheduling.registry import certificate_kinds
+from pavage.spec import Spec
 from pavage.spec.files import PathLike
 from pavage.spec.values import choice
 
 Progress = Callable[[Result], None]
+
+
+def _with_uniqueness(run: Run, spec: Spec, unique: bool, classes: bool, turns_only: bool) -> Run:
+    if classes and not unique:
+        raise BadInput("--up-to-symmetry says which second solutions count; add --unique")
+    return with_classes(run, spec, classes, turns_only).but(unique=unique)
 
 
 def solve(
@@ -23,17 +32,21 @@ def solve(
     backend: str = "auto",
     *,
     unique: bool = False,
+    up_to_symmetry: bool = False,
+    turns_only: bool = False,
     progress: Progress | None = None,
     **settings: Any,
 ) -> Result:
     """A checked solution, an optimum, or "impossible"; `unknown` if a limit comes first.
 
-    With `unique`, the result also says whether there is a second solution, and holds it.
+    With `unique`, the result also says whether there is a second solution, and holds it. With
+    `up_to_symmetry` too, images of the first do not count, but for mirror images if `turns_only`.
     `settings` are `encoding`, `options`, `threads`, `seed`, `time_limit` and `memory_limit`.
     `progress` is called with each better result. Ctrl-C raises Interrupted, which holds the best.
     """
-    run = replace(read_run(backend, **settings), unique=unique)
-    return limited(jobs.solve, one_spec(spec), run, progress)
+    run, problem = read_run(backend, **settings), one_spec(spec)
+    run = _with_uniqueness(run, problem, unique, up_to_symmetry, turns_only)
+    return limited(jobs.solve, problem, run, progress)
 
 
 def prove(
@@ -42,6 +55,8 @@ def prove(
     *,
     certificate: str | None = None,
     unique: bool = False,
+    up_to_symmetry: bool = False,
+    turns_only: bool = False,
     out: PathLike | None = None,
     scheduler: str | None = None,
     cubes: int | None = None,
@@ -56,7 +71,8 @@ def prove(
     `threads` cores or on the Dask cluster at `scheduler`, and calling it again resumes. `progress`
     then also gets a result each second, whose `reason` says how far the cubes have come.
     """
-    run = replace(read_run(backend, **settings), unique=unique)
+    run, problem = read_run(backend, **settings), one_spec(spec)
+    run = _with_uniqueness(run, problem, unique, up_to_symmetry, turns_only)
     if certificate is not None:
         kinds = {kind: kind for kind in certificate_kinds()}
         run = replace(run, certificate=choice(certificate, kinds, "kind of certificate"))
@@ -65,5 +81,5 @@ def prove(
 
         if unique:
             raise BadInput("--unique cannot be split; leave out --out")
-        return split("prove", one_spec(spec), run, out, scheduler, cubes, progress)
-    return limited(jobs.prove, one_spec(spec), run, progress)
+        return split("prove", problem, run, out, scheduler, cubes, progress)
+    return limited(jobs.prove, problem, run, progress)

@@ -30,7 +30,6 @@ def split(
     scheduler: str | None,
     cubes: int | None,
     progress: Progress | None,
-    up_to_symmetry: bool = False,
     method: str = "auto",
 ) -> Result:
     with under("cubes"):
@@ -44,9 +43,11 @@ def split(
         "jobs": 1,
         "task": task,
         "spec": json.loads(json.dumps(nameless(dict(spec)))),
-        "up_to_symmetry": up_to_symmetry,
+        "up_to_symmetry": run.up_to_symmetry,
         "certificate": run.certificate,
     }
+    if run.turns_only:
+        study["turns_only"] = True
     folder.record_of(study)  # before a lock file is left in someone else's folder
     with folder.locked():
         folder.record_of(study)

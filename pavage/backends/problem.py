@@ -98,17 +98,27 @@ class Problem:
 
         return system_of(self.board)
 
-    @cached_property
-    def group(self) -> list[Symmetry]:
-        """The symmetries of the whole problem, the identity first."""
+    def _listed(self, turns_only: bool = False, whole: bool = False) -> list[Symmetry]:
         from pavage.geometry.symmetry import symmetries
 
         group = []
-        for symmetry in symmetries(self.asked):
+        for symmetry in symmetries(self.asked, turns_only, whole):
             group.append(symmetry)
             if _BYTES_PER_IMAGE * len(group) * len(self.board.placements) > self.run.memory:
                 raise TooLarge("the board has too many symmetries for the memory")
         return group
+
+    @cached_property
+    def group(self) -> list[Symmetry]:
+        """Symmetries that a method may use, the identity first. On a graph there is no other."""
+        return self._listed()
+
+    @cached_property
+    def class_group(self) -> list[Symmetry]:
+        """Those under which the user takes two solutions to be the same, the identity first."""
+        if self.run.turns_only or self.spec.graph:
+            return self._listed(self.run.turns_only, whole=True)
+        return self.group
 
     def solution_of(self, answer: Answer) -> Solution | None:
         if answer.literals is not None:

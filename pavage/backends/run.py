@@ -87,6 +87,8 @@ class Run:
     memory_limit: int | None = None  # bytes
     certificate: str | None = None  # the only kind that will do, if the user named one
     unique: bool = False  # whether to look for a second solution
+    up_to_symmetry: bool = False  # whether images of a solution are taken to be the same
+    turns_only: bool = False  # whether mirror images are told apart all the same
     started: float = field(default_factory=clock)
     cpu_limit: float | None = None  # only in a comparison by CPU time
     cpu_started: float = 0.0

@@ -59,13 +59,10 @@ def _will_do(certificate: Certificate, demanded: str | None) -> bool:
     return demanded in (None, kind) or (demanded, kind) == ("drat", "lrat")
 
 
-def differ(one: Solution, other: Solution) -> bool:
-    """Whether they have different tiles or numbers."""
-    if not np.array_equal(np.sort(one.tiles.keys), np.sort(other.tiles.keys)):
-        return True
-    if one.numbers is None or other.numbers is None:
-        return False
-    return bool((one.numbers.clip(-1) != other.numbers.clip(-1)).any())
+def identity_of(solution: Solution) -> bytes:
+    """Two solutions differ just if their tiles or their numbers do."""
+    numbers = () if solution.numbers is None else solution.numbers.clip(-1)
+    return np.append(np.sort(solution.tiles.keys), np.asarray(numbers, np.int64)).tobytes()
 
 
 def _publish_result(search: Search) -> None:
@@ -103,6 +100,7 @@ class Search:
         self.unique: bool | None = None
         self.other: Solution | None = None
         self.compared = False  # whether `unique` is now the answer that `run.unique` asked for
+        self.group_order: int | None = None  # once that is asked up to symmetry
         self.proof: Proof | None = None
         self.reason: str | None = None  # why the last backend gave up
         self.counters: dict[str, int | float] = {}
@@ -149,6 +147,9 @@ class Search:
             frequencies=self.facts.frequencies,
             unique=unique,
             unique_among=among,
+            up_to_symmetry=True if among and self.run.up_to_symmetry else None,
+            turns_only=True if among and self.run.turns_only else None,
+            group_order=self.group_order,
             objective=self.facts.objective,
             bound=bound,
             certificate=proof.certificate if proof else None,
@@ -314,7 +315,8 @@ class Search:
             require(other, f"{backend} gave no second solution")
             assert other
             self.checked(other, backend)
-            require(differ(self.solution, other), f"{backend} gave the same solution twice")
+            is_new = identity_of(other) != identity_of(self.solution)
+            require(is_new, f"{backend} gave the same solution twice")
         self.unique, self.other = unique, other
 
     def findings(self) -> Findings:

@@ -18,7 +18,7 @@ PARTS = {
     "A tiling, or a spec that names tiles": "naming solution",
     "Numbered sets and their goals; with the next row for portraits": "numbers faces",
     "`constraints`, `objective`, `booleans`, `confined`, `marks`, `cover: maximal`": "areas terms",
-    "`apart`, `connected`, `symmetry`; with the row above": "neighbours images motions",
+    "`apart`, `connected`, `symmetry`; with the row above": "neighbours images",
     "Triangles, hexagons or a graph": "lattices graphs board_words",
     "Any certificate": "certificates/__init__",
     "`parity`, `colouring`, `hall`, `tutte`": (
@@ -34,7 +34,8 @@ PARTS = {
     "`drat`": "drat",
     "`lrat`": "certificates/lrat",
     "A recount: counts, `unique`, `solutions`, some bounds": "recount count_review",
-    "Classes under symmetry": "symmetry motion_names",
+    "Any symmetry, also under the rule `symmetry`": "motions motion_names",
+    "Classes, or uniqueness, under symmetry": "symmetry automorphisms",
     "A theorem for every size; with tilings and the certificates that it uses": (
         "families/__init__ families/sizes families/theorem families/growth families/residues "
         "families/strip"

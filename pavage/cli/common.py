@@ -88,6 +88,12 @@ solver_options = options(
     limit_options,
     seed_option,
 )
+symmetry_options = options(
+    click.option(
+        "--up-to-symmetry", is_flag=True, help="Take solutions that differ by a symmetry as one."
+    ),
+    click.option("--turns-only", is_flag=True, help="With that, tell mirror images apart."),
+)
 split_options = options(
     click.option("--out", metavar="DIR", help="Split it into cubes, kept here; resumable."),
     click.option("--scheduler", metavar="ADDRESS", help="Run the cubes on this Dask cluster."),

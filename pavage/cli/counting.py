@@ -25,6 +25,7 @@ from pavage.cli.common import (
     seed_option,
     split_options,
     style_options,
+    symmetry_options,
     with_output,
 )
 from pavage.cli.streams import reader_has_left
@@ -48,9 +49,6 @@ method_option = click.option(
     metavar="NAME",
     help=f"One of {', '.join(METHODS)}. Default: chosen by the problem.",
 )
-symmetry_option = click.option(
-    "--up-to-symmetry", is_flag=True, help="Take solutions that differ by a symmetry as one."
-)
 list_options = options(
     method_option,
     limit_options,
@@ -69,7 +67,7 @@ list_options = options(
 
 @click.command("count")
 @click.argument("spec")
-@symmetry_option
+@symmetry_options
 @click.option("--by-placement", is_flag=True, help="Give each tile's share of the solutions.")
 @click.option(
     "--by", metavar="QUANTITY", help="Break it down: vertical, horizontal, faults or a piece."
@@ -146,7 +144,7 @@ def _show(spec: Spec, results: counting.Results, to: Output, most: int | None) -
 @click.command("enumerate")
 @click.argument("spec")
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Stop after this many.")
-@symmetry_option
+@symmetry_options
 @list_options
 def enumerate_command(spec: str, limit: int | None, to: Output, **settings: Any) -> int:
     """List every solution once, as it is found."""

@@ -7,7 +7,14 @@ from typing import Any
 import click
 
 from pavage.api.solving import prove, solve
-from pavage.cli.common import Output, SplitProgress, output_options, solver_options, split_options
+from pavage.cli.common import (
+    Output,
+    SplitProgress,
+    output_options,
+    solver_options,
+    split_options,
+    symmetry_options,
+)
 
 unique_option = click.option(
     "--unique", is_flag=True, help="Also say whether it is the only solution, or show a second."
@@ -17,6 +24,7 @@ unique_option = click.option(
 @click.command("solve")
 @click.argument("spec")
 @unique_option
+@symmetry_options
 @solver_options
 @output_options
 def solve_command(spec: str, to: Output, **settings: Any) -> int:
@@ -30,6 +38,7 @@ def solve_command(spec: str, to: Output, **settings: Any) -> int:
     "--certificate", metavar="KIND", help="This kind and no other; `drat` is any clause proof."
 )
 @unique_option
+@symmetry_options
 @split_options
 @solver_options
 @output_options

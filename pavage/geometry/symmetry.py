@@ -8,16 +8,31 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
 from pavage.arrays import Ints, as_keys, places_in
 from pavage.geometry.board import Board
-from pavage.geometry.motions import Box, Motion
+from pavage.geometry.box_motions import Box
+from pavage.geometry.motions import Motion, Motions
+from pavage.geometry.tiles import Solution
 
+_OFF_THE_BOARD = np.iinfo(np.int64).min  # unlike the label of any cell
 _TELLING_CELLS = 16  # enough to see most differences, and few enough to move in microseconds
+
+
+def motions_of(board: Board) -> Motions:
+    if board.spec.graph:
+        from pavage.geometry.automorphisms import Automorphisms
+
+        return Automorphisms(board, board.spec.graph)
+    if board.spec.lattice:
+        from pavage.geometry.lattice_motions import LatticeMotions
+
+        return LatticeMotions(board, board.spec.lattice)
+    return Box(board)
 
 
 class Symmetry:
@@ -57,6 +72,13 @@ class Symmetry:
     def keeps_placements(self) -> bool:
         return bool((self.placements >= 0).all())
 
+    def of(self, solution: Solution) -> Solution:
+        tiles, numbers = self.board.placements, solution.numbers
+        if numbers is not None:
+            numbers = numbers.ravel()[np.argsort(self.cells)].reshape(self.board.size)
+        laid = np.sort(self.placements[tiles.index_of(solution.tiles)])
+        return solution._replace(tiles=tiles[laid], numbers=numbers)
+
 
 def _footprints(motion: Motion) -> Any:
     """For each placement's image, one sortable value that says where it lies, with which marks."""
@@ -77,7 +99,7 @@ def _pieces(board: Board) -> list[tuple[Hashable, Ints, Any]]:
     """
 
     def each() -> Iterator[tuple[Hashable, Ints, Any]]:
-        footprints, seen = _footprints(next(Box(board).motions())), Counter[Hashable]()
+        footprints, seen = _footprints(next(iter(motions_of(board)))), Counter[Hashable]()
         order = np.argsort(footprints)
         piece_of = board.placements.piece[order]
         for index, piece in enumerate(board.spec.pieces):
@@ -88,27 +110,34 @@ def _pieces(board: Board) -> list[tuple[Hashable, Ints, Any]]:
     return board.remembered("footprints", lambda: list(each()))
 
 
-def _keeping_cells(box: Box, motions: Iterator[Motion]) -> Iterator[Motion]:
-    """Those that keep the holes, the cells that must be covered, and the given numbers."""
-    board = box.board
-    looks = board.free.astype(np.int64) + board.must_cover
-    if board.spec.numbers is not None:
-        looks += 4 * board.spec.numbers.ravel()
-    kinds, counts = np.unique(looks[box.cells], return_counts=True)
-    rarest = kinds[counts.argmin()]
-    telling = box.cells[looks[box.cells] == rarest][:_TELLING_CELLS]
-    for motion in motions:
-        if (looks[motion.image(telling)] == rarest).all() and (looks[motion.cells] == looks).all():
+def _keeping(looks: Ints, among: Motions) -> Iterator[Motion]:
+    """The motions that keep these labels of the cells, but for the identity."""
+    own = looks[among.cells]
+    kinds, counts = np.unique(own, return_counts=True)
+    telling = among.cells[np.isin(own, kinds[np.argsort(counts)[:1]])][:_TELLING_CELLS]
+    looks = np.append(looks, _OFF_THE_BOARD)
+    for motion in islice(among, 1, None):
+        is_likely = (looks[motion.image(telling)] == looks[telling]).all()
+        if is_likely and (looks[motion.cells[among.cells]] == own).all():
             yield motion
 
 
-def symmetries(board: Board) -> Iterator[Symmetry]:
-    """The identity first. Motions with the same effect count once."""
-    motions, rules = (box := Box(board)).motions(), board.spec.rules.values()
-    identity, seen = Symmetry(next(motions)), set[bytes | None]()
-    others = map(Symmetry, _keeping_cells(box, motions))
+def symmetries(board: Board, turns_only: bool = False, whole: bool = False) -> Iterator[Symmetry]:
+    """The identity first. Motions with the same effect count once.
+
+    A graph's others are searched for only if the `whole` group is needed. That raises Unsupported
+    if they are too many.
+    """
+    looks = board.free.astype(np.int64) + board.must_cover  # holes, given cells and numbers differ
+    if board.spec.numbers is not None:
+        looks += 4 * board.spec.numbers.ravel()
+    among, rules = motions_of(board), board.spec.rules.values()
+    if whole:
+        among.search(looks)
+    others = (Symmetry(m) for m in _keeping(looks, among) if not (turns_only and m.mirrors))
     kept = (other for other in others if all(rule.kept_by(other) for rule in rules))
-    for symmetry in chain([identity], kept):
+    seen = set[bytes | None]()
+    for symmetry in chain([Symmetry(next(iter(among)))], kept):
         if (effect := symmetry.motion.effect) is None or effect not in seen:
             seen.add(effect)
             yield symmetry

@@ -10,6 +10,7 @@ In the order in which to read it:
 - `naming`, `solution`: which placements a result's tiles are, and whether they obey those rows.
 - `certificates/`: proofs that none does, or none better. `cnf` and `drat` serve clause proofs.
 - `recount`, `symmetry`: how many do.
+- `motions`, `motion_names`, `automorphisms`: how the board moves, for `symmetry` and `images`.
 - `families/`: theorems about every size of a board.
 - `cubes`: a proof or a count in many parts.
 - `claims`, `review`, `count_review`: what a saved result asserts, and how each claim is checked.

@@ -103,6 +103,8 @@ def _board_claims(fields: dict[str, Any], said: set[str], work: float) -> list[C
         return [Claim("certificate", "failed", f"a result that is {status} has nothing to prove")]
     if not re.fullmatch("[1-9][0-9]*", fields.get("modulo", "1")):
         return [Claim("modulo", "failed", "it is not a positive whole number")]
+    if fields.get("turns_only") and not fields.get("up_to_symmetry"):
+        return [Claim("turns_only", "failed", "the result is not `up_to_symmetry`")]
     problem = read_problem(fields["spec"])
     review = CountReview(problem, fields, work)
     claims = [judged(review, name) for name in made if made[name]]

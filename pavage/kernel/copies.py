@@ -37,8 +37,7 @@ def formula_of_result(saved: dict[str, Any]) -> Formula:
         solution = read_solution(problem, saved["tiles"], saved.get("numbers"))
         booleans = read_booleans(problem.booleans, saved.get("booleans"))
         value = check(problem, *solution, booleans=booleans).objective
-    certificate = saved["certificate"]
-    return formula_of(problem, certificate, value_to_beat(problem, certificate, solution, value))
+    return formula_of(problem, saved["certificate"], value_to_beat(problem, saved, solution, value))
 
 
 def copies_of(saved: dict[str, Any]) -> dict[str, Iterable[str]]:

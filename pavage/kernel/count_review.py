@@ -20,7 +20,7 @@ from .review import Review
 from .rules import faults, placements, state_objective
 from .saved import decimal
 from .statement import Statement
-from .symmetry import Symmetry, fixed_counts, symmetries
+from .symmetry import fixed_counts, group_of
 
 
 def _written(number: int) -> str:
@@ -83,15 +83,11 @@ class CountReview(Review):
         return f"a recount gives {words}"
 
     @cached_property
-    def _group(self) -> list[Symmetry]:
-        return symmetries(self.problem)
-
-    @cached_property
     def _fixed(self) -> list[int]:
-        found, _, search = self._recount()
+        group, (found, _, search) = group_of(self.problem, self.saved), self._recount()
         if found and search:
-            return fixed_counts(search[0], self._group, search[2], self.work)
-        return [0] * len(self._group)
+            return fixed_counts(search[0], group, search[2], self.work)
+        return [0] * len(group)
 
     def count(self) -> str:
         claimed, status = decimal(self.saved["count"]), self.saved["status"]
@@ -112,11 +108,13 @@ class CountReview(Review):
         return self._agreed(decimal(self.saved["total"]), self._recount().number)
 
     def fixed(self) -> str:
-        entries = self.saved["fixed"]
-        claimed = sorted((e["symmetry"], tuple(e["axes"]), decimal(e["count"])) for e in entries)
+        entries, group = self.saved["fixed"], group_of(self.problem, self.saved)
+        claimed = sorted(
+            (e["symmetry"], tuple(e.get("axes", ())), decimal(e["count"])) for e in entries
+        )
         found = sorted(
             (motion.name, motion.axes, self._reduced(number))
-            for (motion, _), number in zip(self._group, self._fixed, strict=True)
+            for (motion, _), number in zip(group, self._fixed, strict=True)
         )
         require(claimed == found, "a recount gives other symmetries or other numbers")
         return f"a recount agrees for all {len(found)} symmetries"
@@ -140,7 +138,7 @@ class CountReview(Review):
         return f"a recount agrees for all {len(claimed):,} cells"
 
     def group_order(self) -> str:
-        order = len(self._group)
+        order = len(group_of(self.problem, self.saved))
         require(order == self.saved["group_order"], f"it is {order}")
         return f"the problem has {order} symmetries"
 

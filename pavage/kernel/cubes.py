@@ -30,7 +30,7 @@ from .rules import read_problem
 from .saved import Bounds, Ints, decimal, parsed, whole, with_proof_file
 from .schema import conform
 from .statement import sum_of
-from .symmetry import fixed_counts, symmetries
+from .symmetry import fixed_counts, group_of, symmetries
 
 Case = list[tuple[int, list[int]]]  # each row that was split, and the part of it that was taken
 
@@ -103,7 +103,9 @@ class SplitRows:
 
     @cached_property
     def group(self) -> list[Ints]:
-        """Each symmetry, as a permutation of the tiles."""
+        """Each symmetry, as a permutation of the tiles. Groups that may be huge are not used."""
+        if self.problem.grid.glued or self.problem.grid.kind == "graph":
+            raise Unverified("splits use no symmetry of a graph or a glued board")
         return [symmetry.tiles for symmetry in symmetries(self.problem)]
 
     def keeping(self, false: set[int]) -> list[Ints]:
@@ -218,7 +220,7 @@ class Cubes:
         self._need_cover()
         found = self.total
         if self.saved.get("up_to_symmetry"):
-            group = symmetries(self.problem)
+            group = group_of(self.problem, self.saved)
             fixed = fixed_counts(self.rows.statement, group, Recounted(found, 0), WORK)
             found = sum(fixed) // len(group)
         require(self.saved["count"] == str(Decimal(found)), f"the cubes give {Decimal(found):,}")

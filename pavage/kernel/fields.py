@@ -103,6 +103,10 @@ class Mark(TypedDict):
     mark: str
 
 
+class Cycles(TypedDict):
+    cycles: list[list[int | str]]
+
+
 class Contact(TypedDict):
     by: Literal["edges", "corners"]
     only: Literal["same-piece", "same-mark", "different-mark"]
@@ -111,9 +115,6 @@ class Contact(TypedDict):
 Terms = list[TileTerm | NumberTerm | CoveredTerm | BooleanTerm | Constant]
 Numbers = list[list[int | Literal["?"] | None]]
 Limit = int | list[int | None]
-Motion = Literal[
-    "half-turn", "quarter-turn", "left-right", "top-bottom", "diagonal", "anti-diagonal"
-]
 FullSet = TypedDict("FullSet", {"double": int, "from": int, "copies": int})
 PartialSet = TypedDict("PartialSet", {"double": int, "from": int, "each": Limits})
 Count = TypedDict("Count", {"cells": str | Mark, "tiles": str, "in": str | Cells}, total=False)
@@ -182,7 +183,7 @@ SPEC: dict[str, Any] = {
     "constraints": list[Inequality | Quota],
     "apart": Literal["edges", "corners"] | Contact,
     "connected": Literal["covered", "empty"],
-    "symmetry": Motion | list[Motion],
+    "symmetry": str | Cycles | list[str | Cycles],
     "objective": Objective,
 }
 
@@ -199,7 +200,7 @@ class CellCount(TypedDict):
 
 class Fixed(TypedDict):
     symmetry: str
-    axes: list[int]
+    axes: NotRequired[list[int]]
     count: str
 
 
@@ -217,7 +218,7 @@ CLAIMED: dict[str, Any] = {
     **dict.fromkeys(("tiles", "other_tiles", "numbers", "other_numbers"), Any),
     **dict.fromkeys(("booleans", "other_booleans", "certificate"), dict[str, Any]),
     **dict.fromkeys(("objective", "bound", "group_order", "offset"), int),
-    **dict.fromkeys(("unique", "up_to_symmetry"), bool),
+    **dict.fromkeys(("unique", "up_to_symmetry", "turns_only"), bool),
     **dict.fromkeys(("count", "total", "modulo", "at"), str),
     **dict.fromkeys(("numerator", "denominator"), list[int]),
     "frequencies": dict[str, int],

@@ -7,9 +7,19 @@ from typing import Any
 import numpy as np
 
 from .areas import showing
-from .motions import Motion, motions, numbered, turned
+from .errors import Unreadable
+from .motion_names import lattice_rule_name
+from .motions import (
+    Motion,
+    box_turn,
+    identity,
+    lattice_turns,
+    neighbours_in_graph,
+    numbered,
+    permuting,
+)
 from .problem import Problem
-from .saved import expect
+from .saved import expect, keyed, listed
 from .statement import Entries, Statement, merged
 
 _AXES = {  # each moves every layer of a box alike
@@ -22,18 +32,48 @@ _AXES = {  # each moves every layer of a box alike
 }
 
 
-def _named(problem: Problem, name: Any) -> Motion:
-    expect(name in tuple(_AXES), "the name of a symmetry")
-    motion = turned(problem, _AXES[name][: len(problem.size)])
-    expect(motion, "a symmetry that the surface has")
-    assert motion
+def _on_a_lattice(problem: Problem, name: str) -> Motion | None:
+    """About the middle of the free cells; if the board is glued, of the rows that have some."""
+    cells, (rows, columns) = np.flatnonzero(problem.free), problem.size
+    if problem.grid.glued and len(cells):
+        first, last = (0, rows - 1) if 0 in problem.grid.glued else cells[[0, -1]] // columns
+        cells = np.arange(first * columns, (last + 1) * columns)
+    for turn in lattice_turns(problem):
+        if name and name == lattice_rule_name(turn.part, turn.mirrors):
+            return turn.shifted(turn.centring(cells))
+    return None
+
+
+def _on_a_graph(problem: Problem, written: Any) -> Motion | None:
+    cycles = [
+        problem.grid.cells_of(c).tolist() for c in listed(keyed(written, ["cycles"])["cycles"])
+    ]
+    image = {
+        vertex: cycle[at] for cycle in cycles for at, vertex in enumerate(cycle, 1 - len(cycle))
+    }
+    expect(len(image) == sum(map(len, cycles)), "each vertex at most once under `cycles`")
+    neighbours = neighbours_in_graph(problem)
+    moved = {image.get(v, v): {image.get(n, n) for n in near} for v, near in neighbours.items()}
+    return permuting(problem, image) if moved == neighbours else None
+
+
+def _named(problem: Problem, written: Any) -> Motion:
+    if problem.grid.kind == "graph":
+        motion = _on_a_graph(problem, written)
+    elif problem.grid.is_square:
+        expect(written in tuple(_AXES), "the name of a symmetry")
+        motion = box_turn(problem, _AXES[written][: len(problem.size)])
+    else:
+        motion = _on_a_lattice(problem, written)
+    if motion is None:
+        raise Unreadable("expected a symmetry that the board has")
     return motion
 
 
 def own_image(statement: Statement, written: Any) -> None:
     """Whatever is laid or shown is the image of something that is laid or shown."""
     problem, tiles = statement.problem, statement.tiles
-    before = np.column_stack([tiles.piece, next(motions(problem)).looks(tiles)])
+    before = np.column_stack([tiles.piece, identity(problem).looks(tiles)])
     for name in written if isinstance(written, list) else [written]:
         motion = _named(problem, name)
         look = numbered(before, np.column_stack([tiles.piece, motion.looks(tiles)]))

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +20,7 @@ _FLAT = {
     (2, 1): "the mirror in the diagonal",
     (-2, -1): "the mirror in the anti-diagonal",
 }
+_PARTS = {2: "half", 3: "third", 4: "quarter", 6: "sixth"}  # no lattice has other turns
 _TURN_OF_TRACE = {-1: "a half turn", 0: "a third of a turn", 1: "a quarter turn"}
 
 
@@ -47,3 +51,44 @@ def box_motion_name(axes: Sequence[int], shift: Sequence[int]) -> str:
     if not slides:
         return name
     return f"{name}, then " * (name != IDENTITY) + f"a shift of {' and '.join(slides)}"
+
+
+def lattice_rule_name(part: Fraction, mirrors: bool) -> str:
+    """As `symmetry` has it: a turn by this part of a whole one, after any left-right mirror."""
+    if mirrors:
+        angle = _mirror_angle(part)
+        return {0: "top-bottom", 90: "left-right"}.get(angle, f"mirror-{angle}")
+    return f"{_PARTS[part.denominator]}-turn" if part.numerator == 1 else ""
+
+
+def _mirror_angle(part: Fraction) -> int:
+    """Of its axis, in degrees anticlockwise from the x axis."""
+    return int(90 + 180 * part) % 180
+
+
+def lattice_motion_name(part: Fraction, mirrors: bool, taking: Sequence[Any] | None) -> str:
+    """On a glued board, it is told from others by `taking` one cell to another."""
+    name = "a half turn" if part else IDENTITY
+    if mirrors:
+        angle = _mirror_angle(part)
+        across = f"the {lattice_rule_name(part, mirrors)} mirror"
+        name = f"the mirror at {angle} degrees" if angle % 90 else across
+    elif part.denominator > 2:
+        sense = "anticlockwise" if 2 * part < 1 else "clockwise"
+        name = f"a {_PARTS[part.denominator]} of a turn {sense}"
+    if not taking or (name == IDENTITY and taking[0] == taking[1]):
+        return name
+    return f"{'a shift' if name == IDENTITY else name}, taking {taking[0]} to {taking[1]}"
+
+
+def cycles_name(image: Sequence[int], vertices: Sequence[Any]) -> str:
+    """A permutation of a graph's vertices, as `symmetry` takes it under `cycles`."""
+    cycles, seen = [], set[int]()
+    for vertex in range(len(image)):
+        cycle = []
+        while vertex not in seen:
+            seen.add(vertex)
+            cycle.append(vertices[vertex])
+            vertex = image[vertex]
+        cycles += [cycle] * (len(cycle) > 1)
+    return f"the cycles {json.dumps(cycles, ensure_ascii=False)}" if cycles else IDENTITY

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import isqrt
 from typing import Any, NamedTuple, TypeVar
@@ -142,8 +142,8 @@ class Problem:
     pieces: list[Piece]
     # (variable, 0 or 1) for one case of a divided proof. A certificate may rely on these.
     assumed: tuple[tuple[int, int], ...] = ()
-    # A solution, in a proof that there is no other.
-    ruled_out: Solution | None = None
+    # A solution, with any images of it, in a proof that there is no other.
+    ruled_out: Sequence[Solution] = ()
 
     def __init__(self, spec: dict[str, Any]) -> None:
         self.spec = spec = {"cover": "all", "topology": "plane", **spec}

@@ -41,6 +41,19 @@ def _solutions(problem: Problem) -> str:
     return "solutions with the best value" if problem.goal else "solutions"
 
 
+def _motions(saved: Fields, problem: Problem) -> str:
+    """What the symmetries are."""
+    if problem.grid.kind == "graph":
+        return "automorphisms of the graph"
+    *first, last = (
+        ["turns"]
+        + ["mirror images"] * (not saved.get("turns_only"))
+        + ["shifts"] * bool(problem.grid.glued)
+    )
+    words = f"{', '.join(first)} and {last}" if first else last
+    return words + " (without mirror images)" * bool(saved.get("turns_only"))
+
+
 def _remainder(saved: Fields) -> str:
     return f", modulo {saved['modulo']}" if "modulo" in saved else ""
 
@@ -62,6 +75,11 @@ def _optimality(saved: Fields, _: Problem) -> str:
 
 def _uniqueness(saved: Fields, problem: Problem) -> str:
     unique = saved.get("unique", False)
+    if saved.get("up_to_symmetry"):
+        return (
+            f"{'All' if unique else 'Not all'} {_solutions(problem)} are images of the saved one, "
+            f"under the {_motions(saved, problem)} that keep the problem."
+        )
     if "unique_among" in saved and problem.goal:
         return f"{'No other' if unique else 'Another'} solution has the best value too."
     whatever = ", of any value" * bool(problem.goal)
@@ -73,7 +91,9 @@ def _uniqueness(saved: Fields, problem: Problem) -> str:
 def _count(saved: Fields, problem: Problem) -> str:
     counted = _solutions(problem)
     if saved.get("up_to_symmetry"):
-        counted = f"classes of {counted}, under the turns and mirror images that keep the problem,"
+        counted = (
+            f"classes of {counted}, under the {_motions(saved, problem)} that keep the problem,"
+        )
     return f"The number of {counted} is {saved['count']}{_remainder(saved)}."
 
 
@@ -110,8 +130,8 @@ _OF_A_BOARD: dict[str, Callable[[Fields, Problem], str]] = {
     "uniqueness": _uniqueness,
     "count": _count,
     "total": _total,
-    "group_order": lambda saved, _: (
-        f"So many turns and mirror images keep the problem: {saved['group_order']}."
+    "group_order": lambda saved, problem: (
+        f"So many {_motions(saved, problem)} keep the problem: {saved['group_order']}."
     ),
     "fixed": _fixed,
     "distribution": _distribution,

@@ -12,6 +12,7 @@ from .problem import Goal, Problem, Solution
 from .recount import Recount, Recounted, best_solutions, count_solutions
 from .solution import Facts, check, check_goals, read_booleans, read_solution
 from .statement import Statement
+from .symmetry import images_of
 
 _NO_CERTIFICATE = "there is no certificate; `pavage prove` gives one"
 _GLANCE = 40  # a search that only a false claim could end gets this much less work
@@ -75,7 +76,7 @@ class Review:
                 require(best is not None, "a recount finds a solution")
                 require(found.objective == best, f"a recount reaches {found.objective}")
             raise Unverified(_NO_CERTIFICATE)
-        best = value_to_beat(self.problem, self.saved["certificate"], self.solution, best)
+        best = value_to_beat(self.problem, self.saved, self.solution, best)
         words = check_certificate(self.problem, self.saved["certificate"], best)
         self.theorems[claim] = theorem(self.saved["certificate"])
         return words
@@ -140,10 +141,15 @@ class Review:
         require(best is None or not goal.better(best, bound), f"a recount reaches {best}")
         return "a recount finds nothing better"
 
-    def _second_solution(self) -> str:
+    def _alike(self) -> list[Solution]:
+        """The result's solution, and with `up_to_symmetry` its images."""
         _need(self.solution, "there is no checked tiling")
         assert self.solution
-        saved, (tiles, numbers) = self.saved, self.solution
+        return images_of(self.problem, self.saved, self.solution)
+
+    def _second_solution(self) -> str:
+        saved, alike = self.saved, self._alike()
+        unlike = ", and is no image of the first" * saved.get("up_to_symmetry", False)
         shown = saved.get("other_numbers", saved.get("numbers"))
         other, its_numbers = read_solution(self.problem, saved["other_tiles"], shown)
         booleans = read_booleans(self.problem.booleans, self.saved.get("other_booleans"))
@@ -151,28 +157,30 @@ class Review:
         require(
             "unique_among" not in saved or value == self.facts.objective, "they differ in value"
         )
-        renumbered = numbers is not None and ((numbers != its_numbers) & (numbers >= 0)).any()
-        moved = set(other.keys.tolist()) != set(tiles.keys.tolist())
-        require(moved or renumbered, "the two solutions agree")
+        for tiles, numbers in alike:
+            renumbered = numbers is not None and ((numbers != its_numbers) & (numbers >= 0)).any()
+            moved = set(other.keys.tolist()) != set(tiles.keys.tolist())
+            require(
+                moved or renumbered, "the two solutions agree" + " up to symmetry" * bool(unlike)
+            )
         require(not saved.get("unique"), "the result itself holds a second solution")
         if saved.get("unique_among") == "best":
             is_best = saved["status"] == "optimal" and (
                 self.is_optimal or self._recount().objective == value
             )
             _need(is_best, "the two are not known to be among the best")
-        return "a second solution obeys every rule"
+        return f"a second solution obeys every rule{unlike}"
 
-    def _rivals(self) -> int:
-        """How many solutions are as good as the result's own, or at least two."""
+    def _rivals(self, enough: int) -> int:
+        """How many solutions are as good as the result's own, or at least `enough`."""
         problem = self.problem
-        _need(self.solution, "there is no checked tiling")
         if problem.goal or problem.goals:
             found, value, _ = self._recount()
             require(value == self.facts.objective, f"a recount reaches {value}")
             return found
         if problem.chooses_numbers:  # a search that is not over at once seldom ends
-            return count_solutions(problem, None, 2, self.work / _GLANCE)
-        return count_solutions(problem, problem.numbers, 2, self.work)
+            return count_solutions(problem, None, enough, self.work / _GLANCE)
+        return count_solutions(problem, problem.numbers, enough, self.work)
 
     def uniqueness(self) -> str:
         """Without `unique_among` it is about the tilings of these numbers, whatever their value."""
@@ -180,6 +188,7 @@ class Review:
         among = "best" if problem.goal else "all"
         miswritten = f"`unique_among` should be `{among}`"
         require(self.saved.get("unique_among", among) == among, miswritten)
+        require("unique_among" in self.saved or not self.saved.get("up_to_symmetry"), miswritten)
         # Only a puzzle, or an array that the goals made one, is judged whatever its objective.
         is_puzzle = problem.set and (not problem.chooses_numbers or "unique" in problem.goals)
         require("unique_among" in self.saved or is_puzzle or not problem.goal, miswritten)
@@ -195,12 +204,15 @@ class Review:
             require(unique, "its own certificate says that the solution is unique")
             return self._certified("uniqueness", self.facts.objective)
         if "unique_among" in self.saved:
+            alike = len(self._alike())
             try:
-                found = self._rivals()
+                found = self._rivals(alike + 1)
             except Unverified as lack:
                 raise Unverified(f"{lack}; `pavage prove --unique` gives a certificate") from None
-            require((found == 1) == unique, "a recount disagrees")
-            return f"a recount finds {'no' if unique else 'a'} second solution"
+            require(found == alike if unique else found > alike, "a recount disagrees")
+            rival = f"solution besides the {alike:,} images of this one"
+            rival = rival if alike > 1 else "second solution"
+            return f"a recount finds {'no' if unique else 'a'} {rival}"
         _need(self.solution or not problem.chooses_numbers, "there is no checked tiling")
         numbers = self.solution[1] if self.solution else problem.numbers
         if not self.solution and numbers is not None:

@@ -1,27 +1,32 @@
-"""The group of a problem, and the classes of its solutions.
+"""The group of a problem, the images of a solution, and the classes of all solutions.
 
-By Burnside's lemma they number the mean of the solutions that each symmetry leaves unchanged.
+By Burnside's lemma the classes number the mean of the solutions that each symmetry keeps.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Hashable
+from math import prod
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .errors import Unverified
-from .motions import Motion, motions, numbered
-from .problem import Problem
+from .errors import Unverified, require
+from .motions import Motion, identity, motions, numbered
+from .problem import Problem, Solution
 from .recount import Recount, Recounted
-from .rules import placements
+from .rules import RULES, placements, state_objective
 from .saved import Ints
-from .statement import Statement
+from .statement import Rows, Statement
 
-# Keys whose rules every motion keeps, once it keeps the cells, the numbers and the pieces.
-_EVEN_HANDED = {"name", "shape", "holes", "topology", "cover", "pieces", "tatami", "fault_free"}
+# Keys whose rules every motion keeps, once it keeps the cells, the numbers and the placements.
+_EVEN_HANDED = {"name", "grid", "graph", "shape", "holes", "topology", "cover", "pieces", "tatami"}
 _EVEN_HANDED |= {"set", "numbers", "goals", "apart", "connected", "regions", "labels", "show"}
-_MOST_PLACEMENTS = 100_000
+_EVEN_HANDED |= {"given", "forbid", "confined"}
+_MOST_IMAGES = 20_000_000  # of a tile or of an entry in a row, under all the motions together
+_MOST_MOVED_CELLS = 200_000_000  # under all the shifts
+_TOO_LARGE = "this board is too large to work out its symmetries"
 
 
 class Symmetry(NamedTuple):
@@ -29,37 +34,137 @@ class Symmetry(NamedTuple):
     tiles: Ints  # where each placement goes
 
 
-def _moved_tiles(problem: Problem, identity: Motion, motion: Motion) -> Ints | None:
-    """Where each placement goes, if each piece goes to one with the same count."""
+def _uneven_keys(problem: Problem) -> set[str]:
+    plain = {"fault_free"} if problem.spec.get("fault_free") is True else set()
+    return problem.spec.keys() - _EVEN_HANDED - plain
+
+
+def _can_fail(weights: list[int], low: int, high: int) -> bool:
+    return sum(w for w in weights if w < 0) < low or sum(w for w in weights if w > 0) > high
+
+
+class _UnevenRows:
+    """The rows and the objective that a motion may fail to keep."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.statement = statement = Statement(problem, placements(problem))
+        self.blocks, keys = list[Rows](), _uneven_keys(problem)
+        if keys - RULES.keys() - {"objective"}:
+            raise Unverified("the kernel does not work out the symmetries of such a spec")
+        for key, rule in RULES.items() if keys else ():
+            if key in keys or key in problem.spec.keys() & {"cover", "set"}:  # for their variables
+                statement.blocks = []
+                rule(statement, problem.spec[key])
+                self.blocks += statement.blocks if key in keys else []
+        if "objective" in keys:
+            statement.blocks = []
+            state_objective(statement)
+            self.blocks += statement.blocks
+        self.sums = [row for block in self.blocks for row in block.each() if _can_fail(*row[1:])]
+        self.objective = statement.objective if "objective" in keys else None
+        self.size = sum(len(variables) for variables, *_ in self.sums)
+        self.said = self._said(list(range(statement.size)))
+
+    def _said(self, renamed: list[int]) -> set[Hashable]:
+        """In a form that ignores every order, and whether a row is negated."""
+
+        def terms(variables: Any, weights: Any, sign: int) -> frozenset[tuple[int, int]]:
+            return frozenset(
+                (renamed[v], sign * w) for v, w in zip(variables, weights, strict=True)
+            )
+
+        said: set[Hashable] = set()
+        for variables, weights, low, high in self.sums:
+            said.add((terms(variables, weights, 1), low, high))
+            said.add((terms(variables, weights, -1), -high, -low))
+        return said | {terms(*self.objective[:2], 1)} if self.objective else said
+
+    def are_kept_by(self, symmetry: Symmetry) -> bool:
+        """Rows with any variable but a tile, an empty cell or a number are kept by nothing."""
+        if not self.said:
+            return True
+        renamed = np.full(self.statement.size, -1)
+        renamed[: len(symmetry.tiles)] = symmetry.tiles
+        for by_cell in (self.statement.empty, self.statement.number):
+            if by_cell is not None:
+                renamed[by_cell[by_cell >= 0]] = by_cell[symmetry.motion.cells[:-1]][by_cell >= 0]
+        return self._said(renamed.tolist()) == self.said
+
+
+def _moved_tiles(problem: Problem, looks: Ints, motion: Motion) -> Ints | None:
+    """Where each placement goes, if each piece goes to one with the same count.
+
+    Of several pieces with one shape and count, the second can only go to a second, and so on.
+    """
     tiles = placements(problem)
-    before, after = numbered(identity.looks(tiles), motion.looks(tiles))
-    members = [np.flatnonzero(tiles.piece == piece) for piece in range(len(problem.pieces))]
+    before, after = numbered(looks, motion.looks(tiles))
     waiting, moved = defaultdict(list), np.zeros(len(tiles), np.intp)
-    for piece, own in zip(problem.pieces, members, strict=True):
-        own = own[np.argsort(before[own])]
-        waiting[piece.low, piece.high, before[own].tobytes()].append(own)
-    for piece, own in zip(problem.pieces, members, strict=True):
-        own = own[np.argsort(after[own])]
-        if not (alike := waiting[piece.low, piece.high, after[own].tobytes()]):
+    ranks, members = defaultdict[Hashable, int](int), []
+    for index, (_, *kind) in enumerate(problem.pieces):
+        ranks[tuple(kind)] += 1
+        members.append(((*kind[2:], ranks[tuple(kind)]), np.flatnonzero(tiles.piece == index)))
+    for role, own in members:
+        waiting[role, np.sort(before[own]).tobytes()].append(own[np.argsort(before[own])])
+    for role, own in members:
+        if not (alike := waiting[role, np.sort(after[own]).tobytes()]):
             return None
-        moved[own] = alike.pop(0)
+        moved[own[np.argsort(after[own])]] = alike.pop(0)
     return moved
 
 
-def symmetries(problem: Problem) -> list[Symmetry]:
-    """The identity first. Motions that move every cell alike count once."""
-    uneven = isinstance(problem.spec.get("fault_free"), str) or (problem.grid.marks >= 0).any()
-    if problem.grid.glued or uneven or problem.spec.keys() - _EVEN_HANDED or not problem.area:
-        raise Unverified("the kernel does not work out the symmetries of such a spec")
-    if problem.area * len(problem.grid.forms) > _MOST_PLACEMENTS:
-        raise Unverified("this board is too large to work out its symmetries")
-    looks = problem.free if problem.numbers is None else problem.numbers
-    identity, found = next(motions(problem)), dict[bytes, Symmetry]()
+def symmetries(problem: Problem, turns_only: bool = False) -> list[Symmetry]:
+    """Motions that move every cell, link and tile alike count once."""
+    grid = problem.grid
+    has_sides = grid.kind != "graph" and not grid.twisted
+    require(has_sides or not turns_only, "turns cannot be told from mirror images on this board")
+    if not problem.area:
+        raise Unverified("the kernel does not work out the symmetries of an empty board")
+    moved_cells = grid.cells * prod(grid.size[axis] for axis in grid.glued)
+    if problem.area * len(grid.forms) > _MOST_IMAGES / 8 or moved_cells > _MOST_MOVED_CELLS / 8:
+        raise Unverified(_TOO_LARGE)
+    kinds = np.stack(
+        [problem.must_cover, problem.free if problem.numbers is None else problem.numbers]
+    )
+    rows, unmoved = _UnevenRows(problem), identity(problem)
+    looks, work, found = unmoved.looks(placements(problem)), 0, dict[bytes, Symmetry]()
     for motion in motions(problem):
-        keeps_cells = np.array_equal(looks[motion.cells[:-1]], looks)
-        if keeps_cells and (tiles := _moved_tiles(problem, identity, motion)) is not None:
-            found.setdefault(motion.cells.tobytes(), Symmetry(motion, tiles))
+        if (turns_only and motion.mirrors) or (kinds[:, motion.cells[:-1]] != kinds).any():
+            continue
+        if (work := work + len(looks) + grid.cells + rows.size) > _MOST_IMAGES:
+            raise Unverified(_TOO_LARGE)
+        if (tiles := _moved_tiles(problem, looks, motion)) is None:
+            continue
+        if motion.name == unmoved.name or rows.are_kept_by(Symmetry(motion, tiles)):
+            effect = np.concatenate([motion.cells, tiles if motion.links is None else motion.links])
+            found.setdefault(effect.tobytes(), Symmetry(motion, tiles))
     return list(found.values())
+
+
+def group_of(problem: Problem, saved: dict[str, Any]) -> list[Symmetry]:
+    """The group that a result speaks of.
+
+    Whether a motion keeps a rule's rows can depend on how they are written. So with such rules
+    another `group_order` need not be wrong, but nothing that rests on it can be checked.
+    """
+    group = problem.kept("group", lambda: symmetries(problem, bool(saved.get("turns_only"))))
+    if _uneven_keys(problem) and saved.get("group_order") != len(group):
+        raise Unverified(f"the kernel can confirm {len(group):,} symmetries of these rules")
+    return group
+
+
+def images_of(problem: Problem, saved: dict[str, Any], solution: Solution) -> list[Solution]:
+    """The solutions that a result takes to be the same as this one, each once, in a fixed order."""
+    if not saved.get("up_to_symmetry"):
+        return [solution]
+    (tiles, numbers), every, found = solution, placements(problem), {}
+    laid = every.find(tiles.keys)
+    require((laid >= 0).all(), "a tile is not one of the board's placements")
+    for motion, moved in group_of(problem, saved):
+        image = np.sort(moved[laid])
+        shown = None if numbers is None else numbers[np.argsort(motion.cells[:-1])]
+        key = (*image.tolist(), *([] if shown is None else shown.clip(-1).tolist()))
+        found[key] = every[image], shown
+    return [found[key] for key in sorted(found)]
 
 
 def fixed_counts(

@@ -1,6 +1,7 @@
 """Whether a solution is the only one: the search for a second, and the proof that there is none.
 
 Two solutions differ if a tile or a number does. With an objective, only the best ones count.
+Up to symmetry, the second must also differ from every image of the first.
 """
 
 from __future__ import annotations
@@ -9,10 +10,12 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from pavage.backends.base import Backend, Problem, Run
+from pavage.backends.base import Backend, Problem, Run, TooLarge
 from pavage.backends.methods.twins import Rivalry
-from pavage.backends.search import Search, differ
-from pavage.geometry import Solution
+from pavage.backends.search import Search
+from pavage.errors import require
+from pavage.kernel.errors import Unverified
+from pavage.kernel.symmetry import images_of
 from pavage.questions.solve import Certifying, Solving, explain_failure, use_named
 from pavage.results.checking import for_kernel, problem_of
 from pavage.scheduling.question import Entrant, entered
@@ -23,8 +26,9 @@ from pavage.scheduling.trials import settle
 class Doubting(Solving):
     """Is there a second solution? Solvers get a row against the first; other methods list two."""
 
-    def __init__(self, second: Search, first: Solution) -> None:
-        spec, self.first = second.spec, first
+    def __init__(self, second: Search) -> None:
+        assert isinstance(second.problem, Rivalry)
+        spec, self.rivalry = second.spec, second.problem
         # Where there are numbers to choose or goals about them, lists are of arrays, or blind.
         lists = () if spec.chooses_numbers or spec.goals.keys() - {"faults"} else rows_that("list")
         self.listers = entered(lists, Problem(spec, second.run), "enumerate")
@@ -41,7 +45,7 @@ class Doubting(Solving):
             return
         search, name = self.search, entrant.row.name
         listed = chain.from_iterable(entrant.backend.solutions(entrant.problem, run))
-        if other := next((found for found in listed if differ(found, self.first)), None):
+        if other := next(filter(self.rivalry.is_rival, listed), None):
             search.offer(other.on(search.board), name)
         else:
             search.exhausted(name)
@@ -64,7 +68,16 @@ def _certify(search: Search, second: Search) -> None:
     """The one certificate shows both that nothing is better and that nothing else is as good."""
     assert search.solution
     stated = problem_of(second.board)
-    stated.ruled_out = for_kernel(stated, search.solution)
+    claim: dict[str, Any] = {
+        "up_to_symmetry": search.run.up_to_symmetry,
+        "turns_only": search.run.turns_only,
+    }
+    claim |= {"group_order": search.group_order}
+    try:
+        stated.ruled_out = images_of(stated, claim, for_kernel(stated, search.solution))
+    except Unverified as lack:
+        search.reason = f"no second solution was found, but no certificate can be checked: {lack}"
+        return
     question = Certifying(second, entered(rows_that("certify-unique"), second.problem, "certify"))
     settle(question, search.run)
     if proof := second.proof:
@@ -82,9 +95,19 @@ def decide_uniqueness(search: Search, named: Backend | None) -> None:
     """Leaves `unique` undecided if a limit comes first, or if a proof is due and none is found."""
     assert search.solution
     known, search.reason, search.compared = search.unique, None, True
-    if known is False or (known and not search.proving):  # the method that solved it has said
-        return
+    if known is False and search.run.up_to_symmetry:  # its second solution may be an image
+        known = None
     search.unique = None
+    if search.run.up_to_symmetry:
+        search.publish()
+        try:
+            search.group_order = len(search.problem.class_group)
+        except TooLarge as why:
+            search.reason = str(why)
+            return
+    if known is False or (known and not search.proving):  # the method that solved it has said
+        search.unique = known
+        return
     search.publish()
     second = _search_for_second(search, search.facts.objective)
     if known:
@@ -92,10 +115,12 @@ def decide_uniqueness(search: Search, named: Backend | None) -> None:
     elif named and named.takes_rows:
         use_named(second, named)
     else:
-        settle(question := Doubting(second, search.solution), search.run)
+        settle(question := Doubting(second), search.run)
         if not second.settled:
             explain_failure(question)
     if second.solution:
+        assert isinstance(second.problem, Rivalry)
+        require(second.problem.is_rival(second.solution), f"{second.backend} gave no new solution")
         search.note_uniqueness(False, second.solution, second.backend)
     elif not second.settled:
         search.reason = second.reason or "every method gave up on the search for a second solution"

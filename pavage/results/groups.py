@@ -23,7 +23,8 @@ class Counted:
     """From `count`. Counts are decimal strings, since they outgrow other programs' integers."""
 
     count: str | None = saved("The number of solutions, in decimal.")
-    up_to_symmetry: bool | None = saved("True if `count` is of classes under symmetry.")
+    up_to_symmetry: bool | None = saved("True if `count` or `unique` is of classes under symmetry.")
+    turns_only: bool | None = saved("True if those classes tell mirror images apart.")
     group_order: int | None = saved("The number of those symmetries.")
     total: str | None = saved("The number of solutions in all those classes, in decimal.")
     fixed: list[Fixed] | None = saved("How many solutions each symmetry leaves unchanged.")

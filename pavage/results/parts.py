@@ -27,11 +27,12 @@ class Share(SavedTile):
 class Fixed(TypedDict):
     """A symmetry, and the number of solutions that it leaves unchanged.
 
-    It takes axis `abs(axes[i])` to axis i, both from 1, and reverses it if that is negative.
+    Only squares have `axes`. It takes axis `abs(axes[i])` to axis i, both from 1, and reverses it
+    if that is negative.
     """
 
     symmetry: str
-    axes: list[int]
+    axes: NotRequired[list[int]]
     count: str
 
 

@@ -75,8 +75,8 @@ class Folder:
         """Likewise, but it refuses a folder with another study, or files that this one writes."""
         self.require_unused(STUDY)
         record = self.record()
-        for key, value in study.items():
-            if record and (was := record["study"].get(key)) != value:
+        for key in (*study, "turns_only"):  # which is left out unless it is true
+            if record and (was := record["study"].get(key)) != study.get(key):
                 raise self.other_study(_OTHER.get(key, f"{key}: {was}"))
         return record
 

@@ -34,7 +34,7 @@ def _symmetries(board: Board) -> Ints:
             f"this board is too large for `up_to_symmetry`; the limit is {_MAX_SHIFTED_CELLS:,} "
             "for its cells times its shifts"
         )
-    return np.array([symmetry.cells for symmetry in symmetries(board)])
+    return np.array([symmetry.cells for symmetry in symmetries(board, whole=True)])
 
 
 class HoleSets:

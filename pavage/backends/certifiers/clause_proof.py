@@ -48,8 +48,7 @@ def _exclude_failures(
     problem = Problem(board.spec, run)
     if best is not None:
         demand_better(problem.model, best)
-    if stated.ruled_out:
-        known, numbers = stated.ruled_out
+    for known, numbers in stated.ruled_out:
         first = Solution(Tiles(problem.board, known.form, known.origin), numbers)
         problem.model.add(other_than(problem.model, first))
     for _, solution in rounds(PySat(), problem, run):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pavage.backends.base import CERTAIN, Answer, Backend, Problem, Run
-from pavage.backends.search import differ
+from pavage.backends.search import identity_of
 from pavage.errors import CheckFailed
 from pavage.geometry import Solution
 from pavage.models.build import build_model
@@ -25,22 +25,31 @@ _TWINS_TRIED = 7  # of each kind: a square has seven images, and each costs a ch
 
 
 class Rivalry(Problem):
-    """A problem without one of its solutions. Its Model has all the others."""
+    """A problem without one of its solutions, or one class. Its Model has all the others."""
 
     def __init__(self, solved: Problem, first: Solution) -> None:
         super().__init__(solved.spec, solved.run)
         self.board, self.asked, self.first = solved.board, solved.asked, first
+        group = solved.class_group[1:] if self.run.up_to_symmetry else []
+        alike = [first, *(symmetry.of(first) for symmetry in group)]
+        self.ruled_out = {identity_of(solution): solution for solution in alike}
         # Only goals and objectives cut solutions off a Model. Any other keeps its solver's lessons.
         if "model" in vars(solved) and not (self.spec.objective or self.spec.goals.keys()):
             self.model, self.lazy, self.kept = solved.model, solved.lazy, dict(solved.kept)
-            self.model.add(other_than(self.model, first))
+            self._rule_out(self.model)
+
+    def _rule_out(self, model: Model) -> Model:
+        for solution in self.ruled_out.values():
+            model.add(other_than(model, solution))
+        return model
 
     @cached_property
     def model(self) -> Model:
         plain = self.run.encoding == "plain"
-        model = build_model(self.board, plain, lazy=self.lazy, every_solution=True)
-        model.add(other_than(model, self.first))
-        return model
+        return self._rule_out(build_model(self.board, plain, lazy=self.lazy, every_solution=True))
+
+    def is_rival(self, solution: Solution) -> bool:
+        return identity_of(solution) not in self.ruled_out
 
 
 def _turned_pairs(first: Solution) -> Iterator[Solution]:
@@ -59,13 +68,7 @@ def _turned_pairs(first: Solution) -> Iterator[Solution]:
 def _images(first: Solution) -> Iterator[Solution]:
     from pavage.geometry.symmetry import symmetries
 
-    board = first.tiles.board
-    laid = board.placements.index_of(first.tiles)
-    for symmetry in islice(symmetries(board), 1, None):
-        numbers = first.numbers
-        if numbers is not None:
-            numbers = numbers.ravel()[np.argsort(symmetry.cells)].reshape(board.size)
-        yield Solution(board.placements[np.sort(symmetry.placements[laid])], numbers)
+    return (symmetry.of(first) for symmetry in islice(symmetries(first.tiles.board), 1, None))
 
 
 class Twins(Backend):
@@ -83,6 +86,6 @@ class Twins(Backend):
         for kind in (_turned_pairs, _images):
             for twin in islice(kind(first), _TWINS_TRIED):
                 with suppress(CheckFailed):
-                    if differ(first, twin) and check(problem.board, twin).objective == value:
+                    if problem.is_rival(twin) and check(problem.board, twin).objective == value:
                         return Answer("solved", twin)
         return Answer("unknown")

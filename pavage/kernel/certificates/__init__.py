@@ -49,12 +49,14 @@ def theorem(certificate: dict[str, Any]) -> str:
 
 
 def value_to_beat(
-    problem: Problem, certificate: dict[str, Any], solution: Solution | None, value: int | None
+    problem: Problem, saved: dict[str, Any], solution: Solution | None, value: int | None
 ) -> int | None:
     """The `best` for a result's certificate. One that says `unique` also rules out its solution."""
-    if not (certificate.get("unique") and solution):
+    if not (saved["certificate"].get("unique") and solution):
         return value
-    problem.ruled_out = solution
+    from ..symmetry import images_of  # few certificates are of uniqueness
+
+    problem.ruled_out = images_of(problem, saved, solution)
     if value is None or problem.goal is None:
         return None
     return value - 1 if problem.goal.maximize else value + 1  # so no other is even as good
@@ -71,4 +73,6 @@ def check_certificate(problem: Problem, certificate: dict[str, Any], best: int |
     require(kind in SOUND_KINDS[problem.grid.kind], f"`{kind}` is an argument about squares only")
     words = str(_module(kind).check(problem, certificate, best))
     to_beat = "" if best is None else f", and {best:,} as the value to beat"
-    return f"With this solution ruled out{to_beat}: {words}" if problem.ruled_out else words
+    images = len(problem.ruled_out) - 1
+    more = f" and its {images:,} other image{'s' * (images > 1)}" * (images > 0)
+    return f"With this solution{more} ruled out{to_beat}: {words}" if problem.ruled_out else words

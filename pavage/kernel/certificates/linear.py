@@ -51,8 +51,8 @@ def statement_of(problem: Problem, best: int | None) -> Statement:
     for value in sorted({value for _, value in problem.assumed}):  # a row for each, if any
         alike = sorted({variable for variable, given in problem.assumed if given == value})
         statement.limit(sum_of(alike), Bounds(value * len(alike), value * len(alike)))
-    if problem.ruled_out:
-        _rule_out(statement, *problem.ruled_out)
+    for solution in problem.ruled_out:
+        _rule_out(statement, *solution)
     if best is not None and problem.goal and statement.objective:
         from ..numbers import row_bounds
 

@@ -54,5 +54,7 @@ class NoFaults(Rule[FaultFree]):
     def kept_by(self, symmetry: Symmetry) -> bool:
         if isinstance(self.value, bool):
             return True
+        from pavage.geometry.box_motions import BoxMotion
+
         axis = DIRECTIONS.index(self.value)
-        return symmetry.motion.turn.axes[axis] == axis
+        return isinstance(symmetry.motion, BoxMotion) and symmetry.motion.turn.axes[axis] == axis

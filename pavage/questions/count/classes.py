@@ -10,6 +10,8 @@ import numpy as np
 from pavage.backends.base import Backend, Problem, Run, Tally
 from pavage.errors import require
 from pavage.geometry import Solution
+from pavage.geometry.box_motions import BoxMotion
+from pavage.geometry.motions import Motion
 from pavage.geometry.symmetry import Symmetry
 from pavage.results import Result
 from pavage.results.parts import Fixed
@@ -29,7 +31,7 @@ def _looks(problem: Problem, solution: Solution, symmetries: list[Symmetry]) -> 
 
 def is_first_of_class(problem: Problem, solution: Solution) -> bool:
     """Whether no symmetry turns it into one that sorts earlier."""
-    looks = _looks(problem, solution, problem.group)
+    looks = _looks(problem, solution, problem.class_group)
     own = next(looks)
     return all(own <= other for other in looks)
 
@@ -53,7 +55,7 @@ def _first_conjugates(group: list[Symmetry]) -> list[int]:
 
 def fixed_counts(method: Backend, problem: Problem, run: Run, tally: Tally) -> list[int]:
     """How many solutions each symmetry of the group leaves unchanged."""
-    group = problem.group
+    group = problem.class_group
     if not tally.total or len(group) == 1 or not len(problem.board.placements):
         return [tally.total] * len(group)
     first = _first_conjugates(group)
@@ -72,17 +74,22 @@ def fixed_counts(method: Backend, problem: Problem, run: Run, tally: Tally) -> l
     return [kept[at] for at in first]
 
 
-def add_classes(result: Result, group: list[Symmetry], fixed: list[int], write: Writer) -> None:
+def _fixed(motion: Motion, count: str) -> Fixed:
+    if isinstance(motion, BoxMotion):
+        return Fixed(symmetry=motion.name, axes=motion.signed_axes, count=count)
+    return Fixed(symmetry=motion.name, count=count)
+
+
+def add_classes(result: Result, problem: Problem, fixed: list[int], write: Writer) -> None:
     """Makes a count one of classes: by Burnside's lemma, the mean of the fixed counts."""
+    group = problem.class_group
+    fixed = fixed or [0] * len(group)
     classes, rest = divmod(sum(fixed), len(group))
     require(not rest, "the symmetric solutions do not add up")
-    result.up_to_symmetry, result.group_order = True, len(group)
-    result.total, result.count = write(fixed[0]), write(classes)
-    result.fixed = []
-    for symmetry, kept in zip(group, fixed, strict=True):
-        name, axes = symmetry.motion.name, symmetry.motion.signed_axes
-        result.fixed.append(Fixed(symmetry=name, axes=axes, count=write(kept)))
+    result.up_to_symmetry, result.turns_only = True, problem.run.turns_only or None
+    result.group_order, result.total, result.count = len(group), write(fixed[0]), write(classes)
+    result.fixed = [_fixed(s.motion, write(kept)) for s, kept in zip(group, fixed, strict=True)]
 
 
 def count_classes(method: Backend, problem: Problem, run: Run, tally: Tally) -> int:
-    return sum(fixed_counts(method, problem, run, tally)) // len(problem.group)
+    return sum(fixed_counts(method, problem, run, tally)) // len(problem.class_group)

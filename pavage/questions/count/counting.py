@@ -84,6 +84,8 @@ def _counted(plan: SolutionSet, wanted: Wanted) -> _Counted:
             fixed = fixed_counts(method, problem, run.within(inf), tally)
         yield _Counted(tally, uses, fixed)
 
+    if wanted.up_to_symmetry and plan.spec.graph:  # too many symmetries are refused at once
+        _ = plan.problem.class_group
     none = _Counted(Tally(0), [], [])
     if plan.fixed_goals and plan.fixed_facts is None:
         return none
@@ -140,8 +142,7 @@ def _result(plan: SolutionSet, wanted: Wanted) -> Result:
     if wanted.up_to_symmetry:
         from pavage.questions.count.classes import add_classes
 
-        group = plan.problem.group
-        add_classes(result, group, fixed or [0] * len(group), wanted.written)
+        add_classes(result, plan.problem, fixed, wanted.written)
     if wanted.by or wanted.map:
         _add_breakdowns(result, plan, wanted, counted)
     return result

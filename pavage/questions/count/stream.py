@@ -20,7 +20,6 @@ class Request(NamedTuple):
     method: str
     number: int | None  # of solutions, at most
     random: bool = False
-    up_to_symmetry: bool = False
 
 
 class Found(NamedTuple):
@@ -55,7 +54,7 @@ def batches(spec: Spec, run: Run, request: Request) -> Iterator[Batch]:
         return
     found = plan.samples(Random(run.seed), left or 1) if request.random else plan.solutions()
     for batch in found:
-        if request.up_to_symmetry:
+        if run.up_to_symmetry:
             batch = [solution for solution in batch if is_first_of_class(plan.problem, solution)]
         if batch:
             yield plan.name, [_checked(plan, solution) for solution in batch[:left]]

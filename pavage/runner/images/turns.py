@@ -37,6 +37,8 @@ def _keeping(pieces: tuple[Piece, ...], kinds: tuple[Any, ...]) -> list[Turn]:
 
 def turns_of(spec: Spec) -> list[Turn]:
     """The turns of the board that leave the rules as they are; none if some rule might not be."""
+    if not spec.is_square:
+        return []
     plain_pieces = all(_PLACELESS_PIECE_KEYS.issuperset(p) for p in spec.get("pieces", ()))
     if not plain_pieces or not (_BOARD_KEYS | _PLACELESS_KEYS).issuperset(spec):
         return []

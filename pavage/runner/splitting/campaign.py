@@ -49,11 +49,11 @@ def _classes(spec: Spec, run: Run, total: int) -> Result:
     problem = Problem(spec, run)
     try:
         number = count_classes(first_that("count-cube"), problem, run.within(inf), Tally(total))
-        order = len(problem.group)
+        order = len(problem.class_group)
     except TooLarge as why:
         return Result(spec, "unknown", reason=str(why))
     found = Result(spec, "solved" if total else "impossible", count=str(number), total=str(total))
-    return replace(found, up_to_symmetry=True, group_order=order)
+    return replace(found, up_to_symmetry=True, turns_only=run.turns_only or None, group_order=order)
 
 
 class Campaign:
