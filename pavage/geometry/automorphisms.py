@@ -22,7 +22,7 @@ from pavage.spec.graphs import Graph
 
 MAX_AUTOMORPHISMS = 50_000
 MAX_IMAGES = 20_000_000  # of a vertex or an edge, under all the automorphisms together
-_MOST_WORK = 300_000_000  # vertices and edges that the search looks at: some seconds
+_MOST_WORK = 150_000_000  # vertices and edges that the search looks at: some seconds
 _WORK_OF_A_ROUND = 1_000  # that any round of colouring costs, however small the graph
 
 Cycles = tuple[tuple[Cell, ...], ...]

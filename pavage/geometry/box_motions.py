@@ -97,7 +97,8 @@ class Box(Motions):
         mirrored = np.zeros_like(points)
         for axis in self.board.spec.surface.twisted:
             mirrored[:, 1 - axis] = copy[:, axis] & 1
-        return np.where(mirrored, size - 1 - inside, inside) @ self.board.strides, mirrored
+        places = np.where(mirrored, size - 1 - inside, inside)
+        return np.asarray(places @ self.board.strides, np.int64), mirrored
 
 
 class BoxMotion(Motion):

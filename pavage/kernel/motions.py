@@ -55,7 +55,7 @@ def box_turn(problem: Problem, axes: Axes) -> Motion | None:
         filled = np.flatnonzero(problem.slab_areas(axis))
         has_margins = len(filled) and axis not in grid.glued and not grid.is_mirrored(axis)
         spans.append(slice(filled[0], filled[-1] + 1) if has_margins else slice(side))
-    backwards = [new for new in grid.axes if axes[new] < 0]
+    backwards = tuple(new for new in grid.axes if axes[new] < 0)
     target = np.arange(grid.positions).reshape(grid.unrolled)[tuple(spans)]
     source = np.flip(target.transpose(order), backwards)
     alike = all({order[axis] for axis in some} == set(some) for some in (grid.glued, grid.twisted))

@@ -122,7 +122,7 @@ def _read_cycles(typed: Any, spec: Spec) -> tuple[tuple[Any, ...], ...]:
             f"a graph has no symmetry {shown(typed)}; permute its vertices, as in {example}"
         )
     with under("cycles"):
-        written = mapping(typed, ("cycles",)).get("cycles")
+        written: Any = mapping(typed, ("cycles",)).get("cycles")
         if not is_list(written) or not all(map(is_list, written)):
             raise BadInput(f"write each cycle as a list of vertices, as in {example}")
         cycles = tuple(tuple(map(spec.frame.read, cycle)) for cycle in written)
