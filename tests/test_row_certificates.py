@@ -199,7 +199,8 @@ def test_probes_drop_only_states_that_cannot_be_completed(monkeypatch):
         assert bool(certificate) == (shape != "5x10")  # the smallest rectangle of Ys
         assert not certificate or (certificate["probes"] and holds(board, certificate))
     linear = Linear(statement := rows_of_claim(board))
-    plan = frontier_states._Scan(statement, linear)
+    cells = frontier_states._along_the_longest_side(board.size)[0]
+    plan = frontier_states._Scan(statement, linear, cells)
     list(plan.steps)  # which gives each row its place
     sweep = _Scan(linear, plan.steps.places.tolist(), 1)
     for variable in plan.order.tolist():

@@ -98,8 +98,8 @@ class Loop(Generic[F]):
 
     def for_work(self, seconds: float) -> F:
         """The faster form for a job that plain Python would do in about this time."""
-        worthwhile = _LOOP_SECONDS if Loop.numba_loaded else _NUMBA_SECONDS
-        return self.compiled if seconds > worthwhile else self.python
+        loading = _LOOP_SECONDS if Loop.numba_loaded else _NUMBA_SECONDS
+        return self.compiled if seconds > loading or "compiled" in vars(self) else self.python
 
 
 class InlinedLoop(Loop[F]):

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from itertools import permutations
 
 import numpy as np
 
 from pavage.arrays import Bools, Ints, components
 from pavage.geometry import Board, Tiles
+from pavage.geometry.scan_orders import scan_orders, work_of
 from pavage.geometry.symmetry import Symmetry
 from pavage.models.build import build_model
 from pavage.models.model import Model
@@ -128,27 +128,13 @@ class System:
         return np.cumsum(np.bincount(reached, minlength=self.cells) - 1)
 
     def narrowest_order(self) -> Ints:
-        """The step at which to take each cell: along the axis that keeps the frontier shortest."""
-        board = self.board
-        at = np.argwhere(board.spec.free).T
-        orders = []
-        for axes in permutations(range(len(board.size))):
-            lead, rest = at[axes[0]], [at[axis] for axis in reversed(axes[1:])]
-            orders.append(np.lexsort([*rest, lead]))
-            if board.spec.surface.mirrors(axes[0]):  # from both ends, which the twist joins
-                inward = np.minimum(lead, board.size[axes[0]] - 1 - lead)
-                orders.append(np.lexsort([*rest, lead, inward]))
-        lattice = board.spec.lattice  # whose third axis runs diagonally through the array
-        is_slanting = 3 * board.spec.area < 2 * board.cells  # a diamond, or a band
-        if self.cells and (lattice or is_slanting):
-            down = at[0] * (lattice.kinds if lattice else 1)
-            orders += [np.lexsort([*at[::-1], down + way * at[1]]) for way in (1, -1)]
+        """The step at which to take each cell: in the order that keeps the frontier shortest."""
         candidates = []
-        for order in orders:
+        for order in scan_orders(self.board):
             earliest = np.full(self.cells, len(order))
             np.minimum.at(earliest, self.row_of_cell[order], np.arange(len(order)))
             candidates.append(np.argsort(np.argsort(earliest)))
-        return min(candidates, key=lambda steps: np.logaddexp.reduce(self.frontier(steps) / 2))
+        return min(candidates, key=lambda steps: work_of(self.frontier(steps)))
 
 
 def _orbits(moved: Ints, before: Ints | None) -> Ints:

@@ -36,8 +36,12 @@ def _by_name_only(spec: Spec) -> bool:
     return False
 
 
-def _dominoes(spec: Spec) -> bool:
-    return spec.dominoes_only
+def _pairs(spec: Spec) -> bool:
+    return spec.pairs_only
+
+
+def _blank_pairs(spec: Spec) -> bool:
+    return spec.pairs_only and not spec.set
 
 
 def _blank_dominoes(spec: Spec) -> bool:
@@ -150,8 +154,9 @@ ROWS = (
     Row("regions", "certifiers.backend.Regions", _PROVES),
     Row("deduce", "methods.deduction.backend.Deduce", "find refute", _puzzle),
     Row("expand", "methods.growth.expand.Expand", "find", _fault_free),
-    Row("matching", "methods.matching.backend.Matching", f"{_SOLVES} certify", _blank_dominoes),
-    Row("obstacle", "certifiers.backend.Obstacle", _PROVES, _dominoes),
+    Row("matching", "methods.matching.backend.Matching", f"{_SOLVES} certify", _blank_pairs),
+    Row("alternation", "methods.matching.second.SecondMatching", "doubt", _blank_pairs),
+    Row("obstacle", "certifiers.backend.Obstacle", _PROVES, _pairs),
     Row("numbering", "methods.listing.numbering.Numbering", _SOLVES, _numbers_without_goals),
     Row("portrait", "methods.portrait.backend.Portrait", _SOLVES, _portrait),
     Row("portrait-duals", "certifiers.row_backend.PortraitDuals", "certify", _portrait),
@@ -160,9 +165,7 @@ ROWS = (
     Row("pysat", "solvers.pysat.PySat", _GENERAL),
     Row("twins", "methods.twins.Twins", "doubt"),
     Row("shuffling", "methods.sampling.shuffling.Shuffling", "count sample", _aztec),
-    Row(
-        "kasteleyn", "methods.dimers.backend.Kasteleyn", "count sample count-wide", _blank_dominoes
-    ),
+    Row("kasteleyn", "methods.dimers.backend.Kasteleyn", "count sample count-wide", _blank_pairs),
     Row(
         "inclusion-exclusion",
         "methods.dimers.backend.InclusionExclusion",

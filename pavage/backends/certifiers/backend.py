@@ -50,7 +50,7 @@ class Regions(_Certifier):
 
     def cost(self, problem: Problem, task: Task) -> Cost:
         """A matching finds any such region among dominoes, so there it only simplifies a proof."""
-        return CERTAIN if task == "certify" or not problem.spec.dominoes_only else NEVER
+        return CERTAIN if task == "certify" or not problem.spec.pairs_only else NEVER
 
     def find(self, problem: Problem, run: Run) -> Certificate | None:
         return short.odd_region(problem.board) if run.best is None else None
@@ -58,7 +58,7 @@ class Regions(_Certifier):
 
 class Obstacle(_Certifier):
     name = "obstacle"
-    summary = "why dominoes do not fit even without the other rules, by Hall's or Tutte's theorem"
+    summary = "why two-cell pieces do not fit, other rules aside, by Hall's or Tutte's theorem"
     certificates = frozenset({"parity", "hall", "tutte"})
 
     def cost(self, problem: Problem, task: Task) -> Cost:

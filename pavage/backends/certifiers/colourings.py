@@ -13,6 +13,7 @@ from math import ceil, gcd, lcm, prod
 import numpy as np
 
 from pavage.arrays import Ints
+from pavage.backends.certifiers.patterns import written_colouring
 from pavage.errors import CheckFailed
 from pavage.geometry import Board
 from pavage.kernel.certificates.cell_sets import least_covered
@@ -32,7 +33,7 @@ _DENOMINATOR, _COMMON_DENOMINATOR = 5_000, 10**9
 def _representatives(board: Board, place: Ints, places: int) -> Ints | slice:
     """Tiles that do not wrap weigh the same if they have one form and start on one place."""
     tiles = board.placements
-    if places * len(board.forms) >= len(tiles) or board.spec.is_puzzle:
+    if places * len(board.forms) >= len(tiles) or board.spec.is_puzzle or board.spec.graph:
         return slice(None)
     one = np.full(places * len(board.forms) + 1, -1)
     one[np.where(tiles.wraps, -1, tiles.form * places + place[tiles.cells[:, 0]])] = np.arange(
@@ -46,6 +47,7 @@ class _Tally:
 
     def __init__(self, board: Board, period: Size) -> None:
         problem = problem_of(board)
+        self.board = board
         self.period, self.places, self.stock = period, prod(period), stock_of(problem)
         place = pattern_index(board.size, period)
         some = _representatives(board, place, self.places)
@@ -64,9 +66,9 @@ class _Tally:
         self.row, self.column = np.divmod(entries, len(self.low))
 
     def certificate(self, weights: list[int], modulus: int = 0, scale: int = 0) -> Colouring:
-        pattern = np.array(weights[: self.places], object).reshape(self.period).tolist()
+        pattern = np.array(weights[: self.places], object).reshape(self.period)
         pieces = {n: w for n, w in zip(self.stock.names, weights[self.places :], strict=True) if w}
-        found = Colouring(kind="colouring", weights=pattern)
+        found = written_colouring(self.board, pattern)
         if pieces:
             found["pieces"] = pieces
         if modulus:
@@ -150,6 +152,9 @@ def _linear(tally: _Tally, covered: int) -> Iterator[Colouring]:
 
 
 def _periods(board: Board) -> list[Size]:
+    """Of the board's array. On a lattice, a row repeats only after all the kinds of cell."""
+    if board.spec.graph:
+        return [(1, 1)]
     longest = {int(side) for side in board.forms.extent.ravel()} | {1, 2, 3, 4}
     longest |= {piece.area for piece in board.spec.pieces}
     periods = {
@@ -157,6 +162,8 @@ def _periods(board: Board) -> list[Size]:
         for long in longest
         for axes in product((False, True), repeat=len(board.size))
     }
+    if lattice := board.spec.lattice:
+        periods = {(rows, lattice.kinds * along) for rows, along in periods} | {(1, 1)}
     return sorted((p for p in periods if prod(p) <= _PATTERN_CELLS), key=lambda p: (prod(p), p))
 
 

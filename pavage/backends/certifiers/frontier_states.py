@@ -30,19 +30,19 @@ class _Cut(NamedTuple):
     states: Words
 
 
-def _cells_in_order(size: tuple[int, ...]) -> Ints:
-    """As a scan along the longest side meets them."""
+def _along_the_longest_side(size: tuple[int, ...]) -> tuple[Ints, int]:
     longest_first = np.argsort([-side for side in size], kind="stable")
-    return np.arange(np.prod(size)).reshape(size).transpose(longest_first).ravel()
+    cells = np.arange(np.prod(size)).reshape(size).transpose(longest_first).ravel()
+    return cells, len(cells) // max(size)
 
 
-def _times(statement: Statement, linear: Linear) -> Ints:
+def _times(statement: Statement, linear: Linear, cells: Ints) -> Ints:
     """For each variable, twice the place of its first cell in the scan.
 
     A helper with no cell has an odd time, just after the tiles of one of its rows.
     """
-    cells, tiles = _cells_in_order(statement.problem.size), len(statement.tiles)
-    of_cell = 2 * np.append(np.argsort(cells), len(cells))
+    tiles, of_cell = len(statement.tiles), np.full(len(statement.problem.free) + 1, 2 * len(cells))
+    of_cell[cells] = 2 * np.arange(len(cells))
     times = np.full(linear.variables, of_cell[-1] + 1)
     times[:tiles] = of_cell[statement.tiles.cells].min(axis=1)
     of_row, on_tile = np.full(linear.rows, -1), linear.variable < tiles
@@ -58,8 +58,8 @@ def _times(statement: Statement, linear: Linear) -> Ints:
 class _Scan:
     """One step for the variables that start at a cell, and one for each helper."""
 
-    def __init__(self, statement: Statement, linear: Linear) -> None:
-        times = _times(statement, linear)
+    def __init__(self, statement: Statement, linear: Linear, cells: Ints) -> None:
+        times = _times(statement, linear, cells)
         self.order = np.argsort(times, kind="stable")
         self.times = times[self.order]
         is_last = (np.diff(self.times, append=-1) != 0) | (self.times % 2 == 1)
@@ -136,12 +136,18 @@ def _certificate(scan: _Scan, cuts: list[_Cut], probes: list[tuple[int, int]]) -
     )
 
 
-def frontier_certificate(statement: Statement, run: Run) -> Frontier | None:
-    """None if the rows have a solution. There is a cut after about each line of cells."""
-    linear, size = Linear(statement), statement.problem.size
-    scan, line = _Scan(statement, linear), int(np.prod(size)) // max(size)
+def frontier_certificate(
+    statement: Statement, run: Run, order: tuple[Ints, int] | None = None
+) -> Frontier | None:
+    """None if the rows have a solution. There is a cut after about each line of cells.
+
+    `order` has the cells as the scan should meet them, and the number of cells in a line.
+    """
+    cells, line = order or _along_the_longest_side(statement.problem.size)
+    linear, line = Linear(statement), max(line, 1)
+    scan = _Scan(statement, linear, cells)
     states, cuts = np.zeros((1, 1), np.uint64), list[_Cut]()
-    cells, probes = _cells_in_order(size), list[tuple[int, int]]()
+    probes = list[tuple[int, int]]()
     if (linear.low > linear.high).any():
         return _certificate(scan, [_Cut(0, states[:, :0])], [])
     for number, (decided, step) in enumerate(zip(scan.ends.tolist(), scan.steps, strict=True), 1):

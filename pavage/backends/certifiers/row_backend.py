@@ -38,7 +38,7 @@ class _RowCertifier(Backend):
     def cost_by_choice(self, problem: Problem, task: Task) -> Cost:
         raise NotImplementedError
 
-    def find(self, statement: Statement, run: Run) -> Certificate | None:
+    def find(self, problem: Problem, statement: Statement, run: Run) -> Certificate | None:
         raise NotImplementedError
 
     def solve(self, problem: Problem, run: Run) -> Answer:
@@ -46,12 +46,12 @@ class _RowCertifier(Backend):
             statement = rows_of_claim(problem.board, run.best)
         except Unsupported as limit:  # another method may yet settle it
             raise TooLarge(limit.cause) from None
-        found = self.find(statement, run)
+        found = self.find(problem, statement, run)
         return Answer("impossible", certificate=found) if found else Answer("unknown")
 
 
 def _suits_clauses(problem: Problem) -> bool:
-    few = _FEW_DOMINOES if problem.spec.dominoes_only else _FEW_PLACEMENTS
+    few = _FEW_DOMINOES if problem.spec.pairs_only else _FEW_PLACEMENTS
     return problem.spec.chooses_numbers or len(problem.board.placements) < few
 
 
@@ -75,15 +75,17 @@ class FrontierStates(_RowCertifier):
         from pavage.backends.methods.transfer.backend import is_narrow
 
         small = len(problem.board.placements) <= _TRIAL_PLACEMENTS
-        trial = _FRONTIER_TRIAL_SECONDS * (small and (task == "certify" or not spec.dominoes_only))
-        if is_narrow(spec) and (small or task == "certify"):
+        trial = _FRONTIER_TRIAL_SECONDS * (small and (task == "certify" or not spec.pairs_only))
+        if is_narrow(problem.board) and (small or task == "certify"):
             return Cost(trial, _FAVOURITE, _FRONTIER_SECONDS)
         return Cost(trial, 0.5, seconds=1.0) if small or task == "certify" else NEVER
 
-    def find(self, statement: Statement, run: Run) -> Certificate | None:
+    def find(self, problem: Problem, statement: Statement, run: Run) -> Certificate | None:
         from pavage.backends.certifiers.frontier_states import frontier_certificate
+        from pavage.geometry.scan_orders import narrowest_scan
 
-        return frontier_certificate(statement, run)
+        scan = None if problem.spec.is_square else narrowest_scan(problem.board)
+        return frontier_certificate(statement, run, scan)
 
 
 class SearchTree(_RowCertifier):
@@ -107,7 +109,7 @@ class SearchTree(_RowCertifier):
         promise = super().promise_on_cubes(problem)
         return _TREE_IN_A_BOX * promise if "box" in problem.spec.features else promise
 
-    def find(self, statement: Statement, run: Run) -> Certificate | None:
+    def find(self, problem: Problem, statement: Statement, run: Run) -> Certificate | None:
         from pavage.backends.certifiers.search_tree import tree_certificate
 
         return tree_certificate(statement, run)
@@ -129,7 +131,7 @@ class LpDuals(_RowCertifier):
             return Cost(_DUALS_TRIAL_SECONDS * small, 2.0)
         return Cost(promise=0.5, seconds=1.0) if task == "certify" and spec.constraints else NEVER
 
-    def find(self, statement: Statement, run: Run) -> Certificate | None:
+    def find(self, problem: Problem, statement: Statement, run: Run) -> Certificate | None:
         from pavage.backends.certifiers.lp_duals import duals_certificate
 
         return duals_certificate(statement, run)

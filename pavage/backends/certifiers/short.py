@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from pavage.kernel.certificates.crossings import Crossings
     from pavage.kernel.certificates.parity import Parity
 
-_UNEVEN = {"holes", "given", "forbid", "pieces"}  # what can cut a board up
+_UNEVEN = {"holes", "given", "forbid", "pieces", "graph"}  # what can cut a board up
 _LARGE_PIECE = 16  # cells; the search for any colouring is quick enough for smaller ones
 
 
@@ -94,6 +94,27 @@ def _chessboard(board: Board) -> Colouring | None:
     return {"kind": "colouring", "weights": weights}
 
 
+def _two_colours(board: Board) -> Colouring | None:
+    """Where each two neighbours differ, as triangles that point up and down do."""
+    spec = board.spec
+    if spec.is_square or not (spec.pairs_only and spec.cover == "all"):
+        return None
+    from pavage.backends.certifiers.patterns import written_colouring
+    from pavage.geometry.adjacency import adjacency, breadth_first
+
+    if spec.lattice:
+        pattern = np.resize([1, -1], (1, spec.lattice.kinds))
+        ends = pattern[0, board.forms.offsets[..., 1] % spec.lattice.kinds]
+    else:
+        depth = breadth_first(adjacency(board.cells, board.placements.cells))[1]
+        pattern = (1 - 2 * (depth % 2)).reshape(board.size)
+        ends = pattern[0, board.placements.cells]
+    excess = np.resize(pattern, board.cells)[board.free].sum()
+    if not excess or ends.sum(axis=1).any():
+        return None
+    return written_colouring(board, -np.sign(excess) * pattern)
+
+
 def _indivisible_rest(board: Board) -> Colouring | None:
     """The pieces with exact counts leave an area that the others cannot make up."""
     pieces = board.spec.pieces
@@ -113,7 +134,7 @@ def _for_large_pieces(board: Board) -> Colouring | None:
         return None
     from pavage.backends.certifiers.stripes import stripes_certificate
 
-    return _indivisible_rest(board) or stripes_certificate(board)
+    return _indivisible_rest(board) or (stripes_certificate(board) if spec.is_square else None)
 
 
 def _crossings(board: Board) -> Crossings | None:
@@ -138,7 +159,7 @@ def quick_certificate(
 ) -> Certificate | None:
     """A reason that costs next to nothing, for "impossible" or that `best` is optimal."""
     board.check_named_tiles()  # bad input comes before any answer
-    finders = (_wrong_total, _indivisible, _chessboard, _for_large_pieces, _crossings)
+    finders = (_wrong_total, _indivisible, _chessboard, _two_colours, _for_large_pieces, _crossings)
     for finder in finders if best is None else ():
         if (found := finder(board)) and kind in (None, found["kind"]):
             return found
@@ -149,11 +170,11 @@ def quick_certificate(
 def matching_certificate(
     board: Board, best: int | None = None, kind: str | None = None
 ) -> Certificate | None:
-    """A reason why the dominoes do not fit, even without the other rules."""
-    from pavage.backends.methods.matching.cell_graph import CellGraph
+    """A reason why pieces of two cells do not fit, even without the other rules."""
+    from pavage.backends.methods.matching.cell_graph import cell_graph
     from pavage.kernel.certificates.cell_sets import least_covered
 
-    graph = CellGraph(board)
+    graph = cell_graph(board)
     if board.spec.area - np.count_nonzero(graph.exposed) >= least_covered(problem_of(board), best):
         return None
     region = odd_region(board) if kind in (None, "parity") else None

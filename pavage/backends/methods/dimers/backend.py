@@ -1,25 +1,57 @@
-"""The methods for dominoes on a surface, which count without looking at any tiling."""
+"""The methods for pieces of two cells that count without looking at any tiling."""
 
 from __future__ import annotations
 
 import time
 from random import Random
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pavage.backends.base import Backend, Batches, Cost, Problem, Run, Tally, Task, TooLarge
 from pavage.backends.methods.dimers.kasteleyn import rectangle_tilings, reduction_of
 from pavage.backends.methods.dimers.modular import MAX_PFAFFIAN_SIDE
-from pavage.backends.methods.dimers.net import Net, beyond_a_fault_free_net, beyond_a_net, net_of
+from pavage.backends.methods.dimers.net import (
+    Net,
+    beyond_a_fault_free_net,
+    beyond_kasteleyn,
+    net_of,
+)
 from pavage.geometry import Board, Solution
 from pavage.spec import Spec
 
+if TYPE_CHECKING:
+    from pavage.backends.methods.dimers.drawing import DrawnBoard
+
+_WORK = "Kasteleyn's method"
 # The product formula beats the determinant on a bare rectangle that is this wide and not too long.
 _FORMULA_SIDE, _FORMULA_ASPECT = 60, 20
 _FORMULA_SECONDS = 2e-11  # times the area squared
 _PROVABLE_PRIME_BITS = 256  # FLINT proves such a number prime in a moment
 _CELLS_PER_COUNT = 3  # a sample takes about one count for so many cells
 _FORESEEN_SAMPLES = 10  # each is handed over as it comes, so only the first few must fit
+_LOADING_SECONDS = 0.4  # of the compiled loops for a plane graph
+_NARROW_AREA = 150  # cells, which a scan counts before those have loaded
+_SECONDS_PER_DRAWN_CELL = 3e-6  # to make the plane graph
+_SECONDS_PER_DRAWN_VERTEX = 6e-5  # likewise, where a drawing has to be found
+_COUNTS_PER_USES, _COUNTS_PER_SAMPLE = 4, 3  # of a plane graph
+_SECONDS_PER_SAMPLED_CELL = 8e-5
+
+
+def _is_planar(spec: Spec) -> bool:
+    """Or, for a graph, whether it may be."""
+    return len(spec.surface.glued) < 2 and not spec.surface.twisted
+
+
+def _drawn(problem: Problem, run: Run) -> DrawnBoard:
+    from pavage.backends.methods.dimers.drawing import DrawnBoard
+
+    if "drawn" not in problem.kept:
+        each = _SECONDS_PER_DRAWN_VERTEX if problem.spec.graph else _SECONDS_PER_DRAWN_CELL
+        run.foresee(each * problem.spec.area, _WORK)
+        problem.kept["drawn"] = DrawnBoard(problem.board, run)
+    drawn: DrawnBoard = problem.kept["drawn"]
+    return drawn
 
 
 def _suits_formula(spec: Spec) -> bool:
@@ -29,7 +61,7 @@ def _suits_formula(spec: Spec) -> bool:
 
 def _matchings(net: Net, run: Run, repeats: int = 1) -> int:
     reduction = reduction_of(net)
-    run.foresee(repeats * reduction.seconds, "Kasteleyn's method")
+    run.foresee(repeats * reduction.seconds, _WORK)
     too_wide = any(reduction.seams) and reduction.side > MAX_PFAFFIAN_SIDE
     if reduction.possible and (too_wide or reduction.memory > run.memory):
         raise TooLarge("Kasteleyn's matrix is too large for the memory")
@@ -55,12 +87,8 @@ def _numbered(board: Board, net: Net, run: Run, rank: int) -> Solution:
     return Solution(board.placements[sorted(laid)])
 
 
-class Kasteleyn(Backend):
-    name = "kasteleyn"
-    summary = "determinants and Pfaffians, for dominoes on any surface"
-
-    def refusal(self, problem: Problem) -> str | None:
-        return beyond_a_net(problem.spec)
+class _OnNets(Backend):
+    """What works on squares, whatever their surface."""
 
     def cost(self, problem: Problem, task: Task) -> Cost:
         """All but a plain count take many determinants, so there others get the first try."""
@@ -117,7 +145,61 @@ class Kasteleyn(Backend):
             yield [_numbered(problem.board, net, run, random.randrange(total))]
 
 
-class InclusionExclusion(Kasteleyn):
+class Kasteleyn(_OnNets):
+    name = "kasteleyn"
+    summary = "determinants and Pfaffians, for two-cell pieces on surfaces and planar graphs"
+
+    def refusal(self, problem: Problem) -> str | None:
+        spec = problem.spec
+        if not (spec.is_square or _is_planar(spec)):
+            return f"does not cover a {spec.topology} on {spec.lattice}"
+        return beyond_kasteleyn(spec)
+
+    def cost(self, problem: Problem, task: Task) -> Cost:
+        cost, spec = super().cost(problem, task), problem.spec
+        return cost if spec.is_square or spec.area > _NARROW_AREA else cost._replace(trial=0.0)
+
+    def load(self) -> None:
+        from pavage.backends.methods.dimers.planar import compile_loops
+
+        compile_loops()
+
+    def _prefers_drawing(self, problem: Problem, run: Run) -> bool:
+        """Row by row is quicker on squares, unless holes leave that many unknowns."""
+        if not problem.spec.is_square:
+            return True
+        if _suits_formula(problem.spec) or not _is_planar(problem.spec):
+            return False
+        by_rows = self._seconds(problem.board, net_of(problem.board)) - _LOADING_SECONDS
+        return by_rows > _LOADING_SECONDS and by_rows > _drawn(problem, run).seconds
+
+    def count(self, problem: Problem, run: Run) -> Tally:
+        if not self._prefers_drawing(problem, run):
+            return super().count(problem, run)
+        drawn = _drawn(problem, run)
+        run.foresee(drawn.seconds, _WORK)
+        return Tally(drawn.count())
+
+    def uses(self, problem: Problem, run: Run) -> tuple[Tally, list[int]]:
+        if not _is_planar(problem.spec):
+            return super().uses(problem, run)
+        drawn = _drawn(problem, run)
+        run.foresee(_COUNTS_PER_USES * drawn.seconds, _WORK)
+        total, uses = drawn.uses()
+        return Tally(total), uses
+
+    def samples(self, problem: Problem, run: Run, random: Random, number: int) -> Batches:
+        if not _is_planar(problem.spec):
+            yield from super().samples(problem, run, random, number)
+        elif (drawn := _drawn(problem, run)).graph:
+            steps = _SECONDS_PER_SAMPLED_CELL * problem.spec.area
+            run.foresee(_COUNTS_PER_SAMPLE * drawn.seconds + steps, _WORK)
+            self.load()  # each of its many small steps would seem too short to be worth that
+            for _ in range(number):
+                yield [drawn.sample(random)]
+
+
+class InclusionExclusion(_OnNets):
     name = "inclusion-exclusion"
     summary = "a signed sum of Kasteleyn's counts over sets of lines, for fault-free boards"
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import count, islice
-from math import isqrt
+from math import isqrt, prod
+from operator import mul
 
 import numpy as np
 
@@ -35,6 +36,35 @@ def small_primes(bits: float) -> list[int]:
         if (product := product * int(prime)).bit_length() > bits + 1:
             return primes
     raise MemoryError
+
+
+def next_small_primes(used: int, wanted: int) -> Ints:
+    """Those that follow the largest `used`."""
+    if used + wanted > len(_small_primes()):
+        raise MemoryError
+    return _small_primes()[used : used + wanted]
+
+
+class Ring:
+    """Integers below half the product of some primes, and their remainders as floats."""
+
+    def __init__(self, primes: Floats) -> None:
+        self.primes: list[int] = primes.astype(int).tolist()
+        self.product = prod(self.primes)
+        others = [self.product // prime for prime in self.primes]
+        self._units = [n * pow(n, -1, p) for n, p in zip(others, self.primes, strict=True)]
+
+    def remainders(self, number: int) -> Floats:
+        return np.array([number % prime for prime in self.primes], float)
+
+    def inverses(self, remainders: Floats) -> Floats:
+        pairs = zip(remainders.astype(int).tolist(), self.primes, strict=True)
+        return np.array([pow(remainder, -1, prime) for remainder, prime in pairs], float)
+
+    def magnitude(self, remainders: Floats) -> int:
+        """The size of the integer nearest zero that leaves them."""
+        number: int = sum(map(mul, remainders.astype(int).tolist(), self._units)) % self.product
+        return min(number, self.product - number)
 
 
 @cache

@@ -47,11 +47,20 @@ def net_of(board: Board) -> Net:
 
 def beyond_a_net(spec: Spec, *covered: str) -> str | None:
     """Why the spec's solutions are not just the perfect matchings of its net."""
-    beyond, piece = set(spec.features - _COVERED - set(covered)), spec.pieces[0]
-    enough = piece.high is None or spec.area <= 2 * piece.high
-    if not (len(spec.pieces) == 1 and piece.area == 2 and 2 * piece.low <= spec.area and enough):
-        beyond.add("pieces")
+    beyond, is_alone = set(spec.features - _COVERED - set(covered)), len(spec.pieces) == 1
+    for piece in spec.pieces:
+        enough = piece.high is None or spec.area <= 2 * piece.high
+        not_too_many = 2 * piece.low <= spec.area if is_alone else not (piece.low or spec.is_square)
+        if not (piece.area == 2 and enough and not_too_many):
+            beyond.add("pieces")
     return not_covered(beyond)
+
+
+def beyond_kasteleyn(spec: Spec, *covered: str) -> str | None:
+    """Likewise, where a lattice or a graph may stand in for the net."""
+    if spec.is_square:
+        return beyond_a_net(spec, *covered)
+    return beyond_a_net(spec, "grid", "graph", "pieces.marks", *covered)
 
 
 def beyond_a_fault_free_net(spec: Spec) -> str | None:

@@ -8,12 +8,17 @@ from __future__ import annotations
 
 import numpy as np
 
-from pavage.arrays import Ints
+from pavage.arrays import Bools, Ints
+from pavage.backends.methods.matching.push_relabel import push_relabel
+from pavage.geometry.adjacency import Adjacency
 from pavage.jit import Loop, helper
 
 # After the last phase, EVEN cells are those that some maximum matching leaves empty, and ODD
 # cells are their other neighbours (the Gallai-Edmonds decomposition).
 UNSEEN, EVEN, ODD = 0, 1, 2
+
+_FEW = 8  # exposed cells, for which single paths are quick enough
+_SECONDS_PER_NEIGHBOUR = 1e-6  # in plain Python, each time that the exposed cells are halved
 
 
 @helper
@@ -52,7 +57,7 @@ def _meeting_base(
         a, b = b, a
 
 
-def _grow_matching(neighbours: Ints, mate: Ints, exposed: Ints) -> Ints:
+def _grow_matching(graph: Adjacency, mate: Ints, exposed: Ints) -> Ints:
     """Makes `mate` a maximum matching, and returns the cells' labels."""
     count = len(mate)
     label, tree = np.zeros(count, np.int8), np.empty(count, np.int32)
@@ -69,8 +74,8 @@ def _grow_matching(neighbours: Ints, mate: Ints, exposed: Ints) -> Ints:
             root = tree[cell]
             if mate[root] >= 0:
                 continue
-            for side in range(neighbours.shape[1]):
-                other = neighbours[cell, side]
+            for side in range(graph.starts[cell], graph.starts[cell + 1]):
+                other = graph.neighbours[side]
                 if other < 0 or label[other] == ODD:
                     continue
                 if label[other] == UNSEEN:
@@ -104,3 +109,18 @@ def _grow_matching(neighbours: Ints, mate: Ints, exposed: Ints) -> Ints:
 
 
 grow_matching = Loop(_grow_matching)
+
+
+def maximise(graph: Adjacency, mate: Ints, free: Bools, colour: Ints | None = None) -> Ints:
+    """Makes `mate` a maximum matching of the free cells, and returns the cells' labels.
+
+    If most edges join a `colour` of 1 to one of -1, blossoms only finish what those cannot.
+    """
+    exposed = np.flatnonzero(free & (mate < 0)).astype(np.int32)
+    seconds = _SECONDS_PER_NEIGHBOUR * len(graph.neighbours) * len(exposed).bit_length()
+    if colour is not None and len(exposed) > _FEW:
+        push_relabel.for_work(seconds)(graph, colour, mate, exposed)
+        exposed = np.flatnonzero(free & (mate < 0)).astype(np.int32)
+    if not len(exposed):
+        return np.zeros(len(mate), np.int8)
+    return grow_matching.for_work(seconds)(graph, mate, exposed)

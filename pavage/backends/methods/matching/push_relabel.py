@@ -1,4 +1,4 @@
-"""Maximum matching between the two chessboard colours, by push-relabel.
+"""Maximum matching between two colours of cells, by push-relabel.
 
 An exposed dark cell takes the light neighbour that is nearest to an exposed light one, and the
 dark cell that it displaces goes on. All of them travel at once, which on large boards is several
@@ -10,6 +10,7 @@ from __future__ import annotations
 import numpy as np
 
 from pavage.arrays import Ints
+from pavage.geometry.adjacency import Adjacency
 from pavage.jit import Loop, helper
 
 _FAR = 2**30
@@ -17,7 +18,7 @@ _FAR = 2**30
 
 @helper
 def _measure(
-    neighbours: Ints, colour: Ints, mate: Ints, targets: Ints, distance: Ints, queue: Ints
+    graph: Adjacency, colour: Ints, mate: Ints, targets: Ints, distance: Ints, queue: Ints
 ) -> None:
     """For each light cell, the fewest displacements that lead to an exposed one."""
     distance[:] = _FAR
@@ -29,15 +30,15 @@ def _measure(
     while head < tail:
         cell = queue[head]
         head += 1
-        for side in range(neighbours.shape[1]):
-            dark = neighbours[cell, side]
+        for side in range(graph.starts[cell], graph.starts[cell + 1]):
+            dark = graph.neighbours[side]
             light = mate[dark] if dark >= 0 and colour[dark] > 0 else -1
             if light >= 0 and distance[light] == _FAR and colour[light] < 0:
                 distance[light], queue[tail] = distance[cell] + 1, light
                 tail += 1
 
 
-def _push_relabel(neighbours: Ints, colour: Ints, mate: Ints, exposed: Ints) -> None:
+def _push_relabel(graph: Adjacency, colour: Ints, mate: Ints, exposed: Ints) -> None:
     """Grows `mate` over the links that join two colours. Dark cells are never near."""
     count = len(mate)
     distance, queue = np.empty(count, np.int32), np.empty(count, np.int32)
@@ -45,14 +46,14 @@ def _push_relabel(neighbours: Ints, colour: Ints, mate: Ints, exposed: Ints) -> 
     moving, budget = len(active), 0
     while moving:
         if budget <= 0:
-            _measure(neighbours, colour, mate, targets, distance, queue)
+            _measure(graph, colour, mate, targets, distance, queue)
             budget = count // 4 + 1
         budget -= moving
         still = 0
         for index in range(moving):
             cell, best, nearest, second = active[index], -1, _FAR, _FAR
-            for side in range(neighbours.shape[1]):
-                other = neighbours[cell, side]
+            for side in range(graph.starts[cell], graph.starts[cell + 1]):
+                other = graph.neighbours[side]
                 if other >= 0 and distance[other] < nearest:
                     best, nearest, second = other, distance[other], nearest
                 elif other >= 0 and distance[other] < second:

@@ -39,13 +39,13 @@ def _covered(site: Site) -> int:
 
 def _lay_matching(site: Site) -> None:
     """Dominoes have a method of their own, which here heeds only where they may lie."""
-    from pavage.backends.methods.matching.cell_graph import CellGraph
+    from pavage.backends.methods.matching.cell_graph import LinkGraph
 
     board, layout = site.board, site.layout
-    graph = CellGraph(board)
+    graph = LinkGraph(board)
     if (graph.exposed & board.must_cover).any():
         raise TooLarge("the dominoes cannot cover the board")
-    tiles = board.dominoes(graph.matched_links())
+    tiles = graph.tiles()
     tiles = tiles[~layout.pinned[tiles.cells[:, 0]] & site.permitted(tiles)]
     through_wall = (tiles.wraps & ~sum(1 << axis for axis in layout.wraps)) > 0
     site.pin(tiles[through_wall])

@@ -26,6 +26,8 @@ from pavage.backends.methods.transfer.diagram import Diagram
 from pavage.backends.methods.transfer.distribution import distribution
 from pavage.backends.methods.transfer.islands import beyond_a_scan, system_to_scan
 from pavage.backends.methods.transfer.scan import scan
+from pavage.geometry import Board
+from pavage.geometry.scan_orders import MOST_GREEDY_EDGES, narrowest_scan
 from pavage.models.system import System
 from pavage.spec import Spec
 from pavage.spec.values import not_covered
@@ -46,7 +48,11 @@ def _batch_size(problem: Problem) -> int:
     return max(min(BATCH, _BATCH_CELLS // problem.board.cells), 1)
 
 
-def is_narrow(spec: Spec) -> bool:
+def is_narrow(board: Board) -> bool:
+    spec = board.spec
+    if spec.graph:  # measuring a large one would hold up the race
+        is_small = len(spec.graph.edges) <= MOST_GREEDY_EDGES
+        return is_small and 2 * narrowest_scan(board)[1] <= _WIDEST_FRONTIER
     reach = max(piece.area for piece in spec.pieces) - 1
     across = spec.area / max(spec.size) * (2 if spec.surface.glued else 1)
     return across * max(reach, 1) <= _WIDEST_FRONTIER
@@ -67,7 +73,7 @@ class Transfer(Backend):
     def cost(self, problem: Problem, task: Task) -> Cost:
         spec = problem.spec
         if task == "solve":
-            if _all_distinct(spec) or spec.set or not is_narrow(spec):
+            if _all_distinct(spec) or spec.set or not is_narrow(problem.board):
                 return NEVER
             return Cost(promise=1.0, seconds=1.0)
         if spec.is_puzzle and not spec.objective:

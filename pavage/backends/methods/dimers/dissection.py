@@ -1,0 +1,61 @@
+"""Nested dissection (George): a graph is cut by a few vertices, then each side is, and so on.
+
+Elimination that takes each cut after both of its sides fills in few entries of a sparse matrix.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pavage.arrays import Ints
+from pavage.geometry.adjacency import SECONDS_PER_NEIGHBOUR, UNREACHED, Adjacency, spread
+from pavage.jit import BareLoop, helper
+
+_LEAF = 24  # vertices; a part as small as this is not cut again
+
+
+@helper
+def _forget(depth: Ints, queue: Ints, size: int) -> None:
+    for at in range(size):
+        depth[queue[at]] = UNREACHED
+
+
+@helper
+def _best_level(depth: Ints, queue: Ints, size: int) -> tuple[int, int]:
+    """The run of `queue` at one depth that parts the most pairs of vertices for its length."""
+    best, best_score, start = (0, size), 0.0, 0
+    for end in range(1, size + 1):
+        if end == size or depth[queue[end]] != depth[queue[start]]:
+            score = (start + 1) * (size - end + 1) / (end - start)
+            if score > best_score:
+                best, best_score = (start, end), score
+            start = end
+    return best
+
+
+def _dissect(graph: Adjacency, cut: Ints, depth: Ints, queue: Ints) -> int:
+    """A vertex that is in a cut keeps its depth, and so stops later searches."""
+    cuts = 0
+    for seed in range(len(cut)):
+        while depth[seed] == UNREACHED:
+            size = spread(graph, seed, depth, queue)
+            _forget(depth, queue, size)
+            spread(graph, queue[size - 1], depth, queue)  # from the far end, levels are short
+            start, end = _best_level(depth, queue, size) if size > _LEAF else (0, size)
+            _forget(depth, queue, size)
+            for at in range(start, end):
+                cut[queue[at]], depth[queue[at]] = cuts, 0
+            cuts += 1
+    return cuts
+
+
+dissect = BareLoop(_dissect)
+
+
+def cuts_of(graph: Adjacency) -> Ints:
+    """The number of each vertex's cut. A cut has a lower number than those within its sides."""
+    cut, depth, queue = np.full((3, graph.vertices), UNREACHED, np.int32)
+    searches = 2 * graph.vertices.bit_length()
+    loop = dissect.for_work(SECONDS_PER_NEIGHBOUR * searches * len(graph.neighbours))
+    loop(graph, cut, depth, queue)
+    return np.asarray(cut)
