@@ -169,6 +169,22 @@ def test_cylinders_agree_with_the_scan(grid, sides):
     assert (one.count, one.placements) == (other.count, other.placements)
 
 
+@pytest.mark.parametrize("seed", range(16))
+def test_tori_agree_with_the_scan(seed):
+    dice, grid = random.Random(seed), ("triangular", "hexagonal")[seed % 2]
+    a, b = dice.randrange(3, 7), dice.choice([3, 4, 6])
+    spec = {"grid": grid, "shape": {"parallelogram": [a, b]}, "topology": "torus"}
+    holes = dice.sample(list(product(range(a), range(b))), 2 * dice.randrange(3))
+    if grid == "triangular":
+        spec["holes"] = [(*hole, index % 2) for index, hole in enumerate(holes)]
+    else:
+        spec["holes"] = holes[a * b % 2 :]
+        if not {(0, 0), (a - 1, 0)} & set(holes):
+            spec[dice.choice(["given", "forbid"])] = [[(0, 0), (a - 1, 0)]]
+    one, other = (pavage.count(spec, method=method) for method in ("kasteleyn", "transfer"))
+    assert one.count == other.count is not None
+
+
 _RING = {"grid": "hexagonal", "shape": {"hexagon": [3, 3, 3]}, "holes": [[2, 2]]}
 _TWO_WAYS = {"grid": "hexagonal", "shape": {"parallelogram": [2, 3]}, "topology": "cylinder"}
 _HOLED = hexagon(3, 3, 2) | {"holes": [[2, 2, 0], [1, 3, 1]]}

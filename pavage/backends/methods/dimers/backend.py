@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pavage.backends.base import Backend, Batches, Cost, Problem, Run, Tally, Task, TooLarge
+from pavage.backends.base import NEVER, Backend, Batches, Cost, Problem, Run, Tally, Task, TooLarge
 from pavage.backends.methods.dimers.kasteleyn import rectangle_tilings, reduction_of
 from pavage.backends.methods.dimers.modular import MAX_PFAFFIAN_SIDE
 from pavage.backends.methods.dimers.net import (
@@ -36,16 +36,23 @@ _SECONDS_PER_DRAWN_CELL = 3e-6  # to make the plane graph
 _SECONDS_PER_DRAWN_VERTEX = 6e-5  # likewise, where a drawing has to be found
 _COUNTS_PER_USES, _COUNTS_PER_SAMPLE = 4, 3  # of a plane graph
 _SECONDS_PER_SAMPLED_CELL = 8e-5
+_LEAST_TORUS_SIDE = 3  # round a shorter one, two cells are neighbours in two ways
 
 
-def _is_planar(spec: Spec) -> bool:
-    """Or, for a graph, whether it may be."""
-    return len(spec.surface.glued) < 2 and not spec.surface.twisted
+def _needs_a_net(spec: Spec) -> bool:
+    """Whether it is a board of squares that cannot be drawn in the plane."""
+    return spec.is_square and spec.topology not in ("plane", "cylinder")
+
+
+def _is_lattice_torus(spec: Spec) -> bool:
+    return not spec.is_square and spec.topology == "torus"
 
 
 def _drawn(problem: Problem, run: Run) -> DrawnBoard:
     from pavage.backends.methods.dimers.drawing import DrawnBoard
 
+    if _is_lattice_torus(problem.spec):
+        raise TooLarge(f"on a torus of {problem.spec.lattice}, {_WORK} gives only the whole count")
     if "drawn" not in problem.kept:
         each = _SECONDS_PER_DRAWN_VERTEX if problem.spec.graph else _SECONDS_PER_DRAWN_CELL
         run.foresee(each * problem.spec.area, _WORK)
@@ -151,12 +158,14 @@ class Kasteleyn(_OnNets):
 
     def refusal(self, problem: Problem) -> str | None:
         spec = problem.spec
-        if not (spec.is_square or _is_planar(spec)):
-            return f"does not cover a {spec.topology} on {spec.lattice}"
+        if _is_lattice_torus(spec) and min(spec.shape["parallelogram"]) < _LEAST_TORUS_SIDE:
+            return f"needs sides of at least {_LEAST_TORUS_SIDE} for a torus on {spec.lattice}"
         return beyond_kasteleyn(spec)
 
     def cost(self, problem: Problem, task: Task) -> Cost:
         cost, spec = super().cost(problem, task), problem.spec
+        if _is_lattice_torus(spec):
+            return cost if task == "count" else NEVER
         return cost if spec.is_square or spec.area > _NARROW_AREA else cost._replace(trial=0.0)
 
     def load(self) -> None:
@@ -168,12 +177,16 @@ class Kasteleyn(_OnNets):
         """Row by row is quicker on squares, unless holes leave that many unknowns."""
         if not problem.spec.is_square:
             return True
-        if _suits_formula(problem.spec) or not _is_planar(problem.spec):
+        if _suits_formula(problem.spec) or _needs_a_net(problem.spec):
             return False
         by_rows = self._seconds(problem.board, net_of(problem.board)) - _LOADING_SECONDS
         return by_rows > _LOADING_SECONDS and by_rows > _drawn(problem, run).seconds
 
     def count(self, problem: Problem, run: Run) -> Tally:
+        if _is_lattice_torus(problem.spec):
+            from pavage.backends.methods.dimers.torus import torus_tilings
+
+            return Tally(torus_tilings(problem.board, run))
         if not self._prefers_drawing(problem, run):
             return super().count(problem, run)
         drawn = _drawn(problem, run)
@@ -181,7 +194,7 @@ class Kasteleyn(_OnNets):
         return Tally(drawn.count())
 
     def uses(self, problem: Problem, run: Run) -> tuple[Tally, list[int]]:
-        if not _is_planar(problem.spec):
+        if _needs_a_net(problem.spec):
             return super().uses(problem, run)
         drawn = _drawn(problem, run)
         run.foresee(_COUNTS_PER_USES * drawn.seconds, _WORK)
@@ -189,7 +202,7 @@ class Kasteleyn(_OnNets):
         return Tally(total), uses
 
     def samples(self, problem: Problem, run: Run, random: Random, number: int) -> Batches:
-        if not _is_planar(problem.spec):
+        if _needs_a_net(problem.spec):
             yield from super().samples(problem, run, random, number)
         elif (drawn := _drawn(problem, run)).graph:
             steps = _SECONDS_PER_SAMPLED_CELL * problem.spec.area

@@ -59,3 +59,14 @@ def cuts_of(graph: Adjacency) -> Ints:
     loop = dissect.for_work(SECONDS_PER_NEIGHBOUR * searches * len(graph.neighbours))
     loop(graph, cut, depth, queue)
     return np.asarray(cut)
+
+
+def in_mated_order(pairs: Ints, mate: Ints, cut: Ints) -> tuple[Ints, Ints]:
+    """The vertices of these edges as elimination takes them, and the edges by their places there.
+
+    Mates come together, with the lower-numbered of their cuts.
+    """
+    present, ends = np.unique(pairs, return_inverse=True)
+    partners = mate[present]
+    order = np.lexsort([np.minimum(present, partners), -np.minimum(cut[present], cut[partners])])
+    return present[order], np.argsort(order)[ends].reshape(-1, 2)

@@ -14,13 +14,16 @@ from pavage.backends.methods.matching.cell_graph import cell_graph
 from pavage.geometry import Board, Solution, Tiles
 
 
-def _bearings(tiles: Tiles) -> Floats | None:
-    """For each cell of each tile, the way to its other cell."""
-    spec = tiles.board.spec
-    if spec.graph:
-        return planar_bearings(tiles.cells)
+def pair_keys(tiles: Tiles) -> Ints:
+    """A number for each tile, which is the same for tiles on the same two cells."""
+    ends = np.sort(tiles.cells, axis=1).astype(np.int64)
+    return np.asarray(ends[:, 0] * tiles.board.cells + ends[:, 1])
+
+
+def bearings_of(tiles: Tiles) -> Floats:
+    """For each cell of each tile on a grid, the way to its other cell."""
     centres = tiles.board.forms.offsets
-    if lattice := spec.lattice:  # its slanted axes will do, since only the order of angles matters
+    if lattice := tiles.board.spec.lattice:  # slanted axes keep the order of angles
         middles = np.array([np.mean(polygon, axis=0) for polygon in lattice.polygons])
         within = middles[centres[..., 1] % lattice.kinds] / lattice.scale
         centres = lattice.cells(centres)[..., :2] + within
@@ -36,12 +39,11 @@ class DrawnBoard:
         matching = cell_graph(board)
         if matching.exposed.any():
             return
-        ends = np.sort(board.placements.cells, axis=1).astype(np.int64)
-        keys = ends[:, 0] * board.cells + ends[:, 1]
+        keys = pair_keys(board.placements)
         _, firsts, self._edge_of = np.unique(keys, return_index=True, return_inverse=True)
         self._starts, self._by_edge = group_by(self._edge_of, len(firsts))
         edges = board.placements[firsts]
-        bearings = _bearings(edges)
+        bearings = planar_bearings(edges.cells) if board.spec.graph else bearings_of(edges)
         if bearings is None or (is_reversed := reversed_edges(edges.cells, bearings)) is None:
             raise TooLarge("Kasteleyn's method needs a planar graph")
         self._ways: Ints = np.diff(self._starts)

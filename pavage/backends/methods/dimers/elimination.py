@@ -8,18 +8,23 @@ Those that are kept for each entry fit in half a word.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pavage.arrays import Floats, Ints, group_by
 from pavage.backends.base import TooLarge
-from pavage.backends.methods.dimers.modular import MAX_PFAFFIAN_SIDE, SMALL_PRIME_BITS
+from pavage.backends.methods.dimers.modular import (
+    MAX_PFAFFIAN_SIDE,
+    SMALL_PRIME_BITS,
+    next_small_primes,
+)
 from pavage.geometry.adjacency import Adjacency, adjacency
 from pavage.jit import BareLoop, helper
 
-LANES = 32  # enough to fill the processor's vectors, and few enough to stay in its cache
-BYTES_PER_ENTRY = 4 * LANES + 80  # its remainders, and its place in the pattern
+_LANES = 32  # enough to fill the processor's vectors, and few enough to stay in its cache
+_BYTES_PER_ENTRY = 4 * _LANES + 80  # its remainders, and its place in the pattern
 
 _FULL = -1
 _PYTHON_SECONDS = 1e-6  # for one product
@@ -228,7 +233,7 @@ class Elimination:
 def _filled(graph: Adjacency, paired: int, memory: int) -> tuple[Ints, Ints]:
     """The row and the column of each entry, row after row."""
     loop = fill.for_work(_PYTHON_SECONDS * graph.vertices**1.5 * 4)
-    most = memory // BYTES_PER_ENTRY
+    most = memory // _BYTES_PER_ENTRY
     room = min(_ROOM_PER_EDGE * len(graph.neighbours), most)
     while True:
         entries = np.empty((3, room), np.int32)
@@ -238,3 +243,30 @@ def _filled(graph: Adjacency, paired: int, memory: int) -> tuple[Ints, Ints]:
         if room == most:
             raise TooLarge("Kasteleyn's matrix is too large for the memory")
         room = min(4 * room, most)
+
+
+def count_bits(pairs: Ints, weights: Ints) -> float:
+    """At least those of the count, by Hadamard's inequality for the determinant, its square."""
+    lengths = np.bincount(pairs.ravel(), np.repeat(weights**2.0, 2))
+    return float(np.log2(lengths[lengths > 0]).sum() / 4)
+
+
+def by_good_primes(
+    work: Callable[[Floats], tuple[Floats, Floats]], bits: float
+) -> tuple[Floats, Floats, list[Floats]]:
+    """Enough primes that divide no pivot to tell a number of so many bits, and the work by them.
+
+    It gives the product of the pivots, and a table whose last axis has the primes.
+    """
+    kept, products, tables = [], [], []
+    tried, lacking = 0, bits + 2
+    while lacking > 0:
+        lanes = min(_LANES, int(lacking // (SMALL_PRIME_BITS - 1)) + 1)
+        primes = next_small_primes(tried, lanes).astype(float)
+        product, table = work(primes)
+        good = product != 0
+        kept.append(primes[good])
+        products.append(product[good])
+        tables.append(table if good.all() else table[..., good])
+        tried, lacking = tried + lanes, lacking - np.log2(primes[good]).sum()
+    return np.concatenate(kept), np.concatenate(products), tables

@@ -51,16 +51,16 @@ def _pass_up(faces: Ints, parent: Ints, is_wrong: Ints) -> int:
 pass_up = BareLoop(_pass_up)
 
 
-def reversed_edges(pairs: Ints, bearings: Floats) -> Bools | None:
+def reversed_edges(pairs: Ints, bearings: Floats, handles: int = 0) -> Bools | None:
     """Those to turn round, so that an odd number run with each face but one in each component.
 
-    None if the drawing is not one in the plane. Along a tree of the faces, each is put right by
-    the edge to its parent, which passes the trouble on.
+    Along a tree of the faces, each is put right by the edge to its parent, which passes the trouble
+    on. None if the drawing is not on a sphere with so many handles.
     """
     sides = _faces(pairs, bearings).reshape(-1, 2)
     faces, vertices = int(sides.max(initial=-1)) + 1, np.count_nonzero(np.bincount(pairs.ravel()))
     order, depth = breadth_first(adjacency(faces, sides))
-    if vertices - len(pairs) + faces != 2 * np.count_nonzero(depth == 0):
+    if vertices - len(pairs) + faces != (2 - 2 * handles) * np.count_nonzero(depth == 0):
         return None
     edge, side = np.nonzero(depth[sides] > depth[sides[:, ::-1]])
     edge_up = np.zeros(faces, np.int64)

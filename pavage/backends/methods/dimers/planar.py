@@ -24,10 +24,11 @@ import numpy as np
 from pavage.arrays import Bools, Floats, Ints, components, group_by
 from pavage.backends.base import TooLarge
 from pavage.backends.methods.dimers import modular
-from pavage.backends.methods.dimers.dissection import cuts_of, dissect
+from pavage.backends.methods.dimers.dissection import cuts_of, dissect, in_mated_order
 from pavage.backends.methods.dimers.elimination import (
-    LANES,
     Elimination,
+    by_good_primes,
+    count_bits,
     differentiate,
     eliminate,
     fill,
@@ -64,14 +65,8 @@ class Part:
 
     def __init__(self, whole: PlaneGraph, edges: Ints, mate: Ints) -> None:
         self.whole, self.edges, self.weights = whole, edges, whole.weights[edges]
-        present, pairs = np.unique(whole.pairs[edges], return_inverse=True)
-        partners = mate[present]
-        pair_cut = np.minimum(whole.cut[present], whole.cut[partners])
-        order = np.lexsort([np.minimum(present, partners), -pair_cut])
-        self.vertices, self.pairs = present[order], np.argsort(order)[pairs].reshape(-1, 2)
-        # By Hadamard's inequality for the determinant, which is the square of the count.
-        lengths = np.bincount(self.pairs.ravel(), np.repeat(self.weights**2.0, 2))
-        self.bits = float(np.log2(lengths).sum() / 4)
+        self.vertices, self.pairs = in_mated_order(whole.pairs[edges], mate, whole.cut)
+        self.bits = count_bits(self.pairs, self.weights)
 
     @property
     def seconds(self) -> float:
@@ -95,18 +90,8 @@ class Part:
         """`by_primes` gives the Pfaffian and a table of so many entries, by each prime."""
         if 8 * entries * self.bits / modular.SMALL_PRIME_BITS > self.whole.memory:
             raise TooLarge("Kasteleyn's matrix is too large for the memory")
-        found: list[tuple[int, int]] = []
-        tables, tried, lacking = [], 0, self.bits + 2
-        while lacking > 0:
-            lanes = min(LANES, int(lacking // (modular.SMALL_PRIME_BITS - 1)) + 1)
-            primes = modular.next_small_primes(tried, lanes)
-            pfaffians, table = by_primes(primes.astype(float))
-            good = pfaffians != 0
-            found += zip(pfaffians[good].astype(int).tolist(), primes[good].tolist(), strict=True)
-            tables.append(table if good.all() else table[..., good])
-            tried, lacking = tried + lanes, lacking - np.log2(primes[good]).sum()
-        count = modular.magnitude(found)
-        used = np.array([prime for _, prime in found], float)
+        used, pfaffians, tables = by_good_primes(by_primes, self.bits)
+        count = modular.magnitude(zip(*np.array([pfaffians, used], int).tolist(), strict=True))
         needed = int(np.searchsorted(np.log2(used).cumsum(), log2(count) + 1.5)) + 1
         enough = np.searchsorted(np.cumsum([table.shape[-1] for table in tables]), needed) + 1
         table = np.concatenate(tables[:enough], axis=-1)
