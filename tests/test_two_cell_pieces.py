@@ -127,6 +127,37 @@ def test_uniqueness_where_no_vertex_is_a_dead_end():
     assert pavage.solve({"graph": {"edges": [*edges, (0, 5)]}}, unique=True).unique is False
 
 
+def test_a_turned_tiling_is_no_rival_up_to_symmetry():
+    assert pavage.solve(hexagon(1, 1, 1), unique=True).unique is False
+    assert pavage.solve(hexagon(1, 1, 1), unique=True, up_to_symmetry=True).unique is True
+    assert pavage.solve(hexagon(1, 1, 2), unique=True, up_to_symmetry=True).unique is False
+
+
+def test_a_map_lists_each_cell_with_its_count():
+    """A lozenge that may not turn is a piece for each direction."""
+    downs = {"right": [1, 1, 1], "left": [0, 1, 1], "below": [1, 0, 1]}
+    still = {"rotate": False, "reflect": False}
+    pieces = [
+        {"piece": {"cells": [[1, 1, 0], down]}, "name": name} | still
+        for name, down in downs.items()
+    ]
+    cells = {c for c in product(range(4), range(4), (0, 1)) if 2 <= sum(c) < 6}
+    every = matchings(cells, triangles(cells))
+    lying_right = (edge for tiling in every for edge in tiling if edge[0][:2] == edge[1][:2])
+    expected = Counter(cell for edge in lying_right for cell in edge)
+    result = pavage.count(hexagon(2, 2, 2) | {"pieces": pieces}, map="right", method="kasteleyn")
+    assert {tuple(e["cell"]): int(e["count"]) for e in result.map} == {
+        c: expected[c] for c in cells
+    }
+    assert pavage.verify(result.to_dict()).ok
+
+
+@pytest.mark.parametrize("asked", [{"by": "faults"}, {"by": "vertical"}, {"map": "horizontal"}])
+def test_quantities_of_squares_are_refused(asked):
+    with pytest.raises(pavage.BadInput, match="only for square grids"):
+        pavage.count(hexagon(2, 2, 2), **asked)
+
+
 @pytest.mark.parametrize(
     "spec, count",
     [

@@ -32,7 +32,7 @@ class Counted:
     by: str | None = saved("The quantity of `distribution`.")
     distribution: dict[str, str] | None = saved("The number of solutions for each of its values.")
     map_of: str | None = saved("The piece of `map`.")
-    map: list[list[Any]] | None = saved("For each cell, the solutions that cover it with that.")
+    map: list[Any] | None = saved("For each cell, the solutions that cover it with that.")
     modulo: str | None = saved("If present, `count` and the counts with it are remainders by this.")
 
 

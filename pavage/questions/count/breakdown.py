@@ -33,6 +33,9 @@ def _read_kind(typed: Any, spec: Spec, kinds: tuple[str, ...]) -> str:
     names = [piece.name for piece in spec.pieces]
     if word(typed) in kinds and word(typed) in map(word, names):
         raise BadInput(f"`{typed}` may be the piece or the quantity; rename the piece")
+    if word(typed) in kinds:
+        spec.refuse_off_squares(f"`{typed}`")
+    kinds = kinds if spec.is_square else ()
     if typed in names:  # `A` and `a` may be two pieces
         return str(typed)
     lettered = [name for name in names if word(name.split("-")[0]) == word(typed)]

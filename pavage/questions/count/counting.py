@@ -107,6 +107,15 @@ def _shares(board: Board, uses: list[int], total: int) -> list[Share]:
     ]
 
 
+def _saved_map(board: Board, counts: list[str]) -> list[Any]:
+    """Squares keep the board's rows. Elsewhere each free cell is named beside its count."""
+    if board.spec.is_square:
+        return list(np.array(counts, object).reshape(board.size).tolist())
+    free = np.flatnonzero(board.free)
+    named = zip(board.spec.frame.written(free), free.tolist(), strict=True)
+    return [{"cell": cell, "count": counts[index]} for cell, index in named]
+
+
 def _add_breakdowns(result: Result, plan: SolutionSet, wanted: Wanted, counted: _Counted) -> None:
     from pavage.questions.count.breakdown import solutions_by, solutions_by_cell
 
@@ -119,7 +128,7 @@ def _add_breakdowns(result: Result, plan: SolutionSet, wanted: Wanted, counted: 
     if wanted.map:
         cells = map(wanted.written, solutions_by_cell(plan.board, wanted.map, counted.uses))
         result.map_of = wanted.map
-        result.map = np.array(list(cells), object).reshape(plan.board.size).tolist()
+        result.map = _saved_map(plan.board, list(cells))
 
 
 def _result(plan: SolutionSet, wanted: Wanted) -> Result:

@@ -65,5 +65,7 @@ class SecondMatching(Matching):
     def solve(self, problem: Problem, run: Run) -> Answer:
         assert isinstance(problem, Rivalry)
         first = problem.first.tiles
-        second = _with_one_tile_moved(first) or _round_a_cycle(first, run)
-        return Answer("solved", Solution(second)) if second else Answer("impossible")
+        if not (tiles := _with_one_tile_moved(first) or _round_a_cycle(first, run)):
+            return Answer("impossible")
+        second = Solution(tiles)  # up to symmetry, it may be only an image of the first
+        return Answer("solved", second) if problem.is_rival(second) else Answer("unknown")
