@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,6 @@ from pavage.backends.base import (
     Task,
 )
 from pavage.backends.methods.exact_cover.matrix import PUZZLE_RULES, has_mixed_row
-from pavage.jit import Loop
 from pavage.models.system import beyond_a_system
 from pavage.spec import Spec
 
@@ -32,14 +32,14 @@ _MOST_BITS = 3e9  # options times items; a search holds about four bits for each
 _SECONDS_TO_LIST = 2e-5  # for one solution
 
 # `auto` tries it first on packing puzzles. On larger boards other methods do better, and small
-# problems are not worth the time that Numba takes to load.
+# problems are not worth the time that it takes to load.
 _PUZZLE_CELLS, _RACE_CELLS = 1_200, 5_000
 _FEW_PLACEMENTS = 500
 _TRIAL_SECONDS = 0.5  # most puzzles take less, and those that a colouring refutes must wait for it
 _TRIAL_SECONDS_PER_PLACEMENT = 3e-6  # in a large set, for some twenty descents
 _COUNT_SECONDS = 2.0
 _SOON_SECONDS = 3.0
-_LOADING_SECONDS = 0.25  # for Numba and the compiled search
+_LOADING_SECONDS = 0.06  # for LLVM and the compiled search
 _LOADED_TRIAL_SECONDS = 0.03  # with cores to spare: about what it costs to start a race
 _BOX_TRIAL_SECONDS = 0.2
 FAVOURITE = 4.0  # as a promise: about as much as all the general solvers have together
@@ -79,7 +79,7 @@ class ExactCover(Backend):
         if spec.area > _RACE_CELLS or task == "certify":
             return NEVER
         distinct = all(piece.high == 1 for piece in spec.pieces)
-        loading = 0.0 if Loop.numba_loaded else _LOADING_SECONDS
+        loading = 0.0 if "llvmlite.binding" in sys.modules else _LOADING_SECONDS
         if spec.area > _PUZZLE_CELLS and not distinct:
             # A roomy board has far too many tilings to go through, unless it has none.
             limit = inf if task in ("solve", "enumerate") else _COUNT_SECONDS

@@ -12,39 +12,22 @@ from itertools import islice
 
 import numpy as np
 
-from pavage.arrays import Floats, Ints, components
+from pavage.arrays import Ints, components
 from pavage.backends.base import Run
+from pavage.backends.methods.exact_cover.backend import is_a_set_to_pack
 from pavage.backends.methods.exact_cover.cover import Cover
 from pavage.backends.methods.exact_cover.cubes import Cube
 from pavage.backends.methods.exact_cover.matrix import Matrix, entries_of, matrix_of
-from pavage.backends.methods.exact_cover.restarts import Restarts, in_turns, luby, seed_of
+from pavage.backends.methods.exact_cover.restarts import Restarts, in_turns, seed_of
+from pavage.backends.methods.exact_cover.schedules import every_policy, leftovers_first, shortest
 from pavage.backends.methods.exact_cover.sharing import SLICE, Shared, Step, Watch
-from pavage.backends.methods.exact_cover.state import Policy
-from pavage.backends.methods.exact_cover.tree import Tree, fewest_first, sweeping
+from pavage.backends.methods.exact_cover.tree import Tree, fewest_first
 from pavage.geometry import Solution
 from pavage.geometry.symmetry import Symmetry, symmetries
 
 # Most problems are over before more searches could be set up, so one has a start on its own.
 _HEAD_START, _HEAD_START_SEARCHES = 4 * SLICE, 8
 _SYMMETRIES_SEEN, _SYMMETRIES_TRIED = 48, 8  # a torus has thousands
-# The work of the shortest search: enough for a descent and some hundreds of nodes at its foot.
-_SHORTEST, _SHORTEST_PER_OPTION = 20_000, 30
-
-
-def policies(matrix: Matrix, cost: Floats) -> list[Policy]:
-    """Each is by far the best on some boards, and those that are so most often come twice.
-
-    Learning suits copies of one piece. In a large set it only blames the pieces left for last.
-    """
-    steady = fewest_first(matrix)._replace(cost=cost, guided=True, snug=True)
-    learner = fewest_first(matrix)._replace(cost=cost, guided=True, snug=True, learning=True)
-    sweep = sweeping(matrix)._replace(cost=cost, guided=True, snug=True, learning=True)
-    blind = fewest_first(matrix)._replace(guided=True, learning=True)
-    return [steady, learner, sweep, steady, learner, blind]
-
-
-def shortest(matrix: Matrix) -> int:
-    return _SHORTEST + _SHORTEST_PER_OPTION * len(matrix.usable)
 
 
 def _kinds_of_symmetry(cover: Cover) -> Iterator[Symmetry]:
@@ -77,16 +60,11 @@ class _Finder:
 
     def restarts(self, matrix: Matrix) -> Restarts:
         """The subtrees that one search finishes stay in the memo for the next."""
-        ways = policies(matrix, self.cover.cost)
-        tree = Tree(matrix, ways[0], self.cover.memo_bytes, hash((self._seed, len(self.trees))))
-        self.trees.append(tree)
-
-        def searches() -> Iterator[int]:
-            for length in luby():
-                for tree.policy in ways:
-                    yield length * shortest(matrix)
-
-        return Restarts(tree, searches())
+        cover, seed = self.cover, hash((self._seed, len(self.trees)))
+        self.trees.append(tree := Tree(matrix, fewest_first(matrix), cover.memo_bytes, seed))
+        if is_a_set_to_pack(cover.board.spec):
+            return Restarts(tree, leftovers_first(tree, cover.cost, cover.board.placements.piece))
+        return Restarts(tree, every_policy(tree, cover.cost))
 
     def take(self, cube: Cube, table: Ints) -> None:
         self.found = self.cover.solution(table[0])

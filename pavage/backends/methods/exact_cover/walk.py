@@ -93,6 +93,11 @@ class Walk:
     def work(self) -> int:
         return int(self._status["work"])
 
+    @property
+    def laid(self) -> Ints:
+        """The options that lead to where the search stands."""
+        return np.array(self._nodes["option"][1 : max(self._status["depth"], 0)])
+
     def _untried(self, depth: int) -> list[int]:
         node = self._nodes[depth]
         return list(map(int, self._stack[node["next"] : node["end"]]))

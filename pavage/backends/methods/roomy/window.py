@@ -8,9 +8,9 @@ import numpy as np
 
 from pavage.arrays import Bools, Floats, Ints, starts_of
 from pavage.backends.base import TooLarge
-from pavage.backends.methods.exact_cover.finding import policies, shortest
 from pavage.backends.methods.exact_cover.matrix import Entries, matrix_of
 from pavage.backends.methods.exact_cover.restarts import luby
+from pavage.backends.methods.exact_cover.schedules import policies, shortest
 from pavage.backends.methods.exact_cover.tree import Tree
 from pavage.backends.methods.exact_cover.walk import SECONDS_PER_WORK
 from pavage.backends.methods.roomy.layout import Laid, Layout
