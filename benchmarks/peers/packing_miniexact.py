@@ -1,7 +1,9 @@
 """Packs pieces with miniexact (Knuth's algorithms X and M, in C): solve|count PROBLEM.json.
 
-The file has the board's cells, and each piece's cells and count (null for any number). To count,
-the piece with the fewest placements is laid in just one place of each symmetry class, as in Pavage.
+The file has the board's cells in order, and each piece's cells, its count (null for any number) and
+whether it may be turned over. With `slanted`, cells are the centres of triangles or hexagons, on
+axes 60° apart. To count, the piece with the fewest placements is laid in just one place of each
+symmetry class, as in Pavage.
 """
 
 import json
@@ -15,8 +17,18 @@ import miniexact
 FOUND = 10
 
 
+def slanted_motions(mirrors):
+    """They permute x, y and -x - y, and may negate all three."""
+    orders = [(0, 1), (1, 2), (2, 0)] + [(1, 0), (2, 1), (0, 2)] * mirrors
+    for axes, sign in product(orders, (1, -1)):
+        yield lambda cell, a=axes, s=sign: tuple(s * (*cell, -sum(cell))[axis] for axis in a)
+
+
 def motions(dimensions, mirrors):
     """Each is a function of a cell."""
+    if problem["slanted"]:
+        yield from slanted_motions(mirrors)
+        return
     for axes in permutations(range(dimensions)):
         swaps = sum(a > b for a, b in combinations(axes, 2))
         for signs in product((1, -1), repeat=dimensions):
@@ -30,10 +42,9 @@ def shifted(cells, corner):
     return tuple(sorted(tuple(map(add, map(sub, cell, first), corner)) for cell in cells))
 
 
-def placements(piece, item_of):
-    """Flat pieces may be turned over; solid ones may only be turned."""
+def placements(piece, mirrors, item_of):
     dimensions = len(piece[0])
-    turned = ([motion(cell) for cell in piece] for motion in motions(dimensions, dimensions == 2))
+    turned = ([motion(cell) for cell in piece] for motion in motions(dimensions, mirrors))
     for form in sorted({shifted(cells, (0,) * dimensions) for cells in turned}):
         for corner in item_of:
             items = []
@@ -70,7 +81,7 @@ def one_of_each_class(options, maps):
 task, path = sys.argv[1:]
 with open(path) as file:
     problem = json.load(file)
-counts = [count for _, count in problem["pieces"]]
+counts = [count for _, count, _ in problem["pieces"]]
 several = any(count and count > 1 for count in counts)
 solver = miniexact.miniexacts_m() if several else miniexact.miniexacts_x()
 item_of = {tuple(cell): solver.primary(f"c{at}") for at, cell in enumerate(problem["cells"])}
@@ -78,7 +89,7 @@ tags = [
     [solver.primary(f"p{at}", *[count, count] * several)] if count else []
     for at, count in enumerate(counts)
 ]
-by_piece = [list(placements(piece, item_of)) for piece, _ in problem["pieces"]]
+by_piece = [list(placements(piece, mirrors, item_of)) for piece, _, mirrors in problem["pieces"]]
 
 rarest, copies = None, {}
 if task == "count" and 1 in counts:

@@ -79,16 +79,27 @@ BEYOND = {
 }
 
 
+def _centres(spec: Spec, places: Any) -> list[list[int]]:
+    """In order. Those of triangles are in thirds of a side."""
+    cells = spec.lattice.cells(places) if spec.lattice else np.asarray(places)
+    if spec.lattice and spec.lattice.kinds == 2:
+        cells = 3 * cells[:, :2] + 1 + cells[:, 2:]
+    return sorted(cells.tolist())
+
+
 def miniexact(bench: Bench, task: str, keys: Keys) -> Command:
     """The peer gets the cells of the board and of each piece, and finds the placements itself."""
     spec = Spec(keys)
-    pieces = [(piece.outline, piece.high) for piece in spec.pieces]
+    cells = _centres(spec, np.argwhere(spec.free))
+    pieces = [(_centres(spec, piece.outline), piece.high, piece.reflect) for piece in spec.pieces]
     problem = bench.folder / "packing.json"
-    problem.write_text(json.dumps({"cells": np.argwhere(spec.free).tolist(), "pieces": pieces}))
+    problem.write_text(
+        json.dumps({"slanted": not spec.is_square, "cells": cells, "pieces": pieces})
+    )
     return peer("packing_miniexact.py", task, problem)
 
 
-def _expect(name: str, timing: Timing, text: str) -> None:
+def expect(name: str, timing: Timing, text: str) -> None:
     if timing.finished and text not in timing.output:
         raise SystemExit(f"{name}: expected {text!r} in {timing.output[:500]!r}")
 
@@ -102,8 +113,8 @@ def solve_all(
         path = bench.spec("packing", **keys)
         mine = bench.median(pavage("solve", path, "--json"))
         other = bench.median(miniexact(bench, "solve", keys), timeout=PEER_SECONDS)
-        _expect(name, mine, '"solved"')
-        _expect(name, other, "solved")
+        expect(name, mine, '"solved"')
+        expect(name, other, "solved")
         over = "" if other.finished else "over "
         bench.report(f"  {name}", f"{mine.seconds:.2f} s, peer {over}{other.seconds:.2f} s", None)
         bench.no_slower([pavage("solve", path, "--json")])
