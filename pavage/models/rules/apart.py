@@ -18,7 +18,6 @@ from pavage.spec.schema import any_of, keys_of, one_of
 from pavage.spec.values import choice, mapping, word
 
 if TYPE_CHECKING:
-    from pavage.geometry.symmetry import Symmetry
     from pavage.models.model import Model
     from pavage.spec import Spec
 
@@ -42,6 +41,7 @@ class Apart(Rule[Contact]):
     meaning = "No two tiles share an edge, or even a corner; or only some kinds may not."
     schema = any_of(one_of(*_BY), keys_of({"by": one_of(*_BY), "only": one_of(*_ONLY)}, "by"))
     rank = 84
+    even_handed = True
     on_any_grid = True
 
     def read(self, typed: Any, spec: Spec) -> Contact | None:
@@ -125,9 +125,6 @@ class Apart(Rule[Contact]):
                 barred = sums.covered(model).plus(own, -1)
             touch = own.at(pairs[:, 0]).plus(barred.at(pairs[:, 1]))
             model.add(touch.plus(both, -1).between("apart", high=1))
-
-    def kept_by(self, symmetry: Symmetry) -> bool:
-        return True
 
 
 def _on_both(model: Model, pairs: Areas) -> Sums:

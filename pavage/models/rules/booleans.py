@@ -15,7 +15,6 @@ from pavage.spec.values import is_list, listed, shown
 
 if TYPE_CHECKING:
     from pavage.geometry import Board, Solution
-    from pavage.geometry.symmetry import Symmetry
     from pavage.models.model import Model
     from pavage.spec import Spec
 
@@ -25,6 +24,7 @@ class Booleans(Rule[tuple[str, ...]]):
     meaning = "The names of free true-or-false variables, for the terms of your own rules."
     schema = list_of(TEXT)
     rank = 78
+    even_handed = True  # a rule that speaks of them keeps no motion
     on_any_grid = True
 
     def read(self, typed: Any, spec: Spec) -> tuple[str, ...]:
@@ -54,6 +54,3 @@ class Booleans(Rule[tuple[str, ...]]):
 
     def rows(self, model: Model) -> None:
         model.free_booleans()
-
-    def kept_by(self, symmetry: Symmetry) -> bool:
-        return True  # a rule that speaks of them keeps no motion

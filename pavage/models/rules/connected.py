@@ -22,7 +22,6 @@ from pavage.spec.values import choice, word
 
 if TYPE_CHECKING:
     from pavage.geometry import Board, Solution
-    from pavage.geometry.symmetry import Symmetry
     from pavage.models.model import Model
     from pavage.spec import Spec
 
@@ -37,6 +36,7 @@ class Connected(Rule[str]):
     meaning = "The covered cells, or the empty ones, form at most one region."
     schema = one_of(*_KINDS)
     rank = 86
+    even_handed = True
     on_any_grid = True
     has_cuts = True
 
@@ -164,9 +164,6 @@ class Connected(Rule[str]):
                 model.cell_sums["inside", side].combined(len(each), each, ends, chosen)
             )
         return found
-
-    def kept_by(self, symmetry: Symmetry) -> bool:
-        return True
 
 
 def _both_ways(board: Board) -> Ints:

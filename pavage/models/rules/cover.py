@@ -16,7 +16,6 @@ from pavage.spec.values import choice
 
 if TYPE_CHECKING:
     from pavage.geometry import Board
-    from pavage.geometry.symmetry import Symmetry
     from pavage.models.model import Model
     from pavage.spec import Spec
 
@@ -28,6 +27,7 @@ class Cover(Rule[str]):
     meaning = "Every cell, as many as possible, any, or so many that no further piece fits."
     schema = one_of(*_COVERS)
     rank = 10
+    even_handed = True
     on_any_grid = True
     default = "all"
 
@@ -74,9 +74,6 @@ class Cover(Rule[str]):
         stock = sum(spec.area if p.high is None else p.high * p.area for p in spec.pieces)
         bound = None if model.plain else min(spec.area - spec.area % step, stock)
         model.set_objective(Sum.of(empty, -1, spec.area), bound)
-
-    def kept_by(self, symmetry: Symmetry) -> bool:
-        return True
 
 
 def _leave_no_room(model: Model) -> None:
