@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from pavage.processes.inside import LimitReached
-from pavage.processes.machine import default_memory
 from pavage.processes.worker import Message, Worker
 
 T = TypeVar("T")
@@ -48,7 +47,8 @@ def attend(
     One that passes its own limits is closed, and gives a LimitReached error. So does the largest,
     if together they hold more than `memory`, which by default is most of the machine's.
     """
-    poll, shared_memory = select.poll(), memory or default_memory()
+    poll = select.poll()
+    shared_memory = memory or min((worker.machine_memory for worker in workers), default=0)
     for worker in workers:
         poll.register(worker, select.POLLIN)
         if not worker.compiling:

@@ -26,6 +26,7 @@ from typing import Any, Literal
 
 from pavage.errors import SolverFailed
 from pavage.processes.inside import Stopwatch, clock, compiling, portable, serve
+from pavage.processes.machine import default_memory
 from pavage.processes.surroundings import Environment, inheritance
 
 Message = tuple[Literal["progress", "done", "error"], Any]
@@ -63,6 +64,7 @@ class Worker:
         self.stopwatch = Stopwatch()  # since `limit`, without the time spent compiling
         self.peak_memory = 0
         self.cpu_seconds: float | None = None  # as last measured
+        self.machine_memory = default_memory()  # as of the latest job
         self.limit()
         self._inherited = 0  # bytes of the caller's, which count against no limit
         self._paused = False
@@ -146,7 +148,7 @@ class Worker:
         self.stopwatch.set(0)
 
     def start(self, job: Callable[..., Any], *arguments: Any) -> None:
-        self.status = ""
+        self.status, self.machine_memory = "", default_memory()
         known, self._environment = self._environment, Environment.now()
         changed = None if self._environment == known else self._environment
         with suppress(ConnectionError):  # `receive` reports the death

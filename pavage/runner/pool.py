@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
-from pavage.processes import LimitReached, Message, Worker, attend, default_memory
+from pavage.processes import LimitReached, Message, Worker, attend
 from pavage.processes.watchdog import POLL_SECONDS
 from pavage.results import Result
 from pavage.runner.jobs import (
@@ -87,7 +87,7 @@ class Lane:
         run = self.work.limited(self.waiting[0].run)
         self.cpu_limit = run.cpu_limit
         allowed = run.time_limit and run.time_limit + GRACE_SECONDS
-        memory = run.memory_limit or default_memory()
+        memory = run.memory_limit or self.worker.machine_memory
         self.worker.limit(_LOADING_SECONDS if self.loading else allowed, memory)
 
     def take(self, message: Message) -> Finished | None:
