@@ -18,11 +18,9 @@ from typing import Any
 from pavage import __version__
 from pavage.errors import BadInput, SolverFailed
 from pavage.runner.jobs import Finished, Job, Stream, Work
-from pavage.runner.pool import Backlog, Lane, finished_jobs
+from pavage.runner.pool import REMOTE, Backlog, Lane, finished_jobs
 from pavage.spec.values import shown
 
-_CHUNK_SECONDS = 0.5
-_LARGEST_CHUNK = 256
 _POLL_SECONDS = 0.2  # so that progress is shown and saved while no job ends
 _RETRY_SECONDS = 0.02  # before a lost task is looked at again
 _AGES = 1e9  # as the seconds of a chunk that killed its workers, so that the next ones hold one job
@@ -42,7 +40,7 @@ def run_chunk(work: Work, parcel: _Parcel, version: str) -> tuple[list[Finished]
     lane: Lane = _thread.lane
     finished: list[Finished] = []
     try:
-        lane.start(work, parcel.jobs, 2 * _CHUNK_SECONDS)
+        lane.start(work, parcel.jobs, 2 * REMOTE.seconds)
         while lane.busy:
             finished += finished_jobs([lane])
     except BaseException:
@@ -54,9 +52,7 @@ def run_chunk(work: Work, parcel: _Parcel, version: str) -> tuple[list[Finished]
 @contextmanager
 def _quiet_dask() -> Iterator[None]:
     """Dask logs a traceback for each failure that is reported here in a line."""
-    names = (
-        name for name in list(logging.root.manager.loggerDict) if name.startswith("distributed")
-    )
+    names = [name for name in [*logging.root.manager.loggerDict] if name.startswith("distributed")]
     levels = {logger: logger.level for logger in map(logging.getLogger, names)}
     for logger in levels:
         logger.setLevel(logging.CRITICAL)
@@ -145,10 +141,6 @@ class _Parcel:
 
     def __init__(self, jobs: list[Job]) -> None:
         self.jobs = jobs
-
-
-def cluster_backlog(work: Work, jobs: Iterator[Job], count: int) -> Backlog:
-    return Backlog(jobs, count, _CHUNK_SECONDS, 1 if work.isolated else _LARGEST_CHUNK)
 
 
 def run_on_cluster(work: Work, backlog: Backlog, address: str) -> Stream:

@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from pavage.processes import LimitReached, Message, Worker, attend
 from pavage.processes.watchdog import POLL_SECONDS
@@ -23,8 +24,6 @@ from pavage.runner.jobs import (
 )
 from pavage.scheduling.limits import GRACE_SECONDS, own_parts
 
-_CHUNK_SECONDS = 0.1  # long enough to make sending cheap, short enough to share work evenly
-_LARGEST_CHUNK = 128
 # Only quick jobs come so many in a chunk, and these last for about as long as results gather.
 # After a longer pause, their lines would fill the pipe and hold up the worker.
 _QUICK_JOBS, _GATHERING_SECONDS = 8, 0.0012
@@ -32,11 +31,21 @@ _LOADING_SECONDS = 120.0
 _LARGEST_KEPT_WORKER = 500 * 2**20
 
 
-class Backlog:
-    """The jobs not yet given out, in chunks that should take about `seconds`."""
+class Chunks(NamedTuple):
+    """Long enough to make sending cheap, and short enough to share the work evenly."""
 
-    def __init__(self, jobs: Iterator[Job], count: int, seconds: float, largest: int) -> None:
-        self.jobs, self.count, self.seconds, self.largest = jobs, count, seconds, largest
+    seconds: float
+    largest: int
+
+
+LOCAL, REMOTE = Chunks(0.1, 128), Chunks(0.5, 256)
+
+
+class Backlog:
+    """The jobs not yet given out."""
+
+    def __init__(self, jobs: Iterator[Job], count: int, chunks: Chunks) -> None:
+        self.jobs, self.count, self.chunks = jobs, count, chunks
         self.returned: deque[Job] = deque()
         self.size = 1
 
@@ -49,8 +58,8 @@ class Backlog:
 
     def settle(self, done: int, seconds: float, left: list[Job]) -> None:
         """Learns from a chunk that has ended, and takes back the jobs that it did not reach."""
-        fitting = int(done * self.seconds / max(seconds, 1e-6))
-        self.size = max(min(fitting, 2 * self.size, self.largest), 1)
+        fitting = int(done * self.chunks.seconds / max(seconds, 1e-6))
+        self.size = max(min(fitting, 2 * self.size, self.chunks.largest), 1)
         self.returned.extendleft(reversed(left))
         self.count += len(left)
 
@@ -135,7 +144,7 @@ class Lane:
     def give_up_the_rest(self) -> list[Job]:
         """The jobs behind one so slow that the worker will not go on to them."""
         assert self.worker
-        slow = len(self.waiting) > 1 and self.worker.stopwatch.read() > 5 * _CHUNK_SECONDS
+        slow = len(self.waiting) > 1 and self.worker.stopwatch.read() > 5 * LOCAL.seconds
         if not slow or self.loading or self.worker.connection.poll():
             return []
         return [self.waiting.pop() for _ in range(len(self.waiting) - 1)][::-1]
@@ -175,10 +184,6 @@ def finished_jobs(lanes: list[Lane]) -> Iterator[Finished]:
     yield from filter(None, (lane.stop_at_cpu_limit() for lane in lanes))
 
 
-def local_backlog(work: Work, jobs: Iterator[Job], count: int) -> Backlog:
-    return Backlog(jobs, count, _CHUNK_SECONDS, 1 if work.isolated else _LARGEST_CHUNK)
-
-
 def run_locally(work: Work, backlog: Backlog, workers: int) -> Stream:
     """Yields results as they come, and None several times a second. The backlog may grow."""
     lanes = [Lane() for _ in range(workers)]
@@ -186,7 +191,7 @@ def run_locally(work: Work, backlog: Backlog, workers: int) -> Stream:
         while True:
             for lane in lanes:
                 if not lane.busy and backlog.count and (chunk := backlog.take(len(lanes))):
-                    lane.start(work, chunk, 2 * _CHUNK_SECONDS)
+                    lane.start(work, chunk, 2 * LOCAL.seconds)
             if not (busy := [lane for lane in lanes if lane.busy]):
                 return
             yield from finished_jobs(busy)

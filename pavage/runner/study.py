@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pavage.backends.base import Run
 from pavage.runner.images.originals import Originals
 from pavage.runner.jobs import Fields, Job, Stream, Work, was_stopped
-from pavage.runner.pool import Backlog, local_backlog, run_locally
+from pavage.runner.pool import LOCAL, REMOTE, Backlog, run_locally
 from pavage.runner.store import Store
 
 Progress = Callable[[int, int], None]  # takes the jobs that are done, and how many there are
@@ -48,13 +48,6 @@ class Engine:
     scheduler: str | None = None
     progress: Progress | None = None
 
-    def _backlog(self, work: Work, jobs: Iterator[Job], count: int) -> Backlog:
-        if self.scheduler is None:
-            return local_backlog(work, jobs, count)
-        from pavage.runner.cluster import cluster_backlog
-
-        return cluster_backlog(work, jobs, count)
-
     def stream(self, work: Work, backlog: Backlog) -> Stream:
         if self.scheduler is None:
             return run_locally(work, backlog, self.workers)
@@ -73,9 +66,11 @@ class Engine:
             work.load(run)  # workers are forked, so each import is made once
         # In a comparison the time is the answer, so every run is made.
         originals = None if work.isolated else Originals(store, work.task, runs[0])
+        chunks = LOCAL if self.scheduler is None else REMOTE
+        chunks = chunks._replace(largest=1) if work.isolated else chunks
         while True:
-            due = _due(jobs, pending, originals)
-            with closing(self.stream(work, self._backlog(work, due, total - done))) as stream:
+            backlog = Backlog(_due(jobs, pending, originals), total - done, chunks)
+            with closing(self.stream(work, backlog)) as stream:
                 for finished in stream:
                     store.add(finished)
                     if finished and originals:

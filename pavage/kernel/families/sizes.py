@@ -23,7 +23,7 @@ class Sides(NamedTuple):
     """first, first + step, and so on. Step 0 is one size."""
 
     first: int
-    step: int
+    step: int = 0
 
     def has(self, side: int) -> bool:
         beyond = side - self.first

@@ -5,26 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NamedTuple, cast
 
+from pavage.kernel.families.sizes import AXES, Sides
 from pavage.results import Result
 from pavage.results.parts import SavedFamily, Verdict
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size
 
-AXES = ("rows", "columns", "layers")
-
-
-class Sides(NamedTuple):
-    """first, first + step, and so on. Step 0 is one size."""
-
-    first: int
-    step: int = 0
-
-    def has(self, sides: Any) -> Any:
-        """For a number or an array of them."""
-        if not self.step:
-            return sides == self.first
-        return (sides >= self.first) & ((sides - self.first) % self.step == 0)
-
+__all__ = ["AXES", "Sides"]
 
 Sizes = tuple[Sides, ...]  # for each axis
 

@@ -8,7 +8,6 @@ from math import lcm
 from pavage.backends.methods.growth.labels import transposition
 from pavage.errors import CheckFailed
 from pavage.geometry import Board
-from pavage.kernel.families import sizes as kernel
 from pavage.kernel.families.theorem import Prover
 from pavage.questions.classify.chart import IMPOSSIBLE, SOLVED, UNKNOWN, Chart
 from pavage.questions.classify.facts import Fact, Sizes, every_size
@@ -61,8 +60,7 @@ class Knowledge:
         return bool((chart.spread(finer.axes).codes[finer.part(sizes)] == code).any())
 
     def check(self, fact: Fact) -> None:
-        sizes = tuple(kernel.Sides(*sides) for sides in fact.sizes)
-        self._prover.check(sizes, fact.status, fact.certificate)
+        self._prover.check(fact.sizes, fact.status, fact.certificate)
 
     def learn(self, fact: Fact) -> None:
         """Raises CheckFailed unless the kernel accepts it."""

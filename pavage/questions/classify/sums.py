@@ -12,15 +12,17 @@ from pavage.questions.classify.facts import with_axis
 from pavage.spec.shapes import Size
 
 LONGEST = 200  # free side that is kept track of
+_EVERY_LENGTH = (1 << (LONGEST + 1)) - 1
 
 
 def _all_sums(lengths: int) -> int:
     """Sets of lengths are the bits of an integer."""
     sums = 1
     while new := lengths & ~sums:
-        shift = (new & -new).bit_length() - 1
+        shift = (new & -new).bit_length() - 1  # the least length that is not yet a sum
         while shift <= LONGEST:
-            sums, shift = (sums | sums << shift) & (2 << LONGEST) - 1, 2 * shift
+            sums = (sums | (sums << shift)) & _EVERY_LENGTH
+            shift *= 2
     return sums - 1
 
 

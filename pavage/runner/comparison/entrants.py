@@ -51,8 +51,10 @@ class Entrant:
     def settings(self) -> str:
         """As `--entrant` takes them after the name. The same text means the same runs."""
         pairs = sorted(plain(self.options).items())
-        pairs += [("encoding", self.encoding)] * (self.encoding not in (None, "auto"))
-        pairs += [("threads", self.threads)] * (self.threads not in (None, 1))
+        if self.encoding not in (None, "auto"):
+            pairs.append(("encoding", self.encoding))
+        if self.threads not in (None, 1):
+            pairs.append(("threads", self.threads))
         words = (
             f"{key}={str(value).lower() if type(value) is bool else value}" for key, value in pairs
         )
