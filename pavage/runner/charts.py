@@ -167,27 +167,32 @@ def _single_hole(member: Member, listed: bool) -> list[int] | None:
         holes = member.values.get("holes")
     else:
         spec = member.spec()
-        holes = (np.argwhere(spec.outline & ~spec.free) + 1).tolist()
+        holes = spec.frame.written(np.flatnonzero(spec.outline & ~spec.free))
     return holes[0] if isinstance(holes, list) and len(holes) == 1 else None
 
 
 def _hole_maps(sweep: Sweep, first: int, problems: Problems) -> Iterator[Chart]:
-    """One for each combination of the other keys and each layer of a box, as yet without marks."""
+    """One for each combination of the other keys and each layer of a box, as yet without marks.
+
+    A map is a table of rows and columns, so only a board of squares has one.
+    """
     removals = [value for value in sweep.axes["holes"] if isinstance(value, Removal)]
     if removals and all(removal.holes != 1 for removal in removals):
         return
     listed = len(removals) < len(sweep.axes["holes"])
-    boards: dict[str, tuple[str, Ints]] = {}  # by the other keys: a title, and each cell's job
+    boards: dict[str, tuple[str, Ints | None]] = {}  # by the other keys: a title, and cells' jobs
     for job, member in enumerate(islice(members(sweep), 2 * MAX_CHART_CELLS), first + 1):
         with suppress(BadInput):
             if hole := _single_hole(member, listed):
                 others = {key: value for key, value in member.values.items() if key != "holes"}
                 if (name := str(others)) not in boards:
-                    jobs = np.full(member.spec().size, NO_JOB, np.int32)
+                    spec = member.spec()
+                    jobs = np.full(spec.size, NO_JOB, np.int32) if spec.is_square else None
                     boards[name] = _title(sweep, others, problems), jobs
-                boards[name][1][tuple(part - 1 for part in hole)] = job
+                if (jobs := boards[name][1]) is not None:
+                    jobs[tuple(part - 1 for part in hole)] = job
     for title, jobs in boards.values():
-        if np.count_nonzero(jobs) < 2:
+        if jobs is None or np.count_nonzero(jobs) < 2:
             continue
         rows, columns = (list(range(1, side + 1)) for side in jobs.shape[:2])
         for number, layer in enumerate(np.moveaxis(np.atleast_3d(jobs), 2, 0), 1):

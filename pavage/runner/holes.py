@@ -37,6 +37,17 @@ def _symmetries(board: Board) -> Ints:
     return np.array([symmetry.cells for symmetry in symmetries(board, whole=True)])
 
 
+def _colours(board: Board) -> Ints:
+    """1 or -1 for each cell: as on a chessboard, or by its kind if neighbours always differ."""
+    if board.spec.is_square:
+        return board.colour
+    if (lattice := board.spec.lattice) and lattice.kinds == 2:
+        colours = 1 - 2 * (np.arange(board.cells) % lattice.kinds)
+        if not colours[board.adjacent].sum(axis=1).any():
+            return colours
+    raise BadInput("`balanced` needs cells of two colours, as squares and triangles have")
+
+
 class HoleSets:
     """Each set is a sorted list of the board's cell indices, and comes once."""
 
@@ -47,7 +58,8 @@ class HoleSets:
             raise BadInput(f"the board has {len(free):,} cells, so {holes:,} cannot be removed")
         self.pools = [(free, holes)]  # cells, and how many to take from them
         if removal.balanced:
-            dark, light = free[board.colour[free] > 0], free[board.colour[free] < 0]
+            self.colours = _colours(board)
+            dark, light = free[self.colours[free] > 0], free[self.colours[free] < 0]
             left, odd = divmod(len(free) - holes, 2)
             if odd or left > min(len(dark), len(light)):
                 raise BadInput(
@@ -69,9 +81,7 @@ class HoleSets:
             steps = images - sets
             earlier = steps[np.arange(len(sets)), (steps != 0).argmax(axis=1)] < 0
             if self.removal.balanced:  # a shift along an odd side mixes the colours
-                earlier &= self.board.colour[images].sum(axis=1) == self.board.colour[sets].sum(
-                    axis=1
-                )
+                earlier &= self.colours[images].sum(axis=1) == self.colours[sets].sum(axis=1)
             if not len(sets := sets[~earlier]):
                 break
         return sets

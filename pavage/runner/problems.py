@@ -23,13 +23,29 @@ from pavage.spec.wording import spec_code
 _NAMED_HOLES = 4  # a drawn set of more than this goes by its number
 
 
+def shape_name(spec: Mapping[str, Any]) -> str:
+    """Of a saved spec on a lattice or a graph, such as "triangular hexagon 2 2 2"; else empty.
+
+    The spec may be one that was refused.
+    """
+    graph, shape = spec.get("graph"), spec.get("shape")
+    if isinstance(graph, dict) and isinstance(vertices := graph.get("vertices"), list):
+        return f"graph of order {len(vertices):,}"
+    if spec.get("grid") in (None, "square") or not isinstance(shape, dict) or len(shape) != 1:
+        return ""
+    ((kind, value),) = shape.items()
+    parts = value if isinstance(value, list) else [value]
+    words = [f"board of area {len(parts):,}"] if kind == "cells" else [kind, *map(str, parts)]
+    return " ".join([str(spec["grid"]), *words])
+
+
 def problem_name(fields: Mapping[str, Any]) -> str:
     """What tables call the problem of a saved line."""
     spec = fields["spec"]
     if "sweep" in fields:
         about = values_text(fields["sweep"])
     else:
-        shape = spec.get("shape") if isinstance(spec.get("shape"), str) else ""
+        shape = spec.get("shape") if isinstance(spec.get("shape"), str) else shape_name(spec)
         is_plain = shape and nameless(spec) == {"shape": shape, "topology": "plane"}
         origin = fields.get("source") or ("" if is_plain else spec_code(spec))
         about = ", ".join(filter(None, (shape, origin)))
@@ -74,7 +90,8 @@ def members(sweep: Sweep) -> Iterator[Member]:
         board, removal = sets.board, sets.removal
         before = board.spec.outline.ravel() & ~board.free
         kept = board.coordinates(np.flatnonzero(before)).tolist()
-        keys = member.keys | {"shape": board.spec.shape}
+        read = {"graph": board.spec["graph"]} if board.spec.graph else {"shape": board.spec.shape}
+        keys = member.keys | read  # so that no member reads a file or a picture again
         for number, cells in enumerate(sets, 1):
             holes: Any = board.coordinates(np.array(cells, np.int64)).tolist()
             named = removal.samples is None or len(holes) <= _NAMED_HOLES
