@@ -19,7 +19,7 @@ from pavage.bundling.reading import KERNEL, kernel_files
 from pavage.errors import BadInput, CheckFailed
 from pavage.kernel.bundles import LEGEND, clause_proofs_of, is_bundle, results_of, verify_path
 from pavage.kernel.certificates import KINDS
-from pavage.kernel.copies import copies_of, has_clause_proof
+from pavage.kernel.copies import copies_of, formula_of_result, has_clause_proof
 from pavage.kernel.errors import Unreadable
 from pavage.kernel.fields import NOT_RUN, fields_of
 from pavage.kernel.report import Verification, results_in
@@ -32,11 +32,8 @@ from pavage.scheduling.limits import borrowed_worker
 from pavage.spec.files import PathLike
 
 _ENTRIES = ("results", "results.json", "cnf", "kernel", "README.md", "check.py")
-_LEFT_OUT = (
-    ".*",
-    "*.cnf",
-    "*.drat",
-)  # of a study's folder: its lock, and what `cnf` holds in any case
+# Of a study's folder: its lock, and what `cnf` holds in any case.
+_LEFT_OUT = (".*", "*.cnf", "*.drat")
 
 
 def _check_folder(out: Path, source: Text | Path, force: bool) -> None:
@@ -112,7 +109,9 @@ def _fill(folder: Path, source: Text | Path) -> Verification:
     results = results_of(folder)
     for number, saved in clause_proofs_of(results):
         (folder / "cnf").mkdir(exist_ok=True)
-        for suffix, text in (copies_of(saved) | {LEGEND: legend(saved)}).items():
+        formula = formula_of_result(saved)
+        files = copies_of(saved, formula) | {LEGEND: legend(saved["spec"], formula)}
+        for suffix, text in files.items():
             write_file(folder / "cnf" / f"{number}{suffix}", text)
     for file in kernel_files():
         (folder / "kernel" / file).parent.mkdir(parents=True, exist_ok=True)

@@ -15,7 +15,7 @@ from pavage import __version__
 from pavage.bundling.reading import KERNEL, kernel_files, reading_table
 from pavage.geometry import Board, Tiles
 from pavage.kernel.certificates import declaration
-from pavage.kernel.copies import formula_of_result
+from pavage.kernel.certificates.drat import Formula
 from pavage.results.tiles_json import write_tiles
 from pavage.spec import Spec
 
@@ -71,9 +71,9 @@ def page(results: str, verdict: str, kinds: Iterable[str]) -> str:
     )
 
 
-def legend(saved: dict[str, Any]) -> Iterator[str]:
+def legend(spec: dict[str, Any], formula: Formula) -> Iterator[str]:
     """What each variable of a result's clause proof says when it is true."""
-    board, formula = Board(Spec(saved["spec"])), formula_of_result(saved)
+    board = Board(Spec(spec))
     statement, point = formula.statement, formula.statement.problem.grid.point
     tiles = Tiles(board, statement.tiles.form, statement.tiles.origin)
     for index in range(len(tiles)):

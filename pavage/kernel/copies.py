@@ -40,15 +40,15 @@ def formula_of_result(saved: dict[str, Any]) -> Formula:
     return formula_of(problem, saved["certificate"], value_to_beat(problem, saved, solution, value))
 
 
-def copies_of(saved: dict[str, Any]) -> dict[str, Iterable[str]]:
-    """By suffix: the formula of any clause proof, and a proof in DRAT."""
+def copies_of(saved: dict[str, Any], formula: Formula | None = None) -> dict[str, Iterable[str]]:
+    """By suffix: the formula of any clause proof, which may be at hand, and a proof in DRAT."""
     if not has_clause_proof(saved):
         return {}
     certificate = saved["certificate"]
     proof = {".drat": [certificate["proof"]]} if certificate["kind"] == "drat" else {}
     if "cnf" in certificate:  # which the check of the certificate compares with the kernel's own
         return {".cnf": [certificate["cnf"]], **proof}
-    return {".cnf": formula_of_result(saved).cnf.dimacs(), **proof}
+    return {".cnf": (formula or formula_of_result(saved)).cnf.dimacs(), **proof}
 
 
 def is_copy(file: Path, suffix: str, saved: dict[str, Any]) -> bool:
