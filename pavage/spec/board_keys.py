@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pavage.errors import BadInput
 from pavage.spec.cells import holes_picture, read_holes
-from pavage.spec.frames import SquareFrame
+from pavage.spec.frames import LatticeFrame, SquareFrame
 from pavage.spec.keys import Key
+from pavage.spec.pictures import is_picture
 from pavage.spec.schema import (
     CELL,
     CELLS_PARTS,
@@ -23,9 +25,9 @@ from pavage.spec.schema import (
     list_of,
     one_of,
 )
-from pavage.spec.shapes import Size, read_shape, write_picture
+from pavage.spec.shapes import LATTICE_SHAPES, Size, is_rep_tile, read_shape, write_picture
 from pavage.spec.surfaces import SURFACES, read_surface
-from pavage.spec.values import is_list
+from pavage.spec.values import is_list, mapping
 
 if TYPE_CHECKING:
     from pavage.spec.spec import Spec
@@ -49,8 +51,17 @@ class Name(Key[str]):
 
 class Shape(Key[Any]):
     key = "shape"
-    meaning = "ROWSxCOLUMNS, a box such as 3x4x5, {aztec: ORDER}, {cells: [...]}, or a picture."
-    schema = any_of(POINT, PICTURE, keys_of(CELLS_PARTS), keys_of({"aztec": INTEGER}, "aztec"))
+    meaning = "ROWSxCOLUMNS, a box, a named shape such as {hexagon: [2, 3, 4]}, cells or a picture."
+    schema = any_of(
+        POINT,
+        PICTURE,
+        keys_of(CELLS_PARTS),
+        keys_of({"aztec": INTEGER}, "aztec"),
+        keys_of(dict.fromkeys(LATTICE_SHAPES, any_of(INTEGER, POINT))),
+        keys_of(
+            {"piece": any_of(PICTURE, keys_of(CELLS_PARTS)), "scale": INTEGER}, "piece", "scale"
+        ),
+    )
     rank = 2
     on_any_grid = True
 
@@ -66,6 +77,9 @@ class Shape(Key[Any]):
         elif typed is not None:
             spec.outline, spec.shape = read_shape(typed)
             spec.typed_width = spec.outline.shape[1]
+        if is_rep_tile(typed) and spec.supply.pieces is None:
+            piece = mapping(typed, ("piece", "scale"))["piece"]
+            spec.supply = spec.supply._replace(pieces={"piece": deepcopy(piece)})
 
     def read(self, typed: Any, spec: Spec) -> Any:
         if spec.is_square:
@@ -88,7 +102,13 @@ class Holes(Key[None]):
         return None if self._picture is None else self._picture.shape
 
     def read(self, typed: Any, spec: Spec) -> None:
-        spec.free = spec.outline & ~read_holes(typed, self._picture, spec.frame)
+        if isinstance(spec.frame, LatticeFrame) and is_picture(typed):
+            from pavage.spec.lattice_pictures import read_drawn_holes
+
+            holes = read_drawn_holes(typed, spec.frame)
+        else:
+            holes = read_holes(typed, self._picture, spec.frame)
+        spec.free = spec.outline & ~holes
         del self._picture
 
     def written(self, spec: Spec) -> Any:

@@ -10,7 +10,7 @@ from pavage.spec.shapes import Size, write_size
 from pavage.spec.sides import Side, read_sides
 from pavage.spec.source import Source
 from pavage.spec.spec import Spec
-from pavage.spec.values import mapping
+from pavage.spec.values import mapping, word
 
 # The keys are checked on two members, with room for whatever cells they name.
 _SAMPLES = (30, 31)
@@ -31,6 +31,14 @@ class Family(Spec):
             }
             with under("shape"):
                 self.sides = read_sides(typed["shape"])
+                if (
+                    typed.get("graph") is not None
+                    or word(typed.get("grid") or "square") != "square"
+                ):
+                    raise BadInput(
+                        "free sides, and so `classify` and `sequence`, are only for square grids; "
+                        "`sweep` over the measures of a named shape instead"
+                    )
             self.shape = "x".join(map(str, self.sides))
             self.sample, other = (
                 Spec(typed | {"shape": self.size_at(*[n] * len(self.letters))}, self.source)

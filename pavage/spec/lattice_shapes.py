@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,7 +13,9 @@ from pavage.errors import BadInput, under
 from pavage.spec.frames import LatticeFrame, read_lattice_cell
 from pavage.spec.keys import Key
 from pavage.spec.lattices import LATTICES, Lattice
+from pavage.spec.pictures import is_picture
 from pavage.spec.schema import one_of
+from pavage.spec.shapes import is_rep_tile
 from pavage.spec.values import MAX_CELLS, choice, integer, is_list, listed, mapping, shown, word
 
 if TYPE_CHECKING:
@@ -73,7 +76,7 @@ def _usage(name: str) -> str:
     return f"{{{name}: {measures if len(measures) == 1 else '[' + ', '.join(measures) + ']'}}}"
 
 
-def _check_span(periods_across: int, periods_up: int, lattice: Lattice) -> None:
+def check_span(periods_across: int, periods_up: int, lattice: Lattice) -> None:
     if periods_across * periods_up * lattice.kinds > MAX_CELLS:
         raise BadInput(
             f"too large; the parallelogram round the cells may hold at most {MAX_CELLS:,}"
@@ -85,14 +88,14 @@ def frame_of_places(places: Ints, lattice: Lattice) -> LatticeFrame:
     corner = lattice.corner(places)
     last_row, last_column = (places.max(axis=0) - corner).tolist()
     periods = last_column // lattice.kinds + 1
-    _check_span(periods, last_row + 1, lattice)
+    check_span(periods, last_row + 1, lattice)
     outline = np.zeros((last_row + 1, periods * lattice.kinds), bool)
     outline[tuple((places - corner).T)] = True
     return LatticeFrame(lattice, (int(corner[0]), int(corner[1])), outline)
 
 
 def _frame_of_region(region: Region, lattice: Lattice) -> LatticeFrame:
-    _check_span(len(region.xs), len(region.ys), lattice)
+    check_span(len(region.xs), len(region.ys), lattice)
     y, x, z = np.ix_(region.ys[::-1], region.xs, range(lattice.kinds))
     inside: Bools = np.broadcast_to(region.holds(x, y, z), (y.size, x.size, z.size))
     if not inside.any():
@@ -121,19 +124,47 @@ def read_places(typed: Any, lattice: Lattice) -> Ints:
     return lattice.places(np.array(list(cells), np.int64))
 
 
+def _as_listed(frame: LatticeFrame) -> tuple[LatticeFrame, Any]:
+    by_coordinates = frame.coordinates(np.flatnonzero(frame.outline))
+    return frame, {"cells": by_coordinates[np.lexsort(by_coordinates.T[::-1])].tolist()}
+
+
+def _is_drawn(typed: Any) -> bool:
+    """One line with a size or a word in it is a shape gone wrong, and no picture."""
+    is_word = isinstance(typed, str) and re.fullmatch(r".*([2-9]|\dx|[b-uwyz]{3}).*", typed.strip())
+    return is_picture(typed) and not is_word
+
+
+def _drawn_frame(typed: Any, lattice: Lattice) -> LatticeFrame:
+    from pavage.spec.lattice_pictures import in_two_ways, readings
+
+    first, *others = readings(typed, lattice)
+    if others:
+        raise in_two_ways(lattice)
+    return frame_of_places(first.places, lattice)
+
+
 def read_lattice_shape(typed: Any, lattice: Lattice) -> tuple[LatticeFrame, Any]:
     """The board's frame, and its shape as results write it."""
-    known = (*lattice.shapes, "cells")
+    named = [name for name in lattice.shapes if name in NAMED_SHAPES]
+    known = (*named, "cells")
     if not isinstance(typed, Mapping) or len(typed) != 1 or word(next(iter(typed))) not in known:
-        ways = ", ".join(map(_usage, lattice.shapes))
+        if is_rep_tile(typed):
+            from pavage.spec.rep_tiles import enlarged_on_lattice
+
+            return _as_listed(enlarged_on_lattice(typed, lattice))
+        if _is_drawn(typed):
+            return _as_listed(_drawn_frame(typed, lattice))
+        cause = (
+            "there is no board" if typed is None else f"{shown(typed)} is not a shape on {lattice}"
+        )
         raise BadInput(
-            f"{shown(typed)} is not a shape on {lattice}; write {ways} or {{cells: [...]}}"
+            f"{cause}; write {', '.join(map(_usage, named))}, {{cells: [...]}} or a picture"
         )
     ((name, value),) = mapping(typed, known).items()
     with under(name):
         if name == "cells":
-            frame = frame_of_places(read_places(value, lattice), lattice)
-            return frame, {name: sorted(frame.written(np.flatnonzero(frame.outline)))}
+            return _as_listed(frame_of_places(read_places(value, lattice), lattice))
         region_of, names = NAMED_SHAPES[name]
         if len(listed(value)) != len(names):
             raise BadInput(f"write {_usage(name)}, not {shown(value)}")

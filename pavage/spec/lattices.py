@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 from math import sqrt
@@ -50,7 +50,11 @@ class Lattice(Space):
     mirror: Matrix  # left to right
     pieces: Mapping[str, tuple[Point, ...]]  # by name, as users' cells; the first is the default
     polyform: str  # how its polyforms' names end
-    shapes: tuple[str, ...]  # the boards that have a name on it
+    shapes: tuple[str, ...]  # the boards that have a name on it; `piece` is a rep-tile's
+    largest_polyform: int = 8  # the area of the largest set that a spec may ask for
+    # In typed pictures: how many characters to the right a step in x goes, and a step in y.
+    text_steps: tuple[int, int] | None = None
+    signs: Mapping[str, str] = field(default_factory=dict)  # that draw each kind, by its name
 
     def __reduce__(self) -> tuple[Any, ...]:
         return lattice_named, (self.name,)
@@ -91,8 +95,8 @@ class Lattice(Space):
         return cells
 
     def corner(self, places: Ints) -> Ints:
-        row, column = places.min(axis=0)
-        return np.array([row, column - column % self.kinds])
+        least: Ints = places.min(axis=-2)
+        return least - least % (1, self.kinds)
 
     def _motion(self, matrix: Ints, mirrors: bool) -> Motion:
         def in_order(points: Any) -> Ints:
@@ -123,11 +127,20 @@ class Lattice(Space):
         period = np.stack([x, -places[..., 0]], axis=-1) @ motion.matrix.T + motion.shifts[kind]
         return np.stack([-period[..., 1], self.kinds * period[..., 0] + motion.kinds[kind]], -1)
 
-    def images(self, places: Ints, rotate: bool, reflect: bool) -> Iterator[Ints]:
-        turns = len(self.motions) // 2
-        for index, motion in enumerate(self.motions):
-            if (rotate or index % turns == 0) and (reflect or not motion.mirrors):
-                yield self.moved(places, motion)
+    @cached_property
+    def _moves_of_places(self) -> tuple[Ints, Ints]:
+        """Under each motion: what a step down and a step right become, and each kind's place."""
+        firsts = [(0, kind) for kind in range(self.kinds)]
+        samples = np.array([(1, 0), (0, self.kinds), *firsts])
+        images = np.array([self.moved(samples, motion) for motion in self.motions])
+        return images[:, :2] - images[:, 2:3], images[:, 2:]
+
+    def images(self, places: Ints, rotate: bool, reflect: bool) -> Ints:
+        steps, firsts = self._moves_of_places
+        periods, within = np.divmod(places, (1, self.kinds))
+        images: Ints = periods @ steps + firsts[:, within[:, 1]]
+        turns = len(images) // 2
+        return images[: None if reflect else turns : 1 if rotate else turns]
 
     @cached_property
     def _places_at(self) -> dict[Point, list[Point]]:
@@ -184,7 +197,10 @@ LATTICES = {
         mirror=_SLANTED_MIRROR,
         pieces={"lozenge": ((0, 0, 0), (0, 0, 1))},
         polyform="iamond",
-        shapes=("parallelogram", "triangle", "hexagon"),
+        shapes=("parallelogram", "triangle", "hexagon", "piece"),
+        largest_polyform=14,
+        text_steps=(2, 1),
+        signs={"up": "^A▲△Δ∆", "down": "vV▼▽∇"},
     ),
     "hexagonal": Lattice(
         name="hexagonal",
@@ -201,6 +217,8 @@ LATTICES = {
         },
         polyform="hex",
         shapes=("parallelogram", "triangle", "hexagon", "benzel"),
+        largest_polyform=10,
+        text_steps=(2, 1),
     ),
 }
 

@@ -1,4 +1,4 @@
-"""The outlines of pieces: how they turn, and all those of one area."""
+"""The outlines of pieces, and how they turn."""
 
 from __future__ import annotations
 
@@ -17,31 +17,51 @@ Outline = tuple[Point, ...]  # the places of a piece's cells in reading order, p
 Form = tuple[Outline, str]  # an outline and, if it has marks, a character for each cell
 
 
+def _in_order(places: list[list[int]]) -> Outline:
+    return tuple(sorted(map(tuple, places)))
+
+
+@cache
+def _matrices(dimensions: int, rotate: bool, reflect: bool) -> Ints:
+    """The motions of squares or cubes. Each multiplies a row of coordinates."""
+    axes, still = range(dimensions), np.eye(dimensions, dtype=np.int64)
+    if not rotate:
+        left_to_right = still * [-1 if axis == 1 else 1 for axis in axes]
+        return np.array([still, left_to_right] if reflect else [still])
+    found = []
+    for order, signs in product(permutations(axes), product((1, -1), repeat=dimensions)):
+        swaps = sum(a > b for a, b in combinations(order, 2))
+        if reflect or (-1) ** swaps * prod(signs) == 1:
+            found.append(still[:, order] * signs)
+    return np.array(found)
+
+
 class Space:
     """Where pieces lie. This one has squares, or cubes; a `Lattice` is another."""
+
+    @property
+    def kinds(self) -> int:
+        """Of cell. The columns of an array repeat after so many."""
+        return 1
 
     def __reduce__(self) -> str | tuple[Any, ...]:
         return "SQUARES"
 
     def corner(self, places: Ints) -> Ints:
         """The place that goes to the origin when these are pushed against the axes."""
-        return np.asarray(places.min(axis=0))
+        return np.asarray(places.min(axis=-2))
+
+    def pushed(self, places: Ints) -> list[Any]:
+        """One list of places, or several, against the axes."""
+        pushed: list[Any] = (places - self.corner(places)[..., None, :]).tolist()
+        return pushed
 
     def outline(self, places: Any) -> Outline:
-        places = np.asarray(places)
-        return tuple(sorted(map(tuple, (places - self.corner(places)).tolist())))
+        return _in_order(self.pushed(np.asarray(places)))
 
-    def images(self, places: Ints, rotate: bool, reflect: bool) -> Iterator[Ints]:
-        """The places, in the same order, in each way that a piece may lie."""
-        axes = range(places.shape[1])
-        yield places
-        if rotate:
-            for order, signs in product(permutations(axes), product((1, -1), repeat=len(axes))):
-                swaps = sum(a > b for a, b in combinations(order, 2))
-                if reflect or (-1) ** swaps * prod(signs) == 1:
-                    yield places[:, order] * signs
-        elif reflect:
-            yield places * np.array([-1 if axis == 1 else 1 for axis in axes])
+    def images(self, places: Ints, rotate: bool, reflect: bool) -> Ints:
+        """The places, in the same order, in each way that a piece may lie: a new first axis."""
+        return places @ _matrices(places.shape[1], rotate, reflect)
 
     def neighbours(self, place: Point) -> Iterator[Point]:
         for axis, step in product(range(len(place)), (1, -1)):
@@ -58,8 +78,8 @@ class _Edge(Space):
     def __reduce__(self) -> str:
         return "EDGE"
 
-    def images(self, places: Ints, rotate: bool, reflect: bool) -> Iterator[Ints]:
-        return iter((places, -places))
+    def images(self, places: Ints, rotate: bool, reflect: bool) -> Ints:
+        return np.array([places, -places])
 
 
 SQUARES, EDGE = Space(), _Edge()
@@ -71,7 +91,8 @@ def orientations(
     outline: Outline, rotate: bool, reflect: bool, space: Space = SQUARES
 ) -> tuple[Outline, ...]:
     """The distinct ways to lie, in a fixed order. Without rotation, the mirror is left to right."""
-    return tuple(sorted(set(map(space.outline, space.images(np.array(outline), rotate, reflect)))))
+    images = space.pushed(space.images(np.array(outline), rotate, reflect))
+    return tuple(sorted(set(map(_in_order, images))))
 
 
 @cache
@@ -82,15 +103,16 @@ def marked_orientations(
     if not marks:
         return tuple((turned, "") for turned in orientations(outline, rotate, reflect, space))
     found = set()
-    for places in space.images(np.array(outline), rotate, reflect):
-        in_order = sorted(zip(places.tolist(), marks, strict=True))
-        found.add((space.outline(places), "".join(mark for _, mark in in_order)))
+    for places in space.pushed(space.images(np.array(outline), rotate, reflect)):
+        in_order = sorted(zip(places, marks, strict=True))
+        found.add((_in_order(places), "".join(mark for _, mark in in_order)))
     return tuple(sorted(found))
 
 
-def mask_of(outline: Outline) -> Bools:
-    mask = np.zeros(np.max(outline, axis=0) + 1, bool)
-    mask[tuple(np.array(outline).T)] = True
+def mask_of(outline: Outline | Ints) -> Bools:
+    places = np.asarray(outline)
+    mask = np.zeros(places.max(axis=0) + 1, bool)
+    mask[tuple(places.T)] = True
     return mask
 
 
@@ -101,25 +123,3 @@ def is_connected(outline: Outline, space: Space = SQUARES) -> bool:
         rest -= joined
         reached += joined
     return not rest
-
-
-def _grown(outline: Outline, space: Space) -> Iterator[Outline]:
-    """The outlines that have one cell more."""
-    beside = {near for place in outline for near in space.neighbours(place)}
-    return (space.outline((*outline, added)) for added in beside.difference(outline))
-
-
-@cache
-def all_outlines(area: int, dimensions: int, space: Space = SQUARES) -> tuple[Outline, ...]:
-    """Each flat polyform up to turning over, or each polycube up to rotation, in a fixed order."""
-    if area == 1:
-        candidates = {space.outline([place]) for pair in space.pairs(dimensions) for place in pair}
-    else:
-        smaller = all_outlines(area - 1, dimensions, space)
-        candidates = {new for old in smaller for new in _grown(old, space)}
-    found = []
-    while candidates:
-        ways = orientations(candidates.pop(), True, dimensions == 2, space)
-        candidates.difference_update(ways)
-        found.append(ways[0])
-    return tuple(sorted(found))

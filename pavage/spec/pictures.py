@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pavage.arrays import Bools
 from pavage.errors import BadInput, under
-from pavage.spec.values import flag, is_list, limited, listed, mapping, maybe_integer, shown
+from pavage.spec.values import flag, is_list, limited, listed, mapping, maybe_integer, shown, word
 
 PICTURE_KEYS = ("picture", "layers", "cell", "hole", "spaced")
 BLANKS = ". -_0\N{NO-BREAK SPACE}"
@@ -22,6 +22,15 @@ Codes = NDArray[np.uint32]  # characters by layer, row and column; 0 pads short 
 _SEPARATORS = " ,;|\N{NO-BREAK SPACE}"  # what people put between the characters of a row
 _ROOMY_FLOOR = 6  # cells; a smaller opening in a thin frame is taken for the hole of a ring
 _DOORS = 2  # the gaps that a wall round a floor may have
+
+
+def is_picture(typed: Any) -> bool:
+    """Whether it is text, rows of text or `{picture: ...}`, and so lists no cells."""
+    if isinstance(typed, Mapping):
+        return "picture" in map(word, typed)
+    if is_list(typed):
+        return len(typed) > 0 and all(isinstance(row, str) and not row.isdigit() for row in typed)
+    return isinstance(typed, str)
 
 
 def read_picture(value: Any, role: Role) -> Bools:

@@ -1,18 +1,24 @@
-"""The pieces and sets of pieces that have names."""
+"""The pieces and sets of pieces that have names, on every grid."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from pavage.arrays import Bools
-from pavage.spec.outlines import all_outlines, mask_of, normalised, orientations
-from pavage.spec.values import choice
+from pavage.arrays import Bools, Ints
+from pavage.errors import BadInput
+from pavage.spec.outlines import SQUARES, Space, mask_of, orientations
+from pavage.spec.values import shown, suggestion, word
+
+if TYPE_CHECKING:
+    from pavage.spec.lattices import Lattice
 
 Named = tuple[str, Bools]
 
-ONE_SIDED = "one-sided-"
+ONE_SIDED, _MIRRORED = "one-sided-", "-mirrored"
 
 # Results refer to these by name, so the kernel has the same table. Other pieces are saved as
 # pictures. Rows are parted by `/` and layers by `|`.
@@ -47,25 +53,42 @@ DRAWINGS = {
 _TETROMINOES = [f"{letter}-tetromino" for letter in "IOTLS"]
 _PENTOMINOES = [f"{letter}-pentomino" for letter in "FILNPTUVWXYZ"]
 _SOLID_TETRACUBES = [f"{letter}-tetracube" for letter in "ABP"]
-_LISTED_SETS = {
-    "trominoes": ["I-tromino", "L-tromino"],
-    "tetrominoes": _TETROMINOES,
-    "pentominoes": _PENTOMINOES,
-    "tetracubes": _TETROMINOES + _SOLID_TETRACUBES,
-    "soma": ["L-tromino", "L-tetromino", "T-tetromino", "S-tetromino", *_SOLID_TETRACUBES],
+SOMA = ["L-tromino", "L-tetromino", "T-tetromino", "S-tetromino", *_SOLID_TETRACUBES]
+# The sets whose members have letters, by area. In other sets they have numbers.
+_LETTERED = {
+    ("omino", 3): ["I-tromino", "L-tromino"],
+    ("omino", 4): _TETROMINOES,
+    ("omino", 5): _PENTOMINOES,
+    ("cube", 4): _SOLID_TETRACUBES,
 }
-_GROWN_SETS = {"hexominoes": 6, "heptominoes": 7, "octominoes": 8}  # by their areas
-_SETS = (*_LISTED_SETS, *_GROWN_SETS, "pentacubes")
 _MIRROR_NAMES = {"L-tetromino": "J-tetromino", "S-tetromino": "Z-tetromino"}
 _ALIASES = {
-    "dominoes": "domino",
     "straight-tromino": "I-tromino",
     "V-tromino": "L-tromino",
     "square-tetromino": "O-tetromino",
     "skew-tetromino": "S-tetromino",
 }
-_ONE_SIDED_SETS = [ONE_SIDED + name for name in _SETS if name != "soma"]
-NAMES = {name: name for name in (*DRAWINGS, *_SETS, *_ONE_SIDED_SETS)} | _ALIASES
+_TO_NINE = ("mono", "di", "tri", "tetra", "penta", "hexa", "hepta", "octa", "nona")
+_PREFIXES = (
+    *_TO_NINE,
+    "deca",
+    "undeca",
+    "dodeca",
+    *(f"{few}deca" for few in _TO_NINE[2:]),
+    "icosa",
+)
+_AREAS = {prefix: area for area, prefix in enumerate(_PREFIXES, 1)} | {"ennea": 9, "hendeca": 11}
+_FIRST_SET = 3  # smaller areas have one polyform each
+_MEMBER = re.compile(r"(.+?)(?:_(\d{1,9}))?(_mirrored)?")
+
+
+class Meant(NamedTuple):
+    """What an entry of `pieces` stands for. A drawing has "" for its name."""
+
+    pieces: list[Named]
+    marks: str = ""  # in reading order
+    is_set: bool = False
+    is_one_sided: bool = False
 
 
 def drawn(name: str) -> Bools:
@@ -74,34 +97,205 @@ def drawn(name: str) -> Bools:
     return np.moveaxis(np.array(marks), 0, 2)
 
 
-def read_name(typed: str) -> str:
-    """A key of NAMES. One piece may be in the plural, as in `L-trominoes`."""
-    return choice(re.sub(r"(?i)^(\w[ _-]\w+ino)e?s$", r"\1", typed.strip()), NAMES, "piece")
+class Catalogue(NamedTuple):
+    """The names of one grid's pieces. Squares have a second catalogue, of solids."""
+
+    ending: str  # of its polyforms' names
+    largest: int  # the area of the largest set
+    lattice: Lattice | None = None
+    dimensions: int = 2
+
+    @property
+    def space(self) -> Space:
+        return self.lattice or SQUARES
+
+    def singles(self) -> dict[str, str]:
+        """The names of single pieces that are not numbered, each with its usual spelling."""
+        if self.lattice:
+            return {name: name for name in self.lattice.pieces}
+        return {name: name for name in DRAWINGS} | _ALIASES
+
+    def single(self, name: str) -> Named:
+        if self.lattice:
+            return name, mask_of(
+                self.lattice.outline(self.lattice.places(self.lattice.pieces[name]))
+            )
+        return name, drawn(name)
+
+    def stem(self, prefix: str) -> str:
+        """Such as `pentahex`, or before a vowel `pentiamond`."""
+        return (prefix[:-1] if self.ending[0] in "aeiou" else prefix) + self.ending
+
+    def plural(self, prefix: str) -> str:
+        return self.stem(prefix) + ("es" if self.ending[-1] in "ox" else "s")
+
+    def set_name(self, area: int) -> str:
+        return self.plural(_PREFIXES[area - 1])
+
+    def set_names(self) -> list[str]:
+        names = list(map(self.set_name, range(_FIRST_SET, self.largest + 1)))
+        return names + [ONE_SIDED + name for name in names]
+
+    def area_named(self, stem: str) -> int | None:
+        """From a `word` such as `heptiamond` or `7_iamond`."""
+        if digits := re.fullmatch(rf"([1-9]\d{{0,8}})_?{self.ending}", stem):
+            return int(digits[1])
+        return next((area for prefix, area in _AREAS.items() if self.stem(prefix) == stem), None)
+
+    def places(self, mask: Bools) -> Ints:
+        return np.argwhere(np.atleast_3d(mask))[:, : self.dimensions]
+
+    def check_area(self, area: int) -> None:
+        if area > self.largest:
+            raise BadInput(
+                f"there are too many {self.plural('poly')} of {area:,} cells; the limit for a "
+                f"set and its members is {self.largest}, but you can draw any piece"
+            )
+
+    def of_area(self, area: int) -> list[Named]:
+        """Flat polyforms are the same when turned over, and solids only when rotated."""
+        self.check_area(area)
+        flat = OMINOES.of_area(area) if self is CUBES else []
+        if lettered := _LETTERED.get((self.ending, area)):
+            return flat + list(map(self.single, lettered))
+        from pavage.spec.polyforms import polyforms
+
+        masks = list(map(mask_of, polyforms(area, self.dimensions, self.space)))
+        stem = self.stem(_PREFIXES[area - 1])
+        if self is CUBES:
+            masks = [mask for mask in masks if min(mask.shape) > 1]
+        elif len(masks) == 1:
+            alike = (
+                name
+                for name, mask in map(self.single, self.singles().values())
+                if mask.sum() == area
+            )
+            return [(next(alike, stem), masks[0])]
+        return flat + [(f"{stem}-{number}", mask) for number, mask in enumerate(masks, 1)]
+
+    def other_hand(self, name: str, mask: Bools) -> Named | None:
+        """The mirror image of a flat piece, unless a turn in the plane gives that too."""
+        places, space = self.places(mask), self.space
+        mirrored = space.outline(space.images(places, False, True)[1])
+        if mirrored in orientations(space.outline(places), True, False, space):
+            return None
+        return _MIRROR_NAMES.get(name, name + _MIRRORED), mask_of(mirrored)
+
+    def _without_holes(self, pieces: list[Named]) -> list[Named]:
+        from pavage.spec.polyforms import have_holes
+
+        holed = have_holes(np.array([self.places(mask) for _, mask in pieces]), self.space)
+        return [piece for piece, has_hole in zip(pieces, holed, strict=True) if not has_hole]
+
+    def polyforms(self, areas: range, one_sided: bool = False, hole_free: bool = False) -> Meant:
+        self.check_area(areas[-1])
+        pieces = []
+        for found in map(self.of_area, areas):
+            pieces += self._without_holes(found) if hole_free else found
+        if one_sided and self is not CUBES:  # a solid cannot be turned over, so it has both hands
+            hands = (hand for piece in pieces for hand in (piece, self.other_hand(*piece)))
+            pieces = list(filter(None, hands))
+        return Meant(pieces, is_set=True, is_one_sided=one_sided)
+
+    def _member(self, area: int, number: int | None) -> Named:
+        pieces = self.of_area(area)
+        if len(pieces) == 1 and number is None:
+            return pieces[0]
+        wanted = f"{self.stem(_PREFIXES[area - 1])}-{number}"
+        if piece := next((piece for piece in pieces if piece[0] == wanted), None):
+            return piece
+        names = [name for name, _ in pieces if self.ending in name] or [pieces[0][0]]
+        one = f"a member from `{names[0]}` to `{names[-1]}`" if names[1:] else f"`{names[0]}`"
+        whole_set = f"`{self.set_name(area)}` for the set, or " * (len(pieces) > 1)
+        raise BadInput(f"there is no such piece; write {whole_set}{one}")
+
+    def look_up(self, typed: str, hole_free: bool = False) -> Meant | None:
+        """The piece or set with this name. One piece may be in the plural, as in `L-trominoes`."""
+        name = word(typed).removeprefix(word(ONE_SIDED))
+        one_sided = name != word(typed)
+        singulars = (name.removesuffix("es"), name.removesuffix("s"))
+        for singular in (singular for singular in singulars if singular != name):
+            if (area := self.area_named(singular)) and (area >= _FIRST_SET or one_sided):
+                return self.polyforms(range(area, area + 1), one_sided, hole_free)
+        if name == "soma" and self is CUBES and not one_sided:
+            return Meant(list(map(self.single, SOMA)), is_set=True)
+        for spelling in () if one_sided else (name, *singulars):
+            if piece := self._one_piece(spelling):
+                return Meant([piece])
+        return None
+
+    def _one_piece(self, name: str) -> Named | None:
+        if not (parts := _MEMBER.fullmatch(name)):
+            return None
+        stem, number, is_mirrored = parts.groups()
+        singles = {word(known): usual for known, usual in self.singles().items()}
+        if stem in singles and number is None:
+            piece = self.single(singles[stem])
+        elif area := self.area_named(stem):
+            piece = self._member(area, int(number) if number else None)
+        else:
+            return None
+        if not is_mirrored:
+            return piece
+        is_flat = np.atleast_3d(piece[1]).shape[2] == 1
+        if is_flat and (mirrored := self.other_hand(*piece)):
+            return mirrored
+        why = "is its own mirror image" if is_flat else "is a solid, and each hand has its own name"
+        raise BadInput(f"`{piece[0]}` {why}; leave out `{_MIRRORED}`")
 
 
-def _numbered(stem: str, masks: list[Bools]) -> list[Named]:
-    return [(f"{stem}-{number}", mask) for number, mask in enumerate(masks, 1)]
+OMINOES, CUBES = Catalogue("omino", 12), Catalogue("cube", 8, dimensions=3)
 
 
-def _both_hands(name: str, mask: Bools) -> list[Named]:
-    """A flat piece, and its mirror image if no turn in the plane gives that."""
-    cells = np.argwhere(mask)[:, :2]
-    if normalised(cells * (1, -1)) in orientations(normalised(cells), True, False):
-        return [(name, mask)]
-    return [(name, mask), (_MIRROR_NAMES.get(name, f"{name}-mirrored"), mask[:, ::-1])]
+def catalogue_of(lattice: Lattice | None, dimensions: int = 2) -> Catalogue:
+    if lattice:
+        return Catalogue(lattice.polyform, lattice.largest_polyform, lattice)
+    return OMINOES if dimensions == 2 else CUBES
 
 
-def members(name: str) -> list[Named]:
-    """The pieces of a set, or the one piece, that a name stands for."""
-    if name.startswith(ONE_SIDED):
-        free = members(name.removeprefix(ONE_SIDED))
-        if name.endswith("cubes"):  # a solid cannot be turned over, so these have both hands
-            return free
-        return [hand for member in free for hand in _both_hands(*member)]
-    if name in _GROWN_SETS:
-        outlines = all_outlines(_GROWN_SETS[name], 2)
-        return _numbered(name.removesuffix("es"), list(map(mask_of, outlines)))
-    if name == "pentacubes":
-        solids = [mask for mask in map(mask_of, all_outlines(5, 3)) if min(mask.shape) > 1]
-        return members("pentominoes") + _numbered("pentacube", solids)
-    return [(member, drawn(member)) for member in _LISTED_SETS.get(name, [name])]
+def every_catalogue() -> Iterator[Catalogue]:
+    yield from (OMINOES, CUBES)
+    from pavage.spec.lattices import LATTICES
+
+    yield from map(catalogue_of, LATTICES.values())
+
+
+def known_names(catalogues: Iterable[Catalogue]) -> list[str]:
+    """All but the numbered members of sets."""
+    names = []
+    for catalogue in catalogues:
+        names += [*catalogue.singles(), *catalogue.set_names(), *["soma"] * (catalogue is CUBES)]
+    return list(dict.fromkeys(names))
+
+
+def home_of(typed: str) -> Catalogue | None:
+    """The catalogue to which a name belongs, going by its spelling."""
+    name = word(typed).removeprefix(word(ONE_SIDED))
+    stem = re.sub(r"(_\d+)?(_mirrored)?$", "", name)
+    stems = (stem, stem.removesuffix("s"), stem.removesuffix("es"))
+    for catalogue in every_catalogue():
+        if any(map(catalogue.area_named, stems)):
+            return catalogue
+        if not set(map(word, known_names([catalogue]))).isdisjoint(stems):
+            return CUBES if "cube" in stem else catalogue
+    return None
+
+
+def catalogues_of(lattice: Lattice | None) -> list[Catalogue]:
+    return [catalogue_of(lattice)] if lattice else [OMINOES, CUBES]
+
+
+def read_name(typed: str, lattice: Lattice | None, hole_free: bool = False) -> Meant:
+    catalogues = catalogues_of(lattice)
+    for catalogue in catalogues:
+        if meant := catalogue.look_up(typed, hole_free):
+            return meant
+    if (home := home_of(typed)) and home not in catalogues:
+        grid = home.lattice.name if home.lattice else "square"
+        raise BadInput(f"`{typed.strip()}` belongs to another grid; it needs `grid: {grid}`")
+    hint = suggestion(typed, known_names(catalogues))
+    if not hint.endswith("?"):
+        single, example = next(iter(catalogues[0].singles())), catalogues[0].stem("hexa")
+        sets = f"`{catalogues[0].set_name(5)}` or {{polyforms: 5}}"
+        hint = f"write a name such as `{single}` or `{example}-3`, or a set such as {sets}"
+    raise BadInput(f"unknown piece {shown(typed)}; {hint}")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
@@ -12,7 +11,7 @@ import numpy as np
 
 from pavage.arrays import Bools
 from pavage.errors import BadInput, under
-from pavage.spec.letters import BLANK, read_letters, write_letters
+from pavage.spec.letters import BLANK, write_letters
 from pavage.spec.outlines import (
     EDGE,
     SQUARES,
@@ -25,10 +24,15 @@ from pavage.spec.outlines import (
     normalised,
     orientations,
 )
-from pavage.spec.pictures import PICTURE_KEYS
-from pavage.spec.piece_names import DRAWINGS, NAMES, ONE_SIDED, Named, drawn, members, read_name
-from pavage.spec.shapes import maybe_size, number_rows, read_drawing, write_picture, write_size
-from pavage.spec.values import Bounds, bounds, flag, is_list, listed, mapping, shown, word
+from pavage.spec.piece_entries import (
+    check_is_list_of_pieces,
+    entry_keys,
+    is_drawn,
+    read_entry,
+)
+from pavage.spec.piece_names import DRAWINGS, ONE_SIDED, drawn
+from pavage.spec.shapes import maybe_size, write_picture
+from pavage.spec.values import Bounds, bounds, flag, is_list, listed, word
 
 if TYPE_CHECKING:
     from pavage.spec.lattices import Lattice
@@ -39,8 +43,6 @@ ANY = Bounds(0, None)
 STOCKS: dict[str, int | str] = {"once": 1, "any": "any"}  # each as a piece's `count`
 
 _PUZZLE_PIECES = 4  # so many drawn pieces seldom fill a board by chance
-_SETTINGS = ("count", "rotate", "reflect", "name", "marks")
-_DRAWING_KEYS = ("cells", *PICTURE_KEYS)
 
 
 class Piece(NamedTuple):
@@ -116,69 +118,6 @@ def plain_domino(dimensions: int) -> Piece:
     return Piece("domino", _outline(drawn("domino"), dimensions), 0, None, True, dimensions == 2)
 
 
-def _is_name(value: Any) -> bool:
-    """One line with two different letters, which no picture has."""
-    if not isinstance(value, str) or "\n" in value.strip():
-        return False
-    return len(set(re.findall("[a-z]", value.lower()))) > 1 and not maybe_size(value)
-
-
-def _is_whole_piece(value: Any) -> bool:
-    """Whether this cannot be one row of a picture."""
-    if isinstance(value, str):
-        return _is_name(value) or "\n" in value.strip() or bool(maybe_size(value))
-    return isinstance(value, Mapping)
-
-
-def _lists_pieces(value: Any) -> bool:
-    """Whether this is a list of pieces, or of their letters, and not the rows of a picture."""
-    if not is_list(value):
-        return False
-    are_letters = all(re.fullmatch("[A-Za-z]", str(entry)) for entry in value)
-    different = len({str(entry).lower() for entry in value})
-    return any(map(_is_whole_piece, value)) or (are_letters and different > 1)
-
-
-def _masks(value: Any) -> list[Named]:
-    """What an entry stands for, by name ("" for a drawing)."""
-    if re.fullmatch(r"\w|\d*[2-9]\d*", typed := str(value).strip()):
-        names = [f"`{name}`" for name in DRAWINGS if name.startswith(f"{typed.upper()}-")]
-        raise BadInput(
-            f"`{typed}` is not a piece; write {' or '.join(names or ['`monomino`', '`1x3`'])}"
-        )
-    if size := maybe_size(value):
-        return [(write_size(size), np.ones(size, bool))]
-    if _is_name(value):
-        return members(read_name(value))
-    if _lists_pieces(value):
-        raise BadInput(
-            "`piece` takes one piece or set, not a list of them; give each its own entry, as in "
-            "`pieces: [{piece: domino, count: 2}, {piece: L-tromino, count: 2}]`"
-        )
-    return [("", read_drawing(value, "piece"))]
-
-
-def _marked(value: Any, is_saved: bool) -> tuple[list[Named], str]:
-    """A drawing whose characters are marks, and those. One of a single row is its own name."""
-    if isinstance(value, str) and (maybe_size(value) or word(value) in map(word, NAMES)):
-        raise BadInput(f'`{value}` has no marks; draw them, as in {{piece: "PN", marks: true}}')
-    letters = read_letters(value, is_saved=is_saved)
-    if not (marks := "".join(map(chr, letters[letters > BLANK].tolist()))):
-        raise BadInput("the picture has no cells; only `.` and space are blank")
-    return [(marks if len(letters) == 1 else "", letters > BLANK)], marks
-
-
-def _entry_keys(value: Any) -> dict[str, Any]:
-    """An entry as `piece` and its settings. The keys of a drawing may stand for `piece`."""
-    if not isinstance(value, Mapping):
-        return {"piece": value}
-    if "piece" in map(word, value):
-        return mapping(value, ("piece", *_SETTINGS))
-    keys = mapping(value, ("piece", *_SETTINGS, *_DRAWING_KEYS))
-    drawing = {key: keys.pop(key) for key in _DRAWING_KEYS if key in keys}
-    return keys | {"piece": drawing or None}
-
-
 def _count(typed: Any) -> Bounds:
     count = ANY if word(typed) == "any" else bounds(typed)
     if max(count.low or 0, count.high or 0) > MAX_COPIES:
@@ -186,35 +125,20 @@ def _count(typed: Any) -> Bounds:
     return count
 
 
-def _meant(keys: dict[str, Any], space: Space) -> tuple[list[Named], str]:
-    """The pieces that an entry stands for, and their marks."""
-    if lattice := _lattice(space):
-        from pavage.spec.lattice_pieces import read_lattice_piece
-
-        return read_lattice_piece(keys["piece"], keys.get("marks"), lattice)
-    with under("marks"):
-        is_marked = flag(keys.get("marks", False))
-    is_saved = keys.keys() >= set(_SETTINGS)  # results spell out every setting
-    return _marked(keys["piece"], is_saved) if is_marked else (_masks(keys["piece"]), "")
-
-
 def _entry(
     keys: dict[str, Any], dimensions: int, stock: str | None = None, space: Space = SQUARES
 ) -> list[Piece]:
-    if keys.get("piece") is None:
-        raise BadInput("say which piece, as in {piece: L-tromino, count: 3}")
-    masks, marks = _meant(keys, space)
+    masks, marks, is_set, one_sided = read_entry(keys, _lattice(space), dimensions)
     if "name" in keys and len(masks) > 1:
         raise BadInput("a whole set cannot take one `name`", ("name",))
     if is_list(keys.get("name")) or isinstance(keys.get("name"), Mapping):
         raise BadInput("expected one name; give each name its own entry", ("name",))
     with under("count"):
-        default = STOCKS[stock or ("once" if len(masks) > 1 else "any")]
+        default = STOCKS[stock or ("once" if is_set else "any")]
         low, high = _count(keys.get("count", default))
     with under("rotate"):
         rotate = flag(keys.get("rotate", True))
     with under("reflect"):
-        one_sided = len(masks) > 1 and word(keys["piece"]).startswith(word(ONE_SIDED))
         reflect = flag(keys.get("reflect", dimensions == 2 and not one_sided))
         if reflect and one_sided:
             raise BadInput(f"one-sided pieces are not turned over; leave out this or `{ONE_SIDED}`")
@@ -232,28 +156,6 @@ def _entry(
 
 def _own_name(keys: dict[str, Any]) -> str:
     return "" if keys.get("name") is None else str(keys["name"])
-
-
-def _check_is_list_of_pieces(entries: list[Any]) -> None:
-    """Refuses a list that may as well be the cells, or the rows, of one piece."""
-    if rows := number_rows(entries):
-        points = tuple(map(tuple, rows))
-        sizes = all(len(row) in (2, 3) and min(row) > 0 for row in rows)
-        one_piece = len(rows) > 1 and len(set(map(len, rows))) == 1 and is_connected(points)
-        if one_piece or not sizes or max(map(max, rows)) == 1:
-            raise BadInput(
-                f"{shown(rows)} may be cells, a 0/1 matrix or sizes; write {{cells: [...]}} or "
-                "{picture: [...]} for one piece, or a list such as [1x2, 1x3] for rectangles"
-            )
-    lines = [str(entry) for entry in entries if isinstance(entry, str | int)]
-    drawn_rows = all(re.fullmatch(r"[#xXoO*. _-]+|[01]{2,}", line) for line in lines)
-    # Nobody lists a bar twice, or draws blanks beside it.
-    unlike_bars = len(set(lines)) < len(lines) or re.search(r"[. _0-]", "".join(lines))
-    if len(lines) == len(entries) > 1 and drawn_rows and unlike_bars:
-        raise BadInput(
-            f"{shown(lines)} may be several pieces or the rows of one; write "
-            "{picture: [...]} for one piece, or a list such as [1x2, 1x3] for several"
-        )
 
 
 def _merged(entries: list[tuple[Piece, bool]]) -> list[Piece]:
@@ -297,11 +199,11 @@ def read_pieces(
         return (plain_domino(dimensions),)
     if value is None:
         value = next(iter(lattice.pieces)) if (lattice := _lattice(space)) else "domino"
-    _check_is_list_of_pieces(listed(value))
+    check_is_list_of_pieces(listed(value), _lattice(space))
     entries = []
     for index, entry in enumerate(_entries(value)):
         with under(index):
-            keys = _entry_keys(entry)
+            keys = entry_keys(entry, _lattice(space))
             pieces = _entry(keys, dimensions, stock, space)
             entries += [(piece, bool(_own_name(keys))) for piece in pieces]
     if not entries:
@@ -315,25 +217,27 @@ class Supply(NamedTuple):
     pieces: Any = None
     stock: str | None = None
 
-    def _uncounted(self) -> list[dict[str, Any]]:
-        entries = [] if self.stock else map(_entry_keys, _entries(self.pieces))
+    def _uncounted(self, lattice: Lattice | None = None) -> list[dict[str, Any]]:
+        typed = [] if self.stock else _entries(self.pieces)
+        entries = (entry_keys(entry, lattice) for entry in typed)
         return [keys for keys in entries if "count" not in keys]
 
     def uncounted_set(self, dimensions: int) -> str | None:
         """A named set that has one of each piece only by default."""
-        sets = (keys["piece"] for keys in self._uncounted() if len(_entry(keys, dimensions)) > 1)
-        return next(sets, None)
+        sets = (keys for keys in self._uncounted() if read_entry(keys, None, dimensions).is_set)
+        return next((keys.get("piece") or "polyforms" for keys in sets), None)
 
     def just_fills(self, areas: set[int], pieces: tuple[Piece, ...]) -> bool:
         """Whether one of each piece without a count makes up one of these areas, as in a puzzle."""
-        if len(uncounted := self._uncounted()) < _PUZZLE_PIECES:
+        if len(uncounted := self._uncounted(pieces[0].lattice)) < _PUZZLE_PIECES:
             return False
         drawings, named = list[int](), list[int]()
         for keys in uncounted:
             first, *others = _entry(keys, len(pieces[0].outline[0]), space=pieces[0].space)
-            is_drawn = first.marks or not (maybe_size(keys["piece"]) or _is_name(keys["piece"]))
-            if not others:  # a set has its counts
-                (drawings if is_drawn else named).append(first.area)
+            if not others and not first.low:  # a set has its counts
+                (drawings if first.marks or is_drawn(keys, first.lattice) else named).append(
+                    first.area
+                )
         needed = sum(piece.low * piece.area for piece in pieces)
         allowed = sum((piece.high or piece.low) * piece.area for piece in pieces)
         totals = {

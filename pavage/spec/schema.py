@@ -47,6 +47,7 @@ PICTURE_PARTS = {
     "cell": TEXT,
     "hole": TEXT,
     "spaced": FLAG,
+    "first": one_of("up", "down"),
 }
 CELLS_PARTS = {"cells": list_of(POINT)}
 CELL, PICTURE, TILE, BOUNDS = (

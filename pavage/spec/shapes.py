@@ -11,9 +11,11 @@ import numpy as np
 from pavage.arrays import Bools
 from pavage.errors import BadInput, under
 from pavage.spec.pictures import PICTURE_KEYS, Role, read_picture
-from pavage.spec.values import integer, is_list, limited, mapping, maybe_integer, shown
+from pavage.spec.values import integer, is_list, limited, mapping, maybe_integer, shown, word
 
 Size = tuple[int, ...]
+
+LATTICE_SHAPES = ("parallelogram", "triangle", "hexagon", "benzel")
 
 _SIZE = re.compile(r"\s*-?\d+(\s*([x×*]|by)\s*-?\d+){1,}\s*", re.IGNORECASE)
 
@@ -36,11 +38,27 @@ def _is_side(value: object) -> bool:
     return maybe_integer(value) is not None and not drawn
 
 
+def is_rep_tile(value: Any) -> bool:
+    """Whether a shape is `{piece: P, scale: k}`."""
+    return isinstance(value, Mapping) and not {"piece", "scale"}.isdisjoint(map(word, value))
+
+
+def _as_drawn(mask: Bools) -> tuple[Bools, Any]:
+    return mask, write_size(mask.shape) if mask.all() else write_picture(mask)
+
+
 def read_shape(value: Any) -> tuple[Bools, Any]:
     """The cells of a shape, and the shape as results write it."""
     if size := maybe_size(value):
         return np.ones(size, bool), write_size(size)
+    if is_rep_tile(value):
+        from pavage.spec.rep_tiles import enlarged_squares
+
+        return _as_drawn(enlarged_squares(value))
     if isinstance(value, Mapping):
+        if name := next((word(key) for key in value if word(key) in LATTICE_SHAPES), None):
+            grids = "`grid: triangular` or " * (name != "benzel") + "`grid: hexagonal`"
+            raise BadInput(f"a {name} is not made of squares; add {grids}")
         keys = mapping(value, ("aztec", "cells", *PICTURE_KEYS))
         if "aztec" in keys:
             if len(keys) > 1:
@@ -50,8 +68,7 @@ def read_shape(value: Any) -> tuple[Bools, Any]:
                 return _aztec_diamond(order), {"aztec": order}
     elif not is_list(value) and _is_failed_size(str(value)):
         raise BadInput(f"{shown(value)} is not a shape; write ROWSxCOLUMNS, such as 8x8")
-    mask = read_drawing(value, "shape")
-    return mask, write_size(mask.shape) if mask.all() else write_picture(mask)
+    return _as_drawn(read_drawing(value, "shape"))
 
 
 def _is_failed_size(text: str) -> bool:

@@ -17,7 +17,7 @@ from pavage.spec.keys import KEYS
 from pavage.spec.shapes import maybe_size
 from pavage.spec.source import Source
 from pavage.spec.spec import Spec
-from pavage.spec.values import choice, flag, integer, is_list, mapping, shown, word
+from pavage.spec.values import choice, flag, integer, is_list, is_networkx, mapping, shown, word
 
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9]\d{0,17}")
 MAX_MEMBERS = 10_000_000
@@ -91,6 +91,8 @@ def plain(value: Any) -> Any:
         return plain(value.tolist())
     if is_list(value):
         return [plain(item) for item in value]
+    if is_networkx(value):
+        return plain({"vertices": list(value.nodes), "edges": list(value.edges())})
     return plain(value.written()) if hasattr(value, "written") else str(value)
 
 

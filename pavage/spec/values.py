@@ -89,6 +89,11 @@ def is_list(value: object) -> bool:
     return isinstance(value, _LISTS)
 
 
+def is_networkx(value: object) -> bool:
+    """Whether it is a graph of NetworkX, which Pavage never imports."""
+    return all(hasattr(value, name) for name in ("nodes", "edges", "is_directed"))
+
+
 def listed(value: Any) -> list[Any]:
     """One entry or a list of them."""
     return [] if value is None else list(value) if is_list(value) else [value]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import product
 from math import prod
 from typing import Any
 
@@ -13,7 +14,7 @@ import numpy as np
 from pavage.arrays import Bools, Ints
 from pavage.kernel.digests import digest, nameless
 from pavage.spec.outlines import marked_orientations, mask_of
-from pavage.spec.piece_names import DRAWINGS, NAMES, drawn, members
+from pavage.spec.piece_names import CUBES, DRAWINGS, SOMA, Named, catalogue_of, drawn
 from pavage.spec.pieces import Piece
 from pavage.spec.shapes import write_size
 from pavage.spec.surfaces import Surface
@@ -85,8 +86,13 @@ def name_tells_shape(piece: Piece) -> bool:
 
 def shape_words(piece: Piece) -> str:
     """A size such as 2x1, or else rows as in `##./.##`, with `|` between layers."""
-    if piece.lattice:
-        return " ".join(map(str, piece.lattice.cells_of(piece.outline)))
+    if (lattice := piece.lattice) and lattice.text_steps:
+        from pavage.spec.lattice_pictures import picture_rows
+
+        rows = picture_rows(np.array(piece.outline), lattice, piece.marks)
+        return "/".join(row.lstrip().rjust(len(row), ".") for row in rows)
+    if lattice:
+        return " ".join(map(str, lattice.cells_of(piece.outline)))
     mask = mask_of(piece.outline)
     if mask.all() and not piece.marks:
         return write_size(mask.shape)
@@ -96,15 +102,34 @@ def shape_words(piece: Piece) -> str:
     return "|".join("/".join(map("".join, layer)) for layer in layers)
 
 
-def set_name(pieces: Sequence[Piece]) -> str | None:
-    """Such as "pentominoes", if these are just the pieces of a set, under their own names."""
-    kind = re.search(r"[a-z]+(omino|cube)", pieces[-1].name)
-    if kind is None or len(pieces) == 1 or pieces[0].lattice:
+def _are_just(pieces: Sequence[Piece], members: Sequence[Named]) -> bool:
+    masks = dict(members)
+    are_named_alike = masks.keys() == {piece.name for piece in pieces}
+    return are_named_alike and all(_lies_like(piece, masks[piece.name]) for piece in pieces)
+
+
+@lru_cache
+def _polyforms_words(pieces: tuple[Piece, ...]) -> str | None:
+    areas = range(min(piece.area for piece in pieces), max(piece.area for piece in pieces) + 1)
+    is_solid = any(CUBES.ending in piece.name for piece in pieces)
+    catalogue = catalogue_of(pieces[0].lattice, 3 if is_solid else 2)
+    # These are quick to see, and a large set is slow to make.
+    is_too_few = len(pieces) < max(2, areas[-1] - 1)
+    if is_too_few or areas[-1] > catalogue.largest or catalogue.ending not in pieces[-1].name:
         return None
-    for name in (name for name in NAMES if kind[0] in name or name == "soma"):
-        masks = dict(members(NAMES[name]))
-        if masks.keys() == {piece.name for piece in pieces} and all(
-            _lies_like(piece, masks[piece.name]) for piece in pieces
-        ):
-            return "Soma pieces" if name == "soma" else name.replace("sided-", "sided ")
+    name = catalogue.set_name(areas[0])
+    if len(areas) > 1:
+        name = f"{catalogue.plural('poly')} of {areas[0]} to {areas[-1]} cells"
+    for hole_free, one_sided in product((False, True), repeat=2):
+        if _are_just(pieces, catalogue.polyforms(areas, one_sided, hole_free).pieces):
+            return "one-sided " * one_sided + name + " without holes" * hole_free
     return None
+
+
+def set_name(pieces: Sequence[Piece], of_any_areas: bool = False) -> str | None:
+    """Such as "pentominoes", if these are just the pieces of a set, under their own names."""
+    if len(pieces) == len(SOMA) and _are_just(pieces, list(map(CUBES.single, SOMA))):
+        return "Soma pieces"
+    if not of_any_areas and len({piece.area for piece in pieces}) > 1:
+        return None
+    return _polyforms_words(tuple(pieces))

@@ -12,6 +12,7 @@ from pavage.models import sums
 from pavage.models.overlays import Marks, Overlay, Remark
 from pavage.models.rule import Rule
 from pavage.spec.cells import read_by_name, write_by_name
+from pavage.spec.frames import LatticeFrame
 from pavage.spec.letters import (
     BLANK,
     LETTERS,
@@ -21,6 +22,7 @@ from pavage.spec.letters import (
     read_letters,
     write_letters,
 )
+from pavage.spec.pictures import is_picture
 from pavage.spec.shapes import Size
 from pavage.spec.values import shown
 
@@ -30,7 +32,11 @@ if TYPE_CHECKING:
     from pavage.spec import Spec
 
 
-def _listed_marks(typed: Any, spec: Spec) -> Letters:
+def _off_squares(typed: Any, spec: Spec) -> Letters:
+    if isinstance(spec.frame, LatticeFrame) and is_picture(typed):
+        from pavage.spec.lattice_pictures import read_board_letters
+
+        return read_board_letters(typed, spec.frame, spec.free)
     letters = np.full(spec.frame.size, BLANK, np.int32)
     for mark, cells in read_by_name(typed, spec.frame).items():
         if len(mark) != 1 or not mark.isprintable():
@@ -47,18 +53,17 @@ class BoardMarks(Rule[Letters]):
     on_any_grid = True
 
     def sketch(self, typed: Any, spec: Spec) -> Size | None:
-        if typed is not None and not spec.is_square:
-            self._drawn: Letters | None = _listed_marks(typed, spec)
-        else:
-            self._drawn = None if typed is None else read_letters(typed, spec.typed_width)
+        is_drawn = typed is not None and spec.is_square
+        self._drawn = read_letters(typed, spec.typed_width) if is_drawn else None
         return None if self._drawn is None else self._drawn.shape
 
     def read(self, typed: Any, spec: Spec) -> Letters | None:
-        if self._drawn is None:
+        if typed is None:
             return None
         if not spec.shown_marks:
             raise BadInput('no piece has marks; draw one as in {piece: "PN", marks: true}')
-        return check_fits(self._drawn, spec.free)
+        letters = _off_squares(typed, spec) if self._drawn is None else self._drawn
+        return check_fits(letters, spec.free)
 
     def written(self, spec: Spec) -> Any:
         if spec.is_square:

@@ -9,12 +9,12 @@ import numpy as np
 
 from pavage.models.rows import INFINITY, entries_of, ranks_of, rows_of_entries
 from pavage.models.rule import Rule
-from pavage.spec.piece_names import NAMES
 from pavage.spec.pieces import Piece, read_pieces
 from pavage.spec.schema import (
     BOUNDS,
     CELLS_PARTS,
     FLAG,
+    INTEGER,
     PICTURE,
     PICTURE_PARTS,
     POINT,
@@ -36,18 +36,32 @@ if TYPE_CHECKING:
 _NAMED_IN_WORDS = 4  # more kinds of piece than this are only counted
 _SHAPE_LETTERS = 16
 
-_OUTLINE = any_of(one_of(*NAMES), POINT, PICTURE, keys_of(CELLS_PARTS))
+_NAMES = [
+    "domino",
+    "L-tromino",
+    "pentominoes",
+    "soma",
+    "lozenge",
+    "hexiamonds",
+    "bone",
+    "hexomino-7",
+]
+_SET_PARTS = {"polyforms": any_of(INTEGER, TEXT), "hole_free": FLAG, "one_sided": FLAG}
+_OUTLINE = any_of(
+    TEXT | {"examples": _NAMES}, POINT, PICTURE, keys_of(CELLS_PARTS), keys_of(_SET_PARTS)
+)
 _SETTINGS = {
     "count": any_of(BOUNDS, one_of("any")),
     "rotate": FLAG,
     "reflect": FLAG,
     "name": TEXT,
-    "marks": FLAG,
+    "marks": any_of(FLAG, TEXT),
 }
 _ENTRY = any_of(
     _OUTLINE,
-    keys_of({"piece": _OUTLINE, **_SETTINGS}, "piece"),
+    keys_of({"piece": _OUTLINE, "hole_free": FLAG, **_SETTINGS}, "piece"),
     keys_of(PICTURE_PARTS | CELLS_PARTS | _SETTINGS),
+    keys_of(_SET_PARTS | _SETTINGS, "polyforms"),
 )
 
 
@@ -61,6 +75,11 @@ def _piece_words(piece: Piece) -> str:
     shape = "" if name_tells_shape(piece) else _brief_shape(piece)
     about = (shape, amount_words(piece.low, piece.high), turning_words(piece))
     return f"{piece.name} ({', '.join(filter(None, about))})"
+
+
+def _is_numbered_set(pieces: tuple[Piece, ...]) -> bool:
+    """Its name says more than `trihex-1` and the like would."""
+    return pieces[-1].name[-1:].isdigit() and set_name(pieces) is not None
 
 
 def _turn_alike(pieces: tuple[Piece, ...]) -> bool:
@@ -77,7 +96,7 @@ class Pieces(Rule[tuple[Piece, ...]]):
     on_any_grid = True
 
     def read(self, typed: Any, spec: Spec) -> tuple[Piece, ...]:
-        return read_pieces(typed, len(spec.size), spec.supply.stock, spec.space)
+        return read_pieces(spec.supply.pieces, len(spec.size), spec.supply.stock, spec.space)
 
     def written(self, spec: Spec) -> Any:
         default = None if spec.lattice else read_pieces(None, len(spec.size), space=spec.space)
@@ -97,22 +116,23 @@ class Pieces(Rule[tuple[Piece, ...]]):
             return []
         if self.key not in spec.features and not spec.lattice:
             return ["dominoes (any number)"]
-        if len(pieces) <= _NAMED_IN_WORDS:
+        if len(pieces) <= _NAMED_IN_WORDS and not _is_numbered_set(pieces):
             return [" + ".join(map(_piece_words, pieces))]
         about = []
         if len({(piece.low, piece.high) for piece in pieces}) == 1:
             about.append(f"{amount_words(pieces[0].low, pieces[0].high)} of each")
         if turning := max(map(turning_words, pieces), key=len):
             about.append(turning if _turn_alike(pieces) else f"some {turning}")
-        kinds = f"{len(pieces):,} {set_name(pieces) or 'kinds of piece'}"
+        kinds = f"{len(pieces):,} {set_name(pieces, of_any_areas=True) or 'kinds of piece'}"
         return [f"{kinds} ({', '.join(about)})" if about else kinds]
 
     def words_say_all(self, spec: Spec) -> bool:
         pieces = self.value
-        if len(pieces) <= _NAMED_IN_WORDS:
+        if len(pieces) <= _NAMED_IN_WORDS and not _is_numbered_set(pieces):
             return all(name_tells_shape(piece) or _brief_shape(piece) for piece in pieces)
         amounts = {(piece.low, piece.high) for piece in pieces}
-        return len(amounts) == 1 and _turn_alike(pieces) and set_name(pieces) is not None
+        is_set = set_name(pieces, of_any_areas=True) is not None
+        return len(amounts) == 1 and _turn_alike(pieces) and is_set
 
     def rows(self, model: Model) -> None:
         limited = np.array([piece.low > 0 or piece.high is not None for piece in self.value])

@@ -10,7 +10,9 @@ import numpy as np
 from pavage.models.overlays import Clues, Marks, Overlay, Regions
 from pavage.models.rule import Rule
 from pavage.spec.cells import read_by_name, write_by_name
-from pavage.spec.letters import LETTERS, check_fits
+from pavage.spec.frames import LatticeFrame
+from pavage.spec.letters import BLANK, LETTERS, check_fits
+from pavage.spec.pictures import is_picture
 from pavage.spec.regions import RegionPicture, write_regions
 from pavage.spec.shapes import Size
 
@@ -18,6 +20,20 @@ if TYPE_CHECKING:
     from pavage.geometry import Board, Solution
     from pavage.geometry.symmetry import Symmetry
     from pavage.spec import Spec
+
+
+def _matrix_of_names(typed: Any, spec: Spec) -> Any:
+    """On a lattice or a graph: the name at each place of the board's array, or None."""
+    names = np.full(spec.size, None, object)
+    if isinstance(spec.frame, LatticeFrame) and is_picture(typed):
+        from pavage.spec.lattice_pictures import read_board_letters
+
+        letters = read_board_letters(typed, spec.frame, spec.free)
+        names[letters != BLANK] = list(map(chr, letters[letters != BLANK].tolist()))
+    else:
+        for name, cells in read_by_name(typed, spec.frame).items():
+            names.flat[cells] = name
+    return names.tolist()
 
 
 class RegionsRule(Rule[Regions]):
@@ -30,18 +46,15 @@ class RegionsRule(Rule[Regions]):
     on_any_grid = True
 
     def sketch(self, typed: Any, spec: Spec) -> Size | None:
-        if typed is not None and not spec.is_square:
-            names = np.full(spec.frame.size, None, object)
-            for name, cells in read_by_name(typed, spec.frame).items():
-                names.flat[cells] = name
-            typed = names.tolist()
-        self._picture = None if typed is None else RegionPicture(typed, spec.typed_width)
+        is_drawn = typed is not None and spec.is_square
+        self._picture = RegionPicture(typed, spec.typed_width) if is_drawn else None
         return self._picture.letters.shape if self._picture else None
 
     def read(self, typed: Any, spec: Spec) -> Regions | None:
         picture, self._picture = self._picture, None
-        if picture is None:
+        if typed is None:
             return None
+        picture = picture or RegionPicture(_matrix_of_names(typed, spec), None)
         return Regions(*picture.numbered(check_fits(picture.letters, spec.free)))
 
     def written(self, spec: Spec) -> Any:
