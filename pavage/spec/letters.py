@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from pavage.arrays import Bools
 from pavage.errors import BadInput, under
-from pavage.spec.schema import FLAG, INTEGER, NULL, TEXT, any_of, keys_of, list_of
+from pavage.spec.schema import CELL, FLAG, INTEGER, NULL, TEXT, any_of, keys_of, list_of
 from pavage.spec.shapes import write_size
 from pavage.spec.values import flag, is_list, limited, listed, mapping, shown
 
@@ -22,7 +22,11 @@ MISSING = -2  # beyond the end of a short row
 NO_LETTER = "."
 
 _ROWS = any_of(TEXT, list_of(any_of(TEXT, INTEGER, list_of(any_of(TEXT, INTEGER, NULL)))))
-LETTERS = any_of(_ROWS, keys_of({"picture": _ROWS, "layers": list_of(_ROWS), "spaced": FLAG}))
+LETTERS = any_of(
+    _ROWS,
+    keys_of({"picture": _ROWS, "layers": list_of(_ROWS), "spaced": FLAG}),
+    keys_of({"cells": {"type": "object", "additionalProperties": list_of(CELL)}}, "cells"),
+)
 
 _ROW_OF_NUMBERS = re.compile(r" *[\d.]++([ ,;|]++[\d.]++)+[,;|]?")
 _FRAME = re.compile(r"[\s\[\]{}]*|\s*[\]}],|[+|](?=.*(--|==))[-+|=: ]*")

@@ -55,7 +55,7 @@ CELL, PICTURE, TILE, BOUNDS = (
 )
 
 _DEFINITIONS = {
-    "cell": any_of(POINT, matching("^[A-Za-z]+[0-9]+$")),
+    "cell": any_of(POINT, VERTEX),  # text may also be a name as in chess
     "picture": any_of(ROWS, keys_of(PICTURE_PARTS)),
     "tile": any_of(
         TEXT,
