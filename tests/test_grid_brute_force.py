@@ -38,7 +38,7 @@ def test_mixed_rules_against_brute_force(grid, seed):
     saved = json.loads(json.dumps(dict(spec := Spec(keys))))
     SCHEMA.validate(keys)
     SCHEMA.validate(saved)
-    for text in (json.dumps(saved), yaml.safe_dump(keys), spec_yaml(spec)):
+    for text in (json.dumps(saved), yaml.safe_dump(json.loads(json.dumps(keys))), spec_yaml(spec)):
         assert only_problem(Source("", text)) == spec
     assert best_solutions(read_problem(saved), WORK)[2].count == len(tilings)
 

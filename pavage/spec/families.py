@@ -17,6 +17,11 @@ _SAMPLES = (30, 31)
 _OF_ONE_BOARD = ("size", "outline", "free")
 
 
+def is_off_squares(typed: dict[str, Any]) -> bool:
+    """Whether these keys, as yet unread, ask for a lattice or a graph."""
+    return typed.get("graph") is not None or word(typed.get("grid") or "square") != "square"
+
+
 class Family(Spec):
     """What `Spec(shape="8xn", ...)` returns. It has a spec's keys and rules, but no board."""
 
@@ -31,10 +36,7 @@ class Family(Spec):
             }
             with under("shape"):
                 self.sides = read_sides(typed["shape"])
-                if (
-                    typed.get("graph") is not None
-                    or word(typed.get("grid") or "square") != "square"
-                ):
+                if is_off_squares(typed):
                     raise BadInput(
                         "free sides, and so `classify` and `sequence`, are only for square grids; "
                         "`sweep` over the measures of a named shape instead"

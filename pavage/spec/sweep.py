@@ -12,7 +12,7 @@ import numpy as np
 
 from pavage.errors import BadInput, under
 from pavage.kernel.digests import digest
-from pavage.spec.families import Family
+from pavage.spec.families import Family, is_off_squares
 from pavage.spec.keys import KEYS
 from pavage.spec.shapes import maybe_size
 from pavage.spec.source import Source
@@ -238,6 +238,9 @@ class Sweep:
         if sides and (shapes or ("size" in sides and len(sides) > 1)):
             other = shapes[0] if shapes else "size"
             raise BadInput(f"`{other}` sets the size too; keep one of them", (sides[0],))
+        if sides and is_off_squares(self.base):
+            cause = "this is for squares; sweep `shape.triangle` or `shape.parallelogram.1`, say"
+            raise BadInput(cause, (sides[0],))
         self._size = maybe_size(self.base.get("shape")) if sides else None
         if sides and self._size is None:
             if self.base.get("shape") is not None:
