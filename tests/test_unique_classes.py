@@ -9,6 +9,7 @@ from pavage.kernel.claims import claims_of, findings_of
 from pavage.kernel.propositions import proposition_of
 from pavage.questions.count.counting import count
 from pavage.questions.solve import prove, solve
+from pavage.render.words import result_text
 from random_rules import random_problem
 from test_symmetry_grids import cube, random_board
 
@@ -66,6 +67,8 @@ def test_known_cases(keys, under_all, under_turns, task):
         saved = asked(keys, task, turns_only=turns_only).to_dict()
         assert (saved["unique"], saved.get("turns_only", False)) == (unique, turns_only)
         assert verdicts(saved)["uniqueness"] == verdicts(saved)["group_order"] == "checked"
+        words = f"is {'not ' * (not unique)}unique up to {'turns' if turns_only else 'symmetry'}"
+        assert words in result_text(pavage.Result.from_dict(saved))
         assert ("without mirror images" in proved(saved)) == turns_only
 
 

@@ -13,7 +13,7 @@ from pavage.render.phrases import listing
 from pavage.render.stock import stock_lines
 from pavage.render.terminal import board_text, is_outlined
 from pavage.render.walls import links_of
-from pavage.render.words import counted, printable, result_text
+from pavage.render.words import counted, printable, result_text, up_to
 from pavage.results import Result
 from pavage.spec.cells import Tile, column_name
 
@@ -31,7 +31,7 @@ def count_line(result: Result) -> str:
     if result.objective is not None:
         line += f" ({spec.objective} = {result.objective:,})"
     if result.up_to_symmetry:
-        line += f" up to symmetry (group of order {result.group_order}; {result.total} in all)"
+        line += f"{up_to(result)} (group of order {result.group_order}; {result.total} in all)"
     return line
 
 

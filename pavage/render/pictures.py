@@ -20,7 +20,7 @@ from pavage.render.scene import Scene
 from pavage.render.stock import needs_stock, stock_text, used_text
 from pavage.render.svg import to_svg
 from pavage.render.walls import domino_links, each_link, forbidden_tiles, given_tiles
-from pavage.render.words import describe, shows_frequencies, verdict
+from pavage.render.words import describe, shows_frequencies, up_to, verdict
 from pavage.results import Result
 from pavage.spec import Spec
 from pavage.spec.pieces import Piece
@@ -120,8 +120,8 @@ def drawing_of(subject: Spec | Result) -> Drawing:
         return drawing
     spec = subject.spec
     drawing = marked_board(replace(subject, other=None) if subject.unique_among else subject)
-    answer = verdict(subject) + ", but not unique" * (subject.unique is False)
-    answer += ", and unique" * bool(subject.unique and subject.unique_among)
+    answer = verdict(subject) + f", but not unique{up_to(subject)}" * (subject.unique is False)
+    answer += f", and unique{up_to(subject)}" * bool(subject.unique and subject.unique_among)
     _state_problem(drawing, subject.solution)
     drawing.caption = ". ".join(filter(None, (answer[0].upper() + answer[1:], subject.reason)))
     if shows_frequencies(spec):

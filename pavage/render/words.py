@@ -152,22 +152,32 @@ def frequency_table(frequencies: dict[str, int]) -> str:
     return "\n".join(lines)
 
 
+def up_to(result: Result) -> str:
+    """What follows "unique" or a count, if that is about classes."""
+    if not result.up_to_symmetry:
+        return ""
+    if not result.turns_only:
+        return " up to symmetry"
+    return " up to turns and shifts" if result.spec.surface.glued else " up to turns"
+
+
 def _second_solution(result: Result) -> list[str]:
     """Whole where it was asked for. Otherwise only the tiles that differ are drawn."""
     assert result.solution and result.other
     board, other, numbers = result.board, result.other.tiles, result.other.numbers
     differing = other[~np.isin(other.keys, result.solution.tiles.keys)]
+    not_unique = f"The solution is not unique{up_to(result)}."
     if result.unique_among and is_outlined(board):
         used = map(printable, used_lines(result.spec, result.other))
         return [
-            "The solution is not unique. Here is a second:",
+            f"{not_unique} Here is a second:",
             *used,
             board_text(board, other, numbers),
         ]
     if not len(differing):
-        return ["The solution is not unique. A second one has other numbers, or fewer tiles."]
+        return [f"{not_unique} A second one has other numbers, or fewer tiles."]
     names = ", ".join(map(str, differing[:12].named())) + (", ..." if len(differing) > 12 else "")
-    lines = [f"The solution is not unique. A second one has these {len(differing)} tiles: {names}"]
+    lines = [f"{not_unique} A second one has these {len(differing)} tiles: {names}"]
     return [*lines, board_text(board, differing, numbers)] if is_outlined(board) else lines
 
 
@@ -181,7 +191,7 @@ def _uniqueness(result: Result) -> list[str]:
     spec = result.spec
     if result.unique is None:
         asked = bool(spec.is_puzzle or result.unique_among)
-        return ["Whether the solution is unique was not decided."] * asked
+        return [f"Whether the solution is unique{up_to(result)} was not decided."] * asked
     if not result.unique:
         lines = _second_solution(result) if result.other else ["The solution is not unique."]
         is_of_any_value = spec.objective and not result.unique_among
@@ -190,7 +200,7 @@ def _uniqueness(result: Result) -> list[str]:
         )
     if spec.chooses_numbers and not result.unique_among:
         return ["This array of numbers has only one solution. Other arrays may fit the spec too."]
-    return [f"The {'best ' * (result.unique_among == 'best')}solution is unique."]
+    return [f"The {'best ' * (result.unique_among == 'best')}solution is unique{up_to(result)}."]
 
 
 def result_text(result: Result, large: bool = True) -> str:
