@@ -36,6 +36,7 @@ DIRECTIONS = ("horizontal", "vertical", "layer")  # of the lines that part rows,
 
 _MOST_PADDED = 2_000_000  # entries in a table that is quick to make, however much is padding
 _MOST_TRIED = 400_000_000  # positions times the cells of all forms: the provers' own limit
+_MOST_IN_MARGINS = 100_000_000  # positions beyond the eight copies round a glued board
 _PAST_THE_END = np.iinfo(np.intp).max // 2  # a step that leads to the -1 at the end of a table
 
 Shapes = tuple[tuple[Outline, ...], ...]  # the forms of each piece
@@ -104,12 +105,12 @@ class Grid:
     @cached_property
     def cell_at(self) -> Ints:
         """The cell at each position."""
-        if self.positions > _MOST_TRIED:
+        if self.positions > 9 * self.cells + _MOST_IN_MARGINS:
             raise Unverified("this board is too large to unroll")
         cells: Ints = np.arange(self.cells, dtype=np.int32).reshape(self.size)
         for axis in self.glued:
             side, margin = self.size[axis], self.margin[axis]
-            cells = cells.take(np.arange(-margin, side + margin), axis, mode="wrap")
+            cells = cells.take(np.arange(-margin, side + margin) % side, axis)
             if axis in self.twisted:
                 cells = np.where(self._in_odd_copy(axis), np.flip(cells, 1 - axis), cells)
         return ended(cells)

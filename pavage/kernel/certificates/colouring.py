@@ -152,7 +152,9 @@ def check(problem: Problem, certificate: Colouring, best: int | None) -> str:
     require(set(by_name) <= set(stock.names), "unknown pieces")
     on_pieces = [by_name.get(name, 0) for name in stock.names]
     scale, modulus = certificate.get("scale", 0), certificate.get("modulus", 0)
-    numbers = [*pattern.flat, *on_pieces, scale, modulus]
+    weighted = np.flatnonzero(pattern)  # on a large board, a list of cells may leave most at 0
+    weights = [*pattern.flat[weighted], *on_pieces]
+    numbers = [*weights, scale, modulus]
     require(max(map(abs, numbers)) < _LARGEST_WEIGHT, "a weight has too many digits to print")
     require(min(scale, modulus) == 0, "give a positive `scale` or `modulus`, and not both")
 
@@ -168,10 +170,10 @@ def check(problem: Problem, certificate: Colouring, best: int | None) -> str:
 
     # Each weight, with the fewest and the most times that a solution can count it.
     fewest, most = (
-        np.bincount(place[cells], minlength=pattern.size).tolist() + pieces
+        np.bincount(place[cells], minlength=pattern.size)[weighted].tolist() + pieces
         for cells, pieces in ((problem.must_cover, stock.low), (problem.free, stock.high))
     )
-    terms = list(zip([*pattern.flat, *on_pieces], fewest, most, strict=True))
+    terms = list(zip(weights, fewest, most, strict=True))
     total = sum(weight * (high if weight > 0 else low) for weight, low, high in terms)
     if modulus:
         require(not (weighs % modulus).any(), f"some tile's weight is no multiple of {modulus}")
