@@ -18,11 +18,11 @@ import pavage
 from pavage.kernel import solution
 from pavage.kernel.claims import claims_of, findings_of
 from pavage.kernel.errors import CheckFailed, Unreadable
-from pavage.kernel.grid import Tiles
 from pavage.kernel.lattices import LATTICES
 from pavage.kernel.problem_words import problem_in_words
 from pavage.kernel.propositions import proposition_of
 from pavage.kernel.rules import read_problem
+from pavage.kernel.tiles import Tiles
 from test_forgeries import JUNK, places_in, verdicts
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .arrays import runs
-from .grid import Grid, Tiles, distinct
+from .grid import Grid
 from .problem import Problem
 from .saved import (
     Bools,
@@ -27,6 +27,7 @@ from .saved import (
     whole,
 )
 from .statement import BEYOND, Entries, Statement, Sum, each_row, merged, sum_of
+from .tiles import Tiles, distinct
 
 SLABS = ("row", "column", "layer")
 _KINDS = {"cells": ("covered", "empty"), "tiles": ("all", "horizontal", "vertical")}

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .errors import Unverified
+from .graphs import Neighbours, breadth_first
 
 _MOST_STEPS = 30_000_000
 _ROUNDS = 20  # of telling vertices apart by their neighbours, which only saves time
-
-Neighbours = dict[int, set[int]]
 
 
 def _colours(neighbours: Neighbours) -> dict[int, int]:
@@ -26,21 +25,9 @@ def _colours(neighbours: Neighbours) -> dict[int, int]:
     return colour
 
 
-def _breadth_first(neighbours: Neighbours) -> list[int]:
-    order, reached = list[int](), set[int]()
-    for start in neighbours:
-        part = [] if start in reached else [start]
-        reached.add(start)
-        for vertex in part:
-            part += sorted(neighbours[vertex] - reached)
-            reached |= neighbours[vertex]
-        order += part
-    return order
-
-
 def automorphisms(neighbours: Neighbours) -> Iterator[dict[int, int]]:
     """Each once, as a map of the vertices. There must be some vertex."""
-    colour, order = _colours(neighbours), _breadth_first(neighbours)
+    colour, order = _colours(neighbours), breadth_first(neighbours, neighbours)
     image, taken, steps = dict[int, int](), set[int](), 0
 
     def choices(vertex: int) -> list[int]:

@@ -8,12 +8,12 @@ import numpy as np
 
 from .areas import board_marks, numbers_shown
 from .arrays import runs
-from .grid import Tiles
 from .numbers import set_of
 from .problem import HOLE, UNKNOWN, Problem, number_table
 from .rules import placements
 from .saved import Ints, expect, keyed
 from .statement import Entries, Statement, Sum, each_row, sum_of
+from .tiles import Tiles
 
 
 def _faces(problem: Problem, tiles: Tiles) -> tuple[Ints, Ints, Ints]:

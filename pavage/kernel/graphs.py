@@ -14,10 +14,12 @@ import numpy as np
 from .errors import Unreadable
 from .grid import Grid, Shapes, ended
 from .pieces import Piece, read_piece
-from .saved import Ints, expect, keyed, listed
+from .saved import Bools, Ints, expect, keyed, listed
 
 PLAIN_DOMINO = {"piece": "domino", "count": "any", "rotate": True, "reflect": True}
 _ALONG_AN_EDGE = ((0, 0), (0, 1))
+
+Neighbours = dict[int, set[int]]
 
 
 def piece_on_edges(entry: Any) -> Piece:
@@ -33,7 +35,16 @@ def _are_names(vertices: list[Any]) -> bool:
     return set(map(type, vertices)) <= {int, str}
 
 
-def _breadth_first(neighbours: list[list[int]], starts: Iterable[int]) -> list[int]:
+def neighbours_among(grid: Grid, cells: Bools) -> Neighbours:
+    """All other cells are left out."""
+    found = {cell: set[int]() for cell in np.flatnonzero(cells).tolist()}
+    for here, there in grid.contacts("edges"):
+        for cell, near in np.column_stack([here, there])[cells[here] & cells[there]].tolist():
+            found[cell].add(near)
+    return found
+
+
+def breadth_first(neighbours: Neighbours, starts: Iterable[int]) -> list[int]:
     """Each part of the graph is entered at the first of the `starts` that it has."""
     reached: dict[int, None] = {}
     for start in starts:
@@ -41,7 +52,7 @@ def _breadth_first(neighbours: list[list[int]], starts: Iterable[int]) -> list[i
         for cell in waiting:
             if cell not in reached:
                 reached[cell] = None
-                waiting += neighbours[cell]
+                waiting += sorted(neighbours[cell])
     return list(reached)
 
 
@@ -79,9 +90,6 @@ class GraphGrid(Grid):
 
     def cells_in_turn(self) -> Ints:
         """Breadth first, from the vertex that a first such search reaches last."""
-        neighbours: list[list[int]] = [[] for _ in self.vertices]
-        for first, second in self.edges.tolist():
-            neighbours[first].append(second)
-            neighbours[second].append(first)
-        trial = _breadth_first(neighbours, range(self.cells))
-        return np.array(_breadth_first(neighbours, reversed(trial)))
+        neighbours = neighbours_among(self, np.ones(self.cells, bool))
+        trial = breadth_first(neighbours, neighbours)
+        return np.array(breadth_first(neighbours, reversed(trial)))

@@ -8,13 +8,13 @@ import numpy as np
 
 from .areas import showing
 from .errors import Unreadable
+from .graphs import neighbours_among
 from .motion_names import lattice_rule_name
 from .motions import (
     Motion,
     box_turn,
     identity,
     lattice_turns,
-    neighbours_in_graph,
     numbered,
     permuting,
 )
@@ -52,7 +52,7 @@ def _on_a_graph(problem: Problem, written: Any) -> Motion | None:
         vertex: cycle[at] for cycle in cycles for at, vertex in enumerate(cycle, 1 - len(cycle))
     }
     expect(len(image) == sum(map(len, cycles)), "each vertex at most once under `cycles`")
-    neighbours = neighbours_in_graph(problem)
+    neighbours = neighbours_among(problem.grid, problem.free)
     moved = {image.get(v, v): {image.get(n, n) for n in near} for v, near in neighbours.items()}
     return permuting(problem, image) if moved == neighbours else None
 

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .grid import Tiles
+from .graphs import neighbours_among
 from .motion_names import box_motion_name, cycles_name, lattice_motion_name
 from .problem import Problem
 from .saved import Ints
+from .tiles import Tiles
 
 if TYPE_CHECKING:
     from .lattices import LatticeGrid
@@ -165,16 +166,6 @@ def _lattice_motions(problem: Problem) -> Iterator[Motion]:
         yield from filter(None, map(turn.shifted, shifts))
 
 
-def neighbours_in_graph(problem: Problem) -> dict[int, set[int]]:
-    """Holes are left out."""
-    neighbours = {vertex: set[int]() for vertex in np.flatnonzero(problem.free).tolist()}
-    for here, there in problem.grid.contacts("edges"):
-        for vertex, near in zip(here.tolist(), there.tolist(), strict=True):
-            if vertex in neighbours and near in neighbours:
-                neighbours[vertex].add(near)
-    return neighbours
-
-
 def permuting(problem: Problem, image: dict[int, int]) -> Motion:
     """The motion of a graph that takes these vertices to those."""
     grid: Any = problem.grid
@@ -192,7 +183,8 @@ def motions(problem: Problem) -> Iterator[Motion]:
     if problem.grid.kind == "graph":
         from .automorphisms import automorphisms
 
-        return (permuting(problem, each) for each in automorphisms(neighbours_in_graph(problem)))
+        neighbours = neighbours_among(problem.grid, problem.free)
+        return (permuting(problem, each) for each in automorphisms(neighbours))
     return _box_motions(problem) if problem.grid.is_square else _lattice_motions(problem)
 
 

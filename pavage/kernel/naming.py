@@ -16,10 +16,11 @@ import numpy as np
 
 from .errors import CheckFailed, Unreadable, require
 from .fields import Cells, Tile
-from .grid import SEAMS, Grid, Tiles
+from .grid import SEAMS, Grid
 from .problem import Problem
 from .saved import Bools, Ints, expect, keyed, listed
 from .schema import conform
+from .tiles import Tiles
 
 
 def _loosely(name: str) -> str:

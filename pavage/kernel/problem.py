@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from .grid import DIRECTIONS, SURFACES, Grid, Shapes, Tiles, grid_of
+from .grid import DIRECTIONS, SURFACES, Grid, Shapes, grid_of
 from .pieces import Piece, domino, read_piece
 from .saved import (
     MOST_CELLS,
@@ -26,6 +26,7 @@ from .saved import (
     table_of,
     whole,
 )
+from .tiles import Tiles
 
 T = TypeVar("T")
 Solution = tuple[Tiles, Ints | None]  # with its numbers

@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 
 from .errors import Unreadable
-from .grid import Tiles, distinct
 from .naming import tiles_of_spec
 from .problem import Problem
 from .saved import Bools, Ints, expect, listed
 from .statement import BEYOND, Check, Entries, Statement, Sum, each_row, sum_of
+from .tiles import Tiles, distinct
 
 
 def _from(file: str, function: str) -> Callable[..., Any]:

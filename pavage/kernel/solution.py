@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .errors import CheckFailed, SideConditionFailed, Unreadable, require
-from .grid import Tiles
 from .naming import read_tiles
 from .problem import UNKNOWN, Problem, number_table
 from .rules import FILTERS, state_objective, state_rules
 from .saved import Bools, Bounds, Ints
 from .statement import Check
+from .tiles import Tiles
 
 
 class Facts(NamedTuple):

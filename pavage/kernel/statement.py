@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .errors import CheckFailed, Unverified
-from .grid import Tiles
 from .problem import Problem
 from .saved import Bools, Bounds, Ints
+from .tiles import Tiles
 
 # `add` takes no row whose sum could reach this in size. So it is a true bound on every row, and a
 # bound that lies further out may be replaced by it.

@@ -16,10 +16,10 @@ from pavage.errors import Unsupported
 from pavage.geometry import Board, Solution
 from pavage.kernel import solution as solutions
 from pavage.kernel.errors import SideConditionFailed, Unverified
-from pavage.kernel.grid import Tiles
 from pavage.kernel.problem import Problem
 from pavage.kernel.solution import Facts
 from pavage.kernel.statement import Statement
+from pavage.kernel.tiles import Tiles
 from pavage.models.kernel_view import problem_of
 
 if TYPE_CHECKING:

@@ -11,7 +11,6 @@ import numpy as np
 from ..cnf import VERSIONS, Cnf
 from ..drat import check_refutation, read_text_proof
 from ..errors import SideConditionFailed, require
-from ..grid import Tiles
 from ..numbers import set_of
 from ..problem import Problem
 from ..recount import WORK
@@ -19,6 +18,7 @@ from ..saved import Bounds, Ints
 from ..solution import check as check_solution
 from ..solution import read_solution
 from ..statement import sum_of
+from ..tiles import Tiles
 from .linear import statement_of, wanted
 
 

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from ..errors import CheckFailed
-from ..grid import Tiles
 from ..problem import Problem
 from ..rules import placements, state_objective, state_rules
 from ..saved import Bounds, Ints
 from ..statement import Entries, Statement, each_row, sum_of
+from ..tiles import Tiles
 
 Numbers = list[int] | str  # see `read_numbers`
 

@@ -29,11 +29,11 @@ import numpy as np
 
 from ..arrays import rounded_up
 from ..errors import CheckFailed, Unverified, require
-from ..grid import Tiles
 from ..problem import Problem
 from ..saved import Ints, keyed, listed, table_of, whole
 from ..schema import conform
 from ..solution import check as check_solution
+from ..tiles import Tiles
 from .sizes import Boards, Family, Sides
 
 _MOST_CELLS = 50_000_000  # in all the members that are checked
