@@ -31,6 +31,7 @@ _PROVABLE_PRIME_BITS = 256  # FLINT proves such a number prime in a moment
 _CELLS_PER_COUNT = 3  # a sample takes about one count for so many cells
 _FORESEEN_SAMPLES = 10  # each is handed over as it comes, so only the first few must fit
 _LOADING_SECONDS = 0.4  # of the compiled loops for a plane graph
+_TRIAL_SECONDS = 5.0  # on a lattice or a graph; only on a long strip could a scan do better
 _NARROW_AREA = 150  # cells, which a scan counts before those have loaded
 _SECONDS_PER_DRAWN_CELL = 3e-6  # to make the plane graph
 _SECONDS_PER_DRAWN_VERTEX = 6e-5  # likewise, where a drawing has to be found
@@ -163,10 +164,13 @@ class Kasteleyn(_OnNets):
         return beyond_kasteleyn(spec)
 
     def cost(self, problem: Problem, task: Task) -> Cost:
-        cost, spec = super().cost(problem, task), problem.spec
+        """A scan goes first on a small board, and for samples, of which it soon draws many."""
+        spec = problem.spec
         if _is_lattice_torus(spec):
-            return cost if task == "count" else NEVER
-        return cost if spec.is_square or spec.area > _NARROW_AREA else cost._replace(trial=0.0)
+            return Cost(_TRIAL_SECONDS, 1.0) if task == "count" else NEVER
+        if spec.is_square or task == "sample":
+            return super().cost(problem, task)
+        return Cost(_TRIAL_SECONDS * (spec.area > _NARROW_AREA), 1.0)
 
     def load(self) -> None:
         from pavage.backends.methods.dimers.planar import compile_loops
