@@ -14,6 +14,7 @@ _MODULES = {
     "api.files": ("decode",),
     "api.exporting": ("export",),
     "api.pictures": ("draw",),
+    "api.piece_lists": ("pieces",),
     "api.saved": ("load_result", "save_result"),
     "api.compiling": ("compile",),
     "api.inputs": ("model",),

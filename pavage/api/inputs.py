@@ -49,6 +49,9 @@ def one_family(problem: SpecLike) -> Family:
     """A spec with a free side."""
     spec = _no_sweep(problem, "leave out `sweep`, and write a letter for a free side, as in 8xn")
     if not isinstance(spec, Family):
+        if not spec.is_square:
+            with spec.source.locating(), under("graph" if spec.graph else "grid"):
+                raise BadInput("`classify` and `sequence` are only for square grids")
         with spec.source.locating(), under("shape"):
             raise BadInput("no side is free; write a letter for one, as in 8xn or 4x2n")
     return spec

@@ -36,6 +36,7 @@ COMMANDS = {
     "export": "files",
     "decode": "files",
     "draw": "files",
+    "pieces": "piece_lists",
     "backends": "about",
     "examples": "about",
     "schema": "about",

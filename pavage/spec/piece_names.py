@@ -124,7 +124,8 @@ class Catalogue(NamedTuple):
 
     def stem(self, prefix: str) -> str:
         """Such as `pentahex`, or before a vowel `pentiamond`."""
-        return (prefix[:-1] if self.ending[0] in "aeiou" else prefix) + self.ending
+        vowels_meet = {prefix[-1], self.ending[0]} <= set("aeiou")
+        return (prefix[:-1] if vowels_meet else prefix) + self.ending
 
     def plural(self, prefix: str) -> str:
         return self.stem(prefix) + ("es" if self.ending[-1] in "ox" else "s")
@@ -293,8 +294,8 @@ def read_name(typed: str, lattice: Lattice | None, hole_free: bool = False) -> M
     if (home := home_of(typed)) and home not in catalogues:
         grid = home.lattice.name if home.lattice else "square"
         raise BadInput(f"`{typed.strip()}` belongs to another grid; it needs `grid: {grid}`")
-    hint = suggestion(typed, known_names(catalogues))
-    if not hint.endswith("?"):
+    hints = (suggestion(typed, known_names(among)) for among in (catalogues, every_catalogue()))
+    if not (hint := next((hint for hint in hints if hint.endswith("?")), None)):
         single, example = next(iter(catalogues[0].singles())), catalogues[0].stem("hexa")
         sets = f"`{catalogues[0].set_name(5)}` or {{polyforms: 5}}"
         hint = f"write a name such as `{single}` or `{example}-3`, or a set such as {sets}"
