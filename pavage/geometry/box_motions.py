@@ -84,17 +84,23 @@ class Box(Motions):
         return motion
 
     @cached_property
+    def centring(self) -> dict[Turn, Ints]:
+        """For each turn about the origin, the shift that takes the box back to its place."""
+        middle = self.first + self.last  # doubled
+        return {turn: (middle - turn.of_points(middle)) // 2 for turn in self.turns}
+
+    @cached_property
     def cells(self) -> Ints:
         return np.arange(self.board.cells).reshape(self.board.size)[self.slices].ravel()
 
     def points(self, cells: Ints) -> Ints:
-        return np.column_stack(np.unravel_index(cells, self.board.size))
+        return np.array(np.unravel_index(cells, self.board.size)).T
 
     def folded(self, points: Ints) -> tuple[Ints, Ints]:
         """The cell at each unrolled point, and which axes run backwards there."""
         size = np.array(self.board.size)
         copy, inside = np.divmod(points, size)
-        mirrored = np.zeros_like(points)
+        mirrored = np.zeros(points.shape, np.int64)
         for axis in self.board.spec.surface.twisted:
             mirrored[:, 1 - axis] = copy[:, axis] & 1
         places = np.where(mirrored, size - 1 - inside, inside)
@@ -118,8 +124,7 @@ class BoxMotion(Motion):
         return box_motion_name(self.signed_axes, self.shift)
 
     def _moved(self, points: Ints) -> Ints:
-        corner = np.where(np.array(self.turn.signs) < 0, self.box.last, self.box.first)
-        return np.asarray(self.turn.of_points(points - self.box.first) + corner + self.shift)
+        return np.asarray(self.turn.of_points(points) + self.box.centring[self.turn] + self.shift)
 
     def image(self, cells: Ints) -> Ints:
         return self.box.folded(self._moved(self.box.points(cells)))[0]

@@ -15,7 +15,6 @@ from pavage.backends.methods.twins import Rivalry
 from pavage.backends.search import Search
 from pavage.errors import require
 from pavage.kernel.errors import Unverified
-from pavage.kernel.symmetry import images_of
 from pavage.questions.solve import Certifying, Solving, explain_failure, use_named
 from pavage.results.checking import for_kernel, problem_of
 from pavage.scheduling.question import Entrant, entered
@@ -66,6 +65,8 @@ def _search_for_second(search: Search, value: int | None) -> Search:
 
 def _certify(search: Search, second: Search) -> None:
     """The one certificate shows both that nothing is better and that nothing else is as good."""
+    from pavage.kernel.symmetry import images_of  # only proofs need it
+
     assert search.solution
     stated = problem_of(second.board)
     claim: dict[str, Any] = {

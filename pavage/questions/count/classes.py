@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import chain
+from random import Random
 
 import numpy as np
 
+from pavage.arrays import as_keys, components
 from pavage.backends.base import Backend, Problem, Run, Tally
 from pavage.errors import require
 from pavage.geometry import Solution
@@ -16,6 +18,9 @@ from pavage.geometry.symmetry import Symmetry
 from pavage.results import Result
 from pavage.results.parts import Fixed
 from pavage.scheduling.registry import first_that
+
+_TELLING = 64  # so many cells and placements nearly always tell the symmetries apart
+_CONJUGATORS = 16  # and so many symmetries generate the group
 
 Writer = Callable[[int], str]  # of a count, as a result holds it
 
@@ -38,18 +43,19 @@ def is_first_of_class(problem: Problem, solution: Solution) -> bool:
 
 def _first_conjugates(group: list[Symmetry]) -> list[int]:
     """For each symmetry, the first that is known to keep just as many solutions."""
-    # A few placements nearly always tell the symmetries apart.
-    some = np.unique(np.linspace(0, len(group[0].placements) - 1, 64).astype(int))
-    maps = np.array([symmetry.placements for symmetry in group])
-    inverses = np.argsort(maps, axis=1)[:, some]
-    index = {row.tobytes(): at for at, row in enumerate(maps[:, some])}
-    first = list(range(len(group)))
-    if len(index) < len(group):
-        return first
-    for at in range(len(group)):
-        if first[at] == at:
-            for row in np.take_along_axis(maps, maps[at][inverses], axis=1):
-                first[index[row.tobytes()]] = at
+    placed = len(group[0].placements)
+    maps = np.array([np.append(each.placements, placed + each.cells) for each in group], np.int32)
+    some = np.linspace(0, maps.shape[1] - 1, _TELLING).astype(int)
+    if len(set(as_keys(maps[:, some]).tolist())) < len(group):
+        some = np.arange(maps.shape[1])
+    index = {key: at for at, key in enumerate(as_keys(maps[:, some]).tolist())}
+    conjugates = [
+        index[key]
+        for by in Random(0).sample(range(len(group)), min(len(group), _CONJUGATORS))
+        for key in as_keys(maps[by][maps[:, np.argsort(maps[by])[some]]]).tolist()
+    ]
+    each = np.arange(len(conjugates)) % len(group)
+    first: list[int] = components(len(group), each, np.array(conjugates)).tolist()
     return first
 
 
