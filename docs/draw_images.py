@@ -15,6 +15,8 @@ SOLVED = (
     *("magic-square", "pentominoes-apart", "clumsiest-packing", "fewest-squares"),
     *("fault-free-5x6", "pentominoes", "soma-cube", "chequered-dissection", "portrait"),
 )
+LOZENGES = {"grid": "triangular", "shape": {"hexagon": [4, 4, 4]}}
+CUBE_EDGES = [[a, a + bit] for a in range(16) for bit in (1, 2, 4, 8) if not a & bit]
 SETTINGS = {"threads": 1, "seed": 1}
 
 # By file: what makes its subject, and whether the picture keeps its title and key.
@@ -23,6 +25,8 @@ PICTURES = {
     "crossings.svg": (lambda: pavage.prove("fault-free-6x6", **SETTINGS), True),
     "hall.svg": (lambda: pavage.prove("t-terminal", certificate="hall", **SETTINGS), True),
     "arctic-circle.png": (lambda: pavage.sample("arctic-circle", seed=1)[0], False),
+    "lozenges.svg": (lambda: pavage.sample(LOZENGES, seed=1)[0], True),
+    "four-cube.svg": (lambda: pavage.sample({"graph": {"edges": CUBE_EDGES}}, seed=1)[0], False),
     "not-unique.svg": (lambda: pavage.solve("two-by-four", unique=True, **SETTINGS), True),
 }
 for name in PUZZLES:

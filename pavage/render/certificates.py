@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from pavage.arrays import Bools
+from pavage.arrays import Bools, Ints
 from pavage.geometry.lines import DIRECTIONS
 from pavage.kernel.certificates import colouring, crossings
 from pavage.kernel.certificates.cell_sets import cells_under
@@ -24,27 +24,33 @@ def _fill(drawing: Drawing, cells: Bools, colour: str, meaning: str) -> None:
         drawing.explain("fill", meaning, colour)
 
 
-def _chessboard(drawing: Drawing, first_weight: int) -> None:
-    """As in chess, the bottom left cell is dark, whichever colour the certificate favours."""
+def _dark_and_light(drawing: Drawing, weights: Ints) -> None:
+    """Of weights 1 and -1. As in chess, the bottom left cell is dark, whichever it has."""
     board = drawing.board
-    dark = 1 if board.size[0] % 2 else -1  # as `Board.colour`, which is 1 at the top left
-    for name, sign, colour in (("dark", dark, DARK), ("light", -dark, PAPER)):
-        cells = board.free & (board.colour == sign)
+    dark = int(weights[-board.size[1]]) if board.spec.is_square else 1
+    for name, weight, colour in (("dark", dark, DARK), ("light", -dark, PAPER)):
+        cells = board.free & (weights == weight)
         number = counted(int(np.count_nonzero(cells)), f"{name} cell")
-        _fill(drawing, cells, colour, f"{number}, of weight {sign * first_weight}")
+        _fill(drawing, cells, colour, f"{number}, of weight {weight}")
 
 
 def _colouring(drawing: Drawing, certificate: SavedCertificate) -> None:
     board = drawing.board
-    pattern = colouring.read_pattern(problem_of(board), certificate)
+    if board.spec.is_square:  # the kernel's reading would slow a batch down
+        pattern = np.array(certificate["weights"], object)
+    else:
+        pattern = colouring.read_pattern(problem_of(board), certificate)
     place = colouring.pattern_index(board.size, pattern.shape)
 
     def fill(chosen: Bools, colour: str, meaning: str) -> None:
         _fill(drawing, board.free & chosen.ravel()[place], colour, meaning)
 
-    is_plain = not certificate.keys() & {"pieces", "modulus", "scale"}
-    if is_plain and board.spec.is_square and is_chessboard(pattern):
-        _chessboard(drawing, pattern.flat[0])
+    if board.spec.is_square:
+        has_two_colours = is_chessboard(pattern)
+    else:
+        has_two_colours = set(pattern.ravel()[place[board.free]]) == {1, -1}
+    if has_two_colours and not certificate.keys() & {"pieces", "modulus", "scale"}:
+        _dark_and_light(drawing, np.sign(pattern).astype(np.int8).take(place))
         return
     weights = sorted(set(pattern.flat))
     if len(weights) > len(PIECE_COLOURS):

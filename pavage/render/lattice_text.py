@@ -19,6 +19,8 @@ _LINES_IN_A_ROW = 2
 _LEAST_PERIOD = 4  # characters; a multiple of this puts the corners of cells on whole ones
 _SLACK = 0.01  # for rounding errors
 _JOINT = "•"  # where walls of two slopes meet
+# Of a tile that goes down to the left, straight down, down to the right, or along its row.
+_POINTERS = np.frombuffer(b"//^v\\\\<>", np.uint8).reshape(-1, 2)
 
 
 def _wall(ends: list[float]) -> Page:
@@ -98,14 +100,19 @@ def lattice_text(
     return "\n".join(f"{name:{indent}}{line:{longest}}{end}".rstrip() for name, line, end in rows)
 
 
-def staggered(board: Board, signs: Ints) -> str:
-    """From one character for each cell, as bytes in the board's shape."""
+def staggered(board: Board, tiles: Tiles | None, signs: Ints) -> str:
+    """From a byte for each cell. The halves of two-cell tiles point at each other instead."""
     sides, (rows, columns) = board_sides(board), board.size
+    if tiles and board.spec.pairs_only:
+        row, column = board.forms.offsets.transpose(2, 0, 1)  # each by form and cell
+        xs = (sides.origins(row, column) + sides.middles[column % sides.kinds])[..., 0]
+        way = np.where(row[:, 0] == row[:, 1], -1, 1 + np.sign(np.diff(xs)[:, 0].round(2)))
+        signs[tiles.cells] = _POINTERS[way.astype(int)][tiles.form]
     gap = 1 + sides.kinds % 2  # so that half a period is a whole number of characters
     across, slant, _ = sides.steps
     indents = np.rint(np.arange(rows) * gap * sides.kinds * slant / across).astype(int)
     spread = np.full((rows, gap * columns), ord(" "), np.uint8)
-    spread[:, ::gap] = signs
+    spread[:, ::gap] = signs.reshape(board.size)
     indents -= indents.min()
     lines = (
         " " * indent + row.tobytes().decode() for indent, row in zip(indents, spread, strict=True)

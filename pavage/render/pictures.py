@@ -85,7 +85,7 @@ def _mark_solution(drawing: Drawing, result: Result) -> None:
     board, spec = drawing.board, result.spec
     tiles = drawing.tiles = result.solution.tiles
     drawing.numbers = result.solution.numbers
-    if drawing.fills or drawing.labels:
+    if (drawing.fills or drawing.labels) and not spec.graph:  # where no band means no tile
         drawing.rings = np.flatnonzero(board.free & (tiles.owner() < 0))
         if len(drawing.rings):
             drawing.explain("ring", "cell left empty", PAPER)

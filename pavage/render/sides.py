@@ -26,7 +26,7 @@ class Sides:
 
     def __init__(self, lattice: Lattice) -> None:
         self.kinds = lattice.kinds
-        axes = np.array(lattice.axes) * (1, -1)
+        axes = np.array(lattice.axes, float) * (1, -1)
         axes *= sqrt(self.kinds / abs(np.linalg.det(axes)))
         (across, _), (slant, down) = axes[0], -axes[1]
         self.steps: tuple[float, ...] = tuple(np.round([across, slant, down], _DECIMALS).tolist())

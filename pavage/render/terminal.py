@@ -210,7 +210,7 @@ def _large_text(board: Board, tiles: Tiles | None, numbers: Ints | None) -> str:
     if board.spec.lattice:
         from pavage.render.lattice_text import staggered
 
-        return staggered(board, _letters(owners(board, tiles)).reshape(board.size))
+        return staggered(board, tiles, _letters(owners(board, tiles)))
     drawn = [compact(board, layer, tiles) for layer in layers_of(board, tiles)]
     if numbers is not None and tiles is not None:
         rows = (" ".join(str(n) if n >= 0 else "." for n in row) for row in numbers.tolist())

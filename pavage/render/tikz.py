@@ -7,7 +7,6 @@ from itertools import starmap
 
 from pavage.errors import BadInput
 from pavage.render.latex import latex_text
-from pavage.render.paint import VECTOR_CELLS
 from pavage.render.scene import Boxes, Discs, Figure, Label, Polygons, Raster, Scene, Strokes
 
 _POINTS_PER_PIXEL = 0.6  # which sets captions at about 8 points
@@ -34,7 +33,7 @@ def _colour_name(colour: str) -> str:
 def _commands(figure: Figure, unit: float) -> Iterator[str]:
     """`unit` is the side of a cell in points."""
     if isinstance(figure, Raster):
-        raise BadInput(f"TikZ cannot hold more than {VECTOR_CELLS:,} cells; save a .pdf instead")
+        raise BadInput("TikZ cannot hold so many cells; save a .pdf instead")
     colour = _colour_name(figure.colour)
     match figure:
         case Boxes(boxes):

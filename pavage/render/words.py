@@ -38,7 +38,7 @@ def _lattice_words(spec: Spec) -> str:
     return f"{shape} of {spec.lattice.cell_noun}s"
 
 
-def board_words(spec: Spec) -> list[str]:
+def _board_words(spec: Spec) -> list[str]:
     noun = board_noun(spec.surface, len(spec.pieces[0].outline[0]))
     if isinstance(spec, Family):
         words, spec = [f"{'×'.join(map(str, spec.sides))} {noun}"], spec.sample
@@ -86,7 +86,7 @@ def problem_words(spec: Spec) -> str:
     """No other problem has the same. Where words leave something out, a code stands for it."""
     one = spec.sample if isinstance(spec, Family) else spec
     code = [] if _words_say_all(one) else [spec_code(spec)]
-    return printable(", ".join([*board_words(spec), *rule_words(one, one.rules), *code]))
+    return printable(", ".join([*_board_words(spec), *rule_words(one, one.rules), *code]))
 
 
 def describe(spec: Spec) -> str:

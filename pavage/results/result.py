@@ -10,11 +10,13 @@ line here, or in `groups.py` if it belongs to one question.
 from __future__ import annotations
 
 import json
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cached_property
 from inspect import get_annotations
 from typing import Any, Literal
 
+from pavage.errors import BadInput
 from pavage.geometry import Board, Solution
 from pavage.results.groups import (
     Classified,
@@ -162,7 +164,9 @@ class Result(Counted, Sequenced, Classified, Explained, InStudy, Measured):
     def _repr_svg_(self) -> str | None:
         from pavage.render.pictures import svg_of
 
-        return None if self.terms else svg_of(self)
+        with suppress(BadInput):  # it is too large to draw
+            return None if self.terms else svg_of(self)
+        return None
 
 
 _DECLARED = {each.name: each.metadata.get("meaning") for each in fields(Result)}

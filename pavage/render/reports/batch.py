@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pavage.render.reports.chart_views import chart_text, charts_html, short_number
 from pavage.render.reports.job_data import job_scripts
 from pavage.render.reports.page import about_html, asset, page
-from pavage.render.reports.tables import Table, csv_cell, csv_lines, html_text
+from pavage.render.reports.tables import Table, csv_lines, html_text
 from pavage.render.words import counted, printable
 from pavage.runner.charts import NOT_RUN, Chart, Standing
 from pavage.runner.jobs import Fields
-from pavage.runner.problems import Problems, distinct_names, problem_name
+from pavage.runner.problems import Problems, distinct_names, problem_name, shape_name
 
 _TERMINAL_CHARTS = 12
 _SCRIPTS = ("address.js", "zoom.js", "scene.js", "filter.js", "charts.js", "report.js")
@@ -33,12 +33,10 @@ def problem_columns(problems: Problems) -> list[str]:
 def problem_cells(fields: Fields) -> Fields:
     spec = fields["spec"]
     cells = {key: spec.get(key) for key in ("name", "shape", "topology")}
-    if isinstance(cells["shape"], dict) and cells["shape"].keys() & {"picture", "cells"}:
+    if name := shape_name(spec):
+        cells["shape"] = name
+    elif isinstance(cells["shape"], dict) and "aztec" not in cells["shape"]:
         cells["shape"] = "picture"
-    elif "graph" in spec:
-        cells["shape"] = "graph"
-    if "grid" in spec:
-        cells["shape"] = f"{spec['grid']} {csv_cell(cells['shape'])}"
     return {**fields.get("sweep", {}), **cells}
 
 

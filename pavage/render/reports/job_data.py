@@ -18,7 +18,7 @@ from pavage.render.reports.sketch import with_sketch
 from pavage.results.proof_files import SUFFIX
 from pavage.runner.charts import Chart
 from pavage.runner.jobs import PROOFS, Fields
-from pavage.runner.problems import problem_name
+from pavage.runner.problems import problem_name, shape_name
 from pavage.spec.cells import column_name
 from pavage.spec.wording import spec_code
 
@@ -54,10 +54,10 @@ def _answer(fields: Fields) -> str:
 
 def _board(fields: Fields) -> str:
     """The size, the surface, and a few holes as on a chessboard: what people search for."""
-    spec, sketch = fields["spec"], fields.get("sketch") or {}
-    if "board" in sketch:
-        return f"{sketch['board']}, {spec.get('grid', '')}".removesuffix(", ")
-    size, surface = sketch.get("size"), spec.get("topology", "")
+    spec, size = fields["spec"], (fields.get("sketch") or {}).get("size")
+    surface = spec.get("topology", "")
+    if name := shape_name(spec):
+        return name if surface == "plane" else f"{name} {surface}"
     if size and len(size) == 3:
         surface = "box" if surface == "plane" else f"box with {surface} layers"
     text = f"{'×'.join(map(str, size or ()))} {surface}".strip()

@@ -1,8 +1,7 @@
 """What a batch saves of a result for its report. scene.js replays the picture when it is opened.
 
-A sketch has the `problem` in words, its `stock` of pieces, a square board's `size` or any
-other `board` in words, and a `picture`.
-That is null if the board is too large, empty if it is a blank rectangle, and otherwise has:
+A sketch has the `problem` in words, its `stock` of pieces, the `size` of its array, and a
+`picture`. That is null if the board is too large, empty if it is a blank rectangle, and else has:
 
 - `box`: the left, top, width and height of its scene.
 - `figures`: the scene's parts, each as its kind and then its fields. Stamps leave out `chosen`.
@@ -27,7 +26,7 @@ from pavage.render.pictures import marked_board
 from pavage.render.scene import Figure, Label, Raster, Stamps
 from pavage.render.stock import needs_stock, stock_text
 from pavage.render.views.squares import FEW_TILES
-from pavage.render.words import board_words, problem_words
+from pavage.render.words import problem_words
 from pavage.results import Result
 from pavage.runner.jobs import Fields
 from pavage.runner.store import summary_of
@@ -86,8 +85,7 @@ def _picture(result: Result) -> Fields | None:
 
 def sketch_of(result: Result) -> Fields:
     spec = result.spec
-    sketch: Fields = {"problem": problem_words(spec), "picture": _picture(result)}
-    sketch |= {"size": spec.size} if spec.is_square else {"board": board_words(spec)[0]}
+    sketch = {"problem": problem_words(spec), "size": spec.size, "picture": _picture(result)}
     if result.solution or needs_stock(spec):
         sketch["stock"] = stock_text(spec, result.solution)
     return sketch

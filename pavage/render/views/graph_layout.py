@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import repeat
 from math import sqrt
 from typing import Any
 
@@ -16,9 +17,11 @@ import numpy as np
 
 from pavage.arrays import Ints, components, group_by
 
-MOST_REFINED = 1_000  # vertices in one part; a larger one keeps its rough first layout
+MOST_REFINED = 1_000  # vertices; a larger graph keeps its rough first layout
 
 _MOST_COMPARED = 100_000  # vertices times edges; a larger part is laid out in just one way
+_MOST_SEARCHED = 10**7  # likewise, for the distances between all vertices
+_WIDEST = 8  # times the square root of its vertices, to which a part may grow
 _PIVOTS, _STARTS, _CYCLES, _ROUNDS = 30, 4, 12, 60
 _EDGE, _LONGEST_EDGE = 1.7, 5.0  # on average; edges grow until there is room enough:
 _LEAST_GAP, _LEAST_CLEARANCE = 1.15, 0.7  # from a vertex to another, and to another's edge
@@ -40,12 +43,10 @@ def _search(neighbours: Neighbours, start: int, barred: int = -1) -> tuple[list[
     return distance, before
 
 
-def _distances(neighbours: Neighbours) -> Any:
-    """A row for every vertex or, in a large graph, for a few that are far from each other."""
-    if len(neighbours) <= MOST_REFINED:
-        return np.array([_search(neighbours, start)[0] for start in range(len(neighbours))], float)
+def _pivot_distances(neighbours: Neighbours) -> Any:
+    """From a few vertices that are far from each other."""
     rows = np.array([_search(neighbours, 0)[0]], float)
-    while len(rows) < _PIVOTS:
+    while len(rows) < min(_PIVOTS, len(neighbours)):
         rows = np.vstack([rows, _search(neighbours, int(rows.min(axis=0).argmax()))[0]])
     return rows
 
@@ -136,9 +137,10 @@ def _within_cycles(neighbours: Neighbours, edges: Ints) -> Iterator[Points]:
 
 
 def _clearest(neighbours: Neighbours, edges: Ints) -> Points:
-    count, distances = len(neighbours), _distances(neighbours)
-    if count > MOST_REFINED:
-        return _scaled(distances, 0)
+    count = len(neighbours)
+    if count * len(edges) > _MOST_SEARCHED:  # so it is dense, and nothing would be clearer
+        return _circle(count)
+    distances = np.array([_search(neighbours, start)[0] for start in range(count)], float)
     first = _relaxed(_scaled(distances, 0), distances)
     if count * len(edges) > _MOST_COMPARED:
         return first
@@ -150,7 +152,18 @@ def _clearest(neighbours: Neighbours, edges: Ints) -> Points:
     return max(layouts, key=lambda points: _clarity(points, edges))
 
 
-def _part(count: int, edges: Ints) -> Points:
+def _growth(points: Points, edges: Ints) -> float:
+    """By how much to enlarge a layout, within reason, so that each vertex has room."""
+    count, apart = len(points), abs(points[:, None] - points)
+    closest = apart[np.triu_indices(count, 1)].min() + _TINY
+    wanted = [1, min(_LEAST_GAP / closest, _WIDEST * sqrt(count) / apart.max())]
+    if count * len(edges) <= _MOST_COMPARED:
+        clearance = abs(_gaps(points, edges)).min() + _TINY
+        wanted.append(min(_LEAST_CLEARANCE / clearance, _LONGEST_EDGE / _EDGE))
+    return float(max(wanted))
+
+
+def _part(count: int, edges: Ints, is_rough: bool) -> Points:
     """A connected graph, at the size at which it is drawn, and level if its edges allow."""
     if count <= 2:
         return _EDGE * np.arange(count, dtype=complex)
@@ -158,14 +171,11 @@ def _part(count: int, edges: Ints) -> Points:
     for one, other in edges.tolist():
         neighbours[one].append(other)
         neighbours[other].append(one)
-    points = _clearest(neighbours, edges)
+    points = _scaled(_pivot_distances(neighbours), 0) if is_rough else _clearest(neighbours, edges)
     ways = points[edges] @ (1, -1) + _TINY
     points = points * _EDGE / abs(ways).mean()
-    if count <= MOST_REFINED:
-        room = abs(points[:, None] - points)[np.triu_indices(count, 1)].min() / _LEAST_GAP
-        if count * len(edges) <= _MOST_COMPARED:
-            room = min(room, abs(_gaps(points, edges)).min() / _LEAST_CLEARANCE)
-        points /= np.clip(room, _EDGE / _LONGEST_EDGE, 1)
+    if not is_rough:
+        points *= _growth(points, edges)
     for fold in (2, 4, 6):
         if abs(trend := ((ways / abs(ways)) ** fold).mean()) > 0.6:
             return points / np.exp(1j * np.angle(trend) / fold)
@@ -180,7 +190,7 @@ def _layout(count: int, edge_bytes: bytes) -> Any:
     place[vertices] = np.arange(count) - starts[part[vertices]]
     edge_starts, order = group_by(part[edges[:, 0]], len(firsts))
     edges_of = np.split(place[edges[order]], edge_starts[1:-1])
-    parts = [_part(size, own) for size, own in zip(np.diff(starts).tolist(), edges_of, strict=True)]
+    parts = list(map(_part, np.diff(starts).tolist(), edges_of, repeat(count > MOST_REFINED)))
 
     # The parts stand side by side in rows.
     parts = [np.column_stack([points.real, points.imag]) for points in parts]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from math import ceil
+from math import ceil, log10
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,6 @@ from pavage.render.sides import board_sides, joined_sides, lattice_links
 from pavage.render.views import rims
 from pavage.render.views.view import (
     GRID_LINE,
-    LEAST_TEXT_SCALE,
     WALL,
     Spots,
     View,
@@ -205,7 +204,7 @@ class LatticeView(View):
         lowest = self.size[0] - 1 - by_kind.any(axis=0)[::-1].argmax(axis=0)[periods]
         lowest_columns = periods * self.sides.kinds + by_kind[:, lowest, periods].argmax(axis=0)
         _, slant, down = self.sides.steps
-        every = 1 if scene.can_show(2 * LEAST_TEXT_SCALE) else 5 * ceil(unit / 2.5)
+        every = 1 if unit < 1.3 else 10 ** ceil(log10(4 * unit))  # so that the numbers stay apart
         for axis, (rows, columns), way, gap in (
             (0, (lowest, lowest_columns), np.array([slant / down, 1]), 0.9 * size),
             (1, (self.rows, self.lasts), np.array([1, 0]), 0.6 * size),
