@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations, permutations, product
-from math import prod
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from pavage.arrays import Bools, Ints
+from pavage.spec.turns import turns_keeping
 
 Point = tuple[int, ...]
 Outline = tuple[Point, ...]  # the places of a piece's cells in reading order, pushed to the axes
@@ -28,12 +28,8 @@ def _matrices(dimensions: int, rotate: bool, reflect: bool) -> Ints:
     if not rotate:
         left_to_right = still * [-1 if axis == 1 else 1 for axis in axes]
         return np.array([still, left_to_right] if reflect else [still])
-    found = []
-    for order, signs in product(permutations(axes), product((1, -1), repeat=dimensions)):
-        swaps = sum(a > b for a, b in combinations(order, 2))
-        if reflect or (-1) ** swaps * prod(signs) == 1:
-            found.append(still[:, order] * signs)
-    return np.array(found)
+    turns = turns_keeping((None,) * dimensions)
+    return np.array([turn.of_points(still) for turn in turns if reflect or not turn.mirrors])
 
 
 class Space:

@@ -18,7 +18,6 @@ from pavage.spec.shapes import Size
 
 if TYPE_CHECKING:
     from pavage.geometry import Board, Solution
-    from pavage.geometry.symmetry import Symmetry
     from pavage.spec import Spec
 
 
@@ -43,6 +42,7 @@ class RegionsRule(Rule[Regions]):
     meaning = "Each cell's region: a picture, rows of words, or a matrix; . is in none."
     schema = LETTERS
     rank = 70
+    even_handed = True
     on_any_grid = True
 
     def sketch(self, typed: Any, spec: Spec) -> Size | None:
@@ -80,6 +80,3 @@ class RegionsRule(Rule[Regions]):
                 elif not isinstance(overlay, Clues):  # it may speak of a region
                     return [self.value]
         return [self.value] if (bare & board.free).any() else []
-
-    def kept_by(self, symmetry: Symmetry) -> bool:
-        return True
