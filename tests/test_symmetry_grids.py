@@ -1,5 +1,7 @@
 """Symmetry on lattices and graphs, against brute force and published values, and in the kernel."""
 
+import json
+from dataclasses import replace
 from itertools import combinations, product
 from random import Random
 
@@ -10,11 +12,13 @@ from brute_symmetry import NAMED, BruteGraph, BruteLattice, classes
 from pavage import BadInput, Run, Spec
 from pavage.geometry import Board
 from pavage.geometry.symmetry import symmetries
+from pavage.kernel import lattices as kernel_lattices
 from pavage.kernel.claims import claims_of
 from pavage.kernel.errors import Unreadable
 from pavage.kernel.rules import read_problem
 from pavage.kernel.symmetry import symmetries as kernel_symmetries
 from pavage.questions.count.counting import count
+from pavage.spec.lattices import LATTICES
 from random_rules import random_problem
 
 PIECES = {
@@ -233,3 +237,45 @@ def test_the_kernel_finds_the_same_group_under_mixed_rules(seed):
     assert confirmed.items() <= own.items()
     # The kernel compares the rows of each named motion, and not all that they generate.
     assert confirmed == own or isinstance(spec["symmetry"], list)
+
+
+@pytest.mark.parametrize("topology", ["plane", "cylinder", "torus"])
+def test_a_further_grid_needs_only_its_tables(monkeypatch, topology):
+    """Squares, given as a lattice, must have the classes that they have as squares."""
+    polygons, quarter = (((0, 0), (1, 0), (1, 1), (0, 1)),), ((0, -1), (1, 0))
+    toy = replace(LATTICES["hexagonal"], name="toy", polygons=polygons, scale=1, turn=quarter)
+    monkeypatch.setitem(LATTICES, "toy", replace(toy, mirror=((-1, 0), (0, 1))))
+    ring, motion = ((0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)), kernel_lattices.Motion
+    turn, mirror = motion((0, 1), (-1, 0), ((0, 0, 0),)), motion((-1, 0), (0, 1), ((0, 0, 0),))
+    kernels = replace(
+        kernel_lattices.LATTICES["hexagonal"], rings=(ring,), turn=turn, mirror=mirror
+    )
+    monkeypatch.setitem(kernel_lattices.LATTICES, "toy", kernels)
+    for rule in ({}, {"symmetry": "half-turn" if topology == "cylinder" else "quarter-turn"}):
+        keys = rule | {"topology": topology}
+        on_toy, on_squares = (
+            count(Spec(keys | board), Run(threads=1), up_to_symmetry=True)
+            for board in ({"grid": "toy", "shape": {"parallelogram": [4, 4]}}, {"shape": "4x4"})
+        )
+        assert (on_toy.count, on_toy.group_order) == (on_squares.count, on_squares.group_order)
+        assert verdicts(on_toy.to_dict())["count"] == "checked"
+
+
+def test_a_split_count_on_a_lattice_does_each_image_once(tmp_path):
+    """The tetrahexes fill this board in 9 ways, by Polyform Puzzler."""
+    keys = {"grid": "hexagonal", "shape": {"parallelogram": [4, 7]}, "pieces": "tetrahexes"}
+    result = pavage.count(keys, up_to_symmetry=True, out=tmp_path, cubes=4)
+    assert (result.count, result.total) == ("9", "18") and pavage.verify(tmp_path)
+    assert 2 in json.loads((tmp_path / "cubes.jsonl").read_text().splitlines()[0])["copies"]
+
+
+def test_a_sweep_of_holes_on_a_lattice(tmp_path):
+    """The 19 cells of this hexagon are of four kinds, and no answer is carried to an image."""
+    keys = {"grid": "hexagonal", "shape": {"hexagon": [3, 3, 3]}}
+    every, first = (
+        pavage.batch(keys | {"sweep": {"holes": holes}}, tmp_path / name, task="count", jobs=1)
+        for name, holes in (("all", {"every": 1}), ("few", {"every": 1, "up_to_symmetry": True}))
+    )
+    assert (len(every), len(first)) == (19, 4)
+    assert {result.count for result in every} == {result.count for result in first}
+    assert all(result.image_of is None for result in every)

@@ -154,4 +154,6 @@ class Pieces(Rule[tuple[Piece, ...]]):
 
     def kept_by(self, symmetry: Symmetry) -> bool:
         """Each piece must go to one that is used as often: itself, or its mirror image."""
-        return self.key not in symmetry.board.spec.features or symmetry.keeps_placements
+        spec = symmetry.board.spec
+        are_plain_dominoes = spec.is_square and self.key not in spec.features  # they lie every way
+        return are_plain_dominoes or symmetry.keeps_placements
