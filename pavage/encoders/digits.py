@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pavage.arrays import Ints
+from pavage.arrays import Ints, starts_of
 from pavage.encoders.ilp import Ilp
 from pavage.models.rows import Rows, rows_of_table, stacked
 
@@ -110,7 +110,7 @@ def _without(rows: Rows, dropped: Ints) -> Rows:
     kept[dropped] = False
     lengths = np.diff(rows.starts)
     entries = np.repeat(kept, lengths)
-    starts = np.append(0, np.cumsum(lengths[kept]))
+    starts = starts_of(lengths[kept])
     variables, weights = rows.variables[entries], rows.all_weights()[entries]
     return Rows(rows.name, starts, variables, weights, rows.low[kept], rows.high[kept])
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from pavage.arrays import Ints
 from pavage.errors import BadInput
+from pavage.kernel.copies import CLAUSE_PROOFS
 from pavage.runner.jobs import Fields
 from pavage.runner.problems import Problems, members
 from pavage.spec.sweep import Member, Removal, Sweep, values_text
@@ -51,7 +52,8 @@ class Standing:
             self.uniqueness[_UNIQUENESS[fields.get("unique")]] += 1
         if "certificate" in fields:
             self.certificates[kind := str(fields["certificate"].get("kind"))] += 1
-            self.clause_proofs += [fields["job"]] * (kind in ("drat", "lrat"))
+            if kind in CLAUSE_PROOFS:
+                self.clause_proofs.append(fields["job"])
         if status in ("error", "unsupported"):
             self.failures[kind := str(fields.get("failure", status))] += 1
             if self.failures[kind] <= _KEPT_FAILURES:

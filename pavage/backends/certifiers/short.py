@@ -9,7 +9,6 @@ import numpy as np
 
 from pavage.arrays import components
 from pavage.backends.methods.required_tiles import (
-    joins_one_colour,
     required_tiles_certificate,
     uncrossable_certificate,
 )
@@ -79,6 +78,12 @@ def _indivisible(board: Board) -> Parity | Colouring | None:
     found = _uniform(board, 1)
     found["modulus"] = unit
     return found
+
+
+def joins_one_colour(board: Board, axis: int) -> bool:
+    """Whether dominoes across a glued axis's seam cover two cells of one chessboard colour."""
+    twist = board.size[1 - axis] - 1 if axis in board.spec.surface.twisted else 0
+    return (board.size[axis] + twist) % 2 == 1
 
 
 def _chessboard(board: Board) -> Colouring | None:

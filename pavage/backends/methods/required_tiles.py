@@ -23,15 +23,6 @@ _EDGE_TILES = 4  # the width of an edge, which is enough to pass some holes
 _BARRING_NO_TILE = {"box", "holes", "topology", "cover", "pieces", "fault_free"}
 
 
-def joins_one_colour(board: Board, axis: int) -> bool:
-    """Whether dominoes across this axis's seam cover two cells of one chessboard colour."""
-    surface, size = board.spec.surface, board.size
-    return (
-        axis in surface.glued
-        and (size[axis] + (size[1 - axis] - 1) * (axis in surface.twisted)) % 2 == 1
-    )
-
-
 def cases_of(board: Board) -> list[Case]:
     """For each case that the parities allow, the fewest tiles across each line."""
     from pavage.kernel.certificates.crossings import count_tiles

@@ -102,7 +102,8 @@ class Wording:
         demands: list[Phrase] = []
         for letter, sides in zip(letters, barred, strict=False):
             least = next(side for side in count(1) if side not in sides)
-            demands += [[Formula(f"{letter} ≥ {least}")]] * (least > 1)
+            if least > 1:
+                demands.append([Formula(f"{letter} ≥ {least}")])
             if gaps := [side for side in sides if side > least]:
                 is_not = ["no side is "] if self.symmetric else [Formula(letter), " is not "]
                 demands.append([*is_not, *number_words(gaps)])
@@ -125,11 +126,11 @@ class Wording:
             np.moveaxis(meets, axis, 0)[places] = False
             barred.append((places + 1).tolist())
         multiple = "even" if unit == 2 else f"a multiple of {unit}"
-        area: Phrase = [f"its {self.measure} is {multiple}"]
+        by_area = [[f"its {self.measure} is {multiple}"]] if unit > 1 else []
         impossible: Bools = chart.codes == IMPOSSIBLE
         exceptions = fewest_families(chart, impossible & meets, impossible, self.symmetric)
         outside = [sizes for sizes in alone if not meets[chart.part(sizes)].all()]
-        return _Rule([area] * (unit > 1) + self._side_demands(barred), exceptions, outside)
+        return _Rule(by_area + self._side_demands(barred), exceptions, outside)
 
     def _complete(self, has: Phrase) -> list[Paragraph]:
         """By a rule with its exceptions, unless a list of the solved families is shorter."""

@@ -40,7 +40,8 @@ class Sums:
             return
         self.given[labels.shape] = labels
         line = with_axis(labels.shape, self.along, 0)
-        self._lengths[line] = _all_sums(self._lengths.get(line, 0) | 1 << labels.shape[self.along])
+        length = 1 << labels.shape[self.along]
+        self._lengths[line] = _all_sums(self._lengths.get(line, 0) | length)
         for axis in self.free_axes[:-1]:
             lines = [with_axis(line, axis, side) for side in range(LONGEST + 1)]
             lengths = [self._lengths.get(line, 0) for line in lines]
