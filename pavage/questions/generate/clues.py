@@ -156,6 +156,9 @@ class Bounds(Kind):
     def __init__(self, spec: Spec) -> None:
         _refuse_goals(spec, _ABOUT_TILINGS, self.noun)
         self.spec, self.entries = spec, list(spec.get("constraints", ()))
+        if not (self._lists() or spec.is_square):
+            cause = "this board has no columns for --clues bounds; list bounds in `constraints`"
+            raise Unsupported(f"{cause}, or use --clues given", where=spec.source.name)
         if not self._lists():
             self.entries += [
                 count | {"each": slab, "exactly": [None] * side}
