@@ -22,7 +22,7 @@ from pavage.saving.drafts import Draft, is_occupied, write_file
 from pavage.saving.kinds import PAGE, PICTURE, check_destination, known_suffix
 from pavage.saving.results import UNFINISHED, Kept, tell
 from pavage.scheduling.limits import Job, limited, read_run
-from pavage.scheduling.registry import first_that
+from pavage.scheduling.registry import the_one_to
 from pavage.spec import Spec
 from pavage.spec.files import PathLike
 from pavage.spec.numbers import read_set, write_numbers
@@ -58,7 +58,7 @@ def _explain(hint: bool, spec: Spec, run: Run) -> Result:
     if spec.chooses_numbers:
         from pavage.questions.solve import run_search
 
-        settings = run.but(backend=first_that("doubt").name, unique=True)
+        settings = run.but(backend=the_one_to("resume").name, unique=True)
         result = run_search(spec, settings, quiet=True).result()
         if result.status == "unknown" or (result.solution and result.unique is None):
             return Result(spec, "unknown", BACKEND, reason=result.reason)

@@ -25,10 +25,10 @@ from pavage.scheduling.registry import (
     ROWS,
     backend_for,
     check_options,
-    first_that,
     is_auto,
     named_prover,
     rows_that,
+    the_one_to,
 )
 from pavage.scheduling.trials import settle
 from pavage.spec import Spec
@@ -250,7 +250,7 @@ def run_search(
     earlier = []
     if prover and proving and run.certificate in ("drat", "lrat") and not spec.objective:
         # The search for its proof also gives the verdict, so it need not search twice.
-        use_named(search, first_that("certify-any"))
+        use_named(search, the_one_to("certify-any"))
         search.backend = prover.name
         if not search.settled:
             return search
@@ -259,7 +259,7 @@ def run_search(
     else:
         earlier = _decide(search, run).entrants
     if spec.is_puzzle and search.solution and search.unique is None and not run.unique:
-        solver = named if named and named.takes_rows else first_that("doubt")
+        solver = named if named and named.takes_rows else the_one_to("resume")
         _look_for_second_tiling(search, solver)
     lacks_proof = proving and not search.proof and search.status in ("impossible", "optimal")
     may_be_simpler = (

@@ -15,6 +15,7 @@ from pavage.spec.values import choice
 ABILITIES = (
     *("find", "refute", "certify", "optimise", "count", "list", "sample"),
     "doubt",  # looks for a second solution, given the first
+    "resume",  # takes any spec, and goes on at once when a row is added to its Model
     "certify-unique",  # sees the kernel's row against a first solution
     "certify-any",  # has a certificate for every verdict, which a named solver may write
     "certify-cube",  # for a part of a split problem
@@ -162,7 +163,7 @@ ROWS = (
     Row("portrait-duals", "certifiers.row_backend.PortraitDuals", "certify", _portrait),
     Row("faultless", "methods.growth.faultless.Faultless", "find optimise", _blank_with_goals),
     Row("frontier-states", "certifiers.row_backend.FrontierStates", _FROM_ROWS, long_proofs=True),
-    Row("pysat", "solvers.pysat.PySat", _GENERAL),
+    Row("pysat", "solvers.pysat.PySat", f"{_GENERAL} resume"),
     Row("twins", "methods.twins.Twins", "doubt"),
     Row("shuffling", "methods.sampling.shuffling.Shuffling", "count sample", _aztec),
     Row("kasteleyn", "methods.dimers.backend.Kasteleyn", "count sample count-wide", _blank_pairs),
@@ -219,9 +220,10 @@ def rows_that(*abilities: str) -> tuple[Row, ...]:
     return tuple(row for row in ROWS if row.can(*abilities))
 
 
-def first_that(ability: str) -> Backend:
-    """For a step that is not worth a race."""
-    return rows_that(ability)[0].backend()
+def the_one_to(ability: str) -> Backend:
+    """For a step that is not worth a race. No second row may have this ability."""
+    (row,) = rows_that(ability)
+    return row.backend()
 
 
 def takers(ability: str, problem: Problem) -> Iterator[Backend]:

@@ -43,7 +43,7 @@ from pavage.results.checking import Certificate
 from pavage.results.parts import SavedCertificate
 from pavage.results.proof_files import as_saved
 from pavage.scheduling.limits import limited
-from pavage.scheduling.registry import FIRST, first_that
+from pavage.scheduling.registry import FIRST, the_one_to
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size, write_size
 
@@ -153,7 +153,7 @@ class Classifier:
             return self._outcomes[size]
         # Where no rule applies, later rounds give all their time to the method that suits best.
         only_packs = self.sums is not None and self.effort.seconds
-        backend = first_that("pack").name if only_packs else "auto"
+        backend = the_one_to("pack").name if only_packs else "auto"
         outcome = Outcome(None) if only_packs else self._find(size, (0,) * len(size))
         if outcome.refuted:
             self._refuted_by_sat.add(size)
@@ -310,7 +310,7 @@ class Classifier:
     def _prove(self, size: Size) -> None:
         found: Certificate | SavedCertificate | None = self._certificate(FIRST.backend(), size)
         if not found and size in self._refuted_by_sat:
-            found = self._certificate(first_that("certify-any"), size)
+            found = self._certificate(the_one_to("certify-any"), size)
         elif not found:
             found = limited(prove, self.family.sized(size), self._turn()).certificate
         if found:

@@ -17,7 +17,7 @@ from pavage.geometry.motions import Motion
 from pavage.geometry.symmetry import Symmetry
 from pavage.results import Result
 from pavage.results.parts import Fixed
-from pavage.scheduling.registry import first_that
+from pavage.scheduling.registry import the_one_to
 
 _TELLING = 64  # so many cells and placements nearly always tell the symmetries apart
 _CONJUGATORS = 16  # and so many symmetries generate the group
@@ -75,7 +75,7 @@ def fixed_counts(method: Backend, problem: Problem, run: Run, tally: Tally) -> l
                 kept[at] += image == own
     else:
         for at in others:
-            fixed = first_that("break-down").fixed_by(problem, run, group[at])
+            fixed = the_one_to("break-down").fixed_by(problem, run, group[at])
             kept[at] = fixed.total if fixed.objective == tally.objective else 0
     return [kept[at] for at in first]
 

@@ -23,7 +23,7 @@ from pavage.questions.generate.oracle import Found, Oracle
 from pavage.questions.solve import scheduled
 from pavage.questions.unique import decide_uniqueness
 from pavage.results import Result
-from pavage.scheduling.registry import first_that
+from pavage.scheduling.registry import the_one_to
 from pavage.spec import Spec
 
 _REPEATS = 30  # puzzles in a row that were made before, after which there are taken to be no more
@@ -142,7 +142,7 @@ class Setter:
     def _checked(self, puzzle: Spec, solution: Solution) -> Result:
         """The puzzle as it is written is asked afresh for a second solution."""
         search = Search(puzzle, self.run.but(unique=True), quiet=True)
-        solver = first_that("doubt")
+        solver = the_one_to("resume")
         search.offer(solution.on(search.board), solver.name)
         search.exhausted(solver.name)
         decide_uniqueness(search, solver)

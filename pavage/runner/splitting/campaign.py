@@ -23,7 +23,7 @@ from pavage.runner.splitting.suitability import counters, provers, suits_a_scan
 from pavage.runner.splitting.work import INCUMBENT, WHOLE, CubeWork, Outcome, whole_answer
 from pavage.runner.study import Engine
 from pavage.scheduling.limits import limited
-from pavage.scheduling.registry import first_that
+from pavage.scheduling.registry import the_one_to
 from pavage.spec import Spec
 
 Progress = Callable[[Result], None]
@@ -48,7 +48,7 @@ def _classes(spec: Spec, run: Run, total: int) -> Result:
 
     problem = Problem(spec, run)
     try:
-        number = count_classes(first_that("count-cube"), problem, run.within(inf), Tally(total))
+        number = count_classes(the_one_to("count-cube"), problem, run.within(inf), Tally(total))
         order = len(problem.class_group)
     except TooLarge as why:
         return Result(spec, "unknown", reason=str(why))
@@ -227,5 +227,5 @@ class Campaign:
         result = Result(self.spec, "solved" if total else "impossible", count=str(total))
         if self.work.up_to_symmetry:
             result = limited(partial(_classes, total=total), self.spec, self._rest_of_run())
-        method = first_that("count-cube").name
+        method = the_one_to("count-cube").name
         return replace(result, backend=method, reason=result.reason or reason, cubes=number)

@@ -20,7 +20,7 @@ from pavage.results.checking import problem_of
 from pavage.results.tiles_json import saved_tiles
 from pavage.runner.jobs import Fields, Finished, Job, Work
 from pavage.runner.splitting.branching import Brancher
-from pavage.scheduling.registry import ROW, first_that
+from pavage.scheduling.registry import ROW, the_one_to
 from pavage.spec import Spec
 
 # What a job can be asked, besides the name of the method that is to settle its cube.
@@ -79,7 +79,7 @@ class _Workshop:
             self._look_for_solution(search, [v for v in false if v < len(board.placements)])
         has_alternative = run.certificate is None and not ROW[method].can("certify-any")
         if has_alternative and not (search.proof or search.solution):
-            search.use(first_that("certify-any"))
+            search.use(the_one_to("certify-any"))
         if search.solution:
             return Outcome(result=search.result())
         if not search.proof:
