@@ -126,9 +126,9 @@ def _coalesced(board: Board, faces: list[_Faces], ends: list[int], random: Rando
         length = sum(length for _, length in epochs) or board.spec.area
         epochs.append((random.getrandbits(128), length))
         tilings = list(ends)
-        for seed, sweeps in reversed(epochs):
+        for seed, passes in reversed(epochs):
             coins = Random(seed)
-            for _ in range(sweeps):
+            for _ in range(passes):
                 for alike in faces:
                     up = coins.getrandbits(2 * board.cells) & alike.anchors
                     down = up ^ alike.anchors
