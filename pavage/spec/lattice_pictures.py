@@ -88,8 +88,8 @@ def readings(typed: Any, lattice: Lattice, is_marked: bool = False) -> list[Read
     is_cell = ~_among(codes, f" {NO_LETTER}" if is_marked else BLANKS)
     if not is_cell.any():
         raise BadInput("the picture has no cells; `.` and space are blank")
-    # Dots that only indent a row may stand anywhere.
-    lines, columns = np.nonzero((codes != _SPACE) & np.logical_or.accumulate(is_cell, axis=1))
+    is_indent = np.logical_and.accumulate(~is_cell & (codes != _SPACE), axis=1)  # of dots
+    lines, columns = np.nonzero((codes != _SPACE) & ~is_indent)
     is_cell, characters = is_cell[lines, columns], codes[is_cell]
     kinds = None if is_marked else _kinds_by_sign(characters, lattice)
     first_kinds = range(lattice.kinds) if kinds is None else kinds[:1].tolist()
@@ -99,10 +99,10 @@ def readings(typed: Any, lattice: Lattice, is_marked: bool = False) -> list[Read
                 raise BadInput("this picture has just one reading; leave out `first`")
             first_kinds = [choice(keys["first"], _numbered(lattice.signs), "way to point")]
     found = []
-    y = lines[-1] - lines
+    y = lines[is_cell][-1] - lines
     along = columns - y_step * y
     for first_kind in first_kinds:
-        x, z = np.divmod(along - along[0] + first_kind, x_step)
+        x, z = np.divmod(along - along[is_cell][0] + first_kind, x_step)
         is_astray = z >= lattice.kinds
         if kinds is not None:
             is_astray[is_cell] |= z[is_cell] != kinds

@@ -226,7 +226,7 @@ class Spec(Mapping[str, Any]):
     def replace(self, **keys: Any) -> Spec:
         """This problem with some keys changed; None takes a key away."""
         changed = {*keys, *(keys["sweep"] if isinstance(keys.get("sweep"), Mapping) else ())}
-        keeps_supply = changed.isdisjoint(Supply._fields)
+        keeps_supply = changed.isdisjoint((*Supply._fields, "grid", "graph"))
         kept = self._written if keeps_supply else self._written | self.supply._asdict()
         merged = {key: value for key, value in (kept | keys).items() if value is not None}
         spec = Spec(merged, Source(self.source.name))
