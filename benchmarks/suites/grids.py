@@ -45,7 +45,7 @@ COUNT = {  # with the published number of classes, and the order of the board's 
     "Hexiamonds in an irregular hexagon": (
         triangles("hexiamonds", cells=band(7, 8, range(2, 9))),
         5885,
-        1,
+        2,
     ),
     "Trihexes and tetrahexes in a hexagon": (
         hexagons({"polyforms": "3..4"}, hexagon=[4, 4, 4]),
