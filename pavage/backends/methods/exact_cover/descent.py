@@ -33,9 +33,8 @@ from pavage.backends.methods.exact_cover.lanes import (
     total,
     without,
 )
-from pavage.backends.methods.exact_cover.matrix import Matrix
 from pavage.backends.methods.exact_cover.memo import UNKNOWN, extend_key, recall, remember
-from pavage.backends.methods.exact_cover.state import LANES, Frames, Path, Policy
+from pavage.backends.methods.exact_cover.state import LANES, Frames, Matrix, Path, Policy
 from pavage.backends.methods.exact_cover.walk import MOST_SOLUTIONS, uniform
 from pavage.jit import helper
 

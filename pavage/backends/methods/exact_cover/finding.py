@@ -17,10 +17,11 @@ from pavage.backends.base import Run
 from pavage.backends.methods.exact_cover.backend import is_a_set_to_pack
 from pavage.backends.methods.exact_cover.cover import Cover
 from pavage.backends.methods.exact_cover.cubes import Cube
-from pavage.backends.methods.exact_cover.matrix import Matrix, entries_of, matrix_of
+from pavage.backends.methods.exact_cover.matrix import entries_of, matrix_of
 from pavage.backends.methods.exact_cover.restarts import Restarts, in_turns, seed_of
 from pavage.backends.methods.exact_cover.schedules import every_policy, leftovers_first, shortest
 from pavage.backends.methods.exact_cover.sharing import SLICE, Shared, Step, Watch
+from pavage.backends.methods.exact_cover.state import Matrix
 from pavage.backends.methods.exact_cover.tree import Tree, fewest_first
 from pavage.geometry import Solution
 from pavage.geometry.symmetry import Symmetry, symmetries

@@ -13,8 +13,7 @@ from pavage.backends.methods.exact_cover.lanes import (
     store,
     total,
 )
-from pavage.backends.methods.exact_cover.matrix import Matrix
-from pavage.backends.methods.exact_cover.state import BLOCK, LANES, Frames, Path, Policy
+from pavage.backends.methods.exact_cover.state import BLOCK, LANES, Frames, Matrix, Path, Policy
 from pavage.jit import helper
 
 # A column's rank is (its options - 1) * its scale + its number, so the least rank names it too.

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pavage.arrays import Bools, Ints, group_by
+from pavage.backends.methods.exact_cover.state import UNLIMITED, Indices, Matrix
 from pavage.models.rows import INFINITY
 from pavage.models.system import System
 
-Indices = NDArray[np.uint32]  # unsigned, so that compiled code need not allow for negative ones
-
-UNLIMITED = 2**62
 _EXACT_FLOATS = 2**53
 
 # The rules that give the search its shape. It takes others too, but only checks them as it goes.
@@ -61,34 +57,6 @@ def entries_of(system: System) -> Entries:
 
 def has_mixed_row(system: System) -> bool:
     return bool(np.isin(system.row[system.weight < 0], system.row[system.weight > 0]).any())
-
-
-class Matrix(NamedTuple):
-    """Each option's items. One that takes at most one option is single, and any other is tallied.
-
-    There is a spare option at the end, with no items.
-    """
-
-    usable: Indices  # the options that have items, in the order of their first ones
-    single_starts: Indices  # option o has `single_item[single_starts[o]:single_starts[o + 1]]`
-    single_item: Indices
-    tallied_starts: Indices
-    tallied_item: Indices
-    tallied_weight: Ints
-    low: Ints
-    high: Ints
-    key_word: Indices  # the items' totals, side by side in a few words, are the key to a state
-    key_shift: Indices
-
-    @property
-    def options(self) -> int:
-        return len(self.single_starts) - 2
-
-    def admits(self, laid: Sequence[int]) -> bool:
-        """Whether these options are usable and share no single item."""
-        starts = self.single_starts
-        owned = [self.single_item[starts[option] : starts[option + 1]].tolist() for option in laid]
-        return all(owned) and len(set().union(*owned)) == sum(map(len, owned))
 
 
 def _key_fields(largest: Ints) -> tuple[Indices, Indices]:

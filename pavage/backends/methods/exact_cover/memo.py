@@ -7,8 +7,7 @@ A newcomer takes the row of whatever was there.
 from __future__ import annotations
 
 from pavage.arrays import Ints
-from pavage.backends.methods.exact_cover.matrix import UNLIMITED, Matrix
-from pavage.backends.methods.exact_cover.state import Path
+from pavage.backends.methods.exact_cover.state import UNLIMITED, Matrix, Path
 from pavage.jit import helper
 
 UNKNOWN = -1

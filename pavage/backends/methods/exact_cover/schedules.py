@@ -7,9 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from pavage.arrays import Floats, Ints
-from pavage.backends.methods.exact_cover.matrix import Matrix
 from pavage.backends.methods.exact_cover.restarts import luby
-from pavage.backends.methods.exact_cover.state import Policy
+from pavage.backends.methods.exact_cover.state import Matrix, Policy
 from pavage.backends.methods.exact_cover.tree import Tree, fewest_first, sweeping
 
 # The work of the shortest search: enough for a descent and some hundreds of nodes at its foot.

@@ -1,16 +1,23 @@
-"""The arrays that the compiled search works in. It allocates nothing, and can stop at any node."""
+"""The arrays that the compiled search works in. It allocates nothing, and can stop at any node.
+
+Every run reads all that the search imports, to see if it has changed. So this imports very little.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pavage.arrays import Floats, Ints, starts_of
-from pavage.backends.methods.exact_cover.matrix import Indices, Matrix
 from pavage.backends.methods.exact_cover.walk import NODE, STATUS, Records
 
+Indices = NDArray[np.uint32]  # unsigned, so that compiled code need not allow for negative ones
+
+UNLIMITED = 2**62
 LANES = 8  # the words in one vector
 BLOCK = 64 * LANES  # the options in one vector
 
@@ -30,6 +37,34 @@ _NODE = [
     ("usual_size", "f8"),  # of the recent subtrees at this depth
 ]
 _STATUS = [*STATUS, ("remembered", "i8"), ("logged", "i8")]
+
+
+class Matrix(NamedTuple):
+    """Each option's items. One that takes at most one option is single, and any other is tallied.
+
+    There is a spare option at the end, with no items.
+    """
+
+    usable: Indices  # the options that have items, in the order of their first ones
+    single_starts: Indices  # option o has `single_item[single_starts[o]:single_starts[o + 1]]`
+    single_item: Indices
+    tallied_starts: Indices
+    tallied_item: Indices
+    tallied_weight: Ints
+    low: Ints
+    high: Ints
+    key_word: Indices  # the items' totals, side by side in a few words, are the key to a state
+    key_shift: Indices
+
+    @property
+    def options(self) -> int:
+        return len(self.single_starts) - 2
+
+    def admits(self, laid: Sequence[int]) -> bool:
+        """Whether these options are usable and share no single item."""
+        starts = self.single_starts
+        owned = [self.single_item[starts[option] : starts[option + 1]].tolist() for option in laid]
+        return all(owned) and len(set().union(*owned)) == sum(map(len, owned))
 
 
 class Policy(NamedTuple):

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pavage.arrays import Ints
-from pavage.backends.methods.exact_cover.matrix import Indices, Matrix
-from pavage.backends.methods.exact_cover.state import Policy, new_frames, new_path
+from pavage.backends.methods.exact_cover.state import Indices, Matrix, Policy, new_frames, new_path
 from pavage.backends.methods.exact_cover.walk import Walk
 from pavage.jit.native import NativeLoop, packed
 
