@@ -1,19 +1,20 @@
 """Exact cover on triangles, hexagons and graphs, against brute force and published counts."""
 
-import random
 import subprocess
 import sys
-from itertools import combinations, product
 
 import numpy as np
 import pytest
 
+from brute_grids import brute
+from pavage import Spec
+from pavage.backends.base import Problem
 from pavage.backends.methods.exact_cover.backend import ExactCover
 from pavage.backends.methods.exact_cover.schedules import leftovers_first
 from pavage.backends.methods.exact_cover.shapes import walling_in
+from random_grids import random_problem
 from test_exact_cover import counted, cover_of, status
 
-SMALL = [("hexagonal", (4, 4), "trihexes"), ("triangular", (4, 4, 2), "triamonds")]
 RING = [[1, 0], [0, 1], [-1, 1], [-1, 0], [0, -1], [1, -1]]  # of hexagons, round a seventh
 
 
@@ -21,53 +22,30 @@ def on(grid, pieces, **shape):
     return {"grid": grid, "shape": shape, "pieces": pieces}
 
 
-def corners_of(cell):
-    """Of a triangle. A hexagon has the six triangles that meet at its centre."""
-    x, y, *kind = cell
-    if kind:
-        return frozenset({(x + 1, y), (x, y + 1), (x + kind[0], y + kind[0])})
-    near = product((x - 1, x), (y - 1, y), (0, 1))
-    return frozenset(triangle for triangle in near if (x, y) in corners_of(triangle))
+@pytest.mark.parametrize("seed", range(100, 125))
+@pytest.mark.parametrize("grid", ["triangular", "hexagonal", "graph"])
+def test_mixed_rules_match_brute_force(grid, seed):
+    keys = random_problem(grid, seed)
+    for key in ("objective", "connected"):
+        keys.pop(key, None)
+    keys["cover"] = "all" if keys["cover"] == "all" else "any"
+    if refusal := ExactCover().refusal(Problem(Spec(keys))):
+        assert "both positive and negative" in refusal or "apart" in refusal
+        return
+    tilings, _ = brute(keys).best()
+    assert counted(keys) == len(tilings)
+    assert status(keys, ExactCover()) == ("solved" if tilings else "impossible")
 
 
-def triples(cells):
-    """Each three cells that hang together by their sides."""
-    for three in combinations(cells, 3):
-        if sum(len(corners_of(a) & corners_of(b)) == 2 for a, b in combinations(three, 2)) >= 2:
-            yield frozenset(three)
-
-
-def tilings(cells, tiles):
-    if not cells:
-        return 1
-    first = min(cells)
-    return sum(tilings(cells - tile, tiles) for tile in tiles if first in tile and tile <= cells)
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_counts_and_verdicts_match_brute_force(seed):
-    grid, sides, pieces = SMALL[seed % 2]
-    cells = list(product(*map(range, sides)))
-    cells = random.Random(seed).sample(cells, (len(cells) - 1) // 3 * 3)
-    keys = on(grid, [{"piece": pieces, "count": "any"}], cells=cells)
-    expected = tilings(frozenset(cells), list(triples(cells)))
-    assert counted(keys) == expected
-    assert status(keys, ExactCover()) == ("solved" if expected else "impossible")
-
-
-@pytest.mark.parametrize(("grid", "sides", "pieces"), SMALL)
-def test_tiles_that_may_not_share_a_corner(grid, sides, pieces):
-    cells = list(product(*map(range, sides)))
-    fewest = int(grid == "triangular")  # which has just one such piece
-    keys = on(grid, [{"piece": pieces, "count": {"min": fewest}}], cells=cells)
+@pytest.mark.parametrize(
+    ("grid", "cells", "sides"),
+    [("hexagonal", [[0, 0], [1, 0]], [4, 4]), ("triangular", [[0, 0, 0], [0, 0, 1]], [4, 3])],
+)
+def test_a_stock_of_tiles_that_may_not_share_a_corner(grid, cells, sides):
+    entry = {"piece": {"cells": cells}, "name": "a", "count": {"min": 3, "max": 4}}
+    keys = on(grid, [entry | {"rotate": True, "reflect": True}], parallelogram=sides)
     keys |= {"cover": "any", "apart": "corners"}
-    points = [frozenset().union(*map(corners_of, tile)) for tile in triples(cells)]
-
-    def packings(rest):
-        later = ([b for b in rest[at + 1 :] if not a & b] for at, a in enumerate(rest))
-        return 1 + sum(map(packings, later))
-
-    assert counted(keys) == packings(points) - fewest
+    assert counted(keys) == len(brute(keys).best()[0]) > 0
 
 
 @pytest.mark.parametrize(

@@ -70,8 +70,10 @@ def _numba_type(value: Any) -> Any:
 @cache
 def _processor() -> tuple[str, str, str]:
     """Its architecture, name and features. Numba's variables can ask for another."""
-    name = os.environ.get("NUMBA_CPU_NAME")
-    features = "" if name == "generic" else llvm.get_host_cpu_features().flatten()
+    name, features = os.environ.get("NUMBA_CPU_NAME"), ""
+    if name != "generic":
+        with suppress(RuntimeError):  # some systems do not tell
+            features = llvm.get_host_cpu_features().flatten()
     features = os.environ.get("NUMBA_CPU_FEATURES", features)
     return llvm.get_process_triple(), name or llvm.get_host_cpu_name(), features
 

@@ -34,7 +34,7 @@ _SECONDS_TO_LIST = 2e-5  # for one solution
 # `auto` tries it first on packing puzzles. On larger boards other methods do better, and small
 # problems are not worth the time that it takes to load.
 _PUZZLE_CELLS, _RACE_CELLS = 1_200, 5_000
-_FEW_PLACEMENTS = 500
+FEW_PLACEMENTS = 500
 _TRIAL_SECONDS = 0.5  # most puzzles take less, and those that a colouring refutes must wait for it
 _TRIAL_SECONDS_PER_PLACEMENT = 3e-6  # in a large set, for some twenty descents
 _COUNT_SECONDS = 2.0
@@ -88,7 +88,7 @@ class ExactCover(Backend):
             if task == "solve":  # where other rules do not mislead it, it is as quick as ever
                 return Cost(0.0, FAVOURITE, _SOON_SECONDS, cores=problem.run.cores, start=loading)
             return Cost(promise=0.3, seconds=2.0, start=loading)
-        if (placements := len(problem.board.placements)) < _FEW_PLACEMENTS:
+        if (placements := len(problem.board.placements)) < FEW_PLACEMENTS:
             return Cost(promise=1.0, start=loading)
         if task in ("count", "uses"):
             if is_a_set_to_pack(spec):

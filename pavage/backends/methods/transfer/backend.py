@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from math import inf
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -21,7 +20,7 @@ from pavage.backends.base import (
     Task,
     spans,
 )
-from pavage.backends.methods.exact_cover.backend import is_a_set_to_pack
+from pavage.backends.methods.exact_cover.backend import FEW_PLACEMENTS, is_a_set_to_pack
 from pavage.backends.methods.transfer.diagram import Diagram
 from pavage.backends.methods.transfer.distribution import distribution
 from pavage.backends.methods.transfer.islands import beyond_a_scan, system_to_scan
@@ -79,8 +78,10 @@ class Transfer(Backend):
         if spec.is_puzzle and not spec.objective:
             return Cost(trial=1.0 if spec.area <= _SMALL_PUZZLE else 0.1, promise=0.3, seconds=1.0)
         if _all_distinct(spec):  # each subset of the pieces makes states of its own
-            limit = _DISTINCT_SECONDS if is_a_set_to_pack(spec) else inf
-            return Cost(trial=0.05, promise=0.1, seconds=0.2, limit=limit)
+            if not is_a_set_to_pack(spec):
+                return Cost(trial=0.05, promise=0.1, seconds=0.2)
+            trial = 0.05 if len(problem.board.placements) < FEW_PLACEMENTS else 0.0
+            return Cost(trial, promise=0.1, seconds=0.2, limit=_DISTINCT_SECONDS)
         if task == "enumerate":  # others can start a list without knowing all of it
             return Cost(trial=0.3, promise=0.5, seconds=1.0, limit=5.0)
         if task == "sample" and spec.fault_free:  # drawing and rejecting would mostly take longer
