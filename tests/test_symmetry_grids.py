@@ -40,6 +40,11 @@ def verdicts(saved):
     return {claim.name: claim.verdict for claim in claims_of(saved)}
 
 
+def seeds(first, quick, slow):
+    later = range(first + quick, first + quick + slow)
+    return [*range(first, first + quick), *(pytest.param(s, marks=pytest.mark.slow) for s in later)]
+
+
 def random_board(seed):
     """A spec, its brute force, and the cells about whose middle it turns."""
     random = Random(seed)
@@ -62,7 +67,7 @@ def random_board(seed):
     return keys | {"holes": holes, "pieces": [entry]}, brute, middle
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(0, 20, 130))
 def test_classes_on_lattices(seed):
     keys, brute, _ = random_board(seed)
     turns_only = seed % 3 == 0
@@ -72,7 +77,7 @@ def test_classes_on_lattices(seed):
     assert set(verdicts(result.to_dict()).values()) == {"checked"}
 
 
-@pytest.mark.parametrize("seed", range(100, 125))
+@pytest.mark.parametrize("seed", seeds(100, 10, 70))
 def test_the_rule_on_lattices(seed):
     keys, brute, middle = random_board(seed)
     for name in NAMED:
@@ -157,7 +162,7 @@ def test_kekule_structures_of_the_buckyball():
     assert (result.count, result.total) == ("158", "12500")
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", seeds(0, 6, 34))
 def test_classes_on_graphs(seed):
     random = Random(seed)
     vertices, holes = list("abcdefg"), [random.choice("abcdefg")]
@@ -228,7 +233,7 @@ def test_a_symmetry_that_is_not_there_is_refused(keys, cause):
         Spec(keys)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", seeds(0, 30, 30))
 def test_the_kernel_finds_the_same_group_under_mixed_rules(seed):
     spec = Spec(random_problem(seed))
     own = {each.motion.name: each.placements.tolist() for each in symmetries(Board(spec))}

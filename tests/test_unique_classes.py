@@ -11,7 +11,7 @@ from pavage.questions.count.counting import count
 from pavage.questions.solve import prove, solve
 from pavage.render.words import result_text
 from random_rules import random_problem
-from test_symmetry_grids import cube, random_board
+from test_symmetry_grids import cube, random_board, seeds
 
 PINWHEEL = {"shape": "3x3", "holes": [[2, 2]]}  # its two tilings are mirror images
 
@@ -28,7 +28,7 @@ def proved(saved):
     return " ".join(proposition_of(findings_of(saved)).proved)
 
 
-@pytest.mark.parametrize("seed", range(200, 230))
+@pytest.mark.parametrize("seed", seeds(200, 14, 66))
 def test_on_lattices_against_brute_force(seed):
     keys, brute, _ = random_board(seed)
     turns_only = seed % 3 == 0
@@ -38,7 +38,7 @@ def test_on_lattices_against_brute_force(seed):
     assert not found or set(verdicts(result.to_dict()).values()) == {"checked"}
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", seeds(0, 10, 70))
 def test_it_agrees_with_a_count_under_mixed_rules(seed):
     keys = random_problem(seed)
     found = int(count(Spec(keys), Run(threads=1), up_to_symmetry=True).count)
