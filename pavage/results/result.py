@@ -156,6 +156,7 @@ class Result(Counted, Sequenced, Classified, Explained, InStudy, Measured):
             f"{name}={getattr(self, name)!r}" for name in names if getattr(self, name) is not None
         ]
         known += [f"count={self.count!r}"] if self.count else []
+        known += [f"{key}=True" for key in ("up_to_symmetry", "turns_only") if getattr(self, key)]
         known += [f"modulo={self.modulo!r}"] if self.modulo else []
         known += [f"{len(self.terms)} terms"] if self.terms else []
         known += [f"{len(self.solution.tiles)} tiles"] if self.solution else []
