@@ -14,8 +14,8 @@ from pavage.backends.methods.exact_cover.cubes import Cube
 from pavage.backends.methods.exact_cover.sharing import SLICE, Shared, Trust, Watch
 
 _ROWS = 4_096  # solutions in a table, where no user is waiting to see them
-# A sweep gets ever faster as its memo fills, so its early forecasts are many times too long.
-_TRUST, _SWEEP_TRUST = Trust(after=4.0), Trust(after=12.0, power=0.5)
+# A scan gets ever faster as its memo fills, so its early forecasts are many times too long.
+_TRUST, _SCAN_TRUST = Trust(after=4.0), Trust(after=12.0, power=0.5)
 
 
 def count(
@@ -28,7 +28,7 @@ def count(
     trees = [cover.tree() for _ in range(cover.threads)]
     cubes = cover.cubes(trees[0]) if cubes is None else cubes
     shared = Shared(cubes, len(trees), take, _ROWS if take else 0)
-    watch = Watch(run, _SWEEP_TRUST if cover.sweeps else _TRUST)
+    watch = Watch(run, _SCAN_TRUST if cover.scans else _TRUST)
     watch.over(shared, [partial(shared.step, tree) for tree in trees])
     if shared.overflowed:
         raise TooLarge("there are too many solutions for exact cover to count")

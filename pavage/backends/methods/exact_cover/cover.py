@@ -13,7 +13,7 @@ from pavage.backends.methods.exact_cover.corners import on_points
 from pavage.backends.methods.exact_cover.cubes import Cube, up_to_symmetry
 from pavage.backends.methods.exact_cover.matrix import PUZZLE_RULES, entries_of, matrix_of
 from pavage.backends.methods.exact_cover.shapes import awkwardness, walling_in
-from pavage.backends.methods.exact_cover.tree import Tree, fewest_first, sweeping
+from pavage.backends.methods.exact_cover.tree import Tree, fewest_first, scanning
 from pavage.geometry import Solution
 
 _MOST_IMAGES = 2_000_000  # of placements under symmetries; these take about two seconds to find
@@ -58,15 +58,15 @@ class Cover:
         return cost
 
     @property
-    def sweeps(self) -> bool:
-        """Whether a sweep would meet its states again: pieces repeat, and the front is small."""
+    def scans(self) -> bool:
+        """Whether a scan would meet its states again: pieces repeat, and the front is small."""
         front = prod(sorted(self.board.size)[:-1])
         small = len(self.board.size) == 2 or front <= _SMALL_FRONT
         return small and any(piece.high != 1 for piece in self.board.spec.pieces)
 
     def tree(self) -> Tree:
         """For a complete search."""
-        policy = sweeping if self.sweeps else fewest_first
+        policy = scanning if self.scans else fewest_first
         return Tree(self.matrix, policy(self.matrix), self.memo_bytes)
 
     def cubes(self, tree: Tree) -> list[Cube]:

@@ -21,7 +21,7 @@ PUZZLE_RULES |= {"labels", "show", "grid", "graph"}
 class Entries(NamedTuple):
     """Entry i gives `option[i]` the positive weight `weight[i]` in `item[i]`.
 
-    Items are in the order in which a sweep would meet them. Each option that has an entry has one
+    Items are in the order in which a scan would meet them. Each option that has an entry has one
     in an item whose bounds are both 1, so choosing an option for each of those misses nothing.
     """
 

@@ -9,7 +9,7 @@ import numpy as np
 from pavage.arrays import Floats, Ints
 from pavage.backends.methods.exact_cover.restarts import luby
 from pavage.backends.methods.exact_cover.state import Matrix, Policy
-from pavage.backends.methods.exact_cover.tree import Tree, fewest_first, sweeping
+from pavage.backends.methods.exact_cover.tree import Tree, fewest_first, scanning
 
 # The work of the shortest search: enough for a descent and some hundreds of nodes at its foot.
 _SHORTEST, _SHORTEST_PER_OPTION = 20_000, 30
@@ -24,9 +24,9 @@ def policies(matrix: Matrix, cost: Floats) -> list[Policy]:
     """
     steady = fewest_first(matrix)._replace(cost=cost, guided=True, snug=True)
     learner = fewest_first(matrix)._replace(cost=cost, guided=True, snug=True, learning=True)
-    sweep = sweeping(matrix)._replace(cost=cost, guided=True, snug=True, learning=True)
+    scan = scanning(matrix)._replace(cost=cost, guided=True, snug=True, learning=True)
     blind = fewest_first(matrix)._replace(guided=True, learning=True)
-    return [steady, learner, sweep, steady, learner, blind]
+    return [steady, learner, scan, steady, learner, blind]
 
 
 def shortest(matrix: Matrix) -> int:

@@ -15,7 +15,7 @@ _FIRST_MEMO_ROWS = 2**12
 _MEMO_GROWTH = 4
 _MEMO_BYTES = 2**28
 _LOG_SIZE = 2**20
-_SWEEP_PLENTY = 3  # a sweep leaves its front only for an item with fewer options than this
+_SCAN_PLENTY = 3  # a scan leaves its front only for an item with fewer options than this
 
 _descend = NativeLoop(f"{__package__}.descent", "descend")
 
@@ -25,9 +25,9 @@ def fewest_first(matrix: Matrix) -> Policy:
     return Policy(np.ones(len(matrix.low)), np.zeros(matrix.options + 1))
 
 
-def sweeping(matrix: Matrix) -> Policy:
+def scanning(matrix: Matrix) -> Policy:
     """From one end of the board to the other, so that the memo meets its states again."""
-    return fewest_first(matrix)._replace(plenty=_SWEEP_PLENTY)
+    return fewest_first(matrix)._replace(plenty=_SCAN_PLENTY)
 
 
 class Tree(Walk):
