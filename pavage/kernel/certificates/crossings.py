@@ -10,6 +10,7 @@ of every line. An odd line needs one domino, and an even one that must be crosse
 from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -96,8 +97,18 @@ def _case(problem: Problem, odd: Ints) -> Case:
     return cast(Case, {"tiles": int(need.sum()), **lines})
 
 
+_counts: WeakKeyDictionary[Problem, Count] = WeakKeyDictionary()
+
+
 def count_tiles(problem: Problem) -> Count:
     """For a board that dominoes are to cover. Finding the cases is all that checking them takes."""
+    if problem not in _counts:
+        _counts[problem] = _counted(problem)
+    count = _counts[problem]
+    return count._replace(cases=[case.copy() for case in count.cases])  # they go into certificates
+
+
+def _counted(problem: Problem) -> Count:
     grid, room = problem.grid, problem.area // 2
     by_slabs = [np.concatenate(odd) for odd in product(*(_parities(problem, a) for a in grid.axes))]
     # Two more equations. All the lines together are crossed `room` times. And a domino covers one
