@@ -187,6 +187,16 @@ class Spec(Mapping[str, Any]):
         return self.pairs_only and self.is_square
 
     @cached_property
+    def distinct_pieces(self) -> bool:
+        """Whether no piece may be used twice."""
+        return all(piece.high == 1 for piece in self.pieces)
+
+    @cached_property
+    def unlimited_pieces(self) -> bool:
+        """Whether any number of each piece will do."""
+        return all((piece.low, piece.high) == (0, None) for piece in self.pieces)
+
+    @cached_property
     def chooses_numbers(self) -> bool:
         return self.numbers is not None and bool((self.numbers == UNKNOWN).any())
 

@@ -57,7 +57,7 @@ def _suits_clauses(problem: Problem) -> bool:
 
 def _has_distinct_pieces(problem: Problem) -> bool:
     """Each subset of those makes frontier states of its own."""
-    return bool(problem.spec.set) or all(piece.high == 1 for piece in problem.spec.pieces)
+    return bool(problem.spec.set) or problem.spec.distinct_pieces
 
 
 class FrontierStates(_RowCertifier):

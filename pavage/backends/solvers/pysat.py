@@ -137,8 +137,7 @@ class PySat(Backend):
             most = _SMALL_PAIRS if spec.goals.keys() else _EASY_PAIRS
             trial = _NUMBERS_TRIAL_SECONDS if pair_count(problem.board) <= most else 0.0
             return Cost(trial, 0.0 if is_bounded_apart(spec) else 1.0)
-        distinct = all(piece.high == 1 for piece in spec.pieces)
-        most = _TRIAL_PLACEMENTS_OF_A_SET if distinct else _TRIAL_PLACEMENTS
+        most = _TRIAL_PLACEMENTS_OF_A_SET if spec.distinct_pieces else _TRIAL_PLACEMENTS
         # No other method is likely to beat it on a pencil puzzle, so a race would only add delay.
         has_rivals = problem.run.cores > 1 and not (spec.regions and spec.constraints)
         trial = _TRIAL_SECONDS if has_rivals else _LONE_TRIAL_SECONDS

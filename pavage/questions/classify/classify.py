@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pavage.backends.base import Run
-from pavage.backends.methods.growth.bands import FEATURES, has_unlimited_pieces
+from pavage.backends.methods.growth.bands import FEATURES
 from pavage.errors import BadInput, under
 from pavage.processes import publish
 from pavage.questions.classify.knowledge import Knowledge
@@ -25,7 +25,7 @@ def refuse_unless_classifiable(family: Family) -> None:
         for feature in sorted(family.features - FEATURES):
             cause = "`classify` takes only `pieces`, `topology`, `fault_free` and `tatami`"
             raise BadInput(f"{cause}; leave out `{feature}`", (feature.split(".")[0],))
-        if not has_unlimited_pieces(family):
+        if not family.unlimited_pieces:
             family.refuse_limited_pieces("`classify` needs any number of each piece")
         with under("shape"):
             if len(family.letters) < len(family.free_axes):

@@ -20,9 +20,8 @@ def long_strip_residue(spec: Spec, modulus: int, run: Run) -> int | None:
     that of a long, narrow, bare strip with an unlimited stock of pieces."""
     length = max(spec.size)
     axis = spec.size.index(length)
-    is_unlimited = all((piece.low, piece.high) == (0, None) for piece in spec.pieces)
     is_long = length >= _SHORTEST and spec.free.size <= _WIDEST * length and spec.free.all()
-    if not (is_long and is_unlimited) or spec.constraints or beyond_a_strip(spec, axis):
+    if not (is_long and spec.unlimited_pieces) or spec.constraints or beyond_a_strip(spec, axis):
         return None
     sides = ["n" if other == axis else str(side) for other, side in enumerate(spec.size)]
     sequence = Sequence(Family(dict(spec) | {"shape": "x".join(sides)}), run)

@@ -48,7 +48,7 @@ FAVOURITE = 4.0  # as a promise: about as much as all the general solvers have t
 def is_a_set_to_pack(spec: Spec) -> bool:
     """Distinct pieces and plain rules: if this method cannot count the solutions, none can."""
     plain = spec.features <= PUZZLE_RULES and not spec.objective and spec.area <= _PUZZLE_CELLS
-    return plain and spec.cover == "all" and all(piece.high == 1 for piece in spec.pieces)
+    return plain and spec.cover == "all" and spec.distinct_pieces
 
 
 def _cover(problem: Problem, run: Run) -> Cover:
@@ -78,9 +78,8 @@ class ExactCover(Backend):
         spec = problem.spec
         if spec.area > _RACE_CELLS or task == "certify":
             return NEVER
-        distinct = all(piece.high == 1 for piece in spec.pieces)
         loading = 0.0 if "llvmlite.binding" in sys.modules else _LOADING_SECONDS
-        if spec.area > _PUZZLE_CELLS and not distinct:
+        if spec.area > _PUZZLE_CELLS and not spec.distinct_pieces:
             # A roomy board has far too many tilings to go through, unless it has none.
             limit = inf if task in ("solve", "enumerate") else _COUNT_SECONDS
             return Cost(promise=0.3, seconds=2.0, limit=limit, start=loading)
@@ -95,7 +94,7 @@ class ExactCover(Backend):
                 return CERTAIN
             return Cost(_COUNT_SECONDS, FAVOURITE, cores=problem.run.cores)
         trial = max(_TRIAL_SECONDS, _TRIAL_SECONDS_PER_PLACEMENT * placements)
-        if task == "solve" and not distinct and problem.run.cores > 1:
+        if task == "solve" and not spec.distinct_pieces and problem.run.cores > 1:
             # Copies of a few pieces may fall to a colouring or the transfer matrix while it loads.
             # A box seldom does, and a race would only slow the loading down.
             unloaded = _BOX_TRIAL_SECONDS if "box" in spec.features else 0.0

@@ -62,7 +62,7 @@ class Cover:
         """Whether a scan would meet its states again: pieces repeat, and the front is small."""
         front = prod(sorted(self.board.size)[:-1])
         small = len(self.board.size) == 2 or front <= _SMALL_FRONT
-        return small and any(piece.high != 1 for piece in self.board.spec.pieces)
+        return small and not self.board.spec.distinct_pieces
 
     def tree(self) -> Tree:
         """For a complete search."""

@@ -17,7 +17,6 @@ from pavage.backends.methods.growth.bands import (
     at_size,
     find_growth,
     has_sums,
-    has_unlimited_pieces,
     keeps_area,
     likely_steps,
     natural_period,
@@ -95,7 +94,7 @@ class Grow(Backend):
     imports = PySat.imports
 
     def refusal(self, problem: Problem) -> str | None:
-        limited = None if has_unlimited_pieces(problem.spec) else "needs any number of each piece"
+        limited = None if problem.spec.unlimited_pieces else "needs any number of each piece"
         return super().refusal(problem) or limited
 
     def cost(self, problem: Problem, task: Task) -> Cost:

@@ -81,10 +81,6 @@ def at_size(spec: Spec, size: Size) -> Spec:
     return Spec({key: spec[key] for key in spec if key in FEATURES}, shape=write_size(size))
 
 
-def has_unlimited_pieces(spec: Spec) -> bool:
-    return all((piece.low, piece.high) == (0, None) for piece in spec.pieces)
-
-
 def has_sums(spec: Spec) -> bool:
     """Whether two solutions side by side are a solution."""
     return spec.features <= {"box", "pieces"}

@@ -66,9 +66,8 @@ class Matching(Backend):
         spec = problem.spec
         if {"cover", "fault_free"} <= spec.features:
             return "does not cover `fault_free` together with `cover`"
-        is_uncounted = all((piece.low, piece.high) == (0, None) for piece in spec.pieces)
         beyond = spec.features - self.features
-        if spec.pairs_only and is_uncounted and not spec.is_square:
+        if spec.pairs_only and spec.unlimited_pieces and not spec.is_square:
             beyond -= {"pieces", "pieces.marks"}
         return not_covered(beyond)
 

@@ -28,7 +28,6 @@ from pavage.backends.methods.transfer.scan import scan
 from pavage.geometry import Board
 from pavage.geometry.scan_orders import MOST_GREEDY_EDGES, narrowest_scan
 from pavage.models.system import System
-from pavage.spec import Spec
 from pavage.spec.values import not_covered
 
 if TYPE_CHECKING:
@@ -57,10 +56,6 @@ def is_narrow(board: Board) -> bool:
     return across * max(reach, 1) <= _WIDEST_FRONTIER
 
 
-def _all_distinct(spec: Spec) -> bool:
-    return all(piece.high == 1 for piece in spec.pieces)
-
-
 class Transfer(Backend):
     name = "transfer"
     summary = "the transfer matrix, for narrow boards of any length"
@@ -72,12 +67,12 @@ class Transfer(Backend):
     def cost(self, problem: Problem, task: Task) -> Cost:
         spec = problem.spec
         if task == "solve":
-            if _all_distinct(spec) or spec.set or not is_narrow(problem.board):
+            if spec.distinct_pieces or spec.set or not is_narrow(problem.board):
                 return NEVER
             return Cost(promise=1.0, seconds=1.0)
         if spec.is_puzzle and not spec.objective:
             return Cost(trial=1.0 if spec.area <= _SMALL_PUZZLE else 0.1, promise=0.3, seconds=1.0)
-        if _all_distinct(spec):  # each subset of the pieces makes states of its own
+        if spec.distinct_pieces:  # each subset of the pieces makes states of its own
             if not is_a_set_to_pack(spec):
                 return Cost(trial=0.05, promise=0.1, seconds=0.2)
             trial = 0.05 if len(problem.board.placements) < FEW_PLACEMENTS else 0.0
