@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pavage.backends.base import NEVER, Backend, Batches, Cost, Problem, Run, Tally, Task, TooLarge
-from pavage.backends.methods.dimers.kasteleyn import rectangle_tilings, reduction_of
+from pavage.backends.methods.dimers.kasteleyn import Reduction, rectangle_tilings, reduction_of
 from pavage.backends.methods.dimers.modular import MAX_PFAFFIAN_SIDE
 from pavage.backends.methods.dimers.net import (
     Net,
@@ -67,8 +67,7 @@ def _suits_formula(spec: Spec) -> bool:
     return not spec.features and short > _FORMULA_SIDE and long < _FORMULA_ASPECT * short
 
 
-def _matchings(net: Net, run: Run, repeats: int = 1) -> int:
-    reduction = reduction_of(net)
+def _counted(reduction: Reduction, run: Run, repeats: int = 1) -> int:
     run.foresee(repeats * reduction.seconds, _WORK)
     too_wide = any(reduction.seams) and reduction.side > MAX_PFAFFIAN_SIDE
     if reduction.possible and (too_wide or reduction.memory > run.memory):
@@ -87,7 +86,7 @@ def _numbered(board: Board, net: Net, run: Run, rank: int) -> Solution:
             rest.flat[links[np.isin(cells, cells[placement]).any(axis=1)]] = False
             rest[2].flat[cells[placement]] = False
             last = placement == choices[-1]
-            if last or rank < (ways := _matchings(net._replace(masks=rest), run)):
+            if last or rank < (ways := _counted(reduction_of(net._replace(masks=rest)), run)):
                 masks = rest
                 laid.append(placement)
                 break
@@ -105,7 +104,7 @@ class _OnNets(Backend):
         return Cost(1.0 if task == "count" else 0.0, 1.0)
 
     def _tilings(self, board: Board, net: Net, run: Run) -> int:
-        return _matchings(net, run)
+        return _counted(reduction_of(net), run)
 
     def _seconds(self, board: Board, net: Net) -> float:
         """The forecast for `_tilings`."""
@@ -148,7 +147,7 @@ class _OnNets(Backend):
     def samples(self, problem: Problem, run: Run, random: Random, number: int) -> Batches:
         net = net_of(problem.board)
         counts = min(number, _FORESEEN_SAMPLES) * problem.spec.area // _CELLS_PER_COUNT
-        total = _matchings(net, run, repeats=counts)
+        total = _counted(reduction_of(net), run, repeats=counts)
         for _ in range(number if total else 0):
             yield [_numbered(problem.board, net, run, random.randrange(total))]
 
@@ -177,22 +176,19 @@ class Kasteleyn(_OnNets):
 
         compile_loops()
 
-    def _prefers_drawing(self, problem: Problem, run: Run) -> bool:
-        """Row by row is quicker on squares, unless holes leave that many unknowns."""
-        if not problem.spec.is_square:
-            return True
-        if _suits_formula(problem.spec) or _needs_a_net(problem.spec):
-            return False
-        by_rows = self._seconds(problem.board, net_of(problem.board)) - _LOADING_SECONDS
-        return by_rows > _LOADING_SECONDS and by_rows > _drawn(problem, run).seconds
-
     def count(self, problem: Problem, run: Run) -> Tally:
-        if _is_lattice_torus(problem.spec):
+        spec = problem.spec
+        if _is_lattice_torus(spec):
             from pavage.backends.methods.dimers.torus import torus_tilings
 
             return Tally(torus_tilings(problem.board, run))
-        if not self._prefers_drawing(problem, run):
+        if _suits_formula(spec) or _needs_a_net(spec):
             return super().count(problem, run)
+        if spec.is_square:  # row by row is quicker, unless holes leave many unknowns
+            by_rows = reduction_of(net_of(problem.board))
+            saving = by_rows.seconds - _LOADING_SECONDS
+            if saving < _LOADING_SECONDS or saving < _drawn(problem, run).seconds:
+                return Tally(_counted(by_rows, run))
         drawn = _drawn(problem, run)
         run.foresee(drawn.seconds, _WORK)
         return Tally(drawn.count())
