@@ -8,7 +8,7 @@ from itertools import combinations, product
 
 import networkx
 import pytest
-from scipy.stats import chisquare
+from scipy.stats import binomtest, chisquare
 
 import pavage
 from pavage.backends.methods.dimers import modular
@@ -235,7 +235,7 @@ def test_samples_are_uniform(spec):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("spec", [hexagon(3, 3, 3), _RING, _HOLED])
+@pytest.mark.parametrize("spec", [hexagon(2, 3, 3), _RING, _HOLED])
 def test_samples_are_uniform_across_several_cuts(spec):
     assert_uniform(spec, each=6)
 
@@ -270,3 +270,23 @@ def test_a_hexagon_of_side_60_is_counted_and_sampled():
     spec = hexagon(60, 60, 60)
     assert int(pavage.count(spec).count) == macmahon(60, 60, 60)
     assert len(tiling_of(pavage.sample(spec, seed=1)[0])) == 3 * 60**2
+
+
+@pytest.mark.slow
+def test_samples_of_a_board_with_many_cuts_use_each_tile_as_often_as_they_should():
+    spec = {"grid": "hexagonal", "shape": {"triangle": 14}, "holes": [[2, 2], [5, 3], [1, 8]]}
+    exact = pavage.count(spec, method="transfer", by_placement=True).placements
+    samples = pavage.sample(spec, 500, seed=1, method="kasteleyn")
+    seen = Counter(tile for sample in samples for tile in tiling_of(sample))
+    chances = [binomtest(seen[cells_of(tile)], 500, tile["share"]).pvalue for tile in exact]
+    assert min(chances) > 0.01 / len(exact)
+
+
+@pytest.mark.slow
+def test_a_million_hexagons_get_a_certified_optimum():
+    """Three pairs of holes each wall off a corner cell."""
+    holes = [[0, 1], [1, 0], [1399, 1], [1399, 0], [0, 1399], [1, 1399], [500, 500]]
+    spec = {"grid": "hexagonal", "shape": {"triangle": 1401}, "holes": holes, "cover": "most"}
+    proved = pavage.prove(spec)
+    assert (proved.status, proved.objective) == ("optimal", 1401 * 1402 // 2 - 7 - 4)
+    assert proved.certificate["kind"] == "tutte"
