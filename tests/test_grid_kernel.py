@@ -1,5 +1,6 @@
 """The kernel's own tables for triangles, hexagons and graphs, beside brute force."""
 
+import json
 import os
 import subprocess
 from contextlib import suppress
@@ -105,3 +106,10 @@ def test_32_bit_python_checks_these_boards(tmp_path):
     command = [program("python3-32"), tmp_path / "referee" / "check.py"]
     done = subprocess.run(command, capture_output=True, text=True, env=settings)
     assert done.stdout.endswith("\nVerified.\n"), done.stderr + done.stdout[-2_000:]
+
+    off_the_board = {"shape": "1x3", "holes": [[2**32 + 1, 1]]}
+    (tmp_path / "far.json").write_text(
+        json.dumps({"spec": off_the_board, "status": "solved", "count": "1"})
+    )
+    done = subprocess.run([*command, tmp_path / "far.json"], capture_output=True, env=settings)
+    assert done.returncode == 2 and b"cells of the board" in done.stderr

@@ -189,7 +189,7 @@ class Grid:
     def cells_of(self, points: Any) -> Ints:
         places = self.places(listed(points))
         fits = places.shape[1] == len(self.size) and ((places >= 0) & (places < self.size)).all()
-        expect(fits, "cells of the board")
+        expect(fits, "cells of the board")  # 32-bit NumPy would drop a coordinate's high bits
         return np.asarray(np.ravel_multi_index(tuple(places.astype(np.intp).T), self.size))
 
     def cell_set(self, written: Any) -> Bools:

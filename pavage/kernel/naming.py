@@ -136,7 +136,8 @@ def _unwrapped(problem: Problem, piece: int, written: list[Any]) -> Ints:
     if set(map(len, written)) != {area} or points.shape[1] != len(grid.size):
         return keys
     points = points.reshape(len(written), area, -1)
-    corner, far = points.min(axis=1), points.max(axis=1)
+    by_cell = points.swapaxes(0, 1).copy()  # NumPy is slow along a short inner axis
+    corner, far = by_cell.min(axis=0), by_cell.max(axis=0)
     corner[:, 1] -= corner[:, 1] % grid.period
     on_board: Bools = np.asarray(((corner >= 0) & (far < grid.size)).all(axis=1))
     steps = np.sort((points - corner[:, None]) @ grid.strides)
@@ -156,8 +157,8 @@ def read_tiles(problem: Problem, written: Any) -> Tiles:
         raise CheckFailed(f"a tile is miswritten: {error}") from None
     keys, plain = np.full(len(written), -1, np.int64), defaultdict(list)
     for at, tile in enumerate(written):
-        if isinstance(tile, dict) and "cells" in tile and len(tile) == 1 + ("piece" in tile):
-            plain[str(tile.get("piece", "domino"))].append(at)
+        if type(tile) is dict and len(tile) == 1 + ("piece" in tile):
+            plain[tile.get("piece", "domino")].append(at)
     for index, piece in enumerate(problem.pieces):
         members = plain[piece.name]
         keys[members] = _unwrapped(problem, index, [written[at]["cells"] for at in members])
