@@ -5,8 +5,9 @@ import numpy as np
 from .saved import Ints
 
 
-def rounded_up(number: int, unit: int) -> int:
-    return (number + unit - 1) // unit * unit
+def divided_up(number: int, divisor: int) -> int:
+    """The quotient, rounded up."""
+    return (number + divisor - 1) // divisor
 
 
 def starts_of(lengths: Ints) -> Ints:

@@ -17,7 +17,6 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import rounded_up
 from .errors import Unverified
 from .pieces import Outline, step
 from .saved import Bools, Ints, Size, expect, listed, picture, table_of
@@ -81,7 +80,8 @@ class Grid:
         self.forms = [form for forms in shapes for form in forms]
         self.piece_of, self.marks, self.far_corner = _measured(shapes, marks)
         reach = max(1, *self.far_corner.ravel().tolist())
-        margins = (reach, rounded_up(reach, self.period), 0)
+        periods = (reach + self.period - 1) // self.period  # that hold so many columns
+        margins = (reach, periods * self.period, 0)
         self.margin = tuple(margins[axis] * (axis in self.glued) for axis in self.axes)
         self.unrolled = unrolled or tuple(size[axis] + 2 * self.margin[axis] for axis in self.axes)
         self.positions = prod(self.unrolled)

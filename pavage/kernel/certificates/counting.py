@@ -11,6 +11,7 @@ from typing import Literal, NotRequired, TypedDict
 
 import numpy as np
 
+from ..arrays import divided_up
 from ..errors import require
 from ..numbers import frequencies, has_number_objective, set_of, wanted_frequencies
 from ..problem import UNKNOWN, Problem
@@ -38,8 +39,8 @@ def most_pairs(problem: Problem, cells: int) -> int:
     if cells < 2:
         return 0
     plain_seams, best = set(grid.glued) - set(grid.twisted), 0
-    for rows in range(-(-cells // width), min(cells, height) + 1):
-        for columns in (-(-cells // rows), width):
+    for rows in range(divided_up(cells, width), min(cells, height) + 1):
+        for columns in (divided_up(cells, rows), width):
             rings = cells // height if rows == height and 0 in plain_seams else 0
             rings += cells // width if columns == width and 1 in plain_seams else 0
             best = max(best, 2 * cells - rows - columns + rings)

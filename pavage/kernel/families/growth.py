@@ -27,7 +27,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import rounded_up
+from ..arrays import divided_up
 from ..errors import CheckFailed, Unverified, require
 from ..problem import Problem
 from ..saved import Ints, keyed, listed, table_of, whole
@@ -66,7 +66,7 @@ class Bands(NamedTuple):
         if not self.starts:
             return range(1)
         skew = abs(self.side - self.starts[-1] - self.width - self.starts[0]) * mirrored
-        enough = rounded_up(window - 1 + skew, self.width) // self.width + 1
+        enough = divided_up(window - 1 + skew, self.width) + 1
         first = min((wanted.first - self.sides.first) // self.sides.step, enough)
         return range(first, (enough if wanted.step else first) + 1)
 
