@@ -95,7 +95,3 @@ def add_classes(result: Result, problem: Problem, fixed: list[int], write: Write
     result.up_to_symmetry, result.turns_only = True, problem.run.turns_only or None
     result.group_order, result.total, result.count = len(group), write(fixed[0]), write(classes)
     result.fixed = [_fixed(s.motion, write(kept)) for s, kept in zip(group, fixed, strict=True)]
-
-
-def count_classes(method: Backend, problem: Problem, run: Run, tally: Tally) -> int:
-    return sum(fixed_counts(method, problem, run, tally)) // len(problem.class_group)

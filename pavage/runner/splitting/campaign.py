@@ -44,16 +44,15 @@ def stands_alone(result: Result) -> bool:
 
 def _classes(spec: Spec, run: Run, total: int) -> Result:
     """In a worker: the count up to symmetry, from the count of all solutions."""
-    from pavage.questions.count.classes import count_classes
+    from pavage.questions.count.classes import add_classes, fixed_counts
 
     problem = Problem(spec, run)
     try:
-        number = count_classes(the_one_to("count-cube"), problem, run.within(inf), Tally(total))
-        order = len(problem.class_group)
+        fixed = fixed_counts(the_one_to("count-cube"), problem, run.within(inf), Tally(total))
     except TooLarge as why:
         return Result(spec, "unknown", reason=str(why))
-    found = Result(spec, "solved" if total else "impossible", count=str(number), total=str(total))
-    return replace(found, up_to_symmetry=True, turns_only=run.turns_only or None, group_order=order)
+    add_classes(found := Result(spec, "solved" if total else "impossible"), problem, fixed, str)
+    return replace(found, fixed=None)  # which a check of the cubes does not cover
 
 
 class Campaign:
@@ -70,12 +69,7 @@ class Campaign:
     ) -> None:
         self.journal, self.run, self.engine, self.progress = journal, run, engine, progress
         self.spec, self.fewest, study = journal.spec, fewest, journal.study
-        self.work = CubeWork(
-            study["task"],
-            study=digest(study),
-            up_to_symmetry=study["up_to_symmetry"],
-            method=method,
-        )
+        self.work = CubeWork(study["task"], study=digest(study), method=method)
         self.counting = study["task"] == "count"
         self.best = Result(self.spec, "unknown", BY_CUBES)  # or the best solution so far
 
@@ -124,10 +118,7 @@ class Campaign:
 
     def _in_one_piece(self) -> str:
         """Returns why it stopped, if it has no answer."""
-        work = self.work
-        job = partial(
-            whole_answer, task=work.task, up_to_symmetry=work.up_to_symmetry, method=work.method
-        )
+        job = partial(whole_answer, task=self.work.task, method=self.work.method)
         self._tell(self._so_far("it runs in one piece, on this machine"))
         result = limited(job, self.spec, self._rest_of_run(), self._offer)
         self._offer(result)
@@ -225,7 +216,7 @@ class Campaign:
             bound = self.best.objective
             return replace(self._so_far(reason), status=status, bound=bound, proved_by=BY_CUBES)
         result = Result(self.spec, "solved" if total else "impossible", count=str(total))
-        if self.work.up_to_symmetry:
+        if self.run.up_to_symmetry:
             result = limited(partial(_classes, total=total), self.spec, self._rest_of_run())
         method = the_one_to("count-cube").name
         return replace(result, backend=method, reason=result.reason or reason, cubes=number)

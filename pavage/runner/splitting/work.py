@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -109,12 +109,12 @@ class _Workshop:
 _latest: dict[str, _Workshop] = {}  # a worker keeps one, by the digest of its study
 
 
-def whole_answer(spec: Spec, run: Run, task: str, **options: Any) -> Result:
+def whole_answer(spec: Spec, run: Run, task: str, method: str) -> Result:
     """What the command gives without `--out`."""
     if task == "count":
         from pavage.questions.count.counting import count
 
-        return count(spec, run, **options)
+        return count(spec, run, method, up_to_symmetry=run.up_to_symmetry)
     return prove(spec, run)
 
 
@@ -123,7 +123,6 @@ class CubeWork(Work):
     """A job's fields are its `action`, and the `case` and `best` of its cube."""
 
     study: str = ""  # a digest
-    up_to_symmetry: bool = False
     method: str = "auto"  # of counting
 
     def load(self, run: Run) -> None:
@@ -135,8 +134,7 @@ class CubeWork(Work):
             _latest[self.study] = _Workshop(job.member.spec(), self.task == "count")
         shop, action, case = _latest[self.study], job.fields["action"], job.fields["case"]
         if action == WHOLE:
-            options = {"up_to_symmetry": self.up_to_symmetry, "method": self.method}
-            return Outcome(result=whole_answer(shop.spec, run, self.task, **options))
+            return Outcome(result=whole_answer(shop.spec, run, self.task, self.method))
         if action == INCUMBENT:
             return Outcome(result=solve(shop.spec, run))
         if action == SPLIT:
