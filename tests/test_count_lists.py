@@ -19,10 +19,10 @@ TROMINOES = [{"piece": picture, "count": {"max": 1}} for picture in ("###", "#.\
 
 
 def found(keys, method, number=None, seed=None, **more):
-    request = Request(method, number, random=seed is not None, **more)
+    request = Request(method, number, random=seed is not None)
     return [
         one.numbers.tobytes() if "set" in keys else (one.form.tobytes(), one.origin.tobytes())
-        for _, batch in batches(Spec(keys), Run(seed=seed), request)
+        for _, batch in batches(Spec(keys), Run(seed=seed, **more), request)
         for one in batch
     ]
 
