@@ -185,6 +185,25 @@ def test_any_slip_is_refused_or_read_back_the_same(grid):
             assert Spec(json.loads(json.dumps(dict(spec)))) == spec
 
 
+@pytest.mark.parametrize("marks", ["no", "NO", "off", "true"])
+def test_marks_that_spell_a_word_stay_marks(marks):
+    cells = [[x, 0] for x in range(len(marks))]
+    spec = Spec(HEXAGONS, pieces={"cells": cells, "marks": list(marks)})
+    assert Spec(dict(spec)).pieces[0].marks == marks
+    if marks.islower():
+        with pytest.raises(BadInput, match="a character for each"):
+            Spec(HEXAGONS, pieces={"cells": cells, "marks": marks})
+
+
+def test_a_long_graph_in_json(tmp_path):
+    keys = {"name": "path", "graph": {"edges": [[n, n + 1] for n in range(9000)]}}
+    (path := tmp_path / "path.json").write_text(json.dumps(keys))
+    assert pavage.load(path) == Spec(keys)
+    path.write_text(json.dumps(keys).replace("{", '{"name": "twice",\n', 1))
+    with pytest.raises(BadInput, match=r"path.json:2: `name` is written twice"):
+        pavage.load(path)
+
+
 def load_edges(folder, data):
     (folder / "edges.csv").write_bytes(data if isinstance(data, bytes) else data.encode())
     (folder / "spec.yaml").write_text("graph: edges.csv")

@@ -138,7 +138,7 @@ def test_sets_in_words(grid, typed, words):
         ("square", {"polyforms": 0}, "too small"),
         ("square", {"polyforms": [3, 4]}, "a range such as 1..4"),
         ("square", {"polyforms": 3, "piece": "domino"}, "say which piece"),
-        ("square", {"piece": "domino", "hole_free": True}, "are for sets"),
+        ("square", {"piece": "domino", "hole_free": True}, "is for sets"),
         ("square", "hexomino-36", "from `hexomino-1` to `hexomino-35`"),
         ("square", "pentomino-3", "from `F-pentomino` to `Z-pentomino`"),
         ("square", "hexomino-1-mirrored", "its own mirror image"),

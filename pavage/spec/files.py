@@ -22,6 +22,7 @@ from pavage.spec.values import suggestion
 from pavage.spec.yaml_text import documents
 
 MAX_FILE_BYTES = 200_000_000
+_LONG_TEXT = 100_000  # characters
 
 _JSON_LINES = re.compile(r"\s*(\{.*\}|\[\[.*\]\])[ \t]*\n\s*[{\[]")
 
@@ -72,8 +73,31 @@ def find_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> Source:
     raise BadInput(f"no such file or bundled example; {hint}", where=name)
 
 
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(keys := dict(pairs)) < len(pairs):
+        raise ValueError
+    return keys
+
+
+def _json_off_squares(text: str) -> dict[str, Any] | None:
+    """A spec of a lattice or a graph, or its result, if it is plain JSON.
+
+    These list their cells and edges one by one, which YAML's parser reads ten times as slowly.
+    """
+    try:
+        keys = json.loads(text, object_pairs_hook=_without_repeats)
+        spec = keys.get("spec", keys)
+        is_listed = "graph" in spec or ("grid" in spec and "cells" in spec["shape"])
+    except (ValueError, RecursionError, AttributeError, KeyError, TypeError):
+        return None  # the usual reader says what is wrong, and where
+    return keys if is_listed else None
+
+
 def _documents(source: Source) -> Iterator[tuple[Any, Source]]:
     """YAML documents, or JSON lines."""
+    if len(source.text) > _LONG_TEXT and (keys := _json_off_squares(source.text)):
+        yield keys, source
+        return
     if not _JSON_LINES.match(source.text):
         yield from documents(source)
         return

@@ -16,10 +16,8 @@ from pavage.errors import BadInput, under
 from pavage.spec.frames import LatticeFrame
 from pavage.spec.lattices import Lattice
 from pavage.spec.letters import BLANK, NO_LETTER, Letters, lines_of
-from pavage.spec.pictures import BLANKS
+from pavage.spec.pictures import BLANKS, among
 from pavage.spec.values import choice, is_list, limited, mapping, shown
-
-PICTURE_KEYS = ("picture", "first")
 
 _SPACE, _CELL = ord(" "), "#"
 _SHOWN_CELLS = 200  # a message draws no larger board
@@ -50,15 +48,11 @@ def _codes(picture: Any, lattice: Lattice) -> Ints:
     return np.frombuffer(text.encode("utf-32-le"), "<i4").reshape(height, width)
 
 
-def _among(codes: Ints, characters: str) -> Bools:
-    return np.isin(codes, list(map(ord, characters)), kind="table")
-
-
 def _kinds_by_sign(characters: Ints, lattice: Lattice) -> Ints | None:
     """The kind of each cell, if signs such as `^` and `v` say it. Else all must be drawn alike."""
     kinds = np.full(len(characters), -1)
     for kind, signs in enumerate(lattice.signs.values()):
-        kinds[_among(characters, signs)] = kind
+        kinds[among(characters, signs)] = kind
     if (kinds >= 0).all():
         return kinds
     if len(drawn := sorted({chr(code).lower() for code in distinct_values(characters)})) > 1:
@@ -82,10 +76,12 @@ def _out_of_step(line: int, column: int, lattice: Lattice) -> BadInput:
 
 def readings(typed: Any, lattice: Lattice, is_marked: bool = False) -> list[Reading]:
     """Each set of cells that a picture of a shape or a piece may stand for."""
-    keys = mapping(typed, PICTURE_KEYS) if isinstance(typed, Mapping) else {"picture": typed}
+    keys = (
+        mapping(typed, ("picture", "first")) if isinstance(typed, Mapping) else {"picture": typed}
+    )
     x_step, y_step = _text_steps(lattice)
     codes = _codes(keys.get("picture"), lattice)
-    is_cell = ~_among(codes, f" {NO_LETTER}" if is_marked else BLANKS)
+    is_cell = ~among(codes, f" {NO_LETTER}" if is_marked else BLANKS)
     if not is_cell.any():
         raise BadInput("the picture has no cells; `.` and space are blank")
     is_indent = np.logical_and.accumulate(~is_cell & (codes != _SPACE), axis=1)  # of dots
@@ -150,7 +146,7 @@ def read_board_letters(typed: Any, frame: LatticeFrame, needed: Bools) -> Letter
     places = np.argwhere(frame.outline)
     lines, columns = places[:, 0], _text_columns(places, frame.lattice)
     is_needed = needed[frame.outline]
-    letters = np.count_nonzero(~_among(codes, f" {NO_LETTER}"))
+    letters = np.count_nonzero(~among(codes, f" {NO_LETTER}"))
     fits = set()
     if len(codes) == len(needed) and is_needed.any():
         margin = int(columns.max())
@@ -158,7 +154,7 @@ def read_board_letters(typed: Any, frame: LatticeFrame, needed: Bools) -> Letter
         leftmost, rightmost = columns[is_needed].min(), columns[is_needed].max()
         for shift in range(margin - leftmost, margin + codes.shape[1] - rightmost):
             under_cells = padded[lines, columns + shift]
-            is_letter = ~_among(under_cells, f" {NO_LETTER}")
+            is_letter = ~among(under_cells, f" {NO_LETTER}")
             if (under_cells[is_needed] != _SPACE).all() and is_letter.sum() == letters:
                 fits.add(np.where(is_letter, under_cells, BLANK).astype(np.int32).tobytes())
     if len(fits) != 1:
@@ -181,6 +177,6 @@ def read_drawn_holes(typed: Any, frame: LatticeFrame) -> Bools:
         notation = frame.lattice.notation
         raise BadInput(f"{shown(typed)} is not a list of cells; write [{notation}, ...]")
     letters = read_board_letters(typed, frame, frame.outline)
-    is_hole: Bools = (letters != BLANK) & ~_among(letters, BLANKS)
+    is_hole: Bools = (letters != BLANK) & ~among(letters, BLANKS)
     _kinds_by_sign(letters[is_hole], frame.lattice)
     return is_hole

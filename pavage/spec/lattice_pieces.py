@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any
 
 from pavage.arrays import Ints
@@ -14,28 +13,31 @@ from pavage.spec.outlines import Form, is_connected, marked_orientations, orient
 from pavage.spec.pictures import is_picture
 from pavage.spec.piece_names import Meant
 from pavage.spec.shapes import maybe_size
-from pavage.spec.values import flag, listed, mapping, shown, word
+from pavage.spec.values import FLAGS, flag, listed, mapping, shown
 
 
-def _listed(typed: Any, typed_marks: Any, lattice: Lattice) -> tuple[Ints, str]:
+def _listed_marks(typed: Any, area: int, is_saved: bool) -> str:
+    """A character for each cell. Only a result can be trusted to mean letters by `no`."""
+    if typed is None or typed is False:
+        return ""
+    marks = "".join(map(str, listed(typed)))
+    is_flag = typed is True or (marks == typed and not is_saved and marks in FLAGS)
+    if is_flag and len(marks) != area and not flag(typed):
+        return ""
+    if is_flag or len(marks) != area or not marks.isprintable() or {" ", NO_LETTER} & set(marks):
+        raise BadInput("give a character for each of the cells, as in `marks: [P, N]`", ("marks",))
+    return marks
+
+
+def read_listed_piece(typed: Any, typed_marks: Any, is_saved: bool, lattice: Lattice) -> Meant:
     with under("cells"):
         places = read_places(mapping(typed, ("cells",))["cells"], lattice)
-    if typed_marks is None:
-        return places, ""
-    marks = "".join(map(str, listed(typed_marks)))
-    is_flag = typed_marks is True or (word(typed_marks) == "true" and len(places) != len("true"))
-    if (
-        is_flag
-        or len(marks) != len(places)
-        or not marks.isprintable()
-        or {" ", NO_LETTER} & {*marks}
-    ):
-        raise BadInput('give a character for each cell, as in `marks: "PN"`', ("marks",))
-    in_order = sorted(zip(places.tolist(), marks, strict=True))
-    return places, "".join(mark for _, mark in in_order)
+    marks = _listed_marks(typed_marks, len(places), is_saved)
+    in_order = sorted(zip(places.tolist(), marks, strict=False))
+    return _piece(places, "".join(mark for _, mark in in_order), lattice)
 
 
-def _pictured(keys: dict[str, Any], lattice: Lattice, is_marked: bool) -> tuple[Ints, str]:
+def read_drawn_piece(keys: dict[str, Any], lattice: Lattice, is_marked: bool) -> Meant:
     """A reading that falls apart is not meant, and two that give the same piece are one."""
     from pavage.spec.lattice_pictures import in_two_ways, readings
 
@@ -44,8 +46,6 @@ def _pictured(keys: dict[str, Any], lattice: Lattice, is_marked: bool) -> tuple[
         raise BadInput(
             f"{shown(typed)} is not a piece on {lattice}; name it, draw it or list its `cells`"
         )
-    with under("marks"):
-        is_marked = is_marked and flag(keys["marks"])
     found = readings(typed, lattice, is_marked)
     marks = "".join(map(chr, found[0].characters.tolist())) if is_marked else ""
     whole = [places for places, _ in found if is_connected(lattice.outline(places), lattice)]
@@ -56,15 +56,10 @@ def _pictured(keys: dict[str, Any], lattice: Lattice, is_marked: bool) -> tuple[
 
     if len(whole) > 1 and len(set(map(forms, whole))) > 1:
         raise in_two_ways(lattice)
-    return whole[0] if whole else found[0].places, marks
+    return _piece(whole[0] if whole else found[0].places, marks, lattice)
 
 
-def read_drawn_piece(keys: dict[str, Any], lattice: Lattice, is_marked: bool) -> Meant:
-    typed = keys["piece"]
-    if isinstance(typed, Mapping) and "cells" in map(word, typed):
-        places, marks = _listed(typed, keys["marks"] if is_marked else None, lattice)
-    else:
-        places, marks = _pictured(keys, lattice, is_marked)
+def _piece(places: Ints, marks: str, lattice: Lattice) -> Meant:
     mask = frame_of_places(places, lattice).outline
     return Meant([(marks or _own_name(places, lattice), mask)], marks)
 

@@ -55,7 +55,7 @@ def read_picture(value: Any, role: Role) -> Bools:
         with under(naming):
             _check_named(codes, keys[naming], naming)
             marks = _named_marks(codes, keys[naming], (naming == "hole") == (role == "holes"))
-    elif is_matrix and isinstance(value, Mapping) and _among(codes, "01\0").all():
+    elif is_matrix and isinstance(value, Mapping) and among(codes, "01\0").all():
         marks = codes == ord("1")
     else:
         marks = _evident_marks(codes, role)
@@ -72,7 +72,7 @@ def _codes(layers: list[list[str]]) -> Codes:
     return np.stack(padded).view(np.uint32).reshape(len(layers), height, width)
 
 
-def _among(codes: Codes, characters: str) -> Bools:
+def among(codes: NDArray[np.integer[Any]], characters: str) -> Bools:
     found = np.zeros(codes.shape, bool)
     for character in characters:  # several times quicker than `np.isin`
         found |= codes == ord(character)
@@ -103,7 +103,7 @@ def _matrix_entry(entry: Any) -> str:
 
 def _closed_up(codes: Codes) -> Codes:
     """A spaced picture without its spaces."""
-    if len(strays := np.argwhere(~_among(codes[..., 1::2], "\0" + _SEPARATORS))):
+    if len(strays := np.argwhere(~among(codes[..., 1::2], "\0" + _SEPARATORS))):
         _, row, gap = strays[0].tolist()
         raise BadInput(
             f"character {2 * gap + 2} of row {row + 1} is not a space; start each row at the "
@@ -136,7 +136,7 @@ def _check_not_words(rows: list[str]) -> None:
 def _check_not_spaced(codes: Codes, role: Role, named: str) -> None:
     """Refuses a picture whose columns, or rows, seem to have been set apart for looks."""
     separators = _SEPARATORS.replace(named.strip(), "")
-    drawn = ~_among(codes, "\0" + separators)
+    drawn = ~among(codes, "\0" + separators)
     columns = np.flatnonzero(drawn.any(axis=(0, 1)))
     spaced = len(columns) > 1 and np.gcd.reduce(np.diff(columns)) > 1
     if spaced and role == "holes" and len(np.unique(codes[drawn])) == 1:
@@ -189,7 +189,7 @@ def _named_marks(codes: Codes, named: object, is_mark: bool) -> Bools:
 
 def _evident_marks(codes: Codes, role: Role) -> Bools:
     fix = 'name the cell character, as in {picture: ..., cell: "#"}'
-    marks = ~_among(codes, "\0" + BLANKS)
+    marks = ~among(codes, "\0" + BLANKS)
     drawn = codes[marks]
     if len(others := drawn[drawn != drawn[:1]] if len(drawn) else drawn):
         raise BadInput(

@@ -124,34 +124,43 @@ def is_drawn(keys: dict[str, Any], lattice: Lattice | None) -> bool:
 
 def read_entry(keys: dict[str, Any], lattice: Lattice | None, dimensions: int) -> Meant:
     """From `entry_keys`."""
+    meant = _meant(keys, lattice, dimensions)
+    if "one_sided" in keys and "polyforms" not in keys:
+        raise BadInput(
+            "`one_sided` is for sets by area; write a name such as `one-sided-hexominoes`"
+        )
+    if "hole_free" in keys and not meant.is_set:
+        raise BadInput("`hole_free` is for sets, as in {polyforms: 7, hole_free: true}")
+    return meant
+
+
+def _meant(keys: dict[str, Any], lattice: Lattice | None, dimensions: int) -> Meant:
     typed = keys.get("piece")
     if (typed is None) != ("polyforms" in keys):
         raise BadInput("say which piece, as in {piece: L-tromino, count: 3} or {polyforms: 5}")
-    # On a lattice `marks` may also be the marks themselves.
-    is_marked = keys.get("marks") is not None and word(keys["marks"]) not in ("false", "no", "off")
+    is_saved = keys.keys() >= set(_SETTINGS)  # results spell out every setting
+    if lattice and isinstance(typed, Mapping) and "cells" in map(word, typed):
+        from pavage.spec.lattice_pieces import read_listed_piece
+
+        return read_listed_piece(typed, keys.get("marks"), is_saved, lattice)
+    is_marked = _flag(keys, "marks")
     if is_marked and (typed is None or maybe_size(typed) or _is_known(typed, lattice)):
         what = "a set" if typed is None else f"`{typed}`"
         raise BadInput(f'{what} has no marks; draw them, as in {{piece: "PN", marks: true}}')
     if typed is None:
         return _polyforms(keys, lattice, dimensions)
     if _is_name(typed, lattice) and not is_marked:
-        meant = read_name(typed, lattice, _flag(keys, "hole_free"))
-    elif _lists_pieces(typed, lattice) and not is_marked:
+        return read_name(typed, lattice, _flag(keys, "hole_free"))
+    if _lists_pieces(typed, lattice) and not is_marked:
         raise BadInput(
             "`piece` takes one piece or set, not a list of them; give each its own entry, as in "
             "`pieces: [{piece: domino, count: 2}, {piece: L-tromino, count: 2}]`"
         )
-    elif lattice:
+    if lattice:
         from pavage.spec.lattice_pieces import read_drawn_piece
 
-        meant = read_drawn_piece(keys, lattice, is_marked)
-    elif is_marked and _flag(keys, "marks"):
-        meant = _marked(typed, is_saved=keys.keys() >= set(_SETTINGS))  # as results write it
-    else:
-        meant = _unmarked(typed)
-    if "one_sided" in keys or ("hole_free" in keys and not meant.is_set):
-        raise BadInput("`hole_free` and `one_sided` are for sets, as in {polyforms: 7, ...}")
-    return meant
+        return read_drawn_piece(keys, lattice, is_marked)
+    return _marked(typed, is_saved) if is_marked else _unmarked(typed)
 
 
 def check_is_list_of_pieces(entries: list[Any], lattice: Lattice | None) -> None:

@@ -97,6 +97,11 @@ def drawn(name: str) -> Bools:
     return np.moveaxis(np.array(marks), 0, 2)
 
 
+def is_mirrored(name: str) -> bool:
+    """Whether only a one-sided set has a member of this name."""
+    return name.endswith(_MIRRORED) or name in _MIRROR_NAMES.values()
+
+
 class Catalogue(NamedTuple):
     """The names of one grid's pieces. Squares have a second catalogue, of solids."""
 

@@ -50,7 +50,8 @@ def enlarged_on_lattice(typed: Any, lattice: Lattice) -> LatticeFrame:
     outline, scale = _piece_and_scale(typed, lattice)
     places = lattice.places(lattice.cells_of(outline))
     periods, kinds = lattice.cells(places)[:, :2], places[:, 1] % lattice.kinds
-    check_span(*(scale * (periods.max(axis=0) + 1)).tolist(), lattice)
+    across, up = (periods.max(axis=0) + 1).tolist()
+    check_span(scale * across, scale * up, lattice)
     block = np.argwhere(np.ones((scale, scale, lattice.kinds), bool))
     middles = np.array([np.mean(polygon, axis=0) for polygon in lattice.polygons])
     shrunk = (block[:, :2] * lattice.scale + middles[block[:, 2]]) / scale

@@ -24,7 +24,7 @@ _GROUPED = re.compile(r"[+-]?\d{1,3}([,_]\d{3})+")
 _INTEGER = re.compile(r"([+-]?\d{1,3000})(?:\.(\d{0,99}))?(?:[eE]\+?(\d{1,3}))?")
 _SEPARATORS = re.compile(r"[\s_-]+")
 _LISTS = (list, tuple, range, set, frozenset, np.ndarray)
-_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 def shown(value: object) -> str:
@@ -136,9 +136,9 @@ def limited(size: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def flag(value: object) -> bool:
-    if word(value) not in _FLAGS:
+    if word(value) not in FLAGS:
         raise BadInput(f"expected true or false, found {shown(value)}")
-    return _FLAGS[word(value)]
+    return FLAGS[word(value)]
 
 
 class Bounds(NamedTuple):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import product
 from math import prod
 from typing import Any
 
@@ -14,13 +13,14 @@ import numpy as np
 from pavage.arrays import Bools, Ints
 from pavage.kernel.digests import digest, nameless
 from pavage.spec.outlines import marked_orientations, mask_of
-from pavage.spec.piece_names import CUBES, DRAWINGS, SOMA, Named, catalogue_of, drawn
+from pavage.spec.piece_names import CUBES, DRAWINGS, SOMA, Named, catalogue_of, drawn, is_mirrored
 from pavage.spec.pieces import Piece
 from pavage.spec.shapes import write_size
 from pavage.spec.surfaces import Surface
 from pavage.spec.values import Bounds
 
 _CODE_DIGITS = 12
+_LEAST_WITH_A_HOLE = 6  # cells: a ring of hexagons
 
 
 def spec_code(saved: Mapping[str, Any]) -> str:
@@ -117,10 +117,11 @@ def _polyforms_words(pieces: tuple[Piece, ...]) -> str | None:
     is_too_few = len(pieces) < max(2, areas[-1] - 1)
     if is_too_few or areas[-1] > catalogue.largest or catalogue.ending not in pieces[-1].name:
         return None
+    one_sided = any(is_mirrored(piece.name) for piece in pieces)
     name = catalogue.set_name(areas[0])
     if len(areas) > 1:
         name = f"{catalogue.plural('poly')} of {areas[0]} to {areas[-1]} cells"
-    for hole_free, one_sided in product((False, True), repeat=2):
+    for hole_free in (False, True) if areas[-1] >= _LEAST_WITH_A_HOLE else (False,):
         if _are_just(pieces, catalogue.polyforms(areas, one_sided, hole_free).pieces):
             return "one-sided " * one_sided + name + " without holes" * hole_free
     return None
