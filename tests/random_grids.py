@@ -132,3 +132,29 @@ def random_problem(grid, seed):
             chosen = random.choice(tiles).cells
             keys[key] = [[c for c in cells if (tuple(c) if "grid" in keys else c) in chosen]]
     return keys
+
+
+def plain_problem(grid, seed):
+    """A larger board and few rules, as the special methods take them."""
+    random = Random(f"plain {grid} {seed}")
+    if grid == "graph":
+        keys, cells = _graph_board(random)
+    else:
+        sides = [random.randint(1, 3), random.randint(2, 3) * (1 + (grid == "hexagonal"))]
+        shape = {"parallelogram": random.sample(sides, 2)}
+        topology = random.choice(["plane", "plane", "cylinder", "torus"])
+        if topology == "plane" and random.random() < 0.5:
+            shape = {"cells": random_patch(random, grid, 12)}
+        keys = {"grid": grid, "shape": shape, "topology": topology}
+        cells = list(map(list, shape_cells(grid, shape)))
+    areas = [2] if grid == "graph" else random.choice([[2], [2], [3], [2, 4], [3, 3]])
+    keys["holes"] = random.sample(cells, len(cells) % min(areas))
+    keys["pieces"] = [
+        {
+            "piece": "##" if grid == "graph" else {"cells": random_patch(random, grid, area)},
+            "name": name,
+            "count": {"min": 0} if name == "a" else {"max": 1},
+        }
+        for name, area in zip("ab", areas, strict=False)
+    ]
+    return keys

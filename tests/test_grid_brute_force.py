@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from contextlib import suppress
 
 import jsonschema
 import pytest
@@ -9,17 +10,18 @@ import yaml
 
 import pavage
 from brute_grids import as_cells, brute
-from pavage import Run, Spec
+from pavage import Run, Spec, Unsupported
 from pavage.kernel.claims import claims_of
 from pavage.kernel.recount import WORK, best_solutions
 from pavage.kernel.rules import read_problem
 from pavage.questions.count.counting import count
 from pavage.questions.solve import prove, solve
+from pavage.scheduling.registry import METHODS
 from pavage.spec.files import only_problem
 from pavage.spec.schema import spec_schema
 from pavage.spec.source import Source
 from pavage.spec.writing import spec_yaml
-from random_grids import random_problem
+from random_grids import plain_problem, random_problem
 
 SCHEMA = jsonschema.Draft202012Validator(spec_schema())
 GRIDS = ["triangular", "hexagonal", "graph"]
@@ -66,3 +68,21 @@ def test_enumerate_lists_each_solution_once(grid):
             listed = [json.loads(result.to_json())["tiles"] for result in pavage.enumerate(keys)]
             ours = [frozenset(as_cells(tile["cells"]) for tile in tiles) for tiles in listed]
             assert Counter(ours) == Counter(frozenset(t.cells for t in each) for each in tilings)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("grid", GRIDS)
+def test_every_method_that_takes_a_plain_problem_is_right(grid, seed):
+    keys = plain_problem(grid, seed)
+    spec, number = Spec(keys), len(brute(keys).tilings())
+    assert count(spec, Run(threads=1), "auto").count == str(number)
+    for method in METHODS:
+        if method != "sat" or number < 60:
+            with suppress(Unsupported):
+                assert count(spec, Run(threads=1), method).count == str(number), method
+    for backend in ("exact-cover", "matching", "transfer", "skyline"):
+        with suppress(Unsupported):
+            status = solve(spec, Run(backend, threads=1)).status
+            assert status == ("solved" if number else "impossible"), backend
+    assert verdicts(prove(spec, Run(threads=1))) == {"checked"}
