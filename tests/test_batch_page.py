@@ -173,4 +173,4 @@ def test_a_released_folder_gets_the_new_report(tmp_path, open_page):
 def test_a_released_sketch_gains_the_given_and_forbidden_tiles():
     saved = json.loads(pavage.prove(OTHERS[0]).to_json()) | {"sketch": {"size": [4, 4]}}
     key = with_sketch(json.dumps(saved).encode())["sketch"]["picture"]["key"]
-    assert {"given tile", "forbidden tile"} <= {entry.text for entry in key}
+    assert {"given tile", "forbidden tile"} <= {text for _, text, _ in json.loads(key)}

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from functools import lru_cache, reduce
+
 import numpy as np
 
-from pavage.arrays import Bools, Ints
+from pavage.arrays import Bools
 from pavage.geometry.lines import DIRECTIONS
 from pavage.kernel.certificates import colouring, crossings
 from pavage.kernel.certificates.cell_sets import cells_under
@@ -19,39 +21,43 @@ from pavage.results.parts import SavedCertificate
 
 
 def _fill(drawing: Drawing, cells: Bools, colour: str, meaning: str) -> None:
-    if cells.any():
+    if np.count_nonzero(cells):
         drawing.fills.append((cells, colour))
         drawing.explain("fill", meaning, colour)
 
 
-def _dark_and_light(drawing: Drawing, weights: Ints) -> None:
-    """Of weights 1 and -1. As in chess, the bottom left cell is dark, whichever it has."""
-    board = drawing.board
-    dark = int(weights[-board.size[1]]) if board.spec.is_square else 1
-    for name, weight, colour in (("dark", dark, DARK), ("light", -dark, PAPER)):
-        cells = board.free & (weights == weight)
+@lru_cache(maxsize=4)
+def _chessboard(size: tuple[int, ...]) -> Bools:
+    """The dark cells. As in chess, the bottom left one is among them."""
+    return np.ravel(reduce(np.add.outer, map(np.arange, size)) % 2 != size[0] % 2)
+
+
+def _dark_and_light(drawing: Drawing, is_dark: Bools, dark_weight: int) -> None:
+    dark = drawing.board.free & is_dark
+    for name, cells, colour, weight in (
+        ("dark", dark, DARK, dark_weight),
+        ("light", drawing.board.free ^ dark, PAPER, -dark_weight),
+    ):
         number = counted(int(np.count_nonzero(cells)), f"{name} cell")
         _fill(drawing, cells, colour, f"{number}, of weight {weight}")
 
 
 def _colouring(drawing: Drawing, certificate: SavedCertificate) -> None:
-    board = drawing.board
-    if board.spec.is_square:  # the kernel's reading would slow a batch down
-        pattern = np.array(certificate["weights"], object)
-    else:
-        pattern = colouring.read_pattern(problem_of(board), certificate)
+    board, is_plain = drawing.board, certificate.keys().isdisjoint(("pieces", "modulus", "scale"))
+    table = np.array(certificate["weights"], object)
+    if is_plain and board.spec.is_square and is_chessboard(table):
+        is_dark = _chessboard(board.size)
+        _dark_and_light(drawing, is_dark, table.flat[0] * (1 if is_dark[0] else -1))
+        return
+    pattern = colouring.read_pattern(problem_of(board), certificate)
     place = colouring.pattern_index(board.size, pattern.shape)
+    if is_plain and not board.spec.is_square and set(pattern.flat[place[board.free]]) == {1, -1}:
+        _dark_and_light(drawing, (pattern > 0).ravel()[place], 1)
+        return
 
     def fill(chosen: Bools, colour: str, meaning: str) -> None:
         _fill(drawing, board.free & chosen.ravel()[place], colour, meaning)
 
-    if board.spec.is_square:
-        has_two_colours = is_chessboard(pattern)
-    else:
-        has_two_colours = set(pattern.ravel()[place[board.free]]) == {1, -1}
-    if has_two_colours and not certificate.keys() & {"pieces", "modulus", "scale"}:
-        _dark_and_light(drawing, np.sign(pattern).astype(np.int8).take(place))
-        return
     weights = sorted(set(pattern.flat))
     if len(weights) > len(PIECE_COLOURS):
         fill(pattern < 0, NEEDY, "negative weight")

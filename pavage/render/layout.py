@@ -41,7 +41,7 @@ class _Arrangement(NamedTuple):
 def _abreast(views: Sequence[View]) -> int:
     """How many layers stand in each row."""
     layers, width, height = len(views), views[0].width, views[0].height
-    if layers * width <= _MOST_ABREAST:
+    if layers == 1 or layers * width <= _MOST_ABREAST:
         return layers
     return min(ceil(sqrt(layers * height / width)), layers)
 

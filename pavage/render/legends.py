@@ -36,7 +36,9 @@ def key_of(drawing: Drawing, mono: bool = False) -> list[KeyEntry]:
         notes.append("Edges with the same arrows are glued so that the arrows match.")
     if spec.surface.glued and drawing.tiles and np.count_nonzero(drawing.tiles.wraps):
         notes.append("Tabs with the same number join the parts of one tile.")
-    if any(len(drawing.line_positions(line)[1]) > 1 for line in drawing.lines):
+    if spec.surface.glued and any(
+        len(drawing.line_positions(line)[1]) > 1 for line in drawing.lines
+    ):
         notes.append(f"Two lines with the same letter are one line of the {spec.surface.title}.")
     if spec.lattice:
         notes.append("The numbers below the board are x, and the bold ones to its right are y.")

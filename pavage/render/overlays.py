@@ -128,6 +128,8 @@ def is_solved(board: Board, tiles: Tiles | None) -> bool:
 
 def gather(board: Board, tiles: Tiles | None = None, numbers: Ints | None = None) -> Overlays:
     overlays = overlays_of(board, Solution(tiles, numbers) if tiles else None)
+    if not overlays:
+        return Overlays(None, (), [], {}, {}, [], [])
     labels = list(dict.fromkeys(each.label for each in overlays if isinstance(each, Notes)))
     regions, names, clues, remarks = None, tuple[str, ...](), [], []
     printed: dict[int, str] = {}

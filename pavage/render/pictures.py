@@ -53,6 +53,8 @@ def _mark_rules(drawing: Drawing) -> None:
     """Regions, clues and marks. A mark moves to its cell's corner if numbers need the middle."""
     board = drawing.board
     overlays = gather(board, drawing.tiles, drawing.numbers)
+    if overlays.is_empty and not overlays.remarks:
+        return
     drawing.regions, drawing.clues = overlays.regions, overlays.clues
     drawing.corner_labels = overlays.notes
     if drawing.labels or drawing.numbers is not None:

@@ -143,8 +143,7 @@ class Scene:
 
     def stamp(self, figure: Shapes | Label, chosen: Ints | Bools, *how: Any) -> None:
         """`how` has the other fields of Stamps."""
-        if np.count_nonzero(chosen):
-            self.parts.append(Stamps(figure, chosen, *how))
+        self.parts.append(Stamps(figure, chosen, *how))
 
     def boxes(self, boxes: Any, colour: str) -> None:
         if len(boxes):

@@ -16,6 +16,7 @@ from pavage.render.walls import (
     HOLE,
     OUTSIDE,
     Layer,
+    borders,
     domino_links,
     forbidden_tiles,
     given_tiles,
@@ -95,7 +96,11 @@ def _walled_regions(layer: Layer, regions: Ints) -> Layer:
     """A layer without tiles, whose regions are outlined as tiles would be."""
     inside = (layer.owner == EMPTY) & (regions[layer.cells] >= 0)
     owner = np.where(inside, regions[layer.cells], layer.owner)
-    return layer._replace(owner=owner, is_glued=False)
+    if layer.joins is None:
+        return layer._replace(owner=owner)
+    joins = np.zeros_like(layer.joins)  # of a box
+    joins[1, :2] = ~borders(owner, OUTSIDE)[:, :-1, :-1]
+    return Layer(layer.cells, owner, joins)
 
 
 def _cross_out(lines: list[str], board: Board, layer: Layer, links: Ints, width: int) -> None:
@@ -136,7 +141,7 @@ def _outlined(
         for column in range(columns):
             cell, owner = int(layer.cells[row, column]), layer.owner[row, column]
             text = labels.get(cell) or ("·" if owner == EMPTY else "")
-            if len(layer.ahead) == 3:  # the tile goes on into the next layer, or the one before
+            if len(board.size) == 3:  # the tile goes on into the next layer, or the one before
                 marks = (
                     "-" * int(layer.behind[2, row, column]),
                     "+" * int(layer.ahead[2, row, column]),
@@ -211,7 +216,7 @@ def _large_text(board: Board, tiles: Tiles | None, numbers: Ints | None) -> str:
         from pavage.render.lattice_text import staggered
 
         return staggered(board, tiles, _letters(owners(board, tiles)))
-    drawn = [compact(board, layer, tiles) for layer in layers_of(board, tiles)]
+    drawn = [compact(board, layer, tiles) for layer in layers_of(board, tiles, with_joins=True)]
     if numbers is not None and tiles is not None:
         rows = (" ".join(str(n) if n >= 0 else "." for n in row) for row in numbers.tolist())
         drawn.insert(0, "\n".join(rows) + "\n")

@@ -19,21 +19,28 @@ class Layer(NamedTuple):
 
     cells: Ints  # the board's index of each
     owner: Ints  # the tile over each cell, or OUTSIDE, HOLE or EMPTY
-    ahead: Bools  # by axis: the cell's tile goes on to the next cell
-    behind: Bools  # by axis: it comes from the one before
-    is_glued: bool
+    joins: Bools | None  # the two below; a flat board may go without, as `owner` says it all
+
+    @property
+    def ahead(self) -> Bools:
+        """By axis: whether the cell's tile goes on to the next cell."""
+        assert self.joins is not None
+        return np.asarray(self.joins[0])
+
+    @property
+    def behind(self) -> Bools:
+        """By axis: whether it comes from the one before."""
+        assert self.joins is not None
+        return np.asarray(self.joins[1])
 
     def walls(self) -> Bools:
         """As `borders`: round each tile but for where it crosses a seam, and round the board."""
         walls = borders(self.owner, OUTSIDE)
-        level, upright = walls[0, :, :-1], walls[1, :-1]
-        for axis, sides in ((0, level), (1, upright.T)) if self.is_glued else ():
-            owner, ahead, behind = (
-                cells.T if axis else cells
-                for cells in (self.owner, self.ahead[axis], self.behind[axis])
-            )
-            np.copyto(sides[:-1], ~behind, where=owner >= 0)  # a tile may meet itself
-            sides[-1] &= ~ahead[-1]
+        if self.joins is not None:
+            covered, (ahead, behind) = self.owner >= 0, ~self.joins[:, :2]
+            np.copyto(walls[:, :-1, :-1], behind, where=covered)  # a tile may meet itself
+            walls[0, -1, :-1] &= ahead[0, -1]
+            walls[1, :-1, -1] &= ahead[1, :, -1]
         return walls
 
 
@@ -53,29 +60,35 @@ def borders(labels: Ints | Bools, outside: int) -> Bools:
 
 def owners(board: Board, tiles: Tiles | None) -> Ints:
     """The tile over each cell, or OUTSIDE, HOLE or EMPTY."""
-    owner = tiles.owner() if tiles else np.full(board.cells, EMPTY, np.int32)
-    if board.spec.area < board.cells:
-        owner[~board.free] = HOLE
-        owner[~board.spec.outline.ravel()] = OUTSIDE
-    return owner
+    spec = board.spec
+    if tiles and spec.area == board.cells:
+        return tiles.owner()
+    bare: Ints = np.add(spec.outline, spec.free, dtype=np.int32).ravel() + OUTSIDE
+    return np.where(board.free, tiles.owner(), bare) if tiles else bare
 
 
-def layers_of(board: Board, tiles: Tiles | None) -> list[Layer]:
-    spec, dimensions = board.spec, len(board.size)
-    joins = np.zeros((2, dimensions, board.cells), bool)  # ahead and behind
-    if tiles and spec.dominoes_only:  # this needs no tables of links
+def _joins(board: Board, tiles: Tiles | None) -> Bools:
+    joins = np.zeros((2, len(board.size), board.cells), bool)
+    if tiles and board.spec.dominoes_only:  # this needs no tables of links
         joins[_ENDS, board.forms.link_axis.take(tiles.form, 0), tiles.cells] = True
     elif tiles:
         links = tiles.each_link()
         axes, starts = np.divmod(links, board.cells)
         joins[0, axes, starts] = joins[1, axes, board.link_end[links]] = True
-    size, is_glued = (*board.size[:2], -1), bool(spec.surface.glued)
-    cells, owner = np.arange(board.cells).reshape(size), owners(board, tiles).reshape(size)
-    joins = joins.reshape(2, dimensions, *size)
-    return [
-        Layer(cells[..., z], owner[..., z], joins[0, ..., z], joins[1, ..., z], is_glued)
-        for z in range(owner.shape[-1])
-    ]
+    return joins.reshape(2, -1, *board.size)
+
+
+def layers_of(board: Board, tiles: Tiles | None, with_joins: bool = False) -> list[Layer]:
+    """Boxes, and glued boards with tiles, always have their joins."""
+    cells, owner = (
+        np.arange(board.cells).reshape(board.size),
+        owners(board, tiles).reshape(board.size),
+    )
+    if len(board.size) == 2:
+        with_joins = with_joins or bool(tiles and board.spec.surface.glued)
+        return [Layer(cells, owner, _joins(board, tiles) if with_joins else None)]
+    joins = _joins(board, tiles)
+    return [Layer(cells[..., z], owner[..., z], joins[..., z]) for z in range(board.size[2])]
 
 
 def given_tiles(board: Board) -> Tiles | None:

@@ -12,8 +12,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-import msgspec
-
 from pavage.render.reports.sketch import with_sketch
 from pavage.results.proof_files import SUFFIX
 from pavage.runner.charts import Chart
@@ -114,14 +112,13 @@ def _listed(lines: Iterable[bytes], charts: Sequence[Chart]) -> Iterator[Fields]
         yield fields
 
 
-def _share(details: list[Fields]) -> list[Any]:
+def _share(details: list[Fields]) -> list[str]:
     """Most figures and keys come up again, so each gives way to its place in the returned list."""
-    places: dict[bytes, int] = {}
+    places: dict[str, int] = {}
     for picture in filter(None, (entry.get("picture") for entry in details)):
-        for name in ("figures", "key"):
-            texts = map(msgspec.json.encode, picture[name])
-            picture[name] = [places.setdefault(text, len(places)) for text in texts]
-    return list(map(msgspec.json.decode, places))
+        picture["figures"] = [places.setdefault(text, len(places)) for text in picture["figures"]]
+        picture["key"] = places.setdefault(picture["key"], len(places))
+    return list(places)
 
 
 def job_scripts(lines: Iterable[bytes], charts: Sequence[Chart], total: int) -> Iterator[str]:

@@ -26,9 +26,8 @@ function go(changes, method) {
 
 function detailsOf(job) {
   const block = JSON.parse(detailBlocks[job.block].textContent), details = block.jobs[job.place];
-  for (const name of details.picture?.figures ? ["figures", "key"] : []) {
-    details.picture[name] = details.picture[name].map((place) => block.shared[place]);
-  }
+  const { picture } = details, shared = (place) => JSON.parse(block.shared[place]);
+  if (picture?.figures) Object.assign(picture, { figures: picture.figures.map(shared), key: shared(picture.key) });
   return details;
 }
 

@@ -4,9 +4,10 @@ A sketch has the `problem` in words, its `stock` of pieces, the `size` of its ar
 `picture`. That is null if the board is too large, empty if it is a blank rectangle, and else has:
 
 - `box`: the left, top, width and height of its scene.
-- `figures`: the scene's parts, each as its kind and then its fields. Stamps leave out `chosen`.
+- `figures`: the scene's parts, each a text of JSON with its kind and then its fields. As texts they
+  are quick to save, to read and to share between jobs. Stamps leave out `chosen`.
 - `chosen`: that field for each of the stamps; see `_packed`.
-- `key`: what the colours and marks mean.
+- `key`: what the colours and marks mean, as such a text.
 """
 
 from __future__ import annotations
@@ -14,19 +15,20 @@ from __future__ import annotations
 import json
 from binascii import b2a_base64
 from contextlib import suppress
-from typing import Any
+from functools import lru_cache
 
+import msgspec
 import numpy as np
 
 from pavage.errors import BadInput, CheckFailed
-from pavage.render.drawing import Drawing
+from pavage.render.drawing import Drawing, KeyEntry
 from pavage.render.layout import layers_left_out, page_scene
 from pavage.render.legends import key_of
 from pavage.render.pictures import marked_board
-from pavage.render.scene import Figure, Label, Raster, Stamps
+from pavage.render.scene import Figure, Raster, Stamps
 from pavage.render.stock import needs_stock, stock_text
 from pavage.render.views.squares import FEW_TILES
-from pavage.render.words import problem_words
+from pavage.render.words import printable, problem_words
 from pavage.results import Result
 from pavage.runner.jobs import Fields
 from pavage.runner.store import summary_of
@@ -36,6 +38,7 @@ MAX_SKETCH_VERTICES, MAX_SKETCH_EDGES = 300, 2_000
 
 _DECIMALS = 3
 _BITS = (1 << np.arange(31, dtype=np.int32)).reshape(-1, 1, 1, 1)
+_encode = msgspec.json.Encoder(enc_hook=lambda array: array.round(_DECIMALS).tolist()).encode
 _UNIT_STEPS = Stamps._field_defaults["steps"]
 
 
@@ -46,14 +49,17 @@ def _packed(stamps: Stamps) -> str:
     return f"{chosen.shape[1]} {chosen.shape[2]} {b2a_base64(data.data, newline=False).decode()}"
 
 
-def _written(part: Figure | Stamps) -> list[Any]:
+def _written(part: Figure | Stamps) -> str:
     if isinstance(part, Stamps):
         figure, _, corner, variants, steps = part
         last = [variants, steps] if steps != _UNIT_STEPS else [variants] if variants else []
-        return ["Stamps", [type(figure).__name__, *figure], corner, *last]
-    if isinstance(part, Label):
-        return ["Label", round(part.x, _DECIMALS), round(part.y, _DECIMALS), *part[2:]]
-    return [type(part).__name__, np.asarray(part[0]).round(_DECIMALS).tolist(), *part[1:]]
+        return _encode(["Stamps", [type(figure).__name__, *figure], corner, *last]).decode()
+    return _encode([type(part).__name__, *part]).decode()
+
+
+@lru_cache
+def _written_key(key: tuple[KeyEntry, ...]) -> str:
+    return _encode([entry._replace(text=printable(entry.text)) for entry in key]).decode()
 
 
 def picture_data(drawing: Drawing, outlined: bool = True) -> Fields | None:
@@ -67,7 +73,7 @@ def picture_data(drawing: Drawing, outlined: bool = True) -> Fields | None:
         "box": [round(length, _DECIMALS) for length in (*corner, scene.width, scene.height)],
         "figures": list(map(_written, scene.parts)),
         "chosen": [_packed(part) for part in scene.parts if isinstance(part, Stamps)],
-        "key": key_of(drawing),
+        "key": _written_key(tuple(key_of(drawing))),
     }
 
 

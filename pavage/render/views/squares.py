@@ -39,6 +39,7 @@ _STUBS = [  # by axis, before the first cell and after the last
     [[[(along, way * off), (way * off, along)][axis] for off, along in _STUB] for way in (-1, 1)]
     for axis in (0, 1)
 ]
+_STUB_LABELS = [Label(*at, "", 0.32, PAPER, bold=True) for at in ((0.5, -0.28), (-0.28, 0.5))]
 _IS_OWN_EDGE = (np.eye(2, dtype=bool)[:, :, None], np.eye(2, dtype=bool)[:, None])  # of each stub
 _LEAST_WALLED_DOTS = 6  # pixels across a cell; with fewer, walls would hide the colours
 _BORDER_PIXELS = 1.2  # the least width of a wall that shows well
@@ -55,6 +56,7 @@ class SquareView(View):
     def __init__(self, drawing: Drawing, layer: Layer, number: int) -> None:
         self.drawing, self.layer, self.number = drawing, layer, number
         self.height, self.width = layer.cells.shape
+        self.glued = drawing.board.spec.surface.glued
         self.in_box = len(drawing.board.size) == 3
         self.heading = 0.4 * self.in_box  # for "layer 1"
 
@@ -63,7 +65,7 @@ class SquareView(View):
         return self.layer.cells.size
 
     def margin(self, unit: float) -> float:
-        edge = 1.4 if self.layer.is_glued else 0.8 if self.drawing.lines else 0.5
+        edge = 1.4 if self.glued else 0.8 if self.drawing.lines else 0.5
         return edge * unit + rims.clue_room(self.drawing)
 
     def middles(self, cells: Ints) -> Any:
@@ -84,7 +86,7 @@ class SquareView(View):
 
     def draw_outlined(self, scene: Scene, paint: Ints, palette: list[str], corner: Corner) -> None:
         layer = self.layer
-        scene.stamp(_CELL, paint.take(layer.cells)[None], corner, palette[1:])
+        scene.stamp(_CELL, paint[layer.cells[None]], corner, palette[1:])
         if np.count_nonzero(empty := layer.owner == EMPTY):
             grid = np.zeros((2, *empty.shape), bool)
             grid[0, 1:], grid[1, :, 1:] = empty[:-1], empty[:, :-1]
@@ -138,12 +140,12 @@ class SquareView(View):
         stamp_borders(scene, _SIDES, borders(regions[self.layer.cells], -1), walls, corner)
 
     def draw_rim(self, scene: Scene, corner: Corner, unit: float) -> None:
-        if self.layer.is_glued:
+        if self.glued:
             self._draw_seams(scene, corner, unit)
         if self.drawing.lines:
             self._draw_grid_lines(scene, corner, unit)
         for axis in (0, 1) if self.drawing.clues else ():
-            is_glued = 1 - axis in self.drawing.board.spec.surface.glued
+            is_glued = 1 - axis in self.glued
             for clues, away in rims.stacked_clues(scene, self.drawing, axis, is_glued * unit):
                 for index, text in enumerate(clues.texts):
                     rims.draw_clue(scene, corner.at(axis, index + 0.5, -away), text, axis)
@@ -152,7 +154,6 @@ class SquareView(View):
             scene.label(*above, f"layer {self.number}", 0.32 * unit)
 
     def _draw_seams(self, scene: Scene, corner: Corner, unit: float) -> None:
-        """Arrows along glued edges. Both parts of a wrapped tile get a stub with one number."""
         surface, size, numbered = self.drawing.board.spec.surface, self.layer.cells.shape, 0
         for axis in reversed(surface.glued):
             depth, length, gap = size[axis], size[1 - axis], rims.SEAM_GAP * unit
@@ -163,24 +164,25 @@ class SquareView(View):
                 for side, (start, end) in ((-gap, ends), (depth + gap, far_ends))
             ]
             rims.draw_arrows(scene, axis, lines, unit)
+            if self.drawing.tiles and scene.can_show(rims.LEAST_TAB_SCALE):
+                numbered += self._draw_stubs(scene, axis, numbered + 1, corner)
 
-            leaves = self.layer.ahead[axis].take(-1, axis)
-            if not (stubs := int(np.count_nonzero(leaves))) or not scene.can_show(
-                rims.LEAST_TAB_SCALE
-            ):
-                continue
-            numbers = leaves.cumsum() * leaves
-            chosen = np.array([numbers[::-1] if axis in surface.twisted else numbers, numbers])
-            chosen = (chosen.T if axis else chosen)[None]
-            texts = list(map(str, range(numbered + 1, numbered + stubs + 1)))
-            numbered += stubs
-            # The places are the two edges, and each stub points away from the board.
-            on_edge = (chosen > 0) & _IS_OWN_EDGE[axis]
-            steps = (depth, 0, 1) if axis else (1, 0, depth)
-            scene.stamp(Polygons(_STUBS[axis], SEAM_COLOURS[axis]), on_edge, corner, (), steps)
-            steps = (depth + 0.56, 0, 1) if axis else (1, 0, depth + 0.56)
-            label = Label(*Corner(0, 0).at(axis, -0.28, 0.5), "", 0.32, PAPER, bold=True)
-            scene.stamp(label, chosen, corner, texts, steps)
+    def _draw_stubs(self, scene: Scene, axis: int, first: int, corner: Corner) -> int:
+        """Both parts of a wrapped tile get one, with the same number. Returns how many tiles."""
+        leaves, depth = self.layer.ahead[axis].take(-1, axis), self.layer.cells.shape[axis]
+        if not (count := int(np.count_nonzero(leaves))):
+            return 0
+        numbers = leaves.cumsum() * leaves
+        is_twisted = axis in self.drawing.board.spec.surface.twisted
+        chosen = np.array([[numbers[::-1] if is_twisted else numbers, numbers]])
+        chosen = chosen.swapaxes(1, 2) if axis else chosen  # its places are on the two edges
+        on_edge = np.logical_and(chosen, _IS_OWN_EDGE[axis])
+        steps = (depth, 0, 1) if axis else (1, 0, depth)
+        scene.stamp(Polygons(_STUBS[axis], SEAM_COLOURS[axis]), on_edge, corner, (), steps)
+        steps = (depth + 0.56, 0, 1) if axis else (1, 0, depth + 0.56)
+        texts = list(map(str, range(first, first + count)))
+        scene.stamp(_STUB_LABELS[axis], chosen, corner, texts, steps)
+        return count
 
     def _draw_grid_lines(self, scene: Scene, corner: Corner, unit: float) -> None:
         """A line that shows twice has its text once, and the same letter at both places."""
