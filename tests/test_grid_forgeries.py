@@ -376,14 +376,15 @@ FAR = 10**9
         (HEXAGON | {"holes": [[0, 0, 2]]}, "a kind of cell"),
         (HEXAGON | {"holes": [[1, 1]]}, "3 coordinates"),
         (HEXAGON | {"holes": {"picture": "####\n####", "cell": "#"}}, "a list"),
-        (HEXAGON | {"regions": "AAAA\nAAAA", "confined": True}, "the keys cells"),
+        (HEXAGON | {"regions": "AAAA\nAAAA", "confined": True}, "spec.regions"),
         (HEXAGON | {"pieces": [DIHEX]}, "3 coordinates"),
         (HEXAGON | {"pieces": [LOZENGE | {"piece": "domino"}]}, "the keys cells"),
         (HEXAGON | {"pieces": [piece("two", [[0, 0, 0], [1, 0, 0]])]}, "one part"),
         (HEXAGON | {"pieces": [LOZENGE | {"marks": "P"}]}, "a mark for each cell"),
         ({"shape": "2x2", "pieces": [DIHEX]}, "picture"),
         ({"shape": {"parallelogram": [2, 2]}}, "spec.shape"),
-        (PATH | {"shape": "2x2"}, "a graph without"),
+        (PATH | {"shape": "2x2"}, "spec.shape"),
+        (PATH | {"shape": {"triangle": 2}}, "a graph without"),
         (PATH | {"topology": "torus"}, "a graph without"),
         (PATH | {"apart": "corners"}, "no corners"),
         (PATH | {"constraints": [{"cells": "empty", "each": "row"}]}, "`each`"),
@@ -450,6 +451,65 @@ def test_the_words_state_the_board_and_the_pieces():
     said = words(hexagons({"parallelogram": [5, 2]}, topology="cylinder"))
     assert "x and x + 5 are the same" in said and "y and y" not in said
     assert 'just these edges, 3 in all: [[1, 2], [2, "a"], ["a", 4]]' in words(PATH)
+
+
+def proved(saved):
+    findings = findings_of(saved)
+    assert {claim.verdict for claim in findings.claims} == {"checked"}
+    return " ".join(proposition_of(findings).proved)
+
+
+def test_the_words_say_which_symmetries_were_used():
+    # The house has only a mirror, which keeps both tilings. Without its roof it has eight.
+    house = graph([(1, 2), (2, 3), (3, 4), (4, 1), (5, 1), (5, 2)], holes=[5])
+    classes = counted(house, 1, up_to_symmetry=True, group_order=8)
+    assert proved(classes).count("automorphisms of the graph without its holes") == 2
+    # These rules imply the top-bottom mirror, so all eight motions keep the solutions.
+    mirrored = {"shape": "4x4", "symmetry": ["left-right", "half-turn"]}
+    order = {"spec": mirrored, "status": "unknown", "group_order": 4}
+    assert proved(order).endswith("keep the problem and the kernel's rows for its rules: 4.")
+    assert "about the middle of the board" in words(SMALL_TORUS | {"symmetry": "half-turn"})
+
+
+@pytest.mark.parametrize("key", ["regions", "marks"])
+@pytest.mark.parametrize(
+    ("spec", "written"),
+    [(STAR, "AB"), (HEXAGON, {"layers": []}), ({"shape": "1x3"}, {"cells": {}})],
+)
+def test_a_table_for_another_board_is_refused_though_no_claim_reads_it(key, spec, written):
+    with pytest.raises(Unreadable, match=f"spec.{key}"):
+        claims_of(refuted(spec | {key: written}, "parity", area=3))
+
+
+def test_a_rule_for_each_region_passes_over_none():
+    rule = {"cells": "covered", "each": "region", "min": 1}
+    saved = path_by((1, 2), ("a", 4), regions={"cells": {"A": [1], "B": []}}, constraints=[rule])
+    with pytest.raises(Unreadable, match="some cell for each name"):
+        claims_of(saved)
+
+
+@pytest.mark.parametrize("given", [[], [[0, 1]]])
+def test_millions_of_automorphisms_are_not_listed(given, monkeypatch):
+    monkeypatch.setattr("pavage.kernel.symmetry._MOST_MOTIONS", 500)  # to save a second
+    star = graph([(0, leaf) for leaf in range(1, 13)], cover="any", given=given)
+    (claim,) = claims_of({"spec": star, "status": "unknown", "group_order": 1})
+    assert claim.verdict == "unverified" and "too many" in claim.detail
+
+
+@pytest.mark.parametrize("read", [pavage.verify, pavage.Result.from_dict])
+def test_a_result_cannot_rest_on_a_file_of_whoever_reads_it(tmp_path, read):
+    edges, image = tmp_path / "edges.txt", tmp_path / "grey.pgm"
+    edges.write_text("a b\n")
+    image.write_text("P2 1 1 255 128\n")
+    distance = {"minimize": {"distance": str(image)}}
+    for spec in (
+        {"graph": str(edges)},
+        {"graph": {"edges": str(edges)}},
+        {"shape": "2x3", "set": "double-1", "objective": distance},
+    ):
+        assert str(tmp_path) not in json.dumps(dict(pavage.Spec(spec)))
+        with pytest.raises(pavage.BadInput, match="may not name a file"):
+            read(counted(spec, 1))
 
 
 def test_different_problems_have_different_words():

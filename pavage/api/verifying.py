@@ -24,6 +24,7 @@ from pavage.results.result import MAX_RESULT_BYTES
 from pavage.scheduling.limits import borrowed_worker
 from pavage.spec import Spec
 from pavage.spec.files import PathLike, read_text
+from pavage.spec.source import Source
 
 Subject = Result | Mapping[str, Any] | PathLike
 
@@ -42,7 +43,7 @@ class Text(NamedTuple):
 def in_saved_form(keys: dict[str, Any]) -> dict[str, Any]:
     try:
         with under("spec"):
-            spec = Spec(keys)
+            spec = Spec(keys, Source(is_result=True))
     except BadInput as error:
         raise Unreadable(str(error)) from None
     if not isinstance(spec, Spec):

@@ -116,6 +116,7 @@ def _listed_by_name(grid: Grid, saved: Any) -> tuple[list[str], Ints]:
     names, place_of = _in_name_order(lists), np.full(grid.cells, -1)
     for place, name in enumerate(names):
         cells = grid.cells_of(lists[name])
+        expect(len(cells), "some cell for each name")
         expect((place_of[cells] < 0).all(), "at most one name for each cell")
         place_of[cells] = place
     return names, place_of

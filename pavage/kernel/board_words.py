@@ -25,6 +25,10 @@ RULES: dict[str, Callable[[Problem, Any], Any]] = {
     "marks": lambda _, saved: [
         f"On a cell that is listed here, a tile shows no other mark: {quoted(saved['cells'])}."
     ],
+    "symmetry": lambda problem, names: [
+        f"The tiling has the symmetry {quoted(names)}"
+        f"{', about the middle of the board' * isinstance(problem.grid, LatticeGrid)}."
+    ],
 }
 
 

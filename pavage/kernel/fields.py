@@ -156,13 +156,11 @@ class Objective(TypedDict, total=False):
     minimize: Terms | Distance | Count
 
 
-_SQUARE_SHAPE = str | Aztec | Picture | Solid
-_LATTICE_SHAPE = dict[str, int | list[int | list[int]]]
 SPEC: dict[str, Any] = {
     "name": str,
     "grid": str,
     "graph": Graph,
-    "shape": Any,  # its keys depend on the grid: see `conform_spec`
+    "shape": str | Aztec | Picture | Solid,
     "holes": Cells | Picture | Solid,
     "topology": str,
     "labels": list[list[str]],
@@ -176,15 +174,20 @@ SPEC: dict[str, Any] = {
     "goals": Goals,
     "given": list[Cells | Tile],
     "forbid": list[Cells | Tile],
-    "regions": str | list[list[str]] | Layers | ListedByName,
+    "regions": str | list[list[str]] | Layers,
     "confined": Literal[True],
-    "marks": str | Layers | ListedByName,
+    "marks": str | Layers,
     "booleans": list[str],
     "constraints": list[Inequality | Quota],
     "apart": Literal["edges", "corners"] | Contact,
     "connected": Literal["covered", "empty"],
     "symmetry": str | Cycles | list[str | Cycles],
     "objective": Objective,
+}
+_OFF_SQUARES = SPEC | {
+    "shape": dict[str, int | list[int | list[int]]],
+    "regions": ListedByName,
+    "marks": ListedByName,
 }
 
 
@@ -270,10 +273,9 @@ def fields_of(saved: Any) -> dict[str, Any]:
 
 def conform_spec(spec: dict[str, Any]) -> None:
     """A rule that has no line in SPEC must test its own value. `read_problem` refuses the rest."""
+    declared = _OFF_SQUARES if spec.keys() & {"grid", "graph"} else SPEC
     for key, value in spec.items():
-        conform(value, SPEC.get(key, Any), f"spec.{key}")
-    if "shape" in spec:
-        conform(spec["shape"], _LATTICE_SHAPE if "grid" in spec else _SQUARE_SHAPE, "spec.shape")
+        conform(value, declared.get(key, Any), f"spec.{key}")
     for constraint in spec.get("constraints", ()):
         expect(re.fullmatch(_AREA, constraint.get("each", "row")), "a kind of area under `each`")
     for which in spec.get("goals", {}).get("frequency", ()):

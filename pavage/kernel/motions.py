@@ -127,6 +127,10 @@ class LatticeTurn:
         return [Fraction(total, len(cells) or 1) for total in lost]
 
     @cached_property
+    def _turned(self) -> Ints:
+        return self.turn.move(self.grid.triples(self.free))
+
+    @cached_property
     def _periods(self) -> Ints:
         periods, kinds = np.zeros((*self.grid.cell_steps.shape, 2), np.int64), self.grid.period
         for form, places in enumerate(self.grid.forms):
@@ -139,9 +143,7 @@ class LatticeTurn:
         grid, cells = self.grid, _unmoved(self.problem)
         if any(steps % 1 for steps in shift):
             return None
-        image = grid.cells_at(
-            np.add(self.turn.move(grid.triples(self.free)), [*map(int, shift), 0])
-        )
+        image = grid.cells_at(np.add(self._turned, [*map(int, shift), 0]))
         if not np.append(self.problem.free, False)[image].all():
             return None
         cells[self.free], periods, taking = image, None, None

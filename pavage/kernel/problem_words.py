@@ -161,7 +161,7 @@ def _term(term: dict[str, Any]) -> str:
         subject = f"1 if the cell {term['cell']} shows {term['number']}"
     else:
         piece = f" by {quoted(term['piece'])}" if "piece" in term else ""
-        subject = f"how many of the cells {term['covered']} are covered{piece}"
+        subject = f"how many of the cells {quoted(term['covered'])} are covered{piece}"
     return f"{term['weight']} × ({subject})"
 
 
@@ -174,7 +174,7 @@ def _count(problem: Problem, written: dict[str, Any]) -> str:
     if isinstance(within := written.get("in"), str):
         places.append(f"in the region {quoted(within)}")
     elif within is not None:
-        places.append(f"in the cells {within}")
+        places.append(f"in the cells {quoted(within)}")
     where = f" {' and '.join(places)}" * bool(places)
     if "tiles" in written:
         return f"the number of {tiles_called(written['tiles'])}{' wholly' * bool(places)}{where}"

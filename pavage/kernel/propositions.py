@@ -11,6 +11,7 @@ from .problem import Problem
 from .problem_words import problem_in_words, tiles_called
 from .rules import read_problem
 from .saved import quoted
+from .symmetry import uneven_keys
 
 Fields = dict[str, Any]
 
@@ -44,7 +45,7 @@ def _solutions(problem: Problem) -> str:
 def _motions(saved: Fields, problem: Problem) -> str:
     """What the symmetries are."""
     if problem.grid.kind == "graph":
-        return "automorphisms of the graph"
+        return "automorphisms of the graph" + " without its holes" * (not problem.free.all())
     *first, last = (
         ["turns"]
         + ["mirror images"] * (not saved.get("turns_only"))
@@ -52,6 +53,11 @@ def _motions(saved: Fields, problem: Problem) -> str:
     )
     words = f"{', '.join(first)} and {last}" if first else last
     return words + " (without mirror images)" * bool(saved.get("turns_only"))
+
+
+def _keep(problem: Problem) -> str:
+    """What makes a motion a symmetry. Other rows for the same rules might have more of them."""
+    return "keep the problem" + " and the kernel's rows for its rules" * bool(uneven_keys(problem))
 
 
 def _remainder(saved: Fields) -> str:
@@ -78,7 +84,7 @@ def _uniqueness(saved: Fields, problem: Problem) -> str:
     if saved.get("up_to_symmetry"):
         return (
             f"{'All' if unique else 'Not all'} {_solutions(problem)} are images of the saved one, "
-            f"under the {_motions(saved, problem)} that keep the problem."
+            f"under the {_motions(saved, problem)} that {_keep(problem)}."
         )
     if "unique_among" in saved and problem.goal:
         return f"{'No other' if unique else 'Another'} solution has the best value too."
@@ -92,7 +98,7 @@ def _count(saved: Fields, problem: Problem) -> str:
     counted = _solutions(problem)
     if saved.get("up_to_symmetry"):
         counted = (
-            f"classes of {counted}, under the {_motions(saved, problem)} that keep the problem,"
+            f"classes of {counted}, under the {_motions(saved, problem)} that {_keep(problem)},"
         )
     return f"The number of {counted} is {saved['count']}{_remainder(saved)}."
 
@@ -131,7 +137,7 @@ _OF_A_BOARD: dict[str, Callable[[Fields, Problem], str]] = {
     "count": _count,
     "total": _total,
     "group_order": lambda saved, problem: (
-        f"So many {_motions(saved, problem)} keep the problem: {saved['group_order']}."
+        f"So many {_motions(saved, problem)} {_keep(problem)}: {saved['group_order']}."
     ),
     "fixed": _fixed,
     "distribution": _distribution,

@@ -25,8 +25,9 @@ _EVEN_HANDED = {"name", "grid", "graph", "shape", "holes", "topology", "cover", 
 _EVEN_HANDED |= {"set", "numbers", "goals", "apart", "connected", "regions", "labels", "show"}
 _EVEN_HANDED |= {"given", "forbid", "confined"}
 _MOST_IMAGES = 20_000_000  # of a tile or of an entry in a row, under all the motions together
-_MOST_MOVED_CELLS = 200_000_000  # under all the shifts
-_TOO_LARGE = "this board is too large to work out its symmetries"
+_MOST_MOTIONS = 60_000
+_MOST_SHIFTED_CELLS = 25_000_000  # under all the shifts of a glued board
+_TOO_LARGE = "this board is too large to work out its symmetries, or has too many"
 
 
 class Symmetry(NamedTuple):
@@ -34,7 +35,8 @@ class Symmetry(NamedTuple):
     tiles: Ints  # where each placement goes
 
 
-def _uneven_keys(problem: Problem) -> set[str]:
+def uneven_keys(problem: Problem) -> set[str]:
+    """Those whose rules a motion may fail to keep."""
     plain = {"fault_free"} if problem.spec.get("fault_free") is True else set()
     return problem.spec.keys() - _EVEN_HANDED - plain
 
@@ -48,7 +50,7 @@ class _UnevenRows:
 
     def __init__(self, problem: Problem) -> None:
         self.statement = statement = Statement(problem, placements(problem))
-        self.blocks, keys = list[Rows](), _uneven_keys(problem)
+        self.blocks, keys = list[Rows](), uneven_keys(problem)
         if keys - RULES.keys() - {"objective"}:
             raise Unverified("the kernel does not work out the symmetries of such a spec")
         for key, rule in RULES.items() if keys else ():
@@ -112,6 +114,18 @@ def _moved_tiles(problem: Problem, looks: Ints, motion: Motion) -> Ints | None:
     return moved
 
 
+def _keeping_cells(problem: Problem, turns_only: bool, most: int) -> list[Motion]:
+    """The motions that keep the holes, the numbers and the cells that must be covered."""
+    shown = problem.free if problem.numbers is None else problem.numbers
+    kinds, found = np.stack([problem.must_cover, shown]), []
+    for tried, motion in enumerate(motions(problem), 1):
+        if not (turns_only and motion.mirrors) and (kinds[:, motion.cells[:-1]] == kinds).all():
+            found.append(motion)
+        if len(found) > most or tried > _MOST_MOTIONS:
+            raise Unverified(_TOO_LARGE)
+    return found
+
+
 def symmetries(problem: Problem, turns_only: bool = False) -> list[Symmetry]:
     """Motions that move every cell, link and tile alike count once."""
     grid = problem.grid
@@ -119,19 +133,13 @@ def symmetries(problem: Problem, turns_only: bool = False) -> list[Symmetry]:
     require(has_sides or not turns_only, "turns cannot be told from mirror images on this board")
     if not problem.area:
         raise Unverified("the kernel does not work out the symmetries of an empty board")
-    moved_cells = grid.cells * prod(grid.size[axis] for axis in grid.glued)
-    if problem.area * len(grid.forms) > _MOST_IMAGES / 8 or moved_cells > _MOST_MOVED_CELLS / 8:
+    shifted_cells = grid.cells * prod(grid.size[axis] for axis in grid.glued)
+    if problem.area * len(grid.forms) > _MOST_IMAGES / 8 or shifted_cells > _MOST_SHIFTED_CELLS:
         raise Unverified(_TOO_LARGE)
-    kinds = np.stack(
-        [problem.must_cover, problem.free if problem.numbers is None else problem.numbers]
-    )
     rows, unmoved = _UnevenRows(problem), identity(problem)
-    looks, work, found = unmoved.looks(placements(problem)), 0, dict[bytes, Symmetry]()
-    for motion in motions(problem):
-        if (turns_only and motion.mirrors) or (kinds[:, motion.cells[:-1]] != kinds).any():
-            continue
-        if (work := work + len(looks) + grid.cells + rows.size) > _MOST_IMAGES:
-            raise Unverified(_TOO_LARGE)
+    looks, found = unmoved.looks(placements(problem)), dict[bytes, Symmetry]()
+    most = _MOST_IMAGES // (len(looks) + grid.cells + rows.size)
+    for motion in _keeping_cells(problem, turns_only, most):
         if (tiles := _moved_tiles(problem, looks, motion)) is None:
             continue
         if motion.name == unmoved.name or rows.are_kept_by(Symmetry(motion, tiles)):
@@ -147,7 +155,7 @@ def group_of(problem: Problem, saved: dict[str, Any]) -> list[Symmetry]:
     another `group_order` need not be wrong, but nothing that rests on it can be checked.
     """
     group = problem.kept("group", lambda: symmetries(problem, bool(saved.get("turns_only"))))
-    if _uneven_keys(problem) and saved.get("group_order") != len(group):
+    if uneven_keys(problem) and saved.get("group_order") != len(group):
         raise Unverified(f"the kernel can confirm {len(group):,} symmetries of these rules")
     return group
 

@@ -78,7 +78,7 @@ def with_fields(spec: Spec, fields: dict[str, Any]) -> Result:
 def read_result(saved: Any, where: str = "") -> Result:
     fields = saved_fields(saved, where)
     with Source(where).locating(), under("spec"):
-        spec = Spec(fields["spec"])
+        spec = Spec(fields["spec"], Source(is_result=True))
         if not isinstance(spec, Spec):
             raise BadInput("a result holds one problem, not a sweep")
     result = with_fields(spec, fields)

@@ -94,8 +94,8 @@ def _ends_in_text(typed: Any, source: Source) -> list[str]:
 
     if "\n" in (name := os.fspath(typed)):
         return read_edge_list(Source("<edges>", name))
-    folder = os.path.dirname(source.name) or os.curdir  # so that `-` is never standard input
-    path = os.path.join(folder, os.path.expanduser(name))
+    if not os.path.dirname(path := source.path_to(name)):
+        path = os.path.join(os.curdir, path)  # so that `-` is never standard input
     if not os.path.isfile(path):
         raise BadInput(f"there is no file {path}; name one, or write {{edges: [[1, 2], ...]}}")
     return read_edge_list(read_text(path))

@@ -15,10 +15,17 @@ class Source(NamedTuple):
     name: str = ""
     text: str = ""  # the YAML document, if there is one
     first_line: int = 1  # of that document, in the file
+    is_result: bool = False  # a saved one, which has to stand alone
 
     @property
     def stem(self) -> str:
         return "" if self.name.startswith("<") else os.path.splitext(os.path.basename(self.name))[0]
+
+    def path_to(self, name: str | os.PathLike[str]) -> str:
+        """Of a file that the spec names, from the spec's own folder."""
+        if self.is_result:
+            raise BadInput("a saved result may not name a file here; save it again with -o")
+        return os.path.join(os.path.dirname(self.name), os.path.expanduser(name))
 
     def at(self, line: int) -> str:
         """`file:line` for a line of the document, counted from 0."""

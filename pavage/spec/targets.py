@@ -57,7 +57,7 @@ def read_target(typed: Any, spec: Spec) -> Ints:
     if spec.set is None:
         raise BadInput("a distance is between numbers; add a `set`, such as `set: double-9`")
     if _is_file_name(typed):
-        path = os.path.join(os.path.dirname(spec.source.name), os.path.expanduser(typed))
+        path = spec.source.path_to(typed)
         steps = np.rint(_brightness(path, spec.size) * (spec.set.values - 1))
         target = spec.set.first + steps.astype(np.int32)
     else:
