@@ -10,7 +10,7 @@ import numpy as np
 from pavage.arrays import Bools, Ints
 from pavage.geometry import Board, Tiles
 from pavage.models.overlays import Clues
-from pavage.render.sides import Sides, board_sides, joined_sides
+from pavage.render.mesh import Mesh, board_mesh, joined_sides
 from pavage.render.walls import EMPTY, HOLE, OUTSIDE, owners
 
 Page = dict[tuple[int, int], str]  # the character at each line and column
@@ -35,12 +35,12 @@ def _wall(ends: list[float]) -> Page:
 
 
 def outlined(
-    sides: Sides, walls: Bools, texts: dict[int, str], crosses: Bools | None = None
+    mesh: Mesh, walls: Bools, texts: dict[int, str], crosses: Bools | None = None
 ) -> tuple[list[str], int]:
     """`walls` and `crosses` are by side. Returns the lines, and that of the first row's texts."""
     longest = max(map(len, texts.values()), default=1)
-    period = _LEAST_PERIOD * ceil(sides.kinds * (longest + 1) / _LEAST_PERIOD)
-    across, slant, down = sides.steps
+    period = _LEAST_PERIOD * ceil(mesh.kinds * (longest + 1) / _LEAST_PERIOD)
+    across, slant, down = mesh.steps
     scale, shift = np.array([period / across, _LINES_IN_A_ROW / down]), period * slant / across
     page = Page()
 
@@ -49,15 +49,15 @@ def outlined(
             at = (line + row * _LINES_IN_A_ROW, column + x * period + round(row * shift))
             page[at] = _JOINT if is_wall and page.get(at, sign) != sign else sign
 
-    shapes = list(map(_wall, (sides.ends * np.tile(scale, 2)).tolist()))
+    shapes = list(map(_wall, (mesh.ends * np.tile(scale, 2)).tolist()))
     for side, row, x in np.argwhere(walls).tolist():
         write(row, x, shapes[side], is_wall=True)
     for side, row, x in np.argwhere(crosses).tolist() if crosses is not None else ():
-        column, line = np.rint(sides.halfway[side] * scale).astype(int).tolist()
+        column, line = np.rint(mesh.halfway[side] * scale).astype(int).tolist()
         write(row, x, {(line, column): "×"})
-    middles = np.rint(sides.middles * scale).astype(int).tolist()
+    middles = np.rint(mesh.middles * scale).astype(int).tolist()
     for cell, text in texts.items():
-        row, x, kind = map(int, np.unravel_index(cell, (*walls.shape[1:], sides.kinds)))
+        row, x, kind = map(int, np.unravel_index(cell, (*walls.shape[1:], mesh.kinds)))
         column, line = middles[kind]
         write(row, x, {(line, at): sign for at, sign in enumerate(text, column - len(text) // 2)})
 
@@ -77,17 +77,17 @@ def lattice_text(
     clues: list[Clues],
 ) -> str:
     """Each row starts with the name of its first cell. Regions are outlined as tiles would be."""
-    sides, size, owner = board_sides(board), board.size, owners(board, tiles)
+    mesh, size, owner = board_mesh(board), board.size, owners(board, tiles)
     texts = dict.fromkeys(np.flatnonzero(owner == EMPTY).tolist(), "·")
     texts |= {cell: text for cell, text in labels.items() if text}
     texts |= dict.fromkeys(np.flatnonzero(owner == HOLE).tolist(), "▒")
     if regions is not None:
         owner = np.where((owner == EMPTY) & (regions >= 0), regions, owner)
     lines, first_line = outlined(
-        sides,
-        sides.borders(owner.reshape(size), OUTSIDE, joined_sides(tiles)),
+        mesh,
+        mesh.borders(owner.reshape(size), OUTSIDE, joined_sides(tiles)),
         texts,
-        None if crosses is None else sides.marked(crosses, size),
+        None if crosses is None else mesh.marked(crosses, size),
     )
     names, ends, longest = [""] * len(lines), [""] * len(lines), max(map(len, lines))
     for row, inside in enumerate(board.spec.outline):
@@ -102,15 +102,15 @@ def lattice_text(
 
 def staggered(board: Board, tiles: Tiles | None, signs: Ints) -> str:
     """From a byte for each cell. The halves of two-cell tiles point at each other instead."""
-    sides, (rows, columns) = board_sides(board), board.size
+    mesh, (rows, columns) = board_mesh(board), board.size
     if tiles and board.spec.pairs_only:
         row, column = board.forms.offsets.transpose(2, 0, 1)  # each by form and cell
-        xs = (sides.origins(row, column) + sides.middles[column % sides.kinds])[..., 0]
+        xs = (mesh.origins(row, column) + mesh.middles[column % mesh.kinds])[..., 0]
         way = np.where(row[:, 0] == row[:, 1], -1, 1 + np.sign(np.diff(xs)[:, 0].round(2)))
         signs[tiles.cells] = _POINTERS[way.astype(int)][tiles.form]
-    gap = 1 + sides.kinds % 2  # so that half a period is a whole number of characters
-    across, slant, _ = sides.steps
-    indents = np.rint(np.arange(rows) * gap * sides.kinds * slant / across).astype(int)
+    gap = 1 + mesh.kinds % 2  # so that half a period is a whole number of characters
+    across, slant, _ = mesh.steps
+    indents = np.rint(np.arange(rows) * gap * mesh.kinds * slant / across).astype(int)
     spread = np.full((rows, gap * columns), ord(" "), np.uint8)
     spread[:, ::gap] = signs.reshape(board.size)
     indents -= indents.min()

@@ -12,7 +12,6 @@ from pavage.render.overlays import cell_notation
 from pavage.render.paint import mono_fills, tile_key
 from pavage.render.palette import HOLE_COLOUR, INK, PAPER, blend
 from pavage.render.scene import LETTER_WIDTH, Corner, Scene
-from pavage.render.walls import segments
 
 _COLD, _HOT = "#fff7de", "#b02026"
 _LEAST_SPAN = 6  # of frequencies, so that a difference of one never looks like the whole range
@@ -53,9 +52,9 @@ def _symbol(scene: Scene, symbol: str, colour: str, x: float, y: float, side: fl
     """Fills the square of this side whose left edge has its middle at x, y."""
     middle = np.array([[x + side / 2, y]])
     if symbol == "fill":
-        scene.boxes([[x, y - side / 2, side, side]], colour)
-        square = segments(np.ones((2, 1), bool), np.ones((1, 2), bool))
-        scene.strokes(square * side + np.tile([x, y - side / 2], 2), INK, side / 16)
+        square = middle + side / 2 * np.array([[(-1, -1), (1, -1), (1, 1), (-1, 1)]])
+        scene.polygons(square, colour)
+        scene.outlines(square, INK, side / 16)
     elif symbol in ("bar", "line"):
         width = side * (0.4 if symbol == "bar" else 0.22)
         scene.strokes([[x + width / 2, y, x + side - width / 2, y]], colour, width)

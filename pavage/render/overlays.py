@@ -30,9 +30,9 @@ def _parts(board: Board, labels: Ints) -> Ints:
     if board.spec.graph:  # which shows no borders
         return cells.ravel()
     if board.spec.lattice:
-        from pavage.render.sides import board_sides
+        from pavage.render.mesh import board_mesh
 
-        pairs = np.array(board_sides(board).either_side(cells, -1)).reshape(2, -1)
+        pairs = np.array(board_mesh(board).either_side(cells, -1)).reshape(2, -1)
     else:
         lines = (np.moveaxis(cells, axis, 0) for axis in range(cells.ndim))
         pairs = np.hstack([[at[:-1].ravel(), at[1:].ravel()] for at in lines])

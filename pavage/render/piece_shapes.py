@@ -14,12 +14,12 @@ from pavage.geometry import Board
 from pavage.render.palette import GRID, INK, PALE
 from pavage.render.scene import LETTER_WIDTH, Corner, Scene
 from pavage.render.terminal import lettered_names
-from pavage.render.walls import blocks, segments
 from pavage.spec.outlines import mask_of
 from pavage.spec.pieces import Piece
 from pavage.spec.wording import name_tells_shape, set_name, turning_words
 
 BLANK, GAP = -1, -2
+_SQUARE = ((0, 0), (1, 0), (1, 1), (0, 1))
 _MOST_OF_A_SET = 60  # a larger set with a name goes by that alone
 _NOTE_LETTERS = 18  # in a line under a piece's name
 _CELL, _MARKED_CELL, _LONGEST = 1.0, 1.5, 18.0  # as multiples of the size of the text
@@ -54,41 +54,28 @@ def flat_places(piece: Piece) -> Ints:
     return np.hstack(list(np.moveaxis(layers, 2, 0)))[:, :-1]
 
 
-def _draw_cells(scene: Scene, cells: Bools, corner: Corner, cell: float, colour: str) -> None:
-    padded = np.pad(cells, 1)
-    edges = segments(padded[:-1, 1:-1] | padded[1:, 1:-1], padded[1:-1, :-1] | padded[1:-1, 1:])
-    scene.strokes(edges * cell + np.tile(corner, 2), colour, cell / 12)
+def _polygons(piece: Piece, cells: Bools) -> Any:
+    """Of some cells among its `flat_places`, from the top left corner of the piece."""
+    rows, columns = np.nonzero(cells)
+    if not piece.lattice:
+        return np.column_stack([columns, rows])[:, None] + _SQUARE
+    from pavage.render.mesh import mesh_of
 
-
-def _polygons(piece: Piece) -> Any:
-    """The cells of a piece on a lattice, from its top left corner."""
-    from pavage.render.sides import sides_of
-
-    assert piece.lattice
-    sides, (rows, columns) = sides_of(piece.lattice), np.transpose(piece.outline)
-    polygons = sides.origins(rows, columns)[:, None] + sides.polygons[columns % sides.kinds]
+    mesh = mesh_of(piece.lattice)
+    polygons = mesh.origins(rows, columns)[:, None] + mesh.polygons[columns % mesh.kinds]
     return polygons - polygons.min(axis=(0, 1))
 
 
-def _draw_polygons(scene: Scene, piece: Piece, corner: Corner, cell: float) -> None:
-    polygons = _polygons(piece) * cell + corner
-    scene.polygons(polygons, PALE)
-    scene.strokes(np.dstack([polygons, np.roll(polygons, 1, 1)]).reshape(-1, 4), INK, cell / 12)
-    for polygon, mark in zip(polygons, piece.marks, strict=False):
-        x, y = np.unique(polygon, axis=0).mean(axis=0).tolist()
-        scene.label(x, y, mark, 0.6 * cell)
-
-
-def _draw_squares(scene: Scene, piece: Piece, corner: Corner, cell: float) -> None:
+def _draw_piece(scene: Scene, piece: Piece, corner: Corner, cell: float) -> None:
     places = flat_places(piece)
-    boxes, is_cell = blocks(places >= 0)
-    scene.boxes(boxes[is_cell] * cell + np.array([*corner, 0, 0]), PALE)
     if (places == GAP).any():  # the blanks show how the layers lie on each other
-        _draw_cells(scene, places == BLANK, corner, cell, GRID)
-    _draw_cells(scene, places >= 0, corner, cell, INK)
-    for row, column in np.argwhere(places >= 0).tolist() if piece.marks else ():
-        middle = corner.at(0, (row + 0.5) * cell, (column + 0.5) * cell)
-        scene.label(*middle, piece.marks[places[row, column]], 0.65 * cell)
+        scene.outlines(_polygons(piece, places == BLANK) * cell + corner, GRID, cell / 12)
+    polygons = _polygons(piece, places >= 0) * cell + corner
+    scene.polygons(polygons, PALE)
+    scene.outlines(polygons, INK, cell / 12)
+    for polygon, place in zip(polygons, places[places >= 0], strict=True) if piece.marks else ():
+        x, y = np.unique(polygon, axis=0).mean(axis=0).tolist()
+        scene.label(x, y, piece.marks[place], 0.62 * cell)
 
 
 def piece_names(board: Board) -> list[str]:
@@ -104,9 +91,8 @@ def draw_pieces(
     x, top, bottom, right = corner.x, corner.y, corner.y, scene.width - corner.x
     for piece, name in zip(pieces, names or [piece.name for piece in pieces], strict=True):
         places = flat_places(piece)
-        wide, high = (
-            _polygons(piece).max(axis=(0, 1)).tolist() if piece.lattice else places.shape[::-1]
-        )
+        shown = places >= 0 if piece.lattice else places != GAP
+        wide, high = _polygons(piece, shown).max(axis=(0, 1)).tolist()
         cell = size * min(_MARKED_CELL if piece.marks else _CELL, _LONGEST / max(wide, high))
         texts = [name, *textwrap.wrap(turning_words(piece), _NOTE_LETTERS)]
         texts += ["layer by layer"] * bool((places == GAP).any())
@@ -116,8 +102,7 @@ def draw_pieces(
         for line, text in enumerate(texts):
             scene.label(x, top + (0.7 + 1.3 * line) * size, text, size, anchor="start")
         under_texts = top + (0.3 + 1.3 * len(texts)) * size
-        draw = _draw_polygons if piece.lattice else _draw_squares
-        draw(scene, piece, Corner(x, under_texts), cell)
+        _draw_piece(scene, piece, Corner(x, under_texts), cell)
         x, bottom = x + width + 1.5 * size, max(bottom, under_texts + high * cell + 0.6 * size)
     return bottom
 

@@ -20,11 +20,11 @@ def _shape_lines(piece: Piece) -> list[str]:
         signs = {GAP: "|", BLANK: "."} | dict(enumerate(piece.marks or "#" * piece.area))
         return [" ".join(signs[place] for place in row) for row in places.tolist()]
     from pavage.render.lattice_text import outlined
-    from pavage.render.sides import sides_of
+    from pavage.render.mesh import mesh_of
 
-    sides = sides_of(piece.lattice)
+    mesh = mesh_of(piece.lattice)
     marks = dict(zip(np.flatnonzero(places >= 0).tolist(), piece.marks, strict=False))
-    return outlined(sides, sides.borders(np.where(places < 0, OUTSIDE, places), OUTSIDE), marks)[0]
+    return outlined(mesh, mesh.borders(np.where(places < 0, OUTSIDE, places), OUTSIDE), marks)[0]
 
 
 def pieces_text(pieces: Sequence[Piece]) -> str:

@@ -161,6 +161,10 @@ class Scene:
         if len(corners):
             self.parts.append(Polygons(np.asarray(corners, float), colour))
 
+    def outlines(self, corners: Any, colour: str, width: float) -> None:
+        """Of polygons."""
+        self.strokes(np.dstack([corners, np.roll(corners, 1, 1)]).reshape(-1, 4), colour, width)
+
     def label(self, x: float, y: float, text: str, size: float, **style: Any) -> None:
         if text:
             self.parts.append(Label(x, y, printable(text), size, **style))

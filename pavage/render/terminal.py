@@ -16,7 +16,6 @@ from pavage.render.walls import (
     HOLE,
     OUTSIDE,
     Layer,
-    borders,
     domino_links,
     forbidden_tiles,
     given_tiles,
@@ -95,12 +94,7 @@ def _cell_texts(
 def _walled_regions(layer: Layer, regions: Ints) -> Layer:
     """A layer without tiles, whose regions are outlined as tiles would be."""
     inside = (layer.owner == EMPTY) & (regions[layer.cells] >= 0)
-    owner = np.where(inside, regions[layer.cells], layer.owner)
-    if layer.joins is None:
-        return layer._replace(owner=owner)
-    joins = np.zeros_like(layer.joins)  # of a box
-    joins[1, :2] = ~borders(owner, OUTSIDE)[:, :-1, :-1]
-    return Layer(layer.cells, owner, joins)
+    return layer._replace(owner=np.where(inside, regions[layer.cells], layer.owner), joins=None)
 
 
 def _cross_out(lines: list[str], board: Board, layer: Layer, links: Ints, width: int) -> None:
@@ -141,7 +135,7 @@ def _outlined(
         for column in range(columns):
             cell, owner = int(layer.cells[row, column]), layer.owner[row, column]
             text = labels.get(cell) or ("·" if owner == EMPTY else "")
-            if len(board.size) == 3:  # the tile goes on into the next layer, or the one before
+            if len(board.size) == 3 and layer.joins is not None:  # to the layers either side
                 marks = (
                     "-" * int(layer.behind[2, row, column]),
                     "+" * int(layer.ahead[2, row, column]),

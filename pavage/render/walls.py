@@ -113,7 +113,7 @@ def links_of(tiles: Tiles) -> Ints:
     if tiles.board.spec.graph:
         return tiles.origin[:, None] // 2
     if tiles.board.spec.lattice:
-        from pavage.render.sides import lattice_links
+        from pavage.render.mesh import lattice_links
 
         return lattice_links(tiles)
     return tiles.links
@@ -154,12 +154,3 @@ def blocks(paint: Ints | Bools) -> tuple[Ints, Any]:
     return np.column_stack([x, y, width, np.diff(tops, append=len(found))]), value.astype(
         paint.dtype
     )
-
-
-def segments(level: Bools, upright: Bools) -> Ints:
-    """Horizontal and vertical edges of cells, joined into rows of x1, y1, x2, y2."""
-    row, first, length = runs(level)
-    column, top, height = runs(upright.T)
-    across = np.column_stack([first, row, first + length, row])
-    down = np.column_stack([column, top, column, top + height])
-    return np.vstack([across, down])

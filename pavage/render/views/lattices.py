@@ -10,9 +10,9 @@ import numpy as np
 
 from pavage.arrays import Bools, Ints
 from pavage.render.drawing import Drawing
+from pavage.render.mesh import board_mesh, joined_sides, lattice_links
 from pavage.render.palette import FAINT, GRID, INK, PAPER, SEAM_COLOURS, channels
 from pavage.render.scene import LETTER_WIDTH, Corner, Label, Polygons, Raster, Scene, Strokes
-from pavage.render.sides import board_sides, joined_sides, lattice_links
 from pavage.render.views import rims
 from pavage.render.views.view import (
     GRID_LINE,
@@ -36,15 +36,15 @@ class LatticeView(View):
 
     def __init__(self, drawing: Drawing, numbered: bool) -> None:
         """`numbered` is whether the values of x and y stand round the board."""
-        self.drawing, self.numbered, self.sides = drawing, numbered, board_sides(drawing.board)
+        self.drawing, self.numbered, self.mesh = drawing, numbered, board_mesh(drawing.board)
         self.size, self.outline = drawing.board.size, drawing.board.spec.outline
         self.is_glued = bool(drawing.board.spec.surface.glued)
         self.rows = np.flatnonzero(self.outline.any(axis=1))  # those that have a cell
         self.firsts = self.outline.argmax(axis=1)[self.rows]  # their first columns, and their last
         self.lasts = self.size[1] - 1 - self.outline[:, ::-1].argmax(axis=1)[self.rows]
         ends = np.array([self.firsts, self.lasts])
-        origins = self.sides.origins(np.array([self.rows] * 2), ends)
-        corners = (origins[..., None, :] + self.sides.polygons[ends % self.sides.kinds]).reshape(
+        origins = self.mesh.origins(np.array([self.rows] * 2), ends)
+        corners = (origins[..., None, :] + self.mesh.polygons[ends % self.mesh.kinds]).reshape(
             -1, 2
         )
         self.origin = -corners.min(axis=0)  # of the array's first period
@@ -68,26 +68,26 @@ class LatticeView(View):
         )
 
     def _at(self, rows: Any, columns: Any, offsets: Any) -> Any:
-        return self.sides.origins(rows, columns) + offsets + self.origin
+        return self.mesh.origins(rows, columns) + offsets + self.origin
 
     def middles(self, cells: Ints) -> Any:
         rows, columns = np.divmod(cells, self.size[1])
-        return self._at(rows, columns, self.sides.middles[columns % self.sides.kinds])
+        return self._at(rows, columns, self.mesh.middles[columns % self.mesh.kinds])
 
     def halves(self, links: Ints) -> tuple[Any, Any]:
-        side, row, column = map(np.ravel, self.sides.both_ends(links, self.size))
+        side, row, column = map(np.ravel, self.mesh.both_ends(links, self.size))
         middles = self.middles(row * self.size[1] + column)
-        return middles, self._at(row, column, self.sides.halfway[side])
+        return middles, self._at(row, column, self.mesh.halfway[side])
 
     def _stamping(self, corner: Corner) -> Corner:
         return Corner(*(self.origin + corner).round(3).tolist())
 
     def write(self, scene: Scene, texts: dict[int, str], label: Label, corner: Corner) -> None:
-        cells = self.sides.by_kind(np.arange(self.outline.size).reshape(self.size))
-        middles = (self.sides.middles + label[:2]).round(3).tolist()
+        cells = self.mesh.by_kind(np.arange(self.outline.size).reshape(self.size))
+        middles = (self.mesh.middles + label[:2]).round(3).tolist()
         for of_kind, (x, y) in zip(cells, middles, strict=True):
             placed = label._replace(x=x, y=y)
-            stamp_texts(scene, texts, of_kind, placed, self._stamping(corner), self.sides.steps)
+            stamp_texts(scene, texts, of_kind, placed, self._stamping(corner), self.mesh.steps)
 
     @cached_property
     def _owner(self) -> Ints:
@@ -95,36 +95,34 @@ class LatticeView(View):
 
     @cached_property
     def _walls(self) -> Bools:
-        return self.sides.borders(self._owner, OUTSIDE, joined_sides(self.drawing.tiles))
+        return self.mesh.borders(self._owner, OUTSIDE, joined_sides(self.drawing.tiles))
 
     def draw_outlined(self, scene: Scene, paint: Ints, palette: list[str], corner: Corner) -> None:
-        sides, corner, ends = self.sides, self._stamping(corner), self.sides.ends.tolist()
-        chosen = sides.by_kind(paint.reshape(self.size))
+        mesh, corner, ends = self.mesh, self._stamping(corner), self.mesh.ends.tolist()
+        chosen = mesh.by_kind(paint.reshape(self.size))
         scene.stamp(
-            Polygons(sides.polygons.tolist(), PAPER), chosen, corner, palette[1:], sides.steps
+            Polygons(mesh.polygons.tolist(), PAPER), chosen, corner, palette[1:], mesh.steps
         )
-        grid = (sides.by_kind(self._owner) == EMPTY)[sides.kind] & sides.leads[:, None, None]
-        scene.stamp(Strokes(ends, GRID, GRID_LINE), grid, corner, (), sides.steps)
-        scene.stamp(Strokes(ends, INK, WALL), self._walls, corner, (), sides.steps)
+        grid = (mesh.by_kind(self._owner) == EMPTY)[mesh.kind] & mesh.leads[:, None, None]
+        scene.stamp(Strokes(ends, GRID, GRID_LINE), grid, corner, (), mesh.steps)
+        scene.stamp(Strokes(ends, INK, WALL), self._walls, corner, (), mesh.steps)
 
     def draw_regions(self, scene: Scene, regions: Ints, corner: Corner) -> None:
-        sides, walls = self.sides, None
-        borders = sides.borders(
-            np.where(self.outline, regions.reshape(self.size), OUTSIDE), OUTSIDE
-        )
-        own, beyond = sides.either_side(regions.reshape(self.size), -1)
+        mesh, walls = self.mesh, None
+        borders = mesh.borders(np.where(self.outline, regions.reshape(self.size), OUTSIDE), OUTSIDE)
+        own, beyond = mesh.either_side(regions.reshape(self.size), -1)
         if self.drawing.tiles:
             walls = self._walls
-        how = (self._stamping(corner), (), sides.steps)
-        stamp_borders(scene, sides.ends.tolist(), borders & (own != beyond), walls, *how)
+        how = (self._stamping(corner), (), mesh.steps)
+        stamp_borders(scene, mesh.ends.tolist(), borders & (own != beyond), walls, *how)
 
     def _places_under_samples(self) -> Ints:
         """For points all over one period, by y and x: the row and column of the cell there."""
-        sides, (across, slant, down) = self.sides, self.sides.steps
+        mesh, (across, slant, down) = self.mesh, self.mesh.steps
         ys, xs = (np.indices((_SAMPLES, _SAMPLES)) + 0.5) / _SAMPLES
         points = np.stack([xs * across + ys * slant, ys * down], axis=-1)
-        near = np.argwhere(np.ones((3, 3 * sides.kinds))) - (1, sides.kinds)
-        corners = sides.origins(*near.T)[:, None] + sides.polygons[near[:, 1] % sides.kinds]
+        near = np.argwhere(np.ones((3, 3 * mesh.kinds))) - (1, mesh.kinds)
+        corners = mesh.origins(*near.T)[:, None] + mesh.polygons[near[:, 1] % mesh.kinds]
         # Seen from a point inside a polygon, its sides add up to a whole turn.
         rays = (corners - points[:, :, None, None]) @ (1, 1j)
         turns = np.angle(np.roll(rays, -1, axis=-1) * rays.conj()).sum(axis=-1)
@@ -132,7 +130,7 @@ class LatticeView(View):
 
     def draw_large(self, scene: Scene, paint: Ints, palette: list[str], corner: Corner) -> None:
         """As pixels. Tiles that differ in nothing but their walls run together."""
-        (across, slant, down), places = self.sides.steps, self._places_under_samples()
+        (across, slant, down), places = self.mesh.steps, self._places_under_samples()
         rimmed = np.pad(paint.reshape(self.size).astype(np.int16), 1)
         wide, high = ceil(self.width * scene.scale), ceil(self.height * scene.scale)
         xs = (np.arange(wide) + 0.5) * self.width / wide - self.origin[0]
@@ -142,7 +140,7 @@ class LatticeView(View):
             row, y = np.divmod(np.floor(band * _SAMPLES).astype(np.int32), _SAMPLES)
             samples = np.floor((xs - band * slant) / across * _SAMPLES).astype(np.int32)
             period, x = np.divmod(samples, _SAMPLES)
-            rows, columns = row + places[y, x, 0], period * self.sides.kinds + places[y, x, 1]
+            rows, columns = row + places[y, x, 0], period * self.mesh.kinds + places[y, x, 1]
             bands.append(
                 rimmed[rows.clip(-1, self.size[0]) + 1, columns.clip(-1, self.size[1]) + 1]
             )
@@ -163,8 +161,8 @@ class LatticeView(View):
 
     def _draw_arrows(self, scene: Scene, axis: int, corner: Corner, unit: float) -> None:
         """A glued board is a parallelogram."""
-        across, slant, down = self.sides.steps
-        periods = np.array([self.size[0], self.size[1] // self.sides.kinds])
+        across, slant, down = self.mesh.steps
+        periods = np.array([self.size[0], self.size[1] // self.mesh.kinds])
         steps = np.array([(slant, down), (across, 0)])  # by axis
         middle = np.array([self.width, self.height]) / 2 + corner
         along = steps[1 - axis] * periods[1 - axis] / 2 * (-1 if axis else 1)
@@ -177,8 +175,8 @@ class LatticeView(View):
         assert self.drawing.tiles
         links = lattice_links(self.drawing.tiles[self.drawing.tiles.wraps > 0])
         tiles, links = np.nonzero(links >= 0)[0], links[links >= 0]
-        side, row, column = self.sides.both_ends(links, self.size)
-        jumps = np.column_stack([row[1] - row[0], column[1] - column[0]]) - self.sides.step[side[0]]
+        side, row, column = self.mesh.both_ends(links, self.size)
+        jumps = np.column_stack([row[1] - row[0], column[1] - column[0]]) - self.mesh.step[side[0]]
         seams = (jumps != 0) @ (1, 2)  # as in `Tiles.wraps`
         firsts = np.unique(4 * tiles + seams, return_index=True)[1]  # one for each tile and seam
         firsts = firsts[seams[firsts] > 0]
@@ -193,17 +191,17 @@ class LatticeView(View):
 
     def _exits(self, rows: Ints, columns: Ints, way: Any) -> Any:
         """For each of these cells, the middle of its side that is furthest this way."""
-        is_own = self.sides.kind == columns[:, None] % self.sides.kinds
-        side = np.where(is_own, self.sides.halfway @ way, -np.inf).argmax(axis=1)
-        return self._at(rows, columns, self.sides.halfway[side])
+        is_own = self.mesh.kind == columns[:, None] % self.mesh.kinds
+        side = np.where(is_own, self.mesh.halfway @ way, -np.inf).argmax(axis=1)
+        return self._at(rows, columns, self.mesh.halfway[side])
 
     def _draw_coordinates(self, scene: Scene, corner: Corner, unit: float) -> None:
         """Each value of x under the lowest cell that has it, and each y after the last."""
-        by_kind, size = self.sides.by_kind(self.outline), _COORDINATE_SIZE * unit
+        by_kind, size = self.mesh.by_kind(self.outline), _COORDINATE_SIZE * unit
         periods = np.flatnonzero(by_kind.any(axis=(0, 1)))
         lowest = self.size[0] - 1 - by_kind.any(axis=0)[::-1].argmax(axis=0)[periods]
-        lowest_columns = periods * self.sides.kinds + by_kind[:, lowest, periods].argmax(axis=0)
-        _, slant, down = self.sides.steps
+        lowest_columns = periods * self.mesh.kinds + by_kind[:, lowest, periods].argmax(axis=0)
+        _, slant, down = self.mesh.steps
         every = 1 if unit < 1.3 else 10 ** ceil(log10(4 * unit))  # so that the numbers stay apart
         for axis, (rows, columns), way, gap in (
             (0, (lowest, lowest_columns), np.array([slant / down, 1]), 0.9 * size),

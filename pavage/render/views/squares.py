@@ -23,7 +23,7 @@ from pavage.render.views.view import (
     stamp_borders,
     stamp_texts,
 )
-from pavage.render.walls import EMPTY, Layer, blocks, borders, segments
+from pavage.render.walls import EMPTY, Layer, blocks, borders
 from pavage.spec.cells import column_name
 
 FEW_TILES = 2_000  # a large board with no more tiles than this needs no pixels
@@ -44,10 +44,6 @@ _IS_OWN_EDGE = (np.eye(2, dtype=bool)[:, :, None], np.eye(2, dtype=bool)[:, None
 _LEAST_WALLED_DOTS = 6  # pixels across a cell; with fewer, walls would hide the colours
 _BORDER_PIXELS = 1.2  # the least width of a wall that shows well
 _LEAST_BORDERED_WIDTH, _LEAST_BORDERED_AREA = 3, 72  # in pixels, of a tile that has room for one
-
-
-def _segments(sides: Any, corner: Corner) -> Any:
-    return segments(sides[0], sides[1]) + np.tile(corner, 2)
 
 
 class SquareView(View):
@@ -108,7 +104,7 @@ class SquareView(View):
                 for index in np.unique(colours[colours > 0]).tolist():
                     scene.boxes(boxes[colours == index] + (*corner, 0, 0), palette[index])
                 width = max(WALL, _BORDER_PIXELS / scene.scale)
-                scene.strokes(_segments(self.layer.walls(), corner), INK, width)
+                scene.stamp(Strokes(_SIDES, INK, width), self.layer.walls(), corner)
                 return
         dots = max(int(scene.scale), 1)
         pixels = paint.astype(np.int16).repeat(dots, 0).repeat(dots, 1)

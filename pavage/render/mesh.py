@@ -16,7 +16,7 @@ from pavage.spec.lattices import Lattice
 _DECIMALS = 4
 
 
-class Sides:
+class Mesh:
     """Tables with a row for each side of each cell of one period.
 
     Lengths are such that a cell's area is 1 on average, and y runs downwards. A *link* is a side
@@ -95,24 +95,24 @@ class Sides:
         return found
 
 
-sides_of = cache(Sides)
+mesh_of = cache(Mesh)
 
 
-def board_sides(board: Board) -> Sides:
+def board_mesh(board: Board) -> Mesh:
     assert board.spec.lattice
-    return sides_of(board.spec.lattice)
+    return mesh_of(board.spec.lattice)
 
 
 @lru_cache(maxsize=32)
-def _inner_sides(forms: Forms, sides: Sides) -> Ints:
+def _inner_sides(forms: Forms, mesh: Mesh) -> Ints:
     """By form and link: the place in the form of the cell that starts it, and its side; or -1."""
-    leading = [(s, sides.kind[s], *sides.step[s].tolist()) for s in np.flatnonzero(sides.leads)]
+    leading = [(s, mesh.kind[s], *mesh.step[s].tolist()) for s in np.flatnonzero(mesh.leads)]
     found = [
         [
             (place, side)
             for place, (row, column) in enumerate(outline)
             for side, kind, down, right in leading
-            if column % sides.kinds == kind and (row + down, column + right) in cells
+            if column % mesh.kinds == kind and (row + down, column + right) in cells
         ]
         for outline, cells in zip(forms.outlines, map(set, forms.outlines), strict=True)
     ]
@@ -124,7 +124,7 @@ def _inner_sides(forms: Forms, sides: Sides) -> Ints:
 
 def lattice_links(tiles: Tiles) -> Ints:
     """As `Tiles.links` on squares."""
-    table = _inner_sides(tiles.board.forms, board_sides(tiles.board))[tiles.form]
+    table = _inner_sides(tiles.board.forms, board_mesh(tiles.board))[tiles.form]
     place, side = table[..., 0], table[..., 1]
     return np.where(
         side < 0, -1, side * tiles.board.cells + np.take_along_axis(tiles.cells, place, 1)
@@ -136,4 +136,4 @@ def joined_sides(tiles: Tiles | None) -> Bools | None:
     if not tiles or not tiles.board.spec.surface.glued:
         return None
     links = lattice_links(tiles)
-    return board_sides(tiles.board).marked(links[links >= 0], tiles.board.size)
+    return board_mesh(tiles.board).marked(links[links >= 0], tiles.board.size)
