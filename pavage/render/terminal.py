@@ -45,10 +45,11 @@ def piece_letters(board: Board) -> list[str]:
 
 
 def lettered_names(board: Board) -> list[str]:
-    """Each piece's name, after the letter that its tiles show unless that is its initial."""
-    names = [piece.name for piece in board.spec.pieces]
-    lettered = zip(names, piece_letters(board), strict=True)
-    return [name if name[0].upper() == sign else f"{sign}: {name}" for name, sign in lettered]
+    """Each piece's name, after the letter that its tiles show unless all show their initials."""
+    names, letters = [piece.name for piece in board.spec.pieces], piece_letters(board)
+    if letters == [name[0].upper() for name in names]:
+        return names
+    return [f"{letter}: {name}" for letter, name in zip(letters, names, strict=True)]
 
 
 def cell_labels(board: Board, tiles: Tiles | None, numbers: Ints | None) -> dict[int, str]:
