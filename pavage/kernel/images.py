@@ -10,14 +10,7 @@ from .areas import showing
 from .errors import Unreadable
 from .graphs import neighbours_among
 from .motion_names import lattice_rule_name
-from .motions import (
-    Motion,
-    box_turn,
-    identity,
-    lattice_turns,
-    numbered,
-    permuting,
-)
+from .motions import Motion, box_turn, identity, lattice_turns, numbered, permuting
 from .problem import Problem
 from .saved import expect, keyed, listed
 from .statement import Entries, Statement, merged
@@ -45,12 +38,9 @@ def _on_a_lattice(problem: Problem, name: str) -> Motion | None:
 
 
 def _on_a_graph(problem: Problem, written: Any) -> Motion | None:
-    cycles = [
-        problem.grid.cells_of(c).tolist() for c in listed(keyed(written, ["cycles"])["cycles"])
-    ]
-    image = {
-        vertex: cycle[at] for cycle in cycles for at, vertex in enumerate(cycle, 1 - len(cycle))
-    }
+    cycles, image = listed(keyed(written, ["cycles"])["cycles"]), dict[int, int]()
+    for cycle in map(problem.grid.cells_of, cycles):  # each vertex goes to the next
+        image.update(zip(cycle.tolist(), np.roll(cycle, -1).tolist(), strict=True))
     expect(len(image) == sum(map(len, cycles)), "each vertex at most once under `cycles`")
     neighbours = neighbours_among(problem.grid, problem.free)
     moved = {image.get(v, v): {image.get(n, n) for n in near} for v, near in neighbours.items()}

@@ -39,7 +39,7 @@ class Motion(NamedTuple):
         return np.asarray(triples[..., :Z] @ steps + np.array(self.first_period)[triples[..., Z]])
 
     def then(self, other: Motion) -> Motion:
-        x_step, y_step = (np.array(self[:2]) @ np.array(other[:2])).tolist()
+        x_step, y_step = np.dot([self.x_step, self.y_step], [other.x_step, other.y_step]).tolist()
         first_period = other.move(self.first_period).tolist()
         return Motion(tuple(x_step), tuple(y_step), tuple(map(tuple, first_period)))
 

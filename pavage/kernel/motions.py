@@ -30,7 +30,7 @@ class Motion:
     mirrors: bool = False
     axes: Axes = ()  # on squares
     links: Ints | None = None  # on squares: like `cells`, for the links between free cells
-    periods: Ints | None = None  # on a glued lattice: the (x, y) of each form's moved cells
+    periods: Ints | None = None  # on a glued lattice: the x of each form's moved cells, and the y
 
     def looks(self, tiles: Tiles) -> Ints:
         """A row for each tile's image, which tells it from others of its piece."""
@@ -39,9 +39,9 @@ class Motion:
         columns = [cells, marks]
         if self.links is not None:
             columns.append(np.sort(self.links[tiles.links]))
-        if self.periods is not None:  # seen from its last cell
-            periods = self.periods[tiles.form[:, None], order]
-            columns += [*((periods - periods[:, -1:]) * (cells >= 0)[..., None]).transpose(2, 0, 1)]
+        for xs_or_ys in () if self.periods is None else self.periods:
+            own = xs_or_ys[tiles.form[:, None], order]
+            columns.append(np.where(cells >= 0, own - own[:, -1:], 0))  # as seen from its last cell
         return np.hstack(columns)
 
 
@@ -102,21 +102,21 @@ def _box_motions(problem: Problem) -> Iterator[Motion]:
 
 
 class LatticeTurn:
-    """One of a lattice's turns, or its mirror and then a turn, by that `part` of a whole one."""
+    """A turn of a lattice by a `part` of a whole one, after its mirror if it `mirrors`."""
 
     def __init__(self, problem: Problem, grid: LatticeGrid, index: int) -> None:
         self.problem, self.grid, self.free = problem, grid, np.flatnonzero(problem.free)
         turns = len(grid.lattice.motions(reflect=False))
         self.part, self.mirrors = Fraction(index % turns, turns), index >= turns
         self.turn = grid.lattice.motions()[index]
-        sides = (grid.size[1] // grid.period, grid.size[0])
-        self.rounds = [side * (1 - at in grid.glued) for at, side in enumerate(sides)]  # in x, y
+        rows, columns = (grid.size[axis] if axis in grid.glued else 0 for axis in grid.axes)
+        self.rounds = (columns // grid.period, rows)  # the way round in x and in y; 0 if none
 
     def keeps_seams(self) -> bool:
         """Whether each way round the board goes to a way round it."""
         return all(
-            (long * step) % other == 0 if other else long * step == 0
-            for long, image in zip(self.rounds, self.turn[:2], strict=True)
+            (length * step) % other == 0 if other else length * step == 0
+            for length, image in zip(self.rounds, (self.turn.x_step, self.turn.y_step), strict=True)
             for step, other in zip(image, self.rounds, strict=True)
         )
 
@@ -132,10 +132,10 @@ class LatticeTurn:
 
     @cached_property
     def _periods(self) -> Ints:
-        periods, kinds = np.zeros((*self.grid.cell_steps.shape, 2), np.int64), self.grid.period
+        periods, kinds = np.zeros((2, *self.grid.cell_steps.shape), np.int64), self.grid.period
         for form, places in enumerate(self.grid.forms):
             triples = [(column // kinds, -row, column % kinds) for row, column in places]
-            periods[form, : len(places)] = self.turn.move(triples)[:, :2]
+            periods[:, form, : len(places)] = self.turn.move(triples).T[:2]
         return periods
 
     def shifted(self, shift: Any) -> Motion | None:
@@ -146,12 +146,10 @@ class LatticeTurn:
         image = grid.cells_at(np.add(self._turned, [*map(int, shift), 0]))
         if not np.append(self.problem.free, False)[image].all():
             return None
-        cells[self.free], periods, taking = image, None, None
-        if grid.glued and len(image):
-            taking = grid.point(self.free[0]), grid.point(image[0])
-            periods = self._periods
+        cells[self.free] = image
+        taking = [grid.point(cell) for cell in (*self.free[:1], *image[:1]) if grid.glued]
         name = lattice_motion_name(self.part, self.mirrors, taking)
-        return Motion(name, cells, self.mirrors, periods=periods)
+        return Motion(name, cells, self.mirrors, periods=self._periods if grid.glued else None)
 
 
 def lattice_turns(problem: Problem) -> list[LatticeTurn]:
@@ -164,7 +162,7 @@ def lattice_turns(problem: Problem) -> list[LatticeTurn]:
 def _lattice_motions(problem: Problem) -> Iterator[Motion]:
     for turn in lattice_turns(problem):
         centring = zip(turn.rounds, turn.centring(turn.free), strict=True)
-        shifts = product(*(range(long) if long else [steps] for long, steps in centring))
+        shifts = product(*(range(length) if length else [steps] for length, steps in centring))
         yield from filter(None, map(turn.shifted, shifts))
 
 

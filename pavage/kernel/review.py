@@ -149,7 +149,7 @@ class Review:
 
     def _second_solution(self) -> str:
         saved, alike = self.saved, self._alike()
-        unlike = ", and is no image of the first" * saved.get("up_to_symmetry", False)
+        by_class = bool(saved.get("up_to_symmetry"))
         shown = saved.get("other_numbers", saved.get("numbers"))
         other, its_numbers = read_solution(self.problem, saved["other_tiles"], shown)
         booleans = read_booleans(self.problem.booleans, self.saved.get("other_booleans"))
@@ -160,16 +160,14 @@ class Review:
         for tiles, numbers in alike:
             renumbered = numbers is not None and ((numbers != its_numbers) & (numbers >= 0)).any()
             moved = set(other.keys.tolist()) != set(tiles.keys.tolist())
-            require(
-                moved or renumbered, "the two solutions agree" + " up to symmetry" * bool(unlike)
-            )
+            require(moved or renumbered, "the two solutions agree" + " up to symmetry" * by_class)
         require(not saved.get("unique"), "the result itself holds a second solution")
         if saved.get("unique_among") == "best":
             is_best = saved["status"] == "optimal" and (
                 self.is_optimal or self._recount().objective == value
             )
             _need(is_best, "the two are not known to be among the best")
-        return f"a second solution obeys every rule{unlike}"
+        return "a second solution obeys every rule" + ", and is no image of the first" * by_class
 
     def _rivals(self, enough: int) -> int:
         """How many solutions are as good as the result's own, or at least `enough`."""

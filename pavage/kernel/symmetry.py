@@ -5,7 +5,7 @@ By Burnside's lemma the classes number the mean of the solutions that each symme
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable
 from math import prod
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ import numpy as np
 
 from .errors import Unverified, require
 from .motions import Motion, identity, motions, numbered
+from .pieces import Piece
 from .problem import Problem, Solution
 from .recount import Recount, Recounted
 from .rules import RULES, placements, state_objective
@@ -50,19 +51,18 @@ class _UnevenRows:
 
     def __init__(self, problem: Problem) -> None:
         self.statement = statement = Statement(problem, placements(problem))
-        self.blocks, keys = list[Rows](), uneven_keys(problem)
+        blocks, keys = list[Rows](), uneven_keys(problem)
         if keys - RULES.keys() - {"objective"}:
             raise Unverified("the kernel does not work out the symmetries of such a spec")
-        for key, rule in RULES.items() if keys else ():
-            if key in keys or key in problem.spec.keys() & {"cover", "set"}:  # for their variables
-                statement.blocks = []
+        for_their_variables = problem.spec.keys() & {"cover", "set"} if keys else set()
+        for key, rule in RULES.items():
+            if key in keys | for_their_variables:
+                statement.blocks = blocks if key in keys else []  # where the rule adds its rows
                 rule(statement, problem.spec[key])
-                self.blocks += statement.blocks if key in keys else []
         if "objective" in keys:
-            statement.blocks = []
+            statement.blocks = blocks
             state_objective(statement)
-            self.blocks += statement.blocks
-        self.sums = [row for block in self.blocks for row in block.each() if _can_fail(*row[1:])]
+        self.sums = [row for block in blocks for row in block.each() if _can_fail(*row[1:])]
         self.objective = statement.objective if "objective" in keys else None
         self.size = sum(len(variables) for variables, *_ in self.sums)
         self.said = self._said(list(range(statement.size)))
@@ -79,7 +79,9 @@ class _UnevenRows:
         for variables, weights, low, high in self.sums:
             said.add((terms(variables, weights, 1), low, high))
             said.add((terms(variables, weights, -1), -high, -low))
-        return said | {terms(*self.objective[:2], 1)} if self.objective else said
+        if self.objective:
+            said.add(terms(self.objective.variables, self.objective.weights, 1))
+        return said
 
     def are_kept_by(self, symmetry: Symmetry) -> bool:
         """Rows with any variable but a tile, an empty cell or a number are kept by nothing."""
@@ -101,11 +103,11 @@ def _moved_tiles(problem: Problem, looks: Ints, motion: Motion) -> Ints | None:
     tiles = placements(problem)
     before, after = numbered(looks, motion.looks(tiles))
     waiting, moved = defaultdict(list), np.zeros(len(tiles), np.intp)
-    ranks, members = defaultdict[Hashable, int](int), []
-    for index, (_, *kind) in enumerate(problem.pieces):
-        ranks[tuple(kind)] += 1
-        members.append(((*kind[2:], ranks[tuple(kind)]), np.flatnonzero(tiles.piece == index)))
-    for role, own in members:
+    rank, members = Counter[Piece](), []
+    for index, piece in enumerate(problem.pieces):
+        rank[nameless := piece._replace(name="")] += 1
+        role, own = (piece.low, piece.high, rank[nameless]), np.flatnonzero(tiles.piece == index)
+        members.append((role, own))
         waiting[role, np.sort(before[own]).tobytes()].append(own[np.argsort(before[own])])
     for role, own in members:
         if not (alike := waiting[role, np.sort(after[own]).tobytes()]):
@@ -182,7 +184,7 @@ def fixed_counts(
     known, counts = {tuple(range(statement.size)): everything}, []
     for symmetry in group:
         same, moved = list(range(statement.size)), symmetry.tiles.tolist()
-        for first, tile in enumerate(moved):
+        for first, tile in enumerate(moved):  # the first tile of each cycle stands for the others
             while same[tile] > first:
                 same[tile], tile = first, moved[tile]
         if (orbits := tuple(same)) not in known:

@@ -81,10 +81,8 @@ class Tiles:
     @cached_property
     def wraps(self) -> Bools:
         """For each tile and axis, whether it crosses the seam."""
-        far, is_glued = (
-            self.corner + self.grid.far_corner[self.form],
-            np.array(self.grid.margin) > 0,
-        )
+        far = self.corner + self.grid.far_corner[self.form]
+        is_glued = np.array(self.grid.margin) > 0
         return np.asarray(is_glued & ((self.corner < 0) | (far >= self.grid.size)))
 
     def offsets(self, index: int) -> Ints:

@@ -15,22 +15,11 @@ from ..errors import CheckFailed, Unreadable, require
 from ..problem import Problem, Solution
 from ..schema import conform
 
-KINDS = (
-    *("parity", "colouring", "hall", "tutte", "crossings", "counting"),
-    *("frontier", "tree", "duals", "drat", "lrat"),
-)
-# Those that hold on any lattice or graph, since they argue only about the placements or the rows.
-_ON_ANY_BOARD = (
-    "parity",
-    "colouring",
-    "hall",
-    "tutte",
-    "frontier",
-    "tree",
-    "duals",
-    "drat",
-    "lrat",
-)
+_OF_PLACEMENTS = ("parity", "colouring", "hall", "tutte")  # what each kind argues about
+_OF_SQUARES = ("crossings", "counting")
+_OF_ROWS = ("frontier", "tree", "duals", "drat", "lrat")
+KINDS = (*_OF_PLACEMENTS, *_OF_SQUARES, *_OF_ROWS)
+_ON_ANY_BOARD = (*_OF_PLACEMENTS, *_OF_ROWS)
 SOUND_KINDS = {"square": KINDS, "lattice": _ON_ANY_BOARD, "graph": _ON_ANY_BOARD}
 
 
