@@ -1,12 +1,16 @@
 """The charts of fault-free boards on all six surfaces."""
 
 from itertools import product
+from random import Random
 
 import pytest
 
 import pavage
+from brute import all_tilings
 from pavage import Run, Spec
+from pavage.kernel.certificates.crossings import count_tiles
 from pavage.kernel.claims import claims_of
+from pavage.kernel.rules import read_problem
 from pavage.questions.solve import prove
 
 # A board is fault-free tileable just when it grows from one of these by adding rows and columns
@@ -42,6 +46,21 @@ def test_auto_proves_the_chart_to_20(topology):
         assert [claim.verdict for claim in claims_of(result.to_dict())] == ["checked"]
         needs_clauses = (topology, size) == ("projective", (4, 4))
         assert ((result.certificate or {}).get("kind") == "drat") == needs_clauses
+
+
+@pytest.mark.parametrize("topology", SMALLEST)
+def test_the_count_of_tiles_refutes_no_board_with_holes_that_has_a_tiling(topology):
+    """The search calls the kernel for this argument, so neither is a check on the other."""
+    random, refuted = Random(topology), []
+    for size in [*product(range(2, 6), range(2, 5))] * 4:
+        cells = [[row + 1, column + 1] for row in range(size[0]) for column in range(size[1])]
+        holes = random.sample(cells, 2 - len(cells) % 2)
+        lines = random.choice([True, "horizontal", "vertical"])
+        keys = {"shape": list(size), "topology": topology, "holes": holes, "fault_free": lines}
+        problem = read_problem(dict(Spec(keys)))
+        if all(case["tiles"] > problem.area // 2 for case in count_tiles(problem).cases):
+            refuted.append(keys)
+    assert refuted and not any(all_tilings(keys) for keys in refuted)
 
 
 @pytest.mark.parametrize(("backend", "longest"), [("pysat", 8), ("highs", 8), ("pulp", 6)])
