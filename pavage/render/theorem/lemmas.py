@@ -131,18 +131,18 @@ def _strip(family: Family, lemma: Lemma) -> Phrase:
             "with tiles free to stick out beyond. "
         )
     if axis in family.surface.glued or family.surface.mirrors(axis):
-        words.append(f"Fold the strip, and sweep it one {slab} from each end at a time. ")
+        words.append(f"Fold the strip, and scan it one {slab} from each end at a time. ")
     else:
-        words.append(f"Sweep the strip one {slab} at a time. ")
+        words.append(f"Scan the strip one {slab} at a time. ")
     after = counted(saved["start"], "step")
     if not saved["states"]:
-        return [*words, f"No state is left after {after}. Shorter boards are swept in full."]
+        return [*words, f"No state is left after {after}. Shorter boards are scanned in full."]
     states = counted(len(saved["states"]), "state")
     again = f"{saved['period']} steps later" if saved["period"] > 1 else "at the next step"
     return [
         *words,
         f"The set of {states} that is reached after {after} is reached again {again}. So the "
-        "verdict on long boards is periodic. The others, and one whole period, are swept in full.",
+        "verdict on long boards is periodic. The others, and a whole period, are scanned in full.",
     ]
 
 

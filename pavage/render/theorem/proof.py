@@ -35,10 +35,10 @@ _PRINCIPLES = {
         "one by one, and they vouch for all the others."
     ),
     "strip": (
-        "A sweep lays tiles along a strip in every possible way. Its state says which cells ahead "
+        "A scan lays tiles along a strip in every possible way. Its state says which cells ahead "
         "are covered, and which of the rules' demands have been met. Away from the ends each step "
         "is like the last, so once a set of states recurs, the verdict on long strips is periodic. "
-        "The shorter strips, and one whole period, are swept to their ends."
+        "The shorter strips, and one whole period, are scanned to their ends."
     ),
     "colouring": (
         "A colouring gives the cells weights in a repeating pattern, and in any tiling the tiles' "
