@@ -18,8 +18,8 @@ from pavage.dominosa.results import graded
 from pavage.dominosa.solving import two_solutions
 from pavage.dominosa.weights import too_costly
 from pavage.geometry import Board
-from pavage.spec.cells import read_tile
 from pavage.spec.frames import SquareFrame
+from pavage.spec.tiles import read_tile
 
 LEVELS = ("trivial", "basic", "hard", "extreme")
 RULES = {

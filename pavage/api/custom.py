@@ -23,9 +23,9 @@ from pavage.api.expressions import (
 from pavage.errors import BadInput
 from pavage.geometry import Board
 from pavage.spec import Spec
-from pavage.spec.cells import Tile, read_tile
 from pavage.spec.constraints import Constraint
 from pavage.spec.terms import MAX_CONSTANT, Boolean, Glossary, Number, Terms, read_number
+from pavage.spec.tiles import Tile, read_tile
 from pavage.spec.values import Bounds, bounds, integer, shown
 
 Summand = Linear | Tile | Number

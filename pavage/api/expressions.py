@@ -10,8 +10,8 @@ from typing import Any, NoReturn
 import numpy as np
 
 from pavage.errors import BadInput
-from pavage.spec.cells import Tile
 from pavage.spec.terms import MAX_WEIGHT, Glossary, Number, Terms, no_numbers
+from pavage.spec.tiles import Tile
 from pavage.spec.values import Bounds, shown
 
 _NO_TRUTH = (

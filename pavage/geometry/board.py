@@ -18,8 +18,9 @@ from pavage.geometry.tiles import Tiles
 from pavage.geometry.translates import translates
 from pavage.geometry.unrolled import Unrolled, UnrolledGraph, along, strides_of
 from pavage.spec import Spec
-from pavage.spec.cells import Cell, Tile
+from pavage.spec.frames import Cell
 from pavage.spec.terms import Terms
+from pavage.spec.tiles import Tile
 
 T = TypeVar("T")
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from pavage.arrays import Bools, Ints, group_by, runs, starts_of
-from pavage.spec.cells import Tile
 from pavage.spec.pieces import Piece
 from pavage.spec.surfaces import SEAMS
+from pavage.spec.tiles import Tile
 from pavage.spec.values import word
 
 if TYPE_CHECKING:

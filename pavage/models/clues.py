@@ -13,11 +13,11 @@ from pavage.geometry.areas import Areas
 from pavage.geometry.lines import SLABS
 from pavage.models.overlays import CIRCLES, Clues, Marks, Notes, Overlay, Remark
 from pavage.models.rows import INFINITY
-from pavage.spec.cells import Cell, Tile
 from pavage.spec.constraints import Count, Mark, Quota
-from pavage.spec.frames import written_cell
+from pavage.spec.frames import Cell, written_cell
 from pavage.spec.shapes import write_size
 from pavage.spec.terms import Terms
+from pavage.spec.tiles import Tile
 from pavage.spec.values import Bounds
 
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ from pavage.errors import under
 from pavage.models import sums
 from pavage.models.model import Model
 from pavage.models.sums import Sums
-from pavage.spec.cells import Tile
 from pavage.spec.terms import Named, Number, Terms
+from pavage.spec.tiles import Tile
 
 
 def _named(model: Model, terms: list[Named], key: str) -> Sums:

@@ -15,7 +15,8 @@ from pavage.render.terminal import board_text, is_outlined
 from pavage.render.walls import links_of
 from pavage.render.words import counted, printable, result_text, up_to
 from pavage.results import Result
-from pavage.spec.cells import Tile, column_name
+from pavage.spec.cells import column_name
+from pavage.spec.tiles import Tile
 
 _NAMED = 60  # tiles in a sentence; the table has them all
 _CHART_COLUMNS = 26

@@ -13,8 +13,8 @@ from pavage.arrays import Ints
 from pavage.errors import BadInput, CheckFailed, require
 from pavage.geometry import Board, Tiles
 from pavage.geometry.tiles import WRAPS, needs_offsets
-from pavage.spec.cells import read_tile
 from pavage.spec.pieces import Piece
+from pavage.spec.tiles import read_tile
 
 _TILES_AT_ONCE = 100_000  # their coordinates are Python objects while they are written
 

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from pavage.spec.cells import Cell
-from pavage.spec.frames import written_cell
+from pavage.spec.frames import Cell, written_cell
 from pavage.spec.shapes import Size, write_size
 from pavage.spec.terms import Terms
 from pavage.spec.values import Bounds

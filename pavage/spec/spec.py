@@ -11,7 +11,6 @@ import numpy as np
 
 from pavage.arrays import Bools, Ints
 from pavage.errors import BadInput, under
-from pavage.spec.cells import Tile
 from pavage.spec.constraints import Constraint, Quota
 from pavage.spec.frames import Frame
 from pavage.spec.goals import Goals, Objective
@@ -23,6 +22,7 @@ from pavage.spec.shapes import Size
 from pavage.spec.sides import has_free_side
 from pavage.spec.source import Source
 from pavage.spec.surfaces import Surface
+from pavage.spec.tiles import Tile
 from pavage.spec.values import limited, mapping, shown, word
 
 if TYPE_CHECKING:

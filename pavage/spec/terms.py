@@ -13,9 +13,9 @@ from math import prod
 from typing import TYPE_CHECKING, Any
 
 from pavage.errors import BadInput, under
-from pavage.spec.cells import Cell, Tile, read_tile
-from pavage.spec.frames import Frame, SquareFrame, written_cell
+from pavage.spec.frames import Cell, Frame, SquareFrame, written_cell
 from pavage.spec.schema import CELL, INTEGER, TEXT, TILE, any_of, keys_of, list_of
+from pavage.spec.tiles import Tile, read_tile
 from pavage.spec.values import choice, integer, is_list, listed, mapping, shown, suggestion
 
 if TYPE_CHECKING:

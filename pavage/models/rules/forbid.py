@@ -10,8 +10,8 @@ from pavage.arrays import Bools
 from pavage.models.clues import tile_remarks, tiles_in_brief
 from pavage.models.overlays import Overlay
 from pavage.models.rule import Rule
-from pavage.spec.cells import Tile, read_tiles
 from pavage.spec.schema import TEXT, TILE, any_of, list_of
+from pavage.spec.tiles import Tile, read_tiles
 
 if TYPE_CHECKING:
     from pavage.geometry import Board, Solution

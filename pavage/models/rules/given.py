@@ -11,9 +11,9 @@ from pavage.errors import BadInput
 from pavage.models.clues import tile_remarks, tiles_in_brief
 from pavage.models.overlays import Overlay
 from pavage.models.rule import Rule
-from pavage.spec.cells import Cell, Tile, read_tiles
-from pavage.spec.frames import written_cell
+from pavage.spec.frames import Cell, written_cell
 from pavage.spec.schema import TEXT, TILE, any_of, list_of
+from pavage.spec.tiles import Tile, read_tiles
 
 if TYPE_CHECKING:
     from pavage.geometry import Board, Solution

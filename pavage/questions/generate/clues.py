@@ -16,9 +16,9 @@ from pavage.models.model import Model
 from pavage.models.rows import Rows, Sum
 from pavage.models.sums import Sums
 from pavage.spec import Spec
-from pavage.spec.cells import Tile
 from pavage.spec.constraints import PIPS, Quota
 from pavage.spec.numbers import HOLE, UNKNOWN, write_numbers
+from pavage.spec.tiles import Tile
 
 _ENDS = ("exactly", "min", "max")
 
