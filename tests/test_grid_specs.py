@@ -94,7 +94,8 @@ def test_pieces_that_have_only_one_meaning_need_no_more_words():
         Spec(HEXAGONS, pieces="###").pieces[0].forms
         == Spec(HEXAGONS, pieces="bone").pieces[0].forms
     )
-    assert Spec(TRIANGLES, pieces="##") == Spec(TRIANGLES)
+    assert Spec(TRIANGLES, pieces="##") == Spec(TRIANGLES, pieces="AV") == Spec(TRIANGLES)
+    assert Spec(HEXAGONS, shape="ooo") == Spec(HEXAGONS, shape="1 1 1 0")
     assert len(Spec(TRIANGLES, pieces={"piece": "PN", "marks": True}).pieces[0].forms) == 6
     assert Spec(TRIANGLES, pieces=".#\n###").pieces == Spec(TRIANGLES, pieces=".^\n^v^").pieces
 
@@ -120,11 +121,26 @@ def test_pieces_that_have_only_one_meaning_need_no_more_words():
         (HEXAGONS, {"pieces": "# . #"}, "falls apart"),
         (HEXAGONS, {"shape": "8x8"}, r"\{parallelogram: \[a, b\]\}"),
         (HEXAGONS, {"shape": "8xn"}, "only for square grids"),
+        (HEXAGONS, {"shape": "10"}, "not a shape"),
+        (HEXAGONS, {"shape": "n"}, "not a shape"),
+        (HEXAGONS, {"pieces": "3"}, "not a piece"),
+        (HEXAGONS, {"pieces": "C4"}, "not a piece"),
+        (TRIANGLES, {"pieces": "V"}, "not a piece"),
+        (TRIANGLES, {"pieces": ["I", "V"]}, "not a piece"),
+        (HEXAGONS, {"pieces": "^v^"}, "needs `grid: triangular`"),
+        (HEXAGONS, {"holes": [1, 1]}, r"write \[\[1, 1\]\]"),
+        (HEXAGONS, {"holes": ["a1", "b2"]}, "not a list of cells"),
+        (HEXAGONS, {"holes": {"cells": [[1, 1]]}}, "with no key"),
+        (HEXAGONS, {"regions": {"A": [[1, 1]]}}, "list the cells under each name"),
+        (TRIANGLES, {"given": [[0, 0, 0], [0, 0, 1]]}, r"\[\[\[x, y, z\], \.\.\.\], "),
+        (SQUARE, {"given": [1, 2]}, "a list of edges is"),
+        (SQUARE, {"topology": "torus"}, "no sides to glue"),
         (HEXAGONS, {"shape": None}, "there is no board"),
         (HEXAGONS, {"grid": "square"}, "add `grid: triangular` or"),
         (HEXAGONS, {"holes": [[1, 1, 0]]}, r"write \[x, y\]"),
         (HEXAGONS, {"holes": "a1"}, "not a list of cells"),
         (HEXAGONS, {"holes": [[0, 0]]}, "off the board"),
+        (TRIANGLES, {"holes": [["1", "-1"]]}, r"\[1, -1\] is not a cell"),
         (TRIANGLES, {"holes": [[1, 1]]}, r"write \[x, y, z\]"),
         (TRIANGLES, {"pieces": {"cells": [[0, 0], [0, 1]]}}, r"write \[x, y, z\]"),
         (TRIANGLES, {"shape": {"benzel": [3, 3]}}, "not a shape on the triangular grid"),
@@ -217,12 +233,27 @@ def load_edges(folder, data):
         "# a ring\n\n  1,2\n2\t3  # next\n% old\n3 ; 4\n4    1\n\n",
         '\ufeffSource,Target,Weight\r\n"1","2",7\r\n2,3,1\r\n3,4,\r\n4,1,2\r\n,,\r\n',
         "one\tother\n1\t2\n2\t3\n3\t4\n4\t1\n".encode("utf-16"),
+        "atom_1,atom_2\n1,2\n2,3\n3,4\n4,1\n",
         "1 2 0.5\n2 3 1\n3 4 2.0\n4 1 1e-05\n",
         "1 2\n2 1\n2 3\n3 2\n3 4\n4 3\n4 1\n1 4\n",
     ],
 )
 def test_ways_to_save_a_list_of_edges(data, tmp_path):
     assert load_edges(tmp_path, data) == Spec(SQUARE)["graph"]
+
+
+@pytest.mark.parametrize(
+    ("text", "vertices"),
+    [
+        ("atom1,atom2\nC1,C2\n", ["C1", "C2"]),
+        ("node1 node2\nnode3 node4\n", ["node1", "node2", "node3", "node4"]),
+        ("u,v,length\na,b,1.5\nb,c,2\n", ["a", "b", "c"]),
+        ("x,y\n-1,2\n", [-1, 2]),
+        ('"[1","2.0"\nx[0],2\n', ["[1", "2.0", "x[0]", 2]),
+    ],
+)
+def test_headings_are_told_from_names(text, vertices, tmp_path):
+    assert load_edges(tmp_path, text)["vertices"] == vertices
 
 
 def test_names_in_a_spreadsheet(tmp_path):
@@ -236,6 +267,13 @@ def test_names_in_a_spreadsheet(tmp_path):
         ("1 2\n\n3\n", "edges.csv:3: .*not an edge"),
         ("1 2 3\n2 3\n", "edges.csv:1: .*a weight or another neighbour"),
         ("# sizes\n3 2\n1 2\n2 3\n", "edges.csv:2: .*numbers of vertices and edges"),
+        ("[1, 2]\n[2, 3]\n", "may be punctuation"),
+        ("- [1, 2]\n- [2, 3]\n", "may be punctuation"),
+        ("p edge 3 2\ne 1 2\ne 2 3\n", "a weight or another neighbour"),
+        ("1: 2\n2: 3\n", "may be punctuation"),
+        ("a -- b\nb -- c\n", "may be punctuation"),
+        ("1,2.0\n2,3.0\n", "may be the vertex 2"),
+        ("id,source,target\n7,1,2\n8,2,3\n", "edges.csv:1: .*first two columns"),
         ("# nothing\n", "no edges"),
         ("1 2\n3 3\n", "loop"),
     ],

@@ -161,7 +161,10 @@ class Board:
                 raise BadInput(
                     f"`piece`, `wraps` or `offsets` does not fit; write {tile} or {written}"
                 )
-            raise BadInput(f"no piece can lie on {tile}; check the cells, `topology` and `pieces`")
+            fix = "check the cells, `topology` and `pieces`"
+            raise BadInput(
+                f"no piece can lie on {tile}; {'it is no edge' if self.spec.graph else fix}"
+            )
         return found
 
     def named_under(self, key: str) -> tuple[Tiles, list[list[int]]]:

@@ -12,7 +12,7 @@ from pavage.backends.base import Run
 from pavage.backends.methods.holes_paper.elimination import augmented_matrix, paper_order, reduce
 from pavage.backends.methods.holes_paper.gauss import FreeVariables, Gauss
 from pavage.backends.search import Search
-from pavage.errors import Unsupported
+from pavage.errors import Unsupported, under
 from pavage.geometry import Tiles
 from pavage.questions.solve import solve
 from pavage.results import Result
@@ -26,6 +26,8 @@ MOST_NODES = 5_000_000
 
 def _refuse_what_has_no_system(spec: Spec) -> None:
     with spec.source.locating():
+        with under("graph" if spec.graph else "grid"):
+            spec.refuse_off_squares("`explain`")
         if beyond := sorted(spec.features - Gauss.features):
             raise Unsupported(
                 "`explain` shows the linear system of a board covered by dominoes, and this is "

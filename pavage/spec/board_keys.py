@@ -128,7 +128,9 @@ class Topology(Key[str]):
 
     def read(self, typed: Any, spec: Spec) -> str:
         spec.surface = read_surface(typed)
-        if spec.surface.twisted or (spec.graph and spec.surface.glued):
+        if spec.graph and spec.surface.glued:
+            raise BadInput(f"a graph has no sides to glue into a `{spec.surface.name}`; add edges")
+        if spec.surface.twisted:
             spec.refuse_off_squares(f"`{spec.surface.name}`")
         if spec.lattice and spec.surface.glued and "parallelogram" not in spec.shape:
             raise BadInput(f"on {spec.lattice}, only a {{parallelogram: [a, b]}} can be glued")

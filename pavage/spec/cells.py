@@ -11,7 +11,7 @@ import numpy as np
 
 from pavage.arrays import Bools, Ints, group_by
 from pavage.errors import BadInput, under
-from pavage.spec.frames import Cell, Frame, SquareFrame, written_cell
+from pavage.spec.frames import Cell, Frame, LatticeFrame, SquareFrame, written_cell
 from pavage.spec.pictures import read_picture
 from pavage.spec.shapes import write_size
 from pavage.spec.values import is_list, listed, mapping, maybe_integer, shown, word
@@ -31,7 +31,17 @@ def chess_names(value: object) -> list[str] | None:
     return None
 
 
+def _check_is_list_of_cells(value: Any, frame: LatticeFrame) -> None:
+    if isinstance(value, Mapping):
+        raise BadInput(f"list the cells with no key above them: [{frame.lattice.notation}, ...]")
+    numbers = list(map(maybe_integer, value)) if len(listed(value)) == frame.cell_length else [None]
+    if None not in numbers:
+        raise BadInput(f"expected a list of cells; for one cell write [{numbers}]")
+
+
 def read_cells(value: Any, frame: Frame) -> list[Cell]:
+    if isinstance(frame, LatticeFrame):
+        _check_is_list_of_cells(value, frame)
     cells: list[Cell] = []
     try:
         for cell in (isinstance(frame, SquareFrame) and chess_names(value)) or listed(value):
@@ -84,7 +94,8 @@ def read_holes(value: Any, picture: Bools | None, frame: Frame) -> Bools:
 
 def read_by_name(value: Any, frame: Frame) -> dict[str, list[int]]:
     """From `{cells: {NAME: [cell, ...]}}`, the indices of each name's cells. No cell has two."""
-    lists = mapping(value, ("cells",)).get("cells") if isinstance(value, Mapping) else None
+    has_cells = isinstance(value, Mapping) and "cells" in map(word, value)
+    lists = mapping(value, ("cells",))["cells"] if has_cells else None
     if not isinstance(lists, Mapping):
         raise BadInput("list the cells under each name, as in {cells: {A: [...], B: [...]}}")
     found: dict[str, list[int]] = {}

@@ -25,7 +25,10 @@ _LONG_LINES = (
     re.compile(rf"{_WORDS}{_DELIMITER}{_WORDS}(?:{_DELIMITER}([^\s,;#%{{].*?))??{_ENDING}"),
     re.compile(rf"{_WORD} ++{_WORD}[ \t]++(.+?){_ENDING}"),
 )
-_HEADINGS = re.compile(r"source target|src d(e?st)|from to|((?:node|vertex)_?)(1 \2[2]|a \2b)")
+_HEADINGS = re.compile(r"source target|src d(e?st)|from to")
+_NUMBERED_HEADINGS = re.compile(r"(?P<stem>[a-z]{4,})_?(1 (?P=stem)_?2|a (?P=stem)_?b)")
+# What `a -- b`, `a: b` and `[a, b]` would leave for a name.
+_PUNCTUATION = re.compile(r"<?[-–—=]+>?|[→↔]|.*:|[^\"]*\[[^\]]*|[^\[]*\]")
 _FRACTION = re.compile(r"-?\d*\.\d+([eE][-+]?\d+)?|-?\d+[eE]-\d+")
 
 
@@ -45,9 +48,10 @@ def read_edge_list(source: Source) -> list[str]:
         if u:
             first_line = first_line if ends else line
             ends += u, v
+    _check_names(ends, source)
     if '"' in source.text:
         ends = list(map(_unquoted, ends))
-    if ends and _has_heading(ends):
+    if ends and _has_heading(ends, further, source.at(first_line)):
         del ends[:2]
     elif ends:
         _check_are_weights(further, len(ends) // 2, source)
@@ -66,14 +70,44 @@ def _long_line(line: str, where: str) -> tuple[str, str, str | None]:
     raise BadInput(cause, where=where)
 
 
-def _has_heading(ends: list[str]) -> bool:
+def _check_names(ends: list[str], source: Source) -> None:
+    """Refuses the slips that would give another graph. Names in quotes are taken as they are."""
+    names = dict.fromkeys(ends)
+    for name in names:
+        if name.isalnum() or name[0] == '"':
+            continue
+        if _PUNCTUATION.fullmatch(name):
+            cause = "may be punctuation; write just two vertices on each line, as in `1 2`"
+        elif name.endswith(".0") and name.removesuffix(".0") in names:
+            cause = f"may be the vertex {name.removesuffix('.0')}; write each vertex in one way"
+        else:
+            continue
+        raise BadInput(
+            f"{shown(name)} {cause}, or put the name in double quotes", where=source.name
+        )
+
+
+def _has_heading(ends: list[str], further: list[tuple[int, str]], where: str) -> bool:
     """Whether the first line names the columns: as is usual, or with words above numbers."""
     u, v, *others = ends
     if maybe_integer(u) is not None or maybe_integer(v) is not None:
         return False
-    if _HEADINGS.fullmatch(f"{word(u)} {word(v)}"):
+    heading = f"{word(u)} {word(v)}"
+    if _HEADINGS.fullmatch(heading):
         return u not in others and v not in others
-    return bool(others) and all(map(str.isdigit, others))
+    rests = [rest for _, rest in further] if len(further) == len(ends) // 2 else []
+    if rests and _HEADINGS.search(" ".join(re.findall(r"\w+", f"{v} {rests[0]}".lower()))):
+        raise BadInput("the first two columns must be the vertices; move them there", where=where)
+    if numbered := _NUMBERED_HEADINGS.fullmatch(heading):
+        return not any(name.lower().startswith(numbered["stem"]) for name in others)
+    tops_weights = (
+        bool(rests) and _unquoted(rests[0])[:1].isalpha() and all(map(_is_number, rests[1:]))
+    )
+    return bool(others) and (tops_weights or all(map(_is_number, others)))
+
+
+def _is_number(text: str) -> bool:
+    return text.removeprefix("-").isdigit() or bool(_FRACTION.fullmatch(text))
 
 
 def _check_are_weights(further: list[tuple[int, str]], edges: int, source: Source) -> None:

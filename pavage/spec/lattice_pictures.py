@@ -13,8 +13,9 @@ import numpy as np
 
 from pavage.arrays import Bools, Ints, distinct_values
 from pavage.errors import BadInput, under
+from pavage.spec.cells import chess_names
 from pavage.spec.frames import LatticeFrame
-from pavage.spec.lattices import Lattice
+from pavage.spec.lattices import LATTICES, Lattice
 from pavage.spec.letters import BLANK, NO_LETTER, Letters, lines_of
 from pavage.spec.pictures import BLANKS, among
 from pavage.spec.values import choice, is_list, limited, mapping, shown
@@ -56,6 +57,9 @@ def _kinds_by_sign(characters: Ints, lattice: Lattice) -> Ints | None:
     if (kinds >= 0).all():
         return kinds
     if len(drawn := sorted({chr(code).lower() for code in distinct_values(characters)})) > 1:
+        for other in LATTICES.values():
+            if among(characters, "".join(other.signs.values())).all():
+                raise BadInput(f"this is a picture on another grid; it needs `grid: {other.name}`")
         raise BadInput(
             f"the picture has two kinds of mark, `{drawn[0]}` and `{drawn[-1]}`; keep one, and "
             "write `.` for the other"
@@ -173,7 +177,9 @@ def _misfit(fits: int, places: Ints, lattice: Lattice) -> BadInput:
 
 
 def read_drawn_holes(typed: Any, frame: LatticeFrame) -> Bools:
-    if isinstance(typed, str) and "\n" not in typed.strip() and len(frame.outline) > 1:
+    is_one_line = isinstance(typed, str) and "\n" not in typed.strip()
+    has_chess_names = is_list(typed) and any(map(chess_names, typed))
+    if has_chess_names or (is_one_line and len(frame.outline) > 1):
         notation = frame.lattice.notation
         raise BadInput(f"{shown(typed)} is not a list of cells; write [{notation}, ...]")
     letters = read_board_letters(typed, frame, frame.outline)

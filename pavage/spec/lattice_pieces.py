@@ -6,7 +6,7 @@ from typing import Any
 
 from pavage.arrays import Ints
 from pavage.errors import BadInput, under
-from pavage.spec.lattice_shapes import frame_of_places, read_places
+from pavage.spec.lattice_shapes import frame_of_places, is_drawing, read_places
 from pavage.spec.lattices import Lattice
 from pavage.spec.letters import NO_LETTER
 from pavage.spec.outlines import Form, is_connected, marked_orientations, orientations
@@ -42,9 +42,10 @@ def read_drawn_piece(keys: dict[str, Any], lattice: Lattice, is_marked: bool) ->
     from pavage.spec.lattice_pictures import in_two_ways, readings
 
     typed = keys["piece"]
-    if maybe_size(typed) or not is_picture(typed):
+    if maybe_size(typed) or not (is_picture(typed) if is_marked else is_drawing(typed, lattice)):
         raise BadInput(
-            f"{shown(typed)} is not a piece on {lattice}; name it, draw it or list its `cells`"
+            f"{shown(typed)} is not a piece on {lattice}; draw it, list its `cells`, or give a "
+            "name that `pavage pieces` shows"
         )
     found = readings(typed, lattice, is_marked)
     marks = "".join(map(chr, found[0].characters.tolist())) if is_marked else ""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -129,10 +128,17 @@ def _as_listed(frame: LatticeFrame) -> tuple[LatticeFrame, Any]:
     return frame, {"cells": by_coordinates[np.lexsort(by_coordinates.T[::-1])].tolist()}
 
 
-def _is_drawn(typed: Any) -> bool:
-    """One line with a size or a word in it is a shape gone wrong, and no picture."""
-    is_word = isinstance(typed, str) and re.fullmatch(r".*([2-9]|\dx|[b-uwyz]{3}).*", typed.strip())
-    return is_picture(typed) and not is_word
+def is_drawing(typed: Any, lattice: Lattice) -> bool:
+    """Whether it is a picture. A line such as `V`, `C4`, `10` or `8x8` is a name, or a size."""
+    if not isinstance(typed, str) or "\n" in (line := typed.strip().lower()):
+        return is_picture(typed)
+    if typed.strip() in (signs[0] for signs in lattice.signs.values()):
+        return True
+    letters = set(filter(str.isalnum, line))
+    if line.isdigit() or letters == {line} or not letters.isdisjoint("23456789"):
+        return False
+    signs = set("".join(lattice.signs.values()).lower())
+    return len(letters) < 2 or letters <= signs or letters == {"0", "1"}
 
 
 def _drawn_frame(typed: Any, lattice: Lattice) -> LatticeFrame:
@@ -153,7 +159,7 @@ def read_lattice_shape(typed: Any, lattice: Lattice) -> tuple[LatticeFrame, Any]
             from pavage.spec.rep_tiles import enlarged_on_lattice
 
             return _as_listed(enlarged_on_lattice(typed, lattice))
-        if _is_drawn(typed):
+        if is_drawing(typed, lattice):
             return _as_listed(_drawn_frame(typed, lattice))
         cause = (
             "there is no board" if typed is None else f"{shown(typed)} is not a shape on {lattice}"

@@ -9,7 +9,7 @@ from typing import Any
 
 from pavage.errors import BadInput, under
 from pavage.spec.cells import chess_names
-from pavage.spec.frames import Cell, Frame, SquareFrame, written_cell
+from pavage.spec.frames import Cell, Frame, GraphFrame, LatticeFrame, SquareFrame, written_cell
 from pavage.spec.shapes import write_size
 from pavage.spec.surfaces import SEAMS
 from pavage.spec.values import choice, integer, is_list, listed, mapping, maybe_integer, shown
@@ -101,10 +101,14 @@ def read_tile(value: Any, frame: Frame) -> Tile:
             return Tile(_named_tile(names[0], frame))
         value = names
     if not (is_list(value) and len(value)):
+        if isinstance(frame, GraphFrame):
+            raise BadInput(f"{shown(value)} is not an edge; a list of edges is [[1, 2], ...]")
         or_name = ", or a name such as bc5" * isinstance(frame, SquareFrame)
         raise BadInput(f"{shown(value)} is not a tile; write its cells{or_name}")
     if frame.cell_length and all(maybe_integer(part) is not None for part in value):
-        example = [[1] * frame.cell_length, [1, 2, 1][: frame.cell_length]]
+        example = str([[1] * frame.cell_length, [1, 2, 1][: frame.cell_length]])
+        if isinstance(frame, LatticeFrame):
+            example = f"[{frame.lattice.notation}, ...]"
         raise BadInput(f"a tile is a list of cells, so a list of tiles is [{example}, ...]")
     tile = Tile(tuple(map(frame.read, value)))
     if len(set(tile)) < len(tile):

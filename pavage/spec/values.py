@@ -28,8 +28,10 @@ FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "of
 
 
 def shown(value: object) -> str:
-    """A value quoted in a message."""
+    """A value quoted in a message. Numbers in a list are shown as they were typed, not as text."""
     text = "nothing" if value is None else repr(value)
+    if isinstance(value, list | dict):
+        text = re.sub(r"(?<=[\[ ])'(0|-?[1-9]\d*)'(?=[],}])", r"\1", text[:200])
     return text if len(text) <= 60 else text[:57] + "..."
 
 
