@@ -44,9 +44,8 @@ class LatticeView(View):
         self.lasts = self.size[1] - 1 - self.outline[:, ::-1].argmax(axis=1)[self.rows]
         ends = np.array([self.firsts, self.lasts])
         origins = self.mesh.origins(np.array([self.rows] * 2), ends)
-        corners = (origins[..., None, :] + self.mesh.polygons[ends % self.mesh.kinds]).reshape(
-            -1, 2
-        )
+        polygons = origins[..., None, :] + self.mesh.polygons[ends % self.mesh.kinds]
+        corners = polygons.reshape(-1, 2)
         self.origin = -corners.min(axis=0)  # of the array's first period
         self.width, self.height = np.ptp(corners, axis=0).tolist()
 
@@ -108,11 +107,10 @@ class LatticeView(View):
         scene.stamp(Strokes(ends, INK, WALL), self._walls, corner, (), mesh.steps)
 
     def draw_regions(self, scene: Scene, regions: Ints, corner: Corner) -> None:
-        mesh, walls = self.mesh, None
-        borders = mesh.borders(np.where(self.outline, regions.reshape(self.size), OUTSIDE), OUTSIDE)
-        own, beyond = mesh.either_side(regions.reshape(self.size), -1)
-        if self.drawing.tiles:
-            walls = self._walls
+        mesh, regions = self.mesh, regions.reshape(self.size)
+        borders = mesh.borders(np.where(self.outline, regions, OUTSIDE), OUTSIDE)
+        own, beyond = mesh.either_side(regions, -1)
+        walls = self._walls if self.drawing.tiles else None
         how = (self._stamping(corner), (), mesh.steps)
         stamp_borders(scene, mesh.ends.tolist(), borders & (own != beyond), walls, *how)
 
@@ -207,13 +205,10 @@ class LatticeView(View):
             (0, (lowest, lowest_columns), np.array([slant / down, 1]), 0.9 * size),
             (1, (self.rows, self.lasts), np.array([1, 0]), 0.6 * size),
         ):
-            values = self.drawing.board.spec.frame.at(np.column_stack([rows, columns]))[
-                :, axis
-            ].tolist()
-            spots = (
-                self._exits(rows, columns, way) + (gap + self._clearance(axis, unit)) * way + corner
-            )
+            cells = self.drawing.board.spec.frame.at(np.column_stack([rows, columns]))
+            away = gap + self._clearance(axis, unit)
+            spots = self._exits(rows, columns, way) + away * way + corner
             style = {"colour": FAINT, "anchor": ("middle", "start")[axis], "bold": bool(axis)}
-            for value, (x, y) in zip(values, spots.tolist(), strict=True):
+            for value, (x, y) in zip(cells[:, axis].tolist(), spots.tolist(), strict=True):
                 if value % every == 0:
                     scene.label(x, y, str(value), size, **style)
