@@ -4,7 +4,7 @@ import re
 import subprocess
 from collections import Counter
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from math import sqrt
 from xml.etree import ElementTree
 
@@ -20,7 +20,7 @@ from pavage.render.layout import scene_of
 from pavage.render.palette import CUBE_TONES, HOLE_COLOUR, INK, NEEDY, RED, SCARCE, channels
 from pavage.render.pictures import drawing_of, picture_of, pieces_picture, svg_of
 from pavage.render.piece_text import pieces_text
-from pavage.render.scene import Discs, Label, Polygons, Raster, Strokes
+from pavage.render.scene import BOLD_LETTER_WIDTH, Discs, Label, Polygons, Raster, Strokes
 from pavage.render.views import graph_layout, graphs, lattices
 from pavage.render.words import describe, puzzle_text, result_text
 from pavage.spec.lattices import LATTICES
@@ -120,6 +120,19 @@ def test_walls_run_round_each_tile_and_open_where_it_crosses_a_seam(spec):
     for hole in spec.get("holes", []):
         assert picture.colour(hole) == HOLE_COLOUR
     assert picture.walls() == expected
+
+
+def test_clues_keep_clear_of_coordinates():
+    rule = {"cells": "covered", "each": "row", "max": [11, 12, 13, 14, 15]}
+    spec = Spec(HEXAGONS, shape={"hexagon": [3, 3, 3]}, cover="any", constraints=[rule])
+    labels = [f for f in scene_of(drawing_of(spec)).figures if isinstance(f, Label)]
+    clues = [label for label in labels if label.text.startswith("≤")]
+    numbers = [label for label in labels if label.text.isdigit()]
+    assert (len(clues), len(numbers)) == (5, 10)
+    for clue, number in product(clues, numbers):
+        widths = BOLD_LETTER_WIDTH * (len(clue.text) * clue.size + number.size)
+        is_beside = abs(clue.x - number.x) > widths / 2
+        assert is_beside or abs(clue.y - number.y) > (clue.size + number.size) / 2
 
 
 def test_each_direction_of_lozenge_has_a_tone_of_its_own():

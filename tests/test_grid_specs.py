@@ -283,6 +283,18 @@ def test_bad_files_of_edges(text, cause, tmp_path):
         load_edges(tmp_path, text)
 
 
+def test_a_file_of_too_many_edges_is_not_read(tmp_path):
+    with pytest.raises(BadInput, match="too many lines; the limit is 5,000,000 edges"):
+        load_edges(tmp_path, "1 2\n" * 5_002_000)
+
+
+@pytest.mark.parametrize("shape", ["{triangle:3}", "{hexagon:[2, 2, 2]}"])
+def test_a_colon_without_its_space(shape, tmp_path):
+    (tmp_path / "spec.yaml").write_text(f"grid: triangular\nshape: {shape}\n")
+    with pytest.raises(BadInput, match=r"spec.yaml:2: .*put a space after"):
+        pavage.load(tmp_path / "spec.yaml")
+
+
 def test_networkx_graphs_and_their_files(tmp_path):
     graph = networkx.grid_2d_graph(4, 4)
     networkx.set_edge_attributes(

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 MAX_VERTICES = 2_000_000
 MAX_EDGES = 5_000_000
+_SPARE_LINES = 1_000  # in a file, for a heading and comments
 
 Vertex = int | str
 
@@ -98,7 +99,10 @@ def _ends_in_text(typed: Any, source: Source) -> list[str]:
         path = os.path.join(os.curdir, path)  # so that `-` is never standard input
     if not os.path.isfile(path):
         raise BadInput(f"there is no file {path}; name one, or write {{edges: [[1, 2], ...]}}")
-    return read_edge_list(read_text(path))
+    file = read_text(path)
+    if file.text.count("\n") > MAX_EDGES + _SPARE_LINES:  # far quicker than reading them
+        raise BadInput(f"too many lines; the limit is {MAX_EDGES:,} edges", where=file.name)
+    return read_edge_list(file)
 
 
 def _listed_ends(typed: Any) -> list[Any]:

@@ -26,6 +26,7 @@ _DRAWN_KEYS = _MAY_BE_DRAWN | _ALWAYS_DRAWN
 _WRAPPED_AT = 80  # programs that write YAML break a line at its first space after this column
 _TYPED_TAGS = {"!", "tag:yaml.org,2002:null", "tag:yaml.org,2002:int"}  # quoted, but not text
 _NULLS = {"", "~", "null", "Null", "NULL"}
+_TIGHT_COLON = re.compile(r"^\s*[\w-]+:\S|[{,]\s*[A-Za-z_-]+:\S")  # after a key
 _BINARY = re.compile(r"1[01]{1,7}")
 # How JSON escapes a character such as an emoji, which YAML's parser refuses.
 _ESCAPED_PAIR = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
@@ -63,7 +64,7 @@ def _explained(error: yaml.YAMLError, source: Source) -> BadInput:
         cause += "; indent with spaces, not tabs"
     elif any(re.search(r"[:-]\s*\|\s*$", earlier) for earlier in lines[:line]):
         cause += "; if a picture's first row starts with blanks, write `|2`, or `.` for blanks"
-    elif any(re.match(r"\s*[\w-]+:[^\s]", near) for near in lines[max(line - 1, 0) : line + 1]):
+    elif any(map(_TIGHT_COLON.search, lines[max(line - 1, 0) : line + 1])):
         cause += "; put a space after each key's colon"
     else:
         cause += "; check the brackets, quotes and indentation"
@@ -119,6 +120,8 @@ class _Reader:
             if name.value in found:
                 raise self.refuse(f"`{name.value}` is written twice; keep one", line)
             found[name.value] = self.value(self.next(), depth + 1, word(name.value), flow)
+            if flow and found[name.value] is None and re.match(r"[A-Za-z_-]+:", name.value):
+                raise self.refuse(f"put a space after the colon of `{name.value}`", line)
         return found
 
     def joins_rows(self, event: Any) -> bool:

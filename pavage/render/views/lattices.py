@@ -57,14 +57,17 @@ class LatticeView(View):
         """The room that arrows take before the first and after the last cell on this axis."""
         return 1.1 * unit * (axis in self.drawing.board.spec.surface.glued)
 
-    def margin(self, unit: float) -> float:
+    @cached_property
+    def _number_room(self) -> float:
+        """The width of the longest coordinate that stands round the board, in units."""
         frame = self.drawing.board.spec.frame
         last_cells = frame.coordinates(np.array([0, self.outline.size - 1]))
         letters = max(len(str(part)) for part in last_cells.ravel().tolist())
-        numbers = self.numbered * letters * LETTER_WIDTH * _COORDINATE_SIZE
-        return (
-            (0.5 + numbers) * unit + 1.3 * self._clearance(1, unit) + rims.clue_room(self.drawing)
-        )
+        return self.numbered * letters * LETTER_WIDTH * _COORDINATE_SIZE
+
+    def margin(self, unit: float) -> float:
+        own = (0.5 + self._number_room) * unit + 1.3 * self._clearance(1, unit)
+        return own + rims.clue_room(self.drawing)
 
     def _at(self, rows: Any, columns: Any, offsets: Any) -> Any:
         return self.mesh.origins(rows, columns) + offsets + self.origin
@@ -152,7 +155,8 @@ class LatticeView(View):
             self._draw_tabs(scene, corner)
         if self.numbered:
             self._draw_coordinates(scene, corner, unit)
-        starts = self.middles(self.rows * self.size[1] + self.firsts) + corner - (0.7, 0)
+        indent = 0.7 + self._number_room * unit  # values of x may stand beside a row's first cell
+        starts = self.middles(self.rows * self.size[1] + self.firsts) + corner - (indent, 0)
         for clues, away in rims.stacked_clues(scene, self.drawing, 0, self._clearance(1, unit)):
             for row, (x, y) in zip(self.rows.tolist(), starts.tolist(), strict=True):
                 rims.draw_clue(scene, (x - away, y), clues.texts[row], 0)
