@@ -98,7 +98,8 @@ def polyforms(area: int, dimensions: int, space: Space) -> Ints:
     for _ in range(area - 1):
         batches = (forms[at : at + _AT_ONCE] for at in range(0, len(forms), _AT_ONCE))
         forms = _distinct(np.concatenate(list(map(window.grown, batches))))
-    return window.places.astype(np.int16).take(forms, axis=0)
+    outlines: Ints = window.places.astype(np.int16).take(forms, axis=0)
+    return outlines
 
 
 def have_holes(outlines: Ints, space: Space) -> Bools:
