@@ -28,6 +28,7 @@ _SAMPLES = 48  # along each axis of a period, at which pixels look up their cell
 _BAND = 256  # rows of pixels that are worked out at once
 _COORDINATE_SIZE = 0.3
 _TAB_RADIUS = 0.24
+_CLUE_GAP = 0.4
 
 
 class LatticeView(View):
@@ -59,11 +60,15 @@ class LatticeView(View):
 
     @cached_property
     def _number_room(self) -> float:
-        """The width of the longest coordinate that stands round the board, in units."""
+        """The width of the longest coordinate that stands round the board, in units.
+
+        Clues need a gap after it, or else it would look like their exponent.
+        """
         frame = self.drawing.board.spec.frame
         last_cells = frame.coordinates(np.array([0, self.outline.size - 1]))
         letters = max(len(str(part)) for part in last_cells.ravel().tolist())
-        return self.numbered * letters * LETTER_WIDTH * _COORDINATE_SIZE
+        gap = _CLUE_GAP * bool(self.drawing.clues)
+        return self.numbered * (letters * LETTER_WIDTH * _COORDINATE_SIZE + gap)
 
     def margin(self, unit: float) -> float:
         own = (0.5 + self._number_room) * unit + 1.3 * self._clearance(1, unit)
