@@ -13,7 +13,7 @@ import pavage
 from brute_grids import brute
 from pavage.kernel import lattices as kernel
 from pavage.render.words import result_text
-from pavage.scheduling.limits import close_workers
+from pavage.scheduling import limits
 from pavage.spec import lattices
 
 HEXAGON, UP, DOWN = range(3)
@@ -51,9 +51,10 @@ HEXAGONS_BESIDE = {UP: [(0, 0), (1, 0), (0, 1)], DOWN: [(1, 0), (0, 1), (1, 1)]}
 def kagome(monkeypatch):
     monkeypatch.setitem(lattices.LATTICES, "kagome", IN_THE_PACKAGE)
     monkeypatch.setitem(kernel.LATTICES, "kagome", IN_THE_KERNEL)
-    close_workers()  # those of earlier tests do not have these tables
+    # A fresh interpreter would lack these tables, so workers must fork, as for a user's own rule.
+    monkeypatch.setattr(limits, "own_parts", lambda: True)
     yield
-    close_workers()
+    limits.close_workers()
 
 
 def board(across, up, **more):

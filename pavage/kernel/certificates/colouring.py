@@ -9,6 +9,7 @@ cells are covered.
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 from math import prod
 from operator import mod
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
@@ -135,6 +136,14 @@ def _weighs_nothing_anywhere(
     is_turned_over = any(grid.is_mirrored(axis) and period[axis] > 1 for axis in grid.axes)
     if problem.set or pattern.size > _SMALL_PATTERN or breaks_at_seam or is_turned_over:
         return False
+    return _forms_weigh_nothing(grid, period, tuple(pattern.flat), tuple(on_pieces), modulus)
+
+
+@lru_cache(maxsize=2)  # a study often has many problems on one grid
+def _forms_weigh_nothing(
+    grid: Grid, period: Size, on_cells: tuple[int, ...], on_pieces: tuple[int, ...], modulus: int
+) -> bool:
+    pattern = np.array(on_cells, object).reshape(period)
     for form, piece in zip(grid.forms, grid.piece_of.tolist(), strict=True):
         weighs = np.full(period, on_pieces[piece], object)
         for place, times in Counter(tuple(map(mod, cell, period)) for cell in form).items():
