@@ -144,6 +144,14 @@ def test_a_native_loop_needs_numba_only_when_its_code_is_missing_or_unfit(packag
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("setting", [{"NUMBA_BOUNDSCHECK": "1"}, {"NUMBA_OPT": "0"}])
+def test_a_native_loop_that_has_to_call_numba_still_runs(package, setting):
+    write(package, {"example/native.py": NATIVE_LOOP})
+    assert run(package, code=RUN_NATIVE.format("i8"), **setting) == (86, COMPILED)
+    assert not list(package.rglob("*.native"))
+
+
+@pytest.mark.slow
 def test_a_native_loop_is_never_stale_and_is_read_from_a_read_only_image(package):
     write(package, {"example/native.py": NATIVE_LOOP})
     wide, narrow = RUN_NATIVE.format("i8"), RUN_NATIVE.format("u1")

@@ -3,6 +3,9 @@
 Importing Numba takes longer than most packing puzzles take to solve. A loop that only does
 arithmetic on its arguments needs nothing of Numba's once it is machine code, so that code is kept
 as an object file. LLVM alone loads it, in a tenth of the time, and ctypes calls it.
+
+Under some of Numba's settings, such as NUMBA_BOUNDSCHECK, the code does call Numba. Then it is not
+kept, and the loop runs as an ordinary BareLoop.
 """
 
 from __future__ import annotations
@@ -14,7 +17,7 @@ import zlib
 from array import array
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -85,8 +88,8 @@ def _machine() -> Any:
     return llvm.Target.from_triple(triple).create_target_machine(name, features, opt=3, jit=True)
 
 
-def _object_code(function: Callable[..., int], arguments: tuple[Any, ...]) -> bytes:
-    """Its entry takes the address of the packed arguments."""
+def _object_code(function: Callable[..., int], arguments: tuple[Any, ...]) -> bytes | None:
+    """Its entry takes the address of the packed arguments. None if it could not run alone."""
     import numba
 
     register_helpers()
@@ -98,9 +101,9 @@ def _object_code(function: Callable[..., int], arguments: tuple[Any, ...]) -> by
     module.get_function(entry.native_name).name = _ENTRY
     # LLVM would end the process that loaded a call to a function which is not there.
     this_program = ctypes.CDLL(None)
-    for name in (each.name for each in module.functions if each.is_declaration):
-        if not name.startswith("llvm.") and not hasattr(this_program, name):
-            raise TypeError(f"{function.__name__} cannot run without Numba: it calls {name}")
+    called = (each.name for each in module.functions if each.is_declaration)
+    if not all(name.startswith("llvm.") or hasattr(this_program, name) for name in called):
+        return None
     return bytes(_machine().emit_object(module))
 
 
@@ -117,9 +120,13 @@ class NativeLoop:
 
     def __init__(self, module: str, name: str) -> None:
         self._module, self._name = module, name
-        self._entries: dict[Hashable, Callable[[int], int]] = {}  # by the arguments' layout
+        self._entries: dict[Hashable, Callable[[int], int] | None] = {}  # by the arguments' layout
         self._engines: list[Any] = []  # which own the code
         self._lock = threading.Lock()
+
+    @cached_property
+    def _ordinary(self) -> BareLoop[Callable[..., int]]:
+        return BareLoop(getattr(import_module(self._module), self._name))
 
     def __call__(self, *arguments: Any) -> int:
         parts = list(map(packed, arguments))
@@ -127,13 +134,16 @@ class NativeLoop:
         if layout not in self._entries:
             with self._lock:
                 if layout not in self._entries:
-                    self._load(layout, self._code(layout, tuple(part.value for part in parts)))
+                    code = self._code(layout, tuple(part.value for part in parts))
+                    self._entries[layout] = self._loaded(code) if code else None
+        if (entry := self._entries[layout]) is None:
+            return self._ordinary.compiled(*(part.value for part in parts))
         words = array("q")
         for part in parts:
             words.fromlist(part.words)
-        return self._entries[layout](words.buffer_info()[0])
+        return entry(words.buffer_info()[0])
 
-    def _code(self, layout: Hashable, arguments: tuple[Any, ...]) -> bytes:
+    def _code(self, layout: Hashable, arguments: tuple[Any, ...]) -> bytes | None:
         found = find_spec(self._module)
         assert found and found.origin
         source = Path(found.origin)
@@ -143,22 +153,22 @@ class NativeLoop:
         for folder in folders.readable:
             with suppress(OSError):
                 saved = (folder / name).read_bytes()
-                if saved[:_CHECK_BYTES] == _check(code := saved[_CHECK_BYTES:]):
-                    return code
+                if saved[:_CHECK_BYTES] == _check(saved[_CHECK_BYTES:]):
+                    return saved[_CHECK_BYTES:]
         compiling(True)
         try:
-            code = _object_code(getattr(import_module(self._module), self._name), arguments)
-            if folders.writable:
+            code = _object_code(self._ordinary.python, arguments)
+            if code and folders.writable:
                 with suppress(OSError):  # on a full disk, the next process compiles again
                     (folders.writable / name).write_bytes(_check(code) + code)
         finally:
             compiling(False)
         return code
 
-    def _load(self, layout: Hashable, code: bytes) -> None:
+    def _loaded(self, code: bytes) -> Callable[[int], int]:
         machine = _machine()
         engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
         engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         engine.finalize_object()
         self._engines.append(engine)
-        self._entries[layout] = _ENTRY_TYPE(engine.get_function_address(_ENTRY))
+        return _ENTRY_TYPE(engine.get_function_address(_ENTRY))
