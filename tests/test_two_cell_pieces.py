@@ -236,7 +236,7 @@ def test_samples_are_uniform(spec):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("spec", [hexagon(2, 3, 3), _RING, _HOLED])
-def test_samples_are_uniform_across_several_cuts(spec):
+def test_samples_are_uniform_across_several_separators(spec):
     assert_uniform(spec, each=6)
 
 
@@ -255,14 +255,14 @@ def test_primes_that_divide_a_count_do_no_harm(monkeypatch):
     assert len(seen) == 50 and chisquare(list(seen.values())).pvalue > 0.001
 
 
-def test_squares_with_many_holes_agree_by_rows_and_by_cuts():
+def test_squares_with_many_holes_agree_by_rows_and_by_dissection():
     dice = random.Random(2)
     corners = dice.sample(list(product(range(1, 24, 2), range(1, 24, 2))), 25)
     holes = [[row, column + step] for row, column in corners for step in (0, 1)]
     spec = {"shape": "24x24", "holes": holes}
-    by_cuts = pavage.count(spec, method="kasteleyn", by_placement=True)
-    assert by_cuts.count == pavage.count(spec, method="kasteleyn").count != "0"
-    assert sum(int(t["count"]) for t in by_cuts.placements) == int(by_cuts.count) * (576 - 50) // 2
+    nested = pavage.count(spec, method="kasteleyn", by_placement=True)
+    assert nested.count == pavage.count(spec, method="kasteleyn").count != "0"
+    assert sum(int(t["count"]) for t in nested.placements) == int(nested.count) * (576 - 50) // 2
 
 
 @pytest.mark.slow

@@ -100,11 +100,7 @@ class Automorphisms(Motions):
                 continue
             if (step := self._match(finer, self._singled_out(colours, vertex))) is not None:
                 steps.append(step)
-                for reached in (queue := list(reaching)):
-                    for step in steps:
-                        if (further := int(step[reached])) not in reaching and len(queue) <= most:
-                            reaching[further] = step[reaching[reached]]
-                            queue.append(further)
+                _follow(steps, reaching, most)
         return list(reaching.values())
 
     def search(self, looks: Ints) -> None:
@@ -115,7 +111,9 @@ class Automorphisms(Motions):
         colours = self._refined(_ranks(np.where(self.board.free, looks, -1 - np.arange(count))))
         levels = []
         while len(alike := _first_shared(colours)):
-            levels.append((colours, alike, colours := self._singled_out(colours, alike[0])))
+            finer = self._singled_out(colours, alike[0])
+            levels.append((colours, alike, finer))
+            colours = finer
         orbits: list[list[Ints]] = []
         for level in reversed(levels):  # the later ones are quicker, and may already be too many
             orbits.append(self._orbit(*level, most))
@@ -125,6 +123,16 @@ class Automorphisms(Motions):
                 )
         for orbit in orbits:
             self._found = np.array(orbit)[:, self._found].reshape(-1, count)
+
+
+def _follow(steps: list[Ints], reaching: dict[int, Ints], most: int) -> None:
+    """Adds each vertex that these automorphisms lead on to, with their product that reaches it."""
+    queue = list(reaching)
+    for reached in queue:
+        for step in steps:
+            if (further := int(step[reached])) not in reaching and len(queue) <= most:
+                reaching[further] = step[reaching[reached]]
+                queue.append(further)
 
 
 def _ranks(values: Ints | np.ndarray) -> Ints:

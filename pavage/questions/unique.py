@@ -72,8 +72,8 @@ def _certify(search: Search, second: Search) -> None:
     claim: dict[str, Any] = {
         "up_to_symmetry": search.run.up_to_symmetry,
         "turns_only": search.run.turns_only,
+        "group_order": search.group_order,
     }
-    claim |= {"group_order": search.group_order}
     try:
         stated.ruled_out = images_of(stated, claim, for_kernel(stated, search.solution))
     except Unverified as lack:

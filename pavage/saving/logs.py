@@ -9,9 +9,9 @@ from pathlib import Path
 
 
 def without_tiles(line: bytes) -> bytes:
-    """A result's tiles come last, and are most of it. If the cut is in a field, this is no JSON."""
-    cut = line.rfind(b', "tiles": [')
-    return line[:cut] + b"}" if cut > 0 else line
+    """A result's own tiles come last, and are most of it. If it has none, this may be no JSON."""
+    end = line.rfind(b', "tiles": [')
+    return line[:end] + b"}" if end > 0 else line
 
 
 class Log:

@@ -49,11 +49,10 @@ def _first_conjugates(group: list[Symmetry]) -> list[int]:
     if len(set(as_keys(maps[:, some]).tolist())) < len(group):
         some = np.arange(maps.shape[1])
     index = {key: at for at, key in enumerate(as_keys(maps[:, some]).tolist())}
-    conjugates = [
-        index[key]
-        for by in Random(0).sample(range(len(group)), min(len(group), _CONJUGATORS))
-        for key in as_keys(maps[by][maps[:, np.argsort(maps[by])[some]]]).tolist()
-    ]
+    conjugates: list[int] = []  # of every symmetry in turn, by one conjugator after another
+    for by in maps[Random(0).sample(range(len(group)), min(len(group), _CONJUGATORS))]:
+        undone = np.argsort(by)[some]
+        conjugates += [index[key] for key in as_keys(by[maps[:, undone]]).tolist()]
     each = np.arange(len(conjugates)) % len(group)
     first: list[int] = components(len(group), each, np.array(conjugates)).tolist()
     return first

@@ -1,6 +1,6 @@
-"""Nested dissection (George): a graph is cut by a few vertices, then each side is, and so on.
+"""Nested dissection (George): a few vertices, a *separator*, part a graph, and so on in each side.
 
-Elimination that takes each cut after both of its sides fills in few entries of a sparse matrix.
+Elimination that takes each separator after its sides fills in few entries of a sparse matrix.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from pavage.arrays import Ints
 from pavage.geometry.adjacency import SECONDS_PER_NEIGHBOUR, UNREACHED, Adjacency, spread
 from pavage.jit import BareLoop, helper
 
-_LEAF = 24  # vertices; a part as small as this is not cut again
+_LEAF = 24  # vertices; a side as small as this is not parted again
 
 
 @helper
@@ -33,10 +33,10 @@ def _best_level(depth: Ints, queue: Ints, size: int) -> tuple[int, int]:
     return best
 
 
-def _dissect(graph: Adjacency, cut: Ints, depth: Ints, queue: Ints) -> int:
-    """A vertex that is in a cut keeps its depth, and so stops later searches."""
-    cuts = 0
-    for seed in range(len(cut)):
+def _dissect(graph: Adjacency, separator: Ints, depth: Ints, queue: Ints) -> int:
+    """A vertex that is in a separator keeps its depth, and so stops later searches."""
+    separators = 0
+    for seed in range(len(separator)):
         while depth[seed] == UNREACHED:
             size = spread(graph, seed, depth, queue)
             _forget(depth, queue, size)
@@ -44,29 +44,30 @@ def _dissect(graph: Adjacency, cut: Ints, depth: Ints, queue: Ints) -> int:
             start, end = _best_level(depth, queue, size) if size > _LEAF else (0, size)
             _forget(depth, queue, size)
             for at in range(start, end):
-                cut[queue[at]], depth[queue[at]] = cuts, 0
-            cuts += 1
-    return cuts
+                separator[queue[at]], depth[queue[at]] = separators, 0
+            separators += 1
+    return separators
 
 
 dissect = BareLoop(_dissect)
 
 
-def cuts_of(graph: Adjacency) -> Ints:
-    """The number of each vertex's cut. A cut has a lower number than those within its sides."""
-    cut, depth, queue = np.full((3, graph.vertices), UNREACHED, np.int32)
+def separators_of(graph: Adjacency) -> Ints:
+    """The number of each vertex's separator, which is lower than those within its sides."""
+    separator, depth, queue = np.full((3, graph.vertices), UNREACHED, np.int32)
     searches = 2 * graph.vertices.bit_length()
     loop = dissect.for_work(SECONDS_PER_NEIGHBOUR * searches * len(graph.neighbours))
-    loop(graph, cut, depth, queue)
-    return np.asarray(cut)
+    loop(graph, separator, depth, queue)
+    return np.asarray(separator)
 
 
-def in_mated_order(pairs: Ints, mate: Ints, cut: Ints) -> tuple[Ints, Ints]:
+def in_mated_order(pairs: Ints, mate: Ints, separator: Ints) -> tuple[Ints, Ints]:
     """The vertices of these edges as elimination takes them, and the edges by their places there.
 
-    Mates come together, with the lower-numbered of their cuts.
+    Mates come together, with the lower-numbered of their separators.
     """
     present, ends = np.unique(pairs, return_inverse=True)
     partners = mate[present]
-    order = np.lexsort([np.minimum(present, partners), -np.minimum(cut[present], cut[partners])])
+    outer = np.minimum(separator[present], separator[partners])
+    order = np.lexsort([np.minimum(present, partners), -outer])
     return present[order], np.argsort(order)[ends].reshape(-1, 2)

@@ -2,8 +2,8 @@
 
 Rows 2k and 2k + 1 are *mates*, and are eliminated together with the entry between them as the
 pivot. Rows after the last pair are only brought up to date. Just the lower triangle is kept, column
-after column, with a *lane* for each prime. Each remainder is the one nearest zero, in a float.
-Those that are kept for each entry fit in half a word.
+after column. An entry has a remainder for each prime of a *batch*: `value[entry, nth]` is the one
+by `primes[nth]`. It is the remainder nearest zero, which even a 32-bit float holds exactly.
 """
 
 from __future__ import annotations
@@ -19,14 +19,16 @@ from pavage.backends.methods.dimers.modular import (
     MAX_PFAFFIAN_SIDE,
     SMALL_PRIME_BITS,
     next_small_primes,
+    reduced,
 )
 from pavage.geometry.adjacency import Adjacency, adjacency
 from pavage.jit import BareLoop, helper
 
-_LANES = 32  # enough to fill the processor's vectors, and few enough to stay in its cache
-_BYTES_PER_ENTRY = 4 * _LANES + 80  # its remainders, and its place in the pattern
+_BATCH = 32  # enough to fill the processor's vectors, and few enough to stay in its cache
+_BYTES_PER_ENTRY = 4 * _BATCH + 80  # its remainders, and its place in the pattern
 
 _FULL = -1
+_PRODUCTS_PER_ENTRY = 8  # about what it costs to load, reduce and store one
 _PYTHON_SECONDS = 1e-6  # for one product
 _ROOM_PER_EDGE = 32  # entries, as a first guess
 
@@ -35,6 +37,8 @@ def _fill(graph: Adjacency, paired: int, entries: Ints, latest: Ints, seen: Ints
     """Lists, row by row, the entries that need not stay zero. Returns their number, or _FULL.
 
     If a row has an entry in some column, it gets one for each earlier row in the column's mate.
+    A column's entries are chained: `latest` has its lowest so far, and `above` the one before each.
+    `seen` has the last row to have an entry in each column.
     """
     row_of, column_of, above = entries[0], entries[1], entries[2]
     size = 0
@@ -84,20 +88,15 @@ class Pattern(NamedTuple):
 
 
 @helper
-def _reduced(value: float, prime: float) -> float:
-    return value - np.rint(value / prime) * prime  # type: ignore[no-any-return]
-
-
-@helper
 def _invert(values: Floats, primes: Floats, inverses: Floats) -> None:
     """By Fermat's little theorem. Zero stays zero."""
-    for lane in range(len(primes)):
-        inverses[lane] = 1
+    for nth in range(len(primes)):
+        inverses[nth] = 1
     for bit in range(SMALL_PRIME_BITS - 1, -1, -1):
-        for lane in range(len(primes)):
-            square = _reduced(float(inverses[lane]) * inverses[lane], primes[lane])
-            times = values[lane] if (int(primes[lane]) - 2) >> bit & 1 else 1.0
-            inverses[lane] = _reduced(square * times, primes[lane])
+        for nth in range(len(primes)):
+            square = reduced(float(inverses[nth]) * inverses[nth], primes[nth])
+            times = values[nth] if (int(primes[nth]) - 2) >> bit & 1 else 1.0
+            inverses[nth] = reduced(square * times, primes[nth])
 
 
 def _eliminate(pattern: Pattern, primes: Floats, value: Floats, scale: Floats, work: Floats) -> int:
@@ -105,30 +104,30 @@ def _eliminate(pattern: Pattern, primes: Floats, value: Floats, scale: Floats, w
 
     `work` has a row for each row, then one to spare, and last the product of the pivots.
     """
-    starts, row, lanes = pattern.starts, pattern.row, len(primes)
+    starts, row, batch = pattern.starts, pattern.row, len(primes)
     factor, product = work[-2], work[-1]
     for column in range(len(starts) - 1):
         for entry in range(starts[column], starts[column + 1]):
-            for lane in range(lanes):
-                work[row[entry], lane] = pattern.given[entry]
+            for nth in range(batch):
+                work[row[entry], nth] = pattern.given[entry]
         for update in range(pattern.update_starts[column], pattern.update_starts[column + 1]):
             source, earlier = pattern.source[update], pattern.column[update]
-            for lane in range(lanes):
-                factor[lane] = _reduced(value[source, lane] * scale[earlier, lane], primes[lane])
+            for nth in range(batch):
+                factor[nth] = reduced(value[source, nth] * scale[earlier, nth], primes[nth])
             for entry in range(pattern.tail[update], starts[(earlier ^ 1) + 1]):
                 sums, added = work[row[entry]], value[entry]
-                for lane in range(lanes):
-                    sums[lane] += added[lane] * factor[lane]
+                for nth in range(batch):
+                    sums[nth] += added[nth] * factor[nth]
         for entry in range(starts[column], starts[column + 1]):
             sums = work[row[entry]]
-            for lane in range(lanes):
-                value[entry, lane] = _reduced(sums[lane], primes[lane])
+            for nth in range(batch):
+                value[entry, nth] = reduced(sums[nth], primes[nth])
         if column < pattern.paired and column % 2 == 0:
             pivot = value[starts[column]]
             _invert(pivot, primes, scale[column + 1])
-            for lane in range(lanes):
-                scale[column, lane] = -scale[column + 1, lane]
-                product[lane] = _reduced(product[lane] * pivot[lane], primes[lane])
+            for nth in range(batch):
+                scale[column, nth] = -scale[column + 1, nth]
+                product[nth] = reduced(product[nth] * pivot[nth], primes[nth])
     return 0
 
 
@@ -139,36 +138,36 @@ def _differentiate(
     pattern: Pattern, primes: Floats, value: Floats, scale: Floats, work: Floats, slope: Floats
 ) -> int:
     """Runs the elimination backwards, for the slope of the Pfaffian's logarithm in each entry."""
-    starts, row, lanes = pattern.starts, pattern.row, len(primes)
+    starts, row, batch = pattern.starts, pattern.row, len(primes)
     factor, total = work[-2], work[-1]
     for column in range(len(starts) - 2, -1, -1):
         pivot = starts[column]
-        for lane in range(lanes):
-            total[lane] = 0
+        for nth in range(batch):
+            total[nth] = 0
         for entry in range(starts[column], starts[column + 1]):
-            for lane in range(lanes):
-                slope[entry, lane] = _reduced(slope[entry, lane], primes[lane])
-                work[row[entry], lane] = slope[entry, lane]
-                total[lane] += slope[entry, lane] * value[entry, lane]
+            for nth in range(batch):
+                slope[entry, nth] = reduced(slope[entry, nth], primes[nth])
+                work[row[entry], nth] = slope[entry, nth]
+                total[nth] += slope[entry, nth] * value[entry, nth]
         if column % 2 == 0:  # the Pfaffian is linear in this column, so its shares add up to 1
-            for lane in range(lanes):
-                share = _reduced(1 - total[lane], primes[lane])
-                slope[pivot, lane] = _reduced(share * scale[column + 1, lane], primes[lane])
-                work[column + 1, lane] = slope[pivot, lane]
+            for nth in range(batch):
+                share = reduced(1 - total[nth], primes[nth])
+                slope[pivot, nth] = reduced(share * scale[column + 1, nth], primes[nth])
+                work[column + 1, nth] = slope[pivot, nth]
         for update in range(pattern.update_starts[column], pattern.update_starts[column + 1]):
             source, earlier = pattern.source[update], pattern.column[update]
-            for lane in range(lanes):
-                factor[lane] = _reduced(value[source, lane] * scale[earlier, lane], primes[lane])
-                total[lane] = 0
+            for nth in range(batch):
+                factor[nth] = reduced(value[source, nth] * scale[earlier, nth], primes[nth])
+                total[nth] = 0
             for entry in range(pattern.tail[update], starts[(earlier ^ 1) + 1]):
                 later, own, added = work[row[entry]], slope[entry], value[entry]
-                for lane in range(lanes):
-                    own[lane] += later[lane] * factor[lane]
-                for lane in range(lanes):
-                    total[lane] += later[lane] * added[lane]
-            for lane in range(lanes):
-                share = _reduced(total[lane], primes[lane]) * scale[earlier, lane]
-                slope[source, lane] += _reduced(share, primes[lane])
+                for nth in range(batch):
+                    own[nth] += later[nth] * factor[nth]
+                for nth in range(batch):
+                    total[nth] += later[nth] * added[nth]
+            for nth in range(batch):
+                share = reduced(total[nth], primes[nth]) * scale[earlier, nth]
+                slope[source, nth] += reduced(share, primes[nth])
     return 0
 
 
@@ -200,7 +199,8 @@ class Elimination:
         self.pattern = Pattern(
             paired, starts, row[by_column], given, update_starts, place[updates], earlier, tail
         )
-        self.products = int((starts[(earlier ^ 1) + 1] - tail).sum()) + 8 * len(row)  # by a prime
+        added = int((starts[(earlier ^ 1) + 1] - tail).sum())
+        self.products = added + _PRODUCTS_PER_ENTRY * len(row)  # for each prime
 
     def _place(self, row: Ints, column: Ints) -> Ints:
         return np.searchsorted(self._keys, column.astype(np.int64) * self.side + row)
@@ -237,7 +237,8 @@ def _filled(graph: Adjacency, paired: int, memory: int) -> tuple[Ints, Ints]:
     room = min(_ROOM_PER_EDGE * len(graph.neighbours), most)
     while True:
         entries = np.empty((3, room), np.int32)
-        size = loop(graph, paired, entries, *np.full((2, graph.vertices), -1, np.int32))
+        latest, seen = np.full((2, graph.vertices), -1, np.int32)
+        size = loop(graph, paired, entries, latest, seen)
         if size != _FULL:
             return entries[0, :size], entries[1, :size]
         if room == most:
@@ -256,17 +257,18 @@ def by_good_primes(
 ) -> tuple[Floats, Floats, list[Floats]]:
     """Enough primes that divide no pivot to tell a number of so many bits, and the work by them.
 
-    It gives the product of the pivots, and a table whose last axis has the primes.
+    For a batch of primes, `work` gives the product of the pivots and a table whose last axis has
+    the primes. Returns the primes, the products, and the table of each batch.
     """
     kept, products, tables = [], [], []
     tried, lacking = 0, bits + 2
     while lacking > 0:
-        lanes = min(_LANES, int(lacking // (SMALL_PRIME_BITS - 1)) + 1)
-        primes = next_small_primes(tried, lanes).astype(float)
+        batch = min(_BATCH, int(lacking // (SMALL_PRIME_BITS - 1)) + 1)
+        primes = next_small_primes(tried, batch).astype(float)
         product, table = work(primes)
         good = product != 0
         kept.append(primes[good])
         products.append(product[good])
         tables.append(table if good.all() else table[..., good])
-        tried, lacking = tried + lanes, lacking - np.log2(primes[good]).sum()
+        tried, lacking = tried + batch, lacking - np.log2(primes[good]).sum()
     return np.concatenate(kept), np.concatenate(products), tables

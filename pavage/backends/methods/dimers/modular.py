@@ -7,10 +7,14 @@ from functools import cache
 from itertools import count, islice
 from math import isqrt, prod
 from operator import mul
+from typing import TypeVar
 
 import numpy as np
 
 from pavage.arrays import Floats, Ints
+from pavage.jit import helper
+
+F = TypeVar("F", float, Floats)
 
 # Remainders nearest zero are below 2^20, so a float holds a sum of 4,096 products exactly.
 SMALL_PRIME_BITS = 21
@@ -115,9 +119,10 @@ def _bareiss(rows: list[list[int]]) -> int:
     return before
 
 
-def reduced(values: Floats, primes: Floats) -> Floats:
+@helper
+def reduced(values: F, primes: F) -> F:
     """The remainders nearest zero."""
-    return values - np.rint(values / primes) * primes
+    return values - np.rint(values / primes) * primes  # type: ignore[no-any-return]
 
 
 def pfaffians(matrices: Floats, primes: Ints) -> Ints:

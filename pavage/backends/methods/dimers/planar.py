@@ -5,7 +5,7 @@ has a Pfaffian that counts the matchings of its vertices, of which there is one 
 pivot is zero, and the pairs can be taken in the order that keeps the matrix sparse.
 
 A sample follows Wilson. The inverse of the matrix gives the exact chance of each edge at the first
-cut. Once the cut's vertices have their partners, its sides are smaller graphs of the same kind.
+separator. Once its vertices have their partners, its sides are smaller graphs of the same kind.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ import numpy as np
 from pavage.arrays import Bools, Floats, Ints, components, group_by
 from pavage.backends.base import TooLarge
 from pavage.backends.methods.dimers import modular
-from pavage.backends.methods.dimers.dissection import cuts_of, dissect, in_mated_order
+from pavage.backends.methods.dimers.dissection import dissect, in_mated_order, separators_of
 from pavage.backends.methods.dimers.elimination import (
     Elimination,
     by_good_primes,
@@ -39,7 +39,9 @@ from pavage.backends.methods.matching.forced import peel, unforced
 from pavage.errors import require
 from pavage.geometry.adjacency import adjacency, search
 
-_SECONDS_PER_PART, _SECONDS_PER_EDGE, _SECONDS_PER_CUBED_CUT = 5e-4, 1.5e-8, 5e-11
+_SECONDS_PER_PART = 5e-4
+_SECONDS_PER_EDGE, _SECONDS_PER_CUBED_SEPARATOR = 1.5e-8, 5e-11  # for each prime
+_NO_VERTICES = np.zeros(0, np.int64)
 
 
 class _Choice(NamedTuple):
@@ -65,19 +67,19 @@ class Part:
 
     def __init__(self, whole: PlaneGraph, edges: Ints, mate: Ints) -> None:
         self.whole, self.edges, self.weights = whole, edges, whole.weights[edges]
-        self.vertices, self.pairs = in_mated_order(whole.pairs[edges], mate, whole.cut)
+        self.vertices, self.pairs = in_mated_order(whole.pairs[edges], mate, whole.separator)
         self.bits = count_bits(self.pairs, self.weights)
 
     @property
     def seconds(self) -> float:
-        """A rough forecast for the count. A cut is dense by the time that it is eliminated."""
-        sizes = np.unique(self.whole.cut[self.vertices], return_counts=True)[1].astype(float)
+        """A rough forecast for the count. A separator is dense by the time it is eliminated."""
+        sizes = np.unique(self.whole.separator[self.vertices], return_counts=True)[1].astype(float)
         density = (len(self.edges) / len(self.vertices)) ** 3
-        by_a_prime = _SECONDS_PER_CUBED_CUT * density * (sizes**3).sum()
+        by_a_prime = _SECONDS_PER_CUBED_SEPARATOR * density * (sizes**3).sum()
         by_a_prime += _SECONDS_PER_EDGE * len(self.edges)
         return _SECONDS_PER_PART + float(by_a_prime) * self.bits / modular.SMALL_PRIME_BITS
 
-    def _elimination(self, probed: Ints) -> Elimination:
+    def _elimination(self, probed: Ints = _NO_VERTICES) -> Elimination:
         """A further row for each probed vertex is left holding the inverse matrix among them."""
         side = len(self.vertices)
         pairs = np.vstack([self.pairs, np.column_stack([probed, side + np.arange(len(probed))])])
@@ -91,31 +93,31 @@ class Part:
         if 8 * entries * self.bits / modular.SMALL_PRIME_BITS > self.whole.memory:
             raise TooLarge("Kasteleyn's matrix is too large for the memory")
         used, pfaffians, tables = by_good_primes(by_primes, self.bits)
-        count = modular.magnitude(zip(*np.array([pfaffians, used], int).tolist(), strict=True))
+        count = modular.magnitude(zip(map(int, pfaffians), map(int, used), strict=True))
+        # The count is often far below its bound, so the table needs only the first few batches.
         needed = int(np.searchsorted(np.log2(used).cumsum(), log2(count) + 1.5)) + 1
         enough = np.searchsorted(np.cumsum([table.shape[-1] for table in tables]), needed) + 1
         table = np.concatenate(tables[:enough], axis=-1)
         return _Remainders(count, used[:needed], table[..., :needed])
 
     def count(self) -> int:
-        return self._remainders(self._elimination(self.edges[:0]).with_rest, 0).total
+        return self._remainders(self._elimination().with_rest, entries=0).total
 
     def uses(self) -> tuple[int, list[int]]:
         """The count, and how many of the matchings have each edge."""
-        elimination = self._elimination(self.edges[:0])
-        count, primes, shares = self._remainders(elimination.with_shares, len(self.edges))
+        count, primes, shares = self._remainders(self._elimination().with_shares, len(self.edges))
         ring = modular.Ring(primes)
         uses = modular.reduced(shares, primes) * ring.remainders(count)
         return count, [ring.magnitude(remainders) for remainders in uses]
 
     @cached_property
-    def _first_cut(self) -> tuple[dict[int, list[_Choice]], _Remainders]:
-        """The inverse matrix round the first cut, and the choices of the cut's vertices by row."""
-        cut = self.whole.cut[self.vertices]
-        in_cut = cut == cut.min()
-        edges = np.flatnonzero(in_cut[self.pairs].any(axis=1))
+    def _first_separator(self) -> tuple[dict[int, list[_Choice]], _Remainders]:
+        """The inverse matrix round the first separator, and its vertices' choices by row."""
+        separator = self.whole.separator[self.vertices]
+        in_separator = separator == separator.min()
+        edges = np.flatnonzero(in_separator[self.pairs].any(axis=1))
         probed, rows = np.unique(self.pairs[edges], return_inverse=True)
-        choices = {row: list[_Choice]() for row in np.flatnonzero(in_cut[probed]).tolist()}
+        choices = {row: list[_Choice]() for row in np.flatnonzero(in_separator[probed]).tolist()}
         for edge, (first, second) in zip(edges.tolist(), rows.reshape(-1, 2).tolist(), strict=True):
             for own, other in ((first, second), (second, first)):
                 if own in choices:
@@ -123,12 +125,12 @@ class Part:
         found = self._remainders(self._elimination(probed).with_rest, len(probed) ** 2)
         return choices, found
 
-    def match_first_cut(self, random: Random) -> Iterator[int]:
-        """Edges at the first cut's vertices, as in a uniformly random matching.
+    def match_first_separator(self, random: Random) -> Iterator[int]:
+        """Edges at the first separator's vertices, as in a uniformly random matching.
 
         It stops early if one of its primes comes to divide the number of matchings that are left.
         """
-        choices, (count, primes, inverse) = self._first_cut
+        choices, (count, primes, inverse) = self._first_separator
         ring, taken = modular.Ring(primes), set[int]()
         # The inverse for the vertices not yet taken is the first, plus these rows' cross products.
         left, right = np.empty((2, len(primes), 2 * len(choices), len(inverse)))
@@ -174,7 +176,8 @@ class Part:
 
 def _open_components(pairs: Ints, mate: Ints) -> list[Ints]:
     """The edges of each component that is left when the forced pairs have gone."""
-    if not len(pairs) or not len(edges := np.flatnonzero(unforced(pairs, mate))):
+    edges = np.flatnonzero(unforced(pairs, mate))
+    if not len(edges):
         return []
     component = components(len(mate), *pairs[edges].T)[pairs[edges, 0]]
     starts, order = group_by(component, len(mate))
@@ -193,7 +196,7 @@ class PlaneGraph:
         is_open = np.zeros(len(pairs), bool)
         for group in groups:
             is_open[group] = True
-        self.cut = cuts_of(adjacency(len(mate), pairs[is_open]))
+        self.separator = separators_of(adjacency(len(mate), pairs[is_open]))
         self.parts = [Part(self, group, mate) for group in groups]
         self._forced = self.edges_of(mate) & ~is_open
 
@@ -221,7 +224,7 @@ class PlaneGraph:
         mate, waiting = self.mate.copy(), list(self.parts)
         while waiting:
             part = waiting.pop()
-            waiting += part.rest(list(part.match_first_cut(random)), mate)
+            waiting += part.rest(list(part.match_first_separator(random)), mate)
         return mate
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from pavage.arrays import Floats, Ints
 from pavage.backends.base import Run
 from pavage.backends.methods.dimers import modular
-from pavage.backends.methods.dimers.dissection import cuts_of, in_mated_order
+from pavage.backends.methods.dimers.dissection import in_mated_order, separators_of
 from pavage.backends.methods.dimers.drawing import bearings_of, pair_keys
 from pavage.backends.methods.dimers.elimination import Elimination, by_good_primes, count_bits
 from pavage.backends.methods.dimers.orientation import reversed_edges
@@ -22,7 +22,8 @@ from pavage.spec import Spec
 
 # For each Pfaffian, the sign of each class. A tile's `wraps` is the class that it would make alone.
 _SIGNS = np.array([[1, 1, 1, 1], [1, -1, 1, -1], [1, 1, -1, -1], [1, -1, -1, 1]])
-_SECONDS = 1e-10  # for each prime, times the cube of the number of tiles across the seams
+_LEFT = -1  # as a separator, so that elimination comes to it last
+_SECONDS = 1e-10  # for each bit of the count, times the cube of the tiles across the seams
 
 
 def _directed_edges(board: Board) -> tuple[Ints, Ints, Ints]:
@@ -55,10 +56,10 @@ def torus_tilings(board: Board, run: Run) -> int:
     pairs, weights, wraps = _directed_edges(board)
     bits, crossing = count_bits(pairs, weights), pairs[wraps > 0].min(axis=1)
     run.foresee(_SECONDS * len(_SIGNS) * len(crossing) ** 3 * bits, "Kasteleyn's method")
-    cut = cuts_of(adjacency(board.cells, pairs[wraps == 0]))
-    cut[crossing] = cut[matching.mate[crossing]] = -1
-    cells, pairs = in_mated_order(pairs, matching.mate, cut)
-    paired = int(np.count_nonzero(cut[cells] >= 0))
+    separator = separators_of(adjacency(board.cells, pairs[wraps == 0]))
+    separator[crossing] = separator[matching.mate[crossing]] = _LEFT
+    cells, pairs = in_mated_order(pairs, matching.mate, separator)
+    paired = int(np.count_nonzero(separator[cells] != _LEFT))
     matrices = [
         Elimination(len(cells), paired, pairs, weights * signs[wraps], run.memory)
         for signs in _SIGNS

@@ -17,15 +17,17 @@ from pavage.backends.methods.exact_cover.frames import (
     scale_of,
     worth_packing,
 )
-from pavage.backends.methods.exact_cover.lanes import (
+from pavage.backends.methods.exact_cover.memo import UNKNOWN, extend_key, recall, remember
+from pavage.backends.methods.exact_cover.state import VECTOR, Frames, Matrix, Path, Policy
+from pavage.backends.methods.exact_cover.vectors import (
     bit_counts,
     both,
-    lane_numbers,
     least,
     lesser,
     load,
     lowest_bit,
     plus,
+    positions,
     select,
     spread,
     store,
@@ -33,8 +35,6 @@ from pavage.backends.methods.exact_cover.lanes import (
     total,
     without,
 )
-from pavage.backends.methods.exact_cover.memo import UNKNOWN, extend_key, recall, remember
-from pavage.backends.methods.exact_cover.state import LANES, Frames, Matrix, Path, Policy
 from pavage.backends.methods.exact_cover.walk import MOST_SOLUTIONS, uniform
 from pavage.jit import helper
 
@@ -58,17 +58,17 @@ def _lay_singles(matrix: Matrix, frames: Frames, path: Path, depth: int, option:
     blocks, table = frames.info[level].blocks, frames.info[level].table
     first, end = matrix.single_starts[option], matrix.single_starts[option + 1]
     width = path.unmet.shape[1]
-    for at in range(depth * width, (depth + 1) * width, LANES):
+    for at in range(depth * width, (depth + 1) * width, VECTOR):
         store(path.unmet, at + width, load(path.unmet, at))
     for entry in range(first, end):
         _meet(path, depth + 1, frames.column[level, matrix.single_item[entry]])
     width = path.alive.shape[1]
     for block in range(blocks):
-        at = depth * width + block * LANES
+        at = depth * width + block * VECTOR
         alive = load(path.alive, at)
         for entry in range(first, end):
             column = frames.column[level, matrix.single_item[entry]]
-            rivals = load(frames.by_column, table + (column * blocks + block) * LANES)
+            rivals = load(frames.by_column, table + (column * blocks + block) * VECTOR)
             alive = without(alive, rivals)
         store(path.alive, at + width, alive)
 
@@ -87,8 +87,8 @@ def _lay_tallies(matrix: Matrix, frames: Frames, path: Path, depth: int, option:
             _meet(path, depth + 1, column)
         if tally == matrix.high[item]:
             for block in range(blocks):
-                at = (depth + 1) * path.alive.shape[1] + block * LANES
-                rivals = load(frames.by_column, table + (column * blocks + block) * LANES)
+                at = (depth + 1) * path.alive.shape[1] + block * VECTOR
+                rivals = load(frames.by_column, table + (column * blocks + block) * VECTOR)
                 store(path.alive, at, without(load(path.alive, at), rivals))
     return within
 
@@ -103,21 +103,21 @@ def _lift(matrix: Matrix, path: Path, option: int) -> None:
 def _least_rank(policy: Policy, frames: Frames, path: Path, depth: int, level: int) -> int:
     """Counts each unmet column's options. Negative if one has none; _ALL_MET if none is unmet."""
     frame, best = frames.info[level], spread(_ALL_MET)
-    for group in range((frame.watched + LANES - 1) >> 3):
-        unmet = path.unmet[depth, group >> 3] >> (LANES * (group & 7)) & 255
+    for group in range((frame.watched + VECTOR - 1) >> 3):
+        unmet = path.unmet[depth, group >> 3] >> (VECTOR * (group & 7)) & 255
         if not unmet:
             continue
         counts = spread(0)
         for block in range(frames.first_block[level, group], frames.end_block[level, group]):
-            at = frame.table + (group * frame.blocks + block) * LANES * LANES
-            for word in range(LANES):
-                alive = spread(path.alive[depth, block * LANES + word])
-                columns = load(frames.by_word, at + word * LANES)
+            at = frame.table + (group * frame.blocks + block) * VECTOR * VECTOR
+            for word in range(VECTOR):
+                alive = spread(path.alive[depth, block * VECTOR + word])
+                columns = load(frames.by_word, at + word * VECTOR)
                 counts = plus(counts, bit_counts(both(alive, columns)))
-        store(path.counts, group * LANES, counts)
+        store(path.counts, group * VECTOR, counts)
         spare = lesser(plus(counts, spread(-1)), spread(policy.plenty - 1))
-        scales = load(frames.scale, level * frames.scale.shape[1] + group * LANES)
-        ranks = plus(times(spare, scales), plus(lane_numbers(), spread(group * LANES)))
+        scales = load(frames.scale, level * frames.scale.shape[1] + group * VECTOR)
+        ranks = plus(times(spare, scales), plus(positions(), spread(group * VECTOR)))
         best = select(unmet, lesser(best, ranks), best)
     return int(least(best))
 
@@ -127,10 +127,11 @@ def _list_branches(frames: Frames, path: Path, depth: int, column: int) -> None:
     node = path.nodes[depth]
     frame, live = frames.info[node.level], spread(0)
     for block in range(frame.blocks):
-        live = plus(live, bit_counts(load(path.alive, depth * path.alive.shape[1] + block * LANES)))
-    end, group, table = node.next, column >> 3, frame.table + column * frame.blocks * LANES
+        alive = load(path.alive, depth * path.alive.shape[1] + block * VECTOR)
+        live = plus(live, bit_counts(alive))
+    end, group, table = node.next, column >> 3, frame.table + column * frame.blocks * VECTOR
     for block in range(frames.first_block[node.level, group], frames.end_block[node.level, group]):
-        for word in range(block * LANES, (block + 1) * LANES):
+        for word in range(block * VECTOR, (block + 1) * VECTOR):
             bits = frames.by_column[table + word] & path.alive[depth, word]
             while bits:
                 path.branches[end] = frames.option[frame.options + 64 * word + lowest_bit(bits)]

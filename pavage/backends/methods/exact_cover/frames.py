@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from pavage.backends.methods.exact_cover.lanes import (
+from pavage.backends.methods.exact_cover.state import BLOCK, VECTOR, Frames, Matrix, Path, Policy
+from pavage.backends.methods.exact_cover.vectors import (
     bit_counts,
     load,
     lowest_bit,
@@ -13,7 +14,6 @@ from pavage.backends.methods.exact_cover.lanes import (
     store,
     total,
 )
-from pavage.backends.methods.exact_cover.state import BLOCK, LANES, Frames, Matrix, Path, Policy
 from pavage.jit import helper
 
 # A column's rank is (its options - 1) * its scale + its number, so the least rank names it too.
@@ -83,7 +83,7 @@ def _watch_unmet(frames: Frames, path: Path, depth: int, level: int) -> int:
 def _clear_columns(frames: Frames, level: int, first: int, end: int) -> None:
     frame = frames.info[level]
     for block in range(first * frame.blocks, end * frame.blocks):
-        store(frames.by_column, frame.table + block * LANES, spread(0))
+        store(frames.by_column, frame.table + block * VECTOR, spread(0))
 
 
 @helper
@@ -94,16 +94,16 @@ def _enter(frames: Frames, level: int, columns: int, slot: int, item: int) -> in
         column = frames.column[level, item] = columns
         columns += 1
         _clear_columns(frames, level, column, columns)
-    frames.by_column[frame.table + column * frame.blocks * LANES + (slot >> 6)] |= 1 << (slot & 63)
+    frames.by_column[frame.table + column * frame.blocks * VECTOR + (slot >> 6)] |= 1 << (slot & 63)
     return columns
 
 
 @helper
 def _copy_options(matrix: Matrix, frames: Frames, path: Path, depth: int, level: int) -> None:
     before, frame = frames.info[level - 1], frames.info[level]
-    _clear_columns(frames, level, 0, (frame.watched + LANES - 1) // LANES * LANES)
+    _clear_columns(frames, level, 0, (frame.watched + VECTOR - 1) // VECTOR * VECTOR)
     slot, columns = 0, frame.watched
-    for word in range(before.blocks * LANES):
+    for word in range(before.blocks * VECTOR):
         bits = path.alive[depth, word]
         while bits:
             option = frames.option[before.options + 64 * word + lowest_bit(bits)]
@@ -123,16 +123,16 @@ def _interleave(frames: Frames, level: int, group: int) -> int:
     Options are in the order of their cells, so on a large board that is a narrow band.
     """
     frame = frames.info[level]
-    words = frame.blocks * LANES
-    table = frame.table + group * LANES * words
+    words = frame.blocks * VECTOR
+    table = frame.table + group * VECTOR * words
     first, end = frame.blocks, 0
     for block in range(frame.blocks):
         bits = spread(0)
-        for lane in range(LANES):
-            at = table + lane * words + block * LANES
+        for column in range(VECTOR):
+            at = table + column * words + block * VECTOR
             bits = plus(bits, bit_counts(load(frames.by_column, at)))
-            for word in range(LANES):
-                across = table + (block * LANES + word) * LANES + lane
+            for word in range(VECTOR):
+                across = table + (block * VECTOR + word) * VECTOR + column
                 frames.by_word[across] = frames.by_column[at + word]
         if total(bits):
             first, end = min(first, block), block + 1
@@ -150,10 +150,10 @@ def pack(matrix: Matrix, policy: Policy, frames: Frames, path: Path, depth: int)
     frame.watched = _watch_unmet(frames, path, depth, level)
     _copy_options(matrix, frames, path, depth, level)
     frame.cost = _NODE_WORK
-    for group in range((frame.watched + LANES - 1) // LANES):
+    for group in range((frame.watched + VECTOR - 1) // VECTOR):
         frame.cost += _interleave(frames, level, group)
     rescale(matrix, policy, frames, level)
-    for word in range(frame.blocks * LANES):
+    for word in range(frame.blocks * VECTOR):
         path.alive[depth, word] = _low_bits(node.live - 64 * word)
     for word in range(path.unmet.shape[1]):
         path.unmet[depth, word] = _low_bits(frame.watched - 64 * word)

@@ -39,10 +39,8 @@ def walling_in(board: Board) -> Bools:
     if board.spec.surface.glued or any(piece.area == 1 for piece in pieces):
         return useless
     is_holed = [bool(_cavities(piece.outline, piece.space)) for piece in pieces]
-    for form, (outline, piece) in enumerate(
-        zip(board.forms.outlines, board.forms.piece, strict=True)
-    ):
-        if is_holed[piece]:
+    for form, outline in enumerate(board.forms.outlines):
+        if is_holed[piece := board.forms.piece[form]]:
             own = np.flatnonzero(tiles.form == form)
             steps = np.array(_cavities(outline, pieces[piece].space)) @ board.unrolled.strides
             inside = board.unrolled.cell[tiles.origin[own, None] + steps]

@@ -18,8 +18,8 @@ from pavage.backends.methods.exact_cover.walk import NODE, STATUS, Records
 Indices = NDArray[np.uint32]  # unsigned, so that compiled code need not allow for negative ones
 
 UNLIMITED = 2**62
-LANES = 8  # the words in one vector
-BLOCK = 64 * LANES  # the options in one vector
+VECTOR = 8  # the words in one vector
+BLOCK = 64 * VECTOR  # the options in one vector
 
 _FRAME = [
     ("blocks", "i8"),
@@ -90,7 +90,7 @@ class Frames(NamedTuple):
     column: Ints  # by level and item
     scale: Ints  # by level and column: the inverse of urgency
     by_column: Ints  # a bit for each slot, column after column, for laying an option
-    by_word: Ints  # the same bits with a group of LANES columns side by side, for counting
+    by_word: Ints  # the same bits with a group of VECTOR columns side by side, for counting
     first_block: Indices  # by level and group: there are no bits outside these blocks
     end_block: Indices
 
@@ -112,8 +112,8 @@ class Path(NamedTuple):
 
 def _aligned(*shape: int) -> Ints:
     """Zeros that start on a cache line, so that no vector straddles two."""
-    words = np.zeros(prod(shape) + LANES, np.int64)
-    skip = -words.ctypes.data // words.itemsize % LANES
+    words = np.zeros(prod(shape) + VECTOR, np.int64)
+    skip = -words.ctypes.data // words.itemsize % VECTOR
     return words[skip : skip + prod(shape)].reshape(shape)
 
 
@@ -123,15 +123,15 @@ def _first_bits(count: int, words: int) -> Ints:
 
 def _sizes(matrix: Matrix) -> tuple[int, int]:
     """The blocks and the groups of the largest frame."""
-    return len(matrix.usable) // BLOCK + 1, len(matrix.low) // LANES + 1
+    return len(matrix.usable) // BLOCK + 1, len(matrix.low) // VECTOR + 1
 
 
 def new_frames(matrix: Matrix) -> Frames:
     blocks, groups = _sizes(matrix)
     # Level 1 has every option, and each later level at most half as many as the one before.
     room = np.array([blocks] + [blocks >> halvings for halvings in range(blocks.bit_length())])
-    levels, columns = len(room), groups * LANES
-    tables = starts_of(np.append(0, room[1:]) * columns * LANES)
+    levels, columns = len(room), groups * VECTOR
+    tables = starts_of(np.append(0, room[1:]) * columns * VECTOR)
     frames = Frames(
         info=np.zeros(levels, np.dtype(_FRAME, align=True)),
         option=np.zeros(room.sum() * BLOCK, np.uint32),
@@ -160,11 +160,11 @@ def new_path(matrix: Matrix, log_size: int) -> Path:
     path = Path(
         status=np.zeros(1, np.dtype(_STATUS, align=True)),
         nodes=np.zeros(depths, np.dtype(_NODE, align=True)),
-        alive=_aligned(depths, blocks * LANES),
-        unmet=_aligned(depths, (groups * LANES // BLOCK + 1) * LANES),
+        alive=_aligned(depths, blocks * VECTOR),
+        unmet=_aligned(depths, (groups * VECTOR // BLOCK + 1) * VECTOR),
         key=np.zeros((depths, int(matrix.key_word.max(initial=0)) + 1), np.int64),
         tally=np.zeros(len(matrix.low), np.int64),
-        counts=_aligned(groups * LANES),
+        counts=_aligned(groups * VECTOR),
         branches=np.zeros(branches, np.uint32),
         scores=np.zeros(branches),
         log=np.zeros(log_size, np.uint32),

@@ -14,21 +14,21 @@ from llvmlite import ir
 from numba import extending, types
 from numba.core.cgutils import get_or_insert_function
 
-from pavage.backends.methods.exact_cover.state import LANES
+from pavage.backends.methods.exact_cover.state import VECTOR
 
 intrinsic: Callable[[Callable[..., Any]], Any] = extending.intrinsic
 
 _WORD = ir.IntType(64)
-_VECTOR = ir.VectorType(_WORD, LANES)
+_IN_LLVM = ir.VectorType(_WORD, VECTOR)
 
 
-class _Lanes(types.Type):  # type: ignore[misc]
+class _Vector(types.Type):  # type: ignore[misc]
     """Numba's name for the vector."""
 
 
-_LANES = _Lanes("Lanes")
-extending.register_model(_Lanes)(
-    lambda manager, kind: extending.models.PrimitiveModel(manager, kind, _VECTOR)
+_IN_NUMBA = _Vector("Vector")
+extending.register_model(_Vector)(
+    lambda manager, kind: extending.models.PrimitiveModel(manager, kind, _IN_LLVM)
 )
 
 
@@ -43,68 +43,68 @@ def _emitting(signature: Any, emit: Callable[..., Any]) -> tuple[Any, Callable[.
 
 def _address(context: Any, builder: Any, signature: Any, array: Any, at: Any) -> Any:
     data = context.make_array(signature.args[0])(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [at]), _VECTOR.as_pointer())
+    return builder.bitcast(builder.gep(data, [at]), _IN_LLVM.as_pointer())
 
 
 @intrinsic
 def load(_: Any, words: Any, at: Any) -> Any:
-    """`words.flat[at : at + LANES]`."""
+    """`words.flat[at : at + VECTOR]`."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         address = _address(context, builder, signature, *arguments)
-        return builder.load(address, align=8, typ=_VECTOR)
+        return builder.load(address, align=8, typ=_IN_LLVM)
 
-    return _LANES(words, types.int64), emit
+    return _IN_NUMBA(words, types.int64), emit
 
 
 @intrinsic
-def store(_: Any, words: Any, at: Any, lanes: Any) -> Any:
-    """`words.flat[at : at + LANES] = lanes`."""
+def store(_: Any, words: Any, at: Any, vector: Any) -> Any:
+    """`words.flat[at : at + VECTOR] = vector`."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[2], _address(context, builder, signature, *arguments[:2]), align=8)
 
-    return types.void(words, types.int64, _LANES), emit
+    return types.void(words, types.int64, _IN_NUMBA), emit
 
 
 @intrinsic
 def spread(_: Any, word: Any) -> Any:
-    """The same word in every lane."""
+    """The same word in every position."""
 
     def emit(builder: Any, word: Any) -> Any:
-        first = builder.insert_element(_VECTOR(None), word, _WORD(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+        first = builder.insert_element(_IN_LLVM(None), word, _WORD(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), VECTOR)(None))
 
-    return _emitting(_LANES(types.int64), emit)
+    return _emitting(_IN_NUMBA(types.int64), emit)
 
 
 @intrinsic
-def lane_numbers(_: Any) -> Any:
+def positions(_: Any) -> Any:
     """0, 1, 2 and so on."""
-    return _emitting(_LANES(), lambda builder: _VECTOR(list(range(LANES))))
+    return _emitting(_IN_NUMBA(), lambda builder: _IN_LLVM(list(range(VECTOR))))
 
 
-def _lane_by_lane(emit: Callable[[Any, Any, Any], Any]) -> Any:
-    return intrinsic(lambda _, left, right: _emitting(_LANES(_LANES, _LANES), emit))
+def _word_by_word(emit: Callable[[Any, Any, Any], Any]) -> Any:
+    return intrinsic(lambda _, left, right: _emitting(_IN_NUMBA(_IN_NUMBA, _IN_NUMBA), emit))
 
 
-both = _lane_by_lane(lambda builder, left, right: builder.and_(left, right))
-without = _lane_by_lane(lambda builder, left, right: builder.and_(left, builder.not_(right)))
-plus = _lane_by_lane(lambda builder, left, right: builder.add(left, right))
-times = _lane_by_lane(lambda builder, left, right: builder.mul(left, right))
-lesser = _lane_by_lane(lambda builder, *pair: _llvm(builder, "smin.v8i64", _VECTOR, *pair))
+both = _word_by_word(lambda builder, left, right: builder.and_(left, right))
+without = _word_by_word(lambda builder, left, right: builder.and_(left, builder.not_(right)))
+plus = _word_by_word(lambda builder, left, right: builder.add(left, right))
+times = _word_by_word(lambda builder, left, right: builder.mul(left, right))
+lesser = _word_by_word(lambda builder, *pair: _llvm(builder, "smin.v8i64", _IN_LLVM, *pair))
 
 
 @intrinsic
 def select(_: Any, bits: Any, chosen: Any, otherwise: Any) -> Any:
-    """Lane i comes from `chosen` if bit i is set."""
+    """Word i comes from `chosen` if bit i is set."""
 
     def emit(builder: Any, bits: Any, chosen: Any, otherwise: Any) -> Any:
-        low = builder.trunc(bits, ir.IntType(LANES))
-        flags = builder.bitcast(low, ir.VectorType(ir.IntType(1), LANES))
+        low = builder.trunc(bits, ir.IntType(VECTOR))
+        flags = builder.bitcast(low, ir.VectorType(ir.IntType(1), VECTOR))
         return builder.select(flags, chosen, otherwise)
 
-    return _emitting(_LANES(types.int64, _LANES, _LANES), emit)
+    return _emitting(_IN_NUMBA(types.int64, _IN_NUMBA, _IN_NUMBA), emit)
 
 
 def _unary(name: str, signature: Any, result: Any, *flags: Any) -> Any:
@@ -114,7 +114,7 @@ def _unary(name: str, signature: Any, result: Any, *flags: Any) -> Any:
     return intrinsic(lambda _, value: _emitting(signature, emit))
 
 
-bit_counts = _unary("ctpop.v8i64", _LANES(_LANES), _VECTOR)
-least = _unary("vector.reduce.smin.v8i64", types.int64(_LANES), _WORD)
-total = _unary("vector.reduce.add.v8i64", types.int64(_LANES), _WORD)
+bit_counts = _unary("ctpop.v8i64", _IN_NUMBA(_IN_NUMBA), _IN_LLVM)
+least = _unary("vector.reduce.smin.v8i64", types.int64(_IN_NUMBA), _WORD)
+total = _unary("vector.reduce.add.v8i64", types.int64(_IN_NUMBA), _WORD)
 lowest_bit = _unary("cttz.i64", types.int64(types.int64), _WORD, ir.IntType(1)(0))
