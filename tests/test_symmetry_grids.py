@@ -1,6 +1,7 @@
 """Symmetry on lattices and graphs, against brute force and published values, and in the kernel."""
 
 import json
+import tracemalloc
 from dataclasses import replace
 from itertools import combinations, product
 from random import Random
@@ -177,6 +178,20 @@ def test_classes_on_graphs(seed):
         len(group),
     )
     assert set(verdicts(result.to_dict()).values()) == {"checked"}
+
+
+def test_a_large_star_is_refused_in_little_memory():
+    from pavage.geometry import Board
+    from pavage.geometry.symmetry import symmetries
+
+    board = Board(pavage.Spec({"graph": {"edges": [[0, leaf] for leaf in range(1, 2_000)]}}))
+    tracemalloc.start()
+    try:
+        with pytest.raises(BadInput, match="too many symmetries"):
+            list(symmetries(board, whole=True))
+        assert tracemalloc.get_traced_memory()[1] < 20e6  # a colouring for each leaf takes 48 MB
+    finally:
+        tracemalloc.stop()
 
 
 def test_too_many_automorphisms_are_refused():

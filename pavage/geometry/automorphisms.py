@@ -7,6 +7,7 @@ numbers of those places multiply to the order of the group, which is so known be
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from math import prod
 
@@ -24,6 +25,10 @@ MAX_AUTOMORPHISMS = 50_000
 MAX_IMAGES = 20_000_000  # of a vertex or an edge, under all the automorphisms together
 _MOST_WORK = 150_000_000  # vertices and edges that the search looks at: some seconds
 _WORK_OF_A_ROUND = 1_000  # that any round of colouring costs, however small the graph
+# Each level of the search has a colouring. More than these have too many symmetries, or else so
+# many vertices that are alike and yet cannot be swapped that finding this out takes too long.
+_MOST_LEVELS = 200
+_TOO_LONG = "the search for this graph's symmetries would take too long"
 
 Cycles = tuple[tuple[Cell, ...], ...]
 
@@ -66,7 +71,7 @@ class Automorphisms(Motions):
         while True:
             self._work += len(colours) + len(first) + _WORK_OF_A_ROUND
             if self._work > _MOST_WORK:
-                raise Unsupported("the search for this graph's symmetries would take too long")
+                raise Unsupported(_TOO_LONG)
             codes, around = self._codes[colours], np.zeros(len(colours), np.uint64)
             np.add.at(around, first, codes[second])
             np.add.at(around, second, codes[first])
@@ -109,7 +114,7 @@ class Automorphisms(Motions):
         most = max(min(MAX_AUTOMORPHISMS, MAX_IMAGES // (count + len(self.edges))), 1)
         self._codes = np.random.default_rng(0).integers(2**64, size=count, dtype=np.uint64)
         colours = self._refined(_ranks(np.where(self.board.free, looks, -1 - np.arange(count))))
-        levels = []
+        levels = deque[tuple[Ints, Ints, Ints]](maxlen=_MOST_LEVELS)  # the latest
         while len(alike := _first_shared(colours)):
             finer = self._singled_out(colours, alike[0])
             levels.append((colours, alike, finer))
@@ -121,6 +126,8 @@ class Automorphisms(Motions):
                 raise Unsupported(
                     f"this graph has too many symmetries; the limit for its size is {most:,}"
                 )
+        if len(levels) == _MOST_LEVELS:  # earlier ones may have been dropped
+            raise Unsupported(_TOO_LONG)
         for orbit in orbits:
             self._found = np.array(orbit)[:, self._found].reshape(-1, count)
 
