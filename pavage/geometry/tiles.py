@@ -160,9 +160,7 @@ class Tiles:
         width = self.cells.shape[1]
         cells = spec.frame.cells(self.cells.ravel())
         offsets = spec.frame.at(self.offsets()).tolist() if self.wraps.any() else []
-        for index, (form, wraps) in enumerate(
-            zip(self.form.tolist(), self.wraps.tolist(), strict=True)
-        ):
+        for index, (form, wraps) in enumerate(np.column_stack([self.form, self.wraps]).tolist()):
             piece = spec.pieces[forms.piece[form]]
             has_offsets = wraps and needs_offsets(piece)
             tile = Tile(

@@ -201,9 +201,8 @@ def find_growth(spec: Spec, size: Size, steps: Size, conflicts: int, run: Run) -
     """
     base = at_size(spec, tuple(map(add, size, steps)))
     refuted = True
-    for bandings in product(
-        *map(_bandings, size, steps, map(spec.surface.mirrors, range(len(size))))
-    ):
+    mirrored = map(spec.surface.mirrors, range(len(size)))
+    for bandings in product(*map(_bandings, size, steps, mirrored)):
         problem = Problem(base)
         if any(steps):
             _demand_repeats(problem, bandings)
@@ -211,8 +210,7 @@ def find_growth(spec: Spec, size: Size, steps: Size, conflicts: int, run: Run) -
                 _demand_crossings_outside(problem, bandings)
         answer = _solved(problem, conflicts, run)
         if solution := problem.solution_of(answer):
-            return Outcome(
-                Growth(labels_of(solution.tiles), tuple(banding.bands for banding in bandings))
-            )
+            bands = tuple(banding.bands for banding in bandings)
+            return Outcome(Growth(labels_of(solution.tiles), bands))
         refuted &= answer.status == "impossible"
     return Outcome(None, refuted)
