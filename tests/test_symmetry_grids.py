@@ -181,10 +181,7 @@ def test_classes_on_graphs(seed):
 
 
 def test_a_large_star_is_refused_in_little_memory():
-    from pavage.geometry import Board
-    from pavage.geometry.symmetry import symmetries
-
-    board = Board(pavage.Spec({"graph": {"edges": [[0, leaf] for leaf in range(1, 2_000)]}}))
+    board = Board(Spec({"graph": {"edges": [[0, leaf] for leaf in range(1, 2_000)]}}))
     tracemalloc.start()
     try:
         with pytest.raises(BadInput, match="too many symmetries"):
