@@ -16,7 +16,7 @@ from pavage.geometry.lines import Lines
 from pavage.geometry.placements import all_placements
 from pavage.geometry.tiles import Tiles
 from pavage.geometry.translates import translates
-from pavage.geometry.unrolled import Unrolled, UnrolledGraph, along, strides_of
+from pavage.geometry.unrolled import UnrolledGraph, strides_of, unrolled_of
 from pavage.spec import Spec
 from pavage.spec.frames import Cell
 from pavage.spec.terms import Terms
@@ -43,7 +43,7 @@ class Board:
         self.unrolled = (
             UnrolledGraph(spec.graph.edges)
             if spec.graph
-            else Unrolled(spec.size, spec.surface, self.forms.reach, period)
+            else unrolled_of(spec.size, spec.surface, self.forms.reach, period)
         )
         self._remembered: dict[Hashable, Any] = {}
 
@@ -66,29 +66,17 @@ class Board:
         self._require_squares()
         return Lines(self.spec)
 
-    @cached_property
+    @property
     def colour(self) -> Ints:
         """The chessboard: 1 on the top left cell's colour and -1 on the other."""
         self._require_squares()
-        colour: Any = 1
-        for axis, side in enumerate(self.size):
-            stripes = (1 - 2 * (np.arange(side) & 1)).astype(np.int8)
-            colour = colour * along(axis, len(self.size), stripes)
-        return np.ravel(colour)
+        return self.unrolled.chessboard
 
-    @cached_property
+    @property
     def link_end(self) -> Ints:
         """Where each link leads from its start, `link % cells`; -1 where it leaves the board."""
         self._require_squares()
-        unrolled = self.unrolled
-        ends = np.full((len(self.size), *self.size), -1, np.int32)
-        cell = unrolled.cell.reshape(unrolled.size)
-        for axis, inside in enumerate(unrolled.inside):
-            ahead = list(unrolled.inside)
-            ahead[axis] = slice(inside.start + 1, inside.stop + 1)
-            found = cell[tuple(ahead)]
-            ends[axis][tuple(map(slice, found.shape))] = found
-        return ends.ravel()
+        return self.unrolled.link_end
 
     @cached_property
     def open_links(self) -> Ints:

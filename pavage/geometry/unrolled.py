@@ -9,12 +9,15 @@ from __future__ import annotations
 
 from functools import cached_property, lru_cache
 from math import prod
+from typing import Any
 
 import numpy as np
 
 from pavage.arrays import Ints
 from pavage.spec.shapes import Size
 from pavage.spec.surfaces import SURFACES, Surface
+
+_MOST_KEPT_CELLS = 10_000
 
 
 @lru_cache(maxsize=64)
@@ -78,6 +81,27 @@ class Unrolled:
         return links.ravel()
 
     @cached_property
+    def link_end(self) -> Ints:
+        """The cell to which each link leads; -1 where it leaves the board."""
+        ends = np.full((len(self.size), *self.board_size), -1, np.int32)
+        cell = self.cell.reshape(self.size)
+        for axis, inside in enumerate(self.inside):
+            ahead = list(self.inside)
+            ahead[axis] = slice(inside.start + 1, inside.stop + 1)
+            found = cell[tuple(ahead)]
+            ends[axis][tuple(map(slice, found.shape))] = found
+        return ends.ravel()
+
+    @cached_property
+    def chessboard(self) -> Ints:
+        """For each cell, 1 or -1."""
+        colour: Any = 1
+        for axis, side in enumerate(self.board_size):
+            stripes = (1 - 2 * (np.arange(side) & 1)).astype(np.int8)
+            colour = colour * along(axis, len(self.size), stripes)
+        return np.ravel(colour)
+
+    @cached_property
     def position(self) -> Ints:
         """The position of each cell, inside the margin."""
         return np.arange(prod(self.size), dtype=np.int32).reshape(self.size)[self.inside].ravel()
@@ -85,6 +109,15 @@ class Unrolled:
     def coordinates(self, positions: Ints) -> Ints:
         """From 0 at the board's corner, on a new last axis; off the board in the margin."""
         return np.stack(np.unravel_index(positions, self.size), axis=-1) - self.margin
+
+
+_kept_unrolled = lru_cache(maxsize=8)(Unrolled)
+
+
+def unrolled_of(size: Size, surface: Surface, reach: int, period: int) -> Unrolled:
+    """Small ones are shared, since a study often has many boards that differ only in holes."""
+    make = _kept_unrolled if prod(size) <= _MOST_KEPT_CELLS else Unrolled
+    return make(size, surface, reach, period)
 
 
 class UnrolledGraph(Unrolled):

@@ -29,7 +29,7 @@ _PROOF_FILES = {"cnf": "cnf", "proof": "drat"}  # by the field of the certificat
 
 
 def _script(name: str, value: object) -> str:
-    text = json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
+    text = json.dumps(value, separators=(",", ":"), check_circular=False).replace("<", "\\u003c")
     return f'<script type="application/json" class="{name}">{text}</script>\n'
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from pavage.models.overlays import Clues
 from pavage.render.drawing import Drawing
 from pavage.render.palette import SEAM_COLOURS
@@ -15,16 +17,20 @@ LEAST_TAB_SCALE = 16  # pixels across a cell; with fewer, the number on a tab ca
 
 _CLUE_SIZE = 0.45
 _ARROWHEAD = (0.2, -0.16 - 0.16j, -0.16 + 0.16j)  # the corners of one that points to the right
+_HEADS = (
+    [corner + shift for shift in (-0.15, 0.15) for corner in _ARROWHEAD],
+    _ARROWHEAD,
+)  # by axis
 
 
 def draw_arrows(scene: Scene, axis: int, lines: Sequence[Sequence[float]], unit: float) -> None:
     """Lines from x, y to x, y, with two heads or one. They are glued so that they match."""
-    heads = []
+    corners = []
     for x, y, to_x, to_y in lines:
         middle, way = complex(x + to_x, y + to_y) / 2, complex(to_x - x, to_y - y)
-        for shift in (-0.15, 0.15) if axis == 0 else (0,):
-            corners = (middle + (corner + shift) * way * unit / abs(way) for corner in _ARROWHEAD)
-            heads.append([(corner.real, corner.imag) for corner in corners])
+        way *= unit / abs(way)
+        corners += [middle + corner * way for corner in _HEADS[axis]]
+    heads = np.array(corners).view(float).reshape(-1, len(_ARROWHEAD), 2)
     scene.strokes(lines, SEAM_COLOURS[axis], 0.05 * unit)
     scene.polygons(heads, SEAM_COLOURS[axis])
 
