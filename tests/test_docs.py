@@ -12,7 +12,13 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
-@each_page
+def quick_if_read_first(page):
+    is_first = page.name == "README.md" or page.parent.name == "tutorials"
+    marks = () if is_first else pytest.mark.slow
+    return pytest.param(page, id=str(page.relative_to(ROOT)), marks=marks)
+
+
+@pytest.mark.parametrize("page", list(map(quick_if_read_first, PAGES)))
 def test_every_example_runs(page, tmp_path):
     run_page(page, tmp_path)
 

@@ -161,6 +161,7 @@ def test_without_a_fault_every_answer_is_true_and_none_fails():
 
 @pytest.mark.parametrize(("mutation", "specs"), MUTATIONS, ids=[m.__name__ for m, _ in MUTATIONS])
 def test_no_false_result_verifies(mutation, specs, monkeypatch):
+    monkeypatch.setattr("pavage.geometry.unrolled._MOST_KEPT_CELLS", 0)  # share no faulty table
     monkeypatch.setattr(solution, "check", lambda *_: solution.Facts(None, None))
     monkeypatch.setattr(certificates, "check_certificate", lambda *_: "unchecked")
     saved_specs = [dict(Spec(keys)) for keys in specs]  # a fault must not change the problem

@@ -15,6 +15,7 @@ from pavage.backends.methods import required_tiles
 from pavage.encoders.cnf import Cnf
 from pavage.geometry import Board
 from pavage.geometry.lines import Lines
+from pavage.geometry.unrolled import Unrolled
 from pavage.kernel import certificates, solution
 from pavage.kernel.claims import claims_of
 from pavage.models.build import build_model
@@ -91,7 +92,7 @@ def blind_to_the_seam(patch):
 
 
 def wrong_colours(patch):
-    wrap(patch, Board, "colour", lambda colour, _: np.abs(colour))
+    wrap(patch, Unrolled, "chessboard", lambda colour, _: np.abs(colour))
 
 
 MUTATIONS = [
@@ -141,6 +142,7 @@ def is_false(saved, tilings):
 
 @pytest.mark.parametrize(("mutation", "specs"), MUTATIONS, ids=[m.__name__ for m, _ in MUTATIONS])
 def test_no_false_result_verifies(mutation, specs, monkeypatch):
+    monkeypatch.setattr("pavage.geometry.unrolled._MOST_KEPT_CELLS", 0)  # share no faulty table
     monkeypatch.setattr(solution, "check", lambda *_: solution.Facts(None, None))
     monkeypatch.setattr(certificates, "check_certificate", lambda *_: "unchecked")
     mutation(monkeypatch)  # it stays in force while the kernel checks
