@@ -23,7 +23,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import llvmlite.binding as llvm
 import numpy as np
 
 from pavage.jit import BareLoop, register_helpers
@@ -70,22 +69,27 @@ def _numba_type(value: Any) -> Any:
     return types.int64
 
 
+def _llvm() -> Any:
+    """Not imported with this module, since a method may be imported only to refuse a spec."""
+    return import_module("llvmlite.binding")
+
+
 @cache
 def _processor() -> tuple[str, str, str]:
     """Its architecture, name and features. Numba's variables can ask for another."""
     name, features = os.environ.get("NUMBA_CPU_NAME"), ""
     if name != "generic":
         with suppress(RuntimeError):  # some systems do not tell
-            features = llvm.get_host_cpu_features().flatten()
+            features = _llvm().get_host_cpu_features().flatten()
     features = os.environ.get("NUMBA_CPU_FEATURES", features)
-    return llvm.get_process_triple(), name or llvm.get_host_cpu_name(), features
+    return _llvm().get_process_triple(), name or _llvm().get_host_cpu_name(), features
 
 
 def _machine() -> Any:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
+    _llvm().initialize_native_target()
+    _llvm().initialize_native_asmprinter()
     triple, name, features = _processor()
-    return llvm.Target.from_triple(triple).create_target_machine(name, features, opt=3, jit=True)
+    return _llvm().Target.from_triple(triple).create_target_machine(name, features, opt=3, jit=True)
 
 
 def _object_code(function: Callable[..., int], arguments: tuple[Any, ...]) -> bytes | None:
@@ -97,7 +101,7 @@ def _object_code(function: Callable[..., int], arguments: tuple[Any, ...]) -> by
     loop = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **options)(function)
     signature = numba.int64(numba.types.CPointer(_numba_type(arguments)))
     entry = numba.cfunc(signature, **options)(lambda address: loop(*address[0]))
-    module = llvm.parse_assembly(entry.inspect_llvm())
+    module = _llvm().parse_assembly(entry.inspect_llvm())
     module.get_function(entry.native_name).name = _ENTRY
     # LLVM would end the process that loaded a call to a function which is not there.
     this_program = ctypes.CDLL(None)
@@ -167,8 +171,8 @@ class NativeLoop:
 
     def _loaded(self, code: bytes) -> Callable[[int], int]:
         machine = _machine()
-        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
-        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        engine = _llvm().create_mcjit_compiler(_llvm().parse_assembly(""), machine)
+        engine.add_object_file(_llvm().ObjectFileRef.from_data(code))
         engine.finalize_object()
         self._engines.append(engine)
         return _ENTRY_TYPE(engine.get_function_address(_ENTRY))
