@@ -94,6 +94,7 @@ BASES = {
 }
 
 
+@pytest.mark.slow
 def test_the_six_charts_match_the_theorems_and_every_cell_verifies(tmp_path):
     study = pavage.batch(["fault-free-charts", "klein-and-projective"], tmp_path)
     for chart, (topology, bases) in zip(study.charts, BASES.items(), strict=True):

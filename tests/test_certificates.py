@@ -127,6 +127,7 @@ def test_an_invented_certificate_never_proves_a_falsehood(keys, data):
 
 
 @pytest.mark.parametrize("junk", [None, "x", -1, [], [[]], [[1.5]], {}, [[True]], [[1], [1, 2]]])
+@pytest.mark.slow
 def test_a_damaged_certificate_fails_cleanly(junk):
     for _, keys in SIMPLEST[:-3] + SIMPLEST[-2:-1]:
         saved = pavage.prove(keys).to_dict()

@@ -191,6 +191,7 @@ def test_so_do_many_large_tiles_that_are_drawn_as_pixels():
 
 
 @pytest.mark.parametrize("shape", ["360x420", "180x210"])
+@pytest.mark.slow
 def test_and_so_do_those_in_a_report(tmp_path, open_page, shape):
     page = open_page(pavage.batch([FLOOR | {"shape": shape}], tmp_path, jobs=1).report)
     page.click("#jobs button")

@@ -65,6 +65,7 @@ def test_the_count_of_tiles_refutes_no_board_with_holes_that_has_a_tiling(topolo
 
 @pytest.mark.parametrize(("backend", "longest"), [("pysat", 8), ("highs", 8), ("pulp", 6)])
 @pytest.mark.parametrize("topology", SMALLEST)
+@pytest.mark.slow
 def test_general_backends_give_the_chart(backend, longest, topology):
     for size in product(range(1, longest + 1), repeat=2):
         result = pavage.solve(board(topology, *size), backend)

@@ -105,6 +105,7 @@ def test_a_construction_never_says_impossible(backend, cli):
 @pytest.mark.parametrize("backend", ["backtrack", "backtrack:bare", "gauss"])
 @settings(max_examples=150)
 @given(keys=problems(cells=24, pieces=False, rules=False))
+@pytest.mark.slow
 def test_searches_match_brute_force(backend, keys):
     if backend != "gauss":
         keys["topology"] = "plane"

@@ -58,6 +58,7 @@ def test_group(keys, order):
 
 @settings(max_examples=150)
 @given(problems(covers=("all", "all", "any")))
+@pytest.mark.slow
 def test_classes_are_the_orbits_of_the_solutions(keys):
     board = Board(Spec(keys))
 

@@ -46,6 +46,7 @@ def comparison(folder):
 
 
 @pytest.mark.parametrize("study", [counts, comparison])
+@pytest.mark.slow
 def test_no_number_is_cut_without_a_sign(tmp_path, open_page, study):
     page, signs = open_page(study(tmp_path).report), 0
     page.set_viewport_size(PHONE)
