@@ -11,6 +11,8 @@ mirrored like any other point, and two cells touch if they have corners in commo
 from collections import namedtuple
 from itertools import product
 
+from brute_meanings import in_one_part, tiles_touch, within_limits
+
 # `lie` tells apart two tiles on the same cells of a glued board.
 Placement = namedtuple("Placement", "piece cells lie marks")
 
@@ -194,42 +196,16 @@ class BruteGrid:
         return len(area) - covered if which == "empty" else covered
 
     def meets(self, rule, tiling):
-        for at, area in enumerate(self.areas(rule)):
-            count = self.counted(rule, area, tiling)
-            for key, holds in (("min", int.__ge__), ("max", int.__le__), ("exactly", int.__eq__)):
-                limit = rule.get(key)
-                if isinstance(limit, list):
-                    limit = limit[at]
-                elif "each" in rule and not area:
-                    continue
-                if limit is not None and not holds(count, limit):
-                    return False
-        return True
+        return within_limits(rule, self.areas(rule), lambda area: self.counted(rule, area, tiling))
+
+    def beside(self, cell, by):
+        return self.near[by][cell]
 
     def touch(self, tiling):
-        rule = self.keys["apart"]
-        by, only = (rule, None) if isinstance(rule, str) else (rule["by"], rule["only"])
-        owner = {cell: tile for tile in tiling for cell in tile.cells}
-        mark = dict(pair for tile in tiling for pair in tile.marks)
-        for a in owner:
-            for b in self.near[by][a]:
-                if b in owner and owner[a] != owner[b]:
-                    both_marked = a in mark and b in mark
-                    barred = {
-                        None: True,
-                        "same-piece": owner[a].piece == owner[b].piece,
-                        "same-mark": both_marked and mark[a] == mark[b],
-                        "different-mark": both_marked and mark[a] != mark[b],
-                    }
-                    if barred[only]:
-                        return True
-        return False
+        return tiles_touch(self.keys["apart"], tiling, self.beside, lambda tile: tile.piece)
 
     def is_connected(self, cells):
-        reached = list(cells)[:1]
-        for cell in reached:
-            reached += (cells & self.near["edges"][cell]).difference(reached)
-        return len(reached) == len(cells)
+        return in_one_part(cells, self.beside)
 
     def has_room(self, tiling, empty):
         for tile in self.placements:

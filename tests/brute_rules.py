@@ -7,6 +7,7 @@ from collections import namedtuple
 from itertools import permutations, product
 
 from brute import Brute
+from brute_meanings import in_one_part, tiles_touch, within_limits
 
 Placement = namedtuple("Placement", "piece cells edges marks")
 
@@ -146,42 +147,13 @@ class BruteRules(Brute):
     def meets(self, rule, tiling):
         if "areas" not in (known := self.__dict__.setdefault(repr(rule), {})):
             known["areas"] = self.areas(rule)
-        for at, area in enumerate(known["areas"]):
-            count = self.counted(rule, area, tiling)
-            for key, holds in (("min", int.__ge__), ("max", int.__le__), ("exactly", int.__eq__)):
-                limit = rule.get(key)
-                if isinstance(limit, list):
-                    limit = limit[at]
-                elif "each" in rule and not area:
-                    continue
-                if limit is not None and not holds(count, limit):
-                    return False
-        return True
+        return within_limits(rule, known["areas"], lambda area: self.counted(rule, area, tiling))
 
     def touch(self, tiling):
-        rule = self.keys["apart"]
-        by, only = (rule, None) if isinstance(rule, str) else (rule["by"], rule["only"])
-        owner = {cell: tile for tile in tiling for cell in tile.cells}
-        mark = dict(pair for tile in tiling for pair in tile.marks)
-        for a in owner:
-            for b in self.neighbours(a, by):
-                if b in owner and owner[a] != owner[b]:
-                    both_marked = a in mark and b in mark
-                    barred = {
-                        None: True,
-                        "same-piece": self.name(owner[a]) == self.name(owner[b]),
-                        "same-mark": both_marked and mark[a] == mark[b],
-                        "different-mark": both_marked and mark[a] != mark[b],
-                    }
-                    if barred[only]:
-                        return True
-        return False
+        return tiles_touch(self.keys["apart"], tiling, self.neighbours, self.name)
 
     def is_connected(self, cells):
-        reached = list(cells)[:1]
-        for cell in reached:
-            reached += (cells & set(self.neighbours(cell, "edges"))).difference(reached)
-        return len(reached) == len(cells)
+        return in_one_part(cells, self.neighbours)
 
     def image(self, tiling, name=None):
         """A tiling as a set of tiles, each with the ways in which its cells are joined."""
