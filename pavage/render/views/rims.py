@@ -17,10 +17,8 @@ LEAST_TAB_SCALE = 16  # pixels across a cell; with fewer, the number on a tab ca
 
 _CLUE_SIZE = 0.45
 _ARROWHEAD = (0.2, -0.16 - 0.16j, -0.16 + 0.16j)  # the corners of one that points to the right
-_HEADS = (
-    [corner + shift for shift in (-0.15, 0.15) for corner in _ARROWHEAD],
-    _ARROWHEAD,
-)  # by axis
+_TWO_HEADS = [corner + shift for shift in (-0.15, 0.15) for corner in _ARROWHEAD]
+_HEADS = (_TWO_HEADS, _ARROWHEAD)  # by axis
 
 
 def draw_arrows(scene: Scene, axis: int, lines: Sequence[Sequence[float]], unit: float) -> None:
