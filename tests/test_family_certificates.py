@@ -15,7 +15,9 @@ from pavage.backends.solvers.pysat import PySat
 from pavage.geometry import Board, Solution
 from pavage.kernel.claims import claims_of
 from pavage.kernel.errors import CheckFailed
-from pavage.kernel.families.sizes import Boards, Sides, left_out
+from pavage.kernel.families.boards import Boards
+from pavage.kernel.families.coverage import left_out
+from pavage.kernel.families.sizes import Sides
 from pavage.kernel.families.strip import Strip
 from pavage.kernel.families.theorem import Prover
 from pavage.results.checking import check
@@ -94,9 +96,7 @@ def test_a_theorem_fails_on_another_spec(change):
     assert fails(saved)
 
 
-@pytest.mark.parametrize(
-    "change", [{"holes": [[1, 1]]}, {"cover": "most"}, {"shape": "nxn"}], ids=str
-)
+@pytest.mark.parametrize("change", [{"apart": "edges"}, {"cover": "most"}], ids=str)
 def test_the_kernel_refuses_keys_that_its_arguments_do_not_name(change):
     saved = theorem("plane")
     with pytest.raises(pavage.BadInput):

@@ -13,7 +13,8 @@ from pavage.bundling.lean.families.covering import covered
 from pavage.bundling.lean.families.rectangles import Rectangles
 from pavage.bundling.lean.families.theorem import Verdicts, prove
 from pavage.errors import Unsupported
-from pavage.kernel.families.sizes import Boards, Sides
+from pavage.kernel.families.boards import Boards
+from pavage.kernel.families.sizes import Sides
 
 ODD, EVEN, ANY = Sides(1, 2), Sides(2, 2), Sides(1, 1)
 BY_AREA = {"kind": "colouring", "weights": [[1]], "modulus": 2}

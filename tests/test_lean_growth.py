@@ -10,7 +10,8 @@ from pavage.bundling.lean.evidence import Evidence, record
 from pavage.bundling.lean.families import growth, patterns
 from pavage.bundling.lean.families.rectangles import Axis, Rectangles, verdict
 from pavage.errors import Unsupported
-from pavage.kernel.families.sizes import AXES, Boards, Sides
+from pavage.kernel.families.boards import Boards
+from pavage.kernel.families.sizes import AXES, Sides
 from pavage.kernel.families.strip import Strip
 from pavage.kernel.families.theorem import Prover
 

@@ -9,7 +9,8 @@ from pavage.bundling.lean.families.rectangles import Rectangles, verdict
 from pavage.errors import Unsupported
 from pavage.kernel.errors import CheckFailed
 from pavage.kernel.families import strip
-from pavage.kernel.families.sizes import AXES, Boards, Sides
+from pavage.kernel.families.boards import Boards
+from pavage.kernel.families.sizes import AXES, Sides
 
 SURFACES = ("plane", "cylinder", "torus", "mobius", "klein", "projective")
 LENGTHS = (Sides(1), Sides(2), Sides(3), Sides(4), Sides(21), Sides(3, 2), Sides(6, 2))

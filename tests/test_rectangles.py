@@ -17,7 +17,7 @@ from pavage.backends.methods.growth.quadrant import Quadrant
 from pavage.backends.solvers.pysat import PySat
 from pavage.geometry import Board, Solution
 from pavage.kernel.errors import CheckFailed
-from pavage.kernel.families.sizes import Boards
+from pavage.kernel.families.boards import Boards
 from pavage.kernel.families.theorem import Prover
 from pavage.questions.classify.corners import corners_of
 from pavage.questions.classify.search import EFFORTS, Classifier

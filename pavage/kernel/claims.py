@@ -141,6 +141,8 @@ def _board_claims(fields: dict[str, Any], said: set[str], work: float) -> list[C
 
 
 def _has_a_free_side(spec: dict[str, Any]) -> bool:
+    if isinstance(holes := spec.get("holes"), dict) and "anywhere" in holes:
+        return True
     return isinstance(shape := spec.get("shape"), str) and bool(re.search("[a-wyz]", shape))
 
 

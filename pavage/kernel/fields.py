@@ -30,6 +30,10 @@ class Solid(TypedDict):
     cell: Literal["#"]
 
 
+class Anywhere(TypedDict):
+    anywhere: int
+
+
 class Aztec(TypedDict):
     aztec: int
 
@@ -161,7 +165,7 @@ SPEC: dict[str, Any] = {
     "grid": str,
     "graph": Graph,
     "shape": str | Aztec | Picture | Solid,
-    "holes": Cells | Picture | Solid,
+    "holes": Cells | Picture | Solid | Anywhere,
     "topology": str,
     "shear": int,
     "labels": list[list[str]],
@@ -210,9 +214,13 @@ class Fixed(TypedDict):
 
 
 class Family(TypedDict):
-    rows: list[int]
-    columns: list[int]
+    """It has sides, or else an `order` of holes and their `gaps`."""
+
+    rows: NotRequired[list[int]]
+    columns: NotRequired[list[int]]
     layers: NotRequired[list[int]]
+    order: NotRequired[list[list[int]]]
+    gaps: NotRequired[list[list[list[int]]]]
     status: Literal["solved", "impossible", "unknown"]
     certificate: NotRequired[dict[str, Any]]
 

@@ -208,9 +208,11 @@ def proposition_of(findings: Findings) -> Proposition:
         return Proposition(list(problem_of(saved)), list(proved_of(saved, checked)))
     is_theorem = not {"families", "completeness"}.isdisjoint(checked)
     if is_theorem or not {"function", "terms"}.isdisjoint(checked):
-        from .families.sizes import member_of
+        from .families.boards import Shape
 
-        problem = problem_in_words(member_of(saved["spec"], 1), saved["spec"]["shape"])
+        shape = Shape(saved["spec"])
+        sample = shape.problem([sides.first for sides in shape.every], ())
+        problem = problem_in_words(sample, saved["spec"]["shape"])
         proved = list((_of_a_theorem if is_theorem else _of_a_sequence)(saved, checked))
     else:
         problem = problem_in_words(read := read_problem(saved["spec"]))

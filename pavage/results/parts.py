@@ -90,10 +90,15 @@ Verdict = Literal["solved", "impossible", "unknown"]
 
 
 class SavedFamily(TypedDict):
-    """Sizes with one verdict. `[first, step]` is first, first + step, ...; step 0 is one size."""
+    """Sizes with one verdict. `[first, step]` is first, first + step, ...; step 0 is one size.
 
-    rows: list[int]
-    columns: list[int]
+    A family that says where the holes are has their `order` and `gaps` in place of sides.
+    """
+
+    rows: NotRequired[list[int]]
+    columns: NotRequired[list[int]]
     layers: NotRequired[list[int]]
+    order: NotRequired[list[list[int]]]
+    gaps: NotRequired[list[list[list[int]]]]
     status: Verdict
     certificate: NotRequired[SavedCertificate]

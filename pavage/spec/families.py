@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from pavage.errors import BadInput, under
-from pavage.spec.shapes import Size, write_size
+from pavage.spec.family_holes import corner_holes, holes_anywhere, margin
+from pavage.spec.shapes import Size, maybe_size, write_size
 from pavage.spec.sides import Side, read_sides
 from pavage.spec.source import Source
 from pavage.spec.spec import Spec
@@ -21,15 +23,28 @@ def is_off_squares(typed: dict[str, Any]) -> bool:
     return typed.get("graph") is not None or word(typed.get("grid") or "square") != "square"
 
 
+def _sides(shape: Any) -> tuple[Side, ...]:
+    """With holes anywhere, no side need be free, and the default is every rectangle."""
+    if sides := read_sides("mxn" if shape is None else shape):
+        return sides
+    if (size := maybe_size(shape)) is None:
+        raise BadInput("holes `anywhere` need a rectangle or a box, such as 8x8, nxn or mxn")
+    return tuple(map(Side, size))
+
+
 class Family(Spec):
     """What `Spec(shape="8xn", ...)` returns. It has a spec's keys and rules, but no board."""
 
     sides: tuple[Side, ...]
+    corner_holes: tuple[Size, ...]  # a negative coordinate counts from the far edge
+    anywhere: int  # how many holes may lie anywhere
     sample: Spec  # one member, for questions whose answer does not depend on the size
 
     def _read(self, typed: dict[str, Any]) -> None:
+        with under("holes"):
+            self.anywhere = holes_anywhere(typed.get("holes"))
         with under("shape"):
-            self.sides = read_sides(typed["shape"])
+            self.sides = _sides(typed.get("shape"))
             if is_off_squares(typed):
                 raise BadInput(
                     "free sides, and so `classify` and `sequence`, are only for square grids; "
@@ -39,19 +54,25 @@ class Family(Spec):
             cause = "a board with `shear` can have no free side; `sweep` over its sizes instead"
             raise BadInput(cause, ("shear",))
         self.shape = "x".join(map(str, self.sides))
+        shortfall = max(0, *(-side.offset for side in self.sides))
+        sizes = [self.size_at(*[n + shortfall] * len(self.letters)) for n in _SAMPLES]
+        with under("holes"):
+            self.corner_holes = () if self.anywhere else corner_holes(typed.get("holes"), *sizes)
+        holes = list(map(list, self.corner_holes))
         self.sample, other = (
-            Spec(typed | {"shape": self.size_at(*[n] * len(self.letters))}, self.source)
-            for n in _SAMPLES
+            Spec(typed | {"shape": size, "holes": holes or None}, self.source) for size in sizes
         )
-        for key in self.sample.keys() - {"shape"}:
+        for key in self.sample.keys() - {"shape", "holes"}:
             if self.sample[key] != other.get(key):
                 raise BadInput("this depends on the size, so no side can be free", (key,))
         self.name, self.surface = self.sample.name, self.sample.surface
         self.rules, self.supply = self.sample.rules, self.sample.supply
         for key, rule in self.rules.items():
             setattr(self, key, rule.value)
-        self.features = self.sample.features
+        self.features = self.sample.features | ({"holes"} if self.anywhere else set())
         self._written = dict(self.sample) | {"shape": self.shape}
+        if self.anywhere or holes:
+            self._written["holes"] = holes or {"anywhere": self.anywhere}
 
     @property
     def letters(self) -> tuple[str, ...]:
@@ -65,19 +86,34 @@ class Family(Spec):
     def size_at(self, *values: int) -> Size:
         """The size for one value of each letter."""
         value_of = dict(zip(self.letters, values, strict=True))
-        return tuple(side.times * value_of.get(side.letter, 1) for side in self.sides)
+        return tuple(side.at(value_of.get(side.letter, 0)) for side in self.sides)
+
+    @property
+    def least_values(self) -> tuple[int, ...]:
+        """Of each letter, from 0: those for which each side has a cell, and room for the holes."""
+        least = dict.fromkeys(self.letters, 0)
+        for axis in self.free_axes:
+            times, letter, offset = self.sides[axis]
+            shortest = max(1, margin(self.corner_holes, axis))
+            least[letter] = max(least[letter], -((offset - shortest) // times))
+        return tuple(least.values())
 
     def member(self, *values: int) -> Spec:
         """The problem for one value of each letter: for `4x2n`, `member(3)` is 4x6."""
         return self.sized(self.size_at(*values))
 
-    def sized(self, size: Size) -> Spec:
-        """The problem with these rules on a board of this size."""
-        return Spec(self._written | {"shape": write_size(size)}, Source(self.source.name))
+    def sized(self, size: Size, holes: Iterable[Size] | None = None) -> Spec:
+        """The problem on a board of this size, with these holes or else with the corner holes."""
+        cells = list(map(list, self.corner_holes if holes is None else holes))
+        keys = self._written | {"shape": write_size(size), "holes": cells or None}
+        return Spec(keys, Source(self.source.name))
 
     def refuse(self) -> NoReturn:
         """Stops a command that needs one board."""
-        example = write_size(self.size_at(*[8] * len(self.letters)))
+        if self.anywhere:
+            with self.source.locating(), under("holes"):
+                raise BadInput("only `pavage classify` takes holes `anywhere`; list the holes")
+        example = write_size(self.size_at(*(max(8, least) for least in self.least_values)))
         with self.source.locating(), under("shape"):
             raise BadInput(
                 f"{self.shape} has a free side; give a size such as {example}, or use "

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, Literal, NamedTuple
 
 from pavage.errors import Unsupported
+from pavage.kernel.families.boards import Shape
 from pavage.kernel.fields import CLAIMED, SOLVED, THEOREMS, conform_spec, fields_of, is_boardless
 
 Kind = Literal["exists", "none", "optimum", "bounded", "theorem"]
@@ -53,6 +54,12 @@ def _refuse_other_claims(fields: dict[str, Any]) -> None:
         raise _refuse(f"the field `{min(others)}`")
     if fields["status"] in THEOREMS and str(fields["spec"].get("shape")).count("x") > 1:
         raise _refuse("a theorem about boxes of every size")
+    if fields["status"] in THEOREMS:
+        shape = Shape(fields["spec"])
+        if "holes" in fields["spec"]:
+            raise _refuse("a theorem about boards with holes")
+        if len(shape.ties) < len(shape.sides) or any(side.offset for side in shape.sides):
+            raise _refuse("a theorem about tied sides, or sides with an offset")
 
 
 def _kind(fields: dict[str, Any]) -> Kind:

@@ -155,6 +155,24 @@ def _forms_weigh_nothing(
     return True
 
 
+def weigh_tiles(problem: Problem, pattern: Any, on_pieces: list[int], modulus: int) -> Any:
+    """Each placement's weight, which must be a multiple of `modulus` or, without one, 0 or more."""
+    if _weighs_nothing_anywhere(problem, pattern, on_pieces, modulus):
+        return np.zeros(1, np.int64)
+    largest = max(pattern.max(), -pattern.min(), modulus, *map(abs, on_pieces))
+    exact = np.int64 if largest < _MACHINE_WEIGHT else object
+    place = pattern_index(problem.size, pattern.shape)
+    on_cells = np.append(pattern.ravel().astype(exact)[place], 0)
+    weighs = np.array(on_pieces, exact)[stock_used(problem)]
+    for cells in placements(problem).cells.T:
+        weighs += on_cells[cells]
+    if modulus:
+        require(not (weighs % modulus).any(), f"some tile's weight is no multiple of {modulus}")
+    else:
+        require(not (weighs < 0).any(), "some tile weighs too little")
+    return weighs
+
+
 def check(problem: Problem, certificate: Colouring, best: int | None) -> str:
     pattern, stock = read_pattern(problem, certificate), stock_of(problem)
     by_name = certificate.get("pieces", {})
@@ -167,17 +185,10 @@ def check(problem: Problem, certificate: Colouring, best: int | None) -> str:
     require(max(map(abs, numbers)) < _LARGEST_WEIGHT, "a weight has too many digits to print")
     require(min(scale, modulus) == 0, "give a positive `scale` or `modulus`, and not both")
 
-    exact = np.int64 if max(map(abs, numbers)) < _MACHINE_WEIGHT else object
-    place = pattern_index(problem.size, pattern.shape)
-    if _weighs_nothing_anywhere(problem, pattern - scale, on_pieces, modulus):
-        weighs = np.zeros(1, exact)
-    else:
-        on_cells = np.append((pattern.ravel() - scale).astype(exact)[place], 0)
-        weighs = np.array(on_pieces, exact)[stock_used(problem)]
-        for cells in placements(problem).cells.T:
-            weighs += on_cells[cells]
+    weighs = weigh_tiles(problem, pattern - scale, on_pieces, modulus)
 
     # Each weight, with the fewest and the most times that a solution can count it.
+    place = pattern_index(problem.size, pattern.shape)
     fewest, most = (
         np.bincount(place[cells], minlength=pattern.size)[weighted].tolist() + pieces
         for cells, pieces in ((problem.must_cover, stock.low), (problem.free, stock.high))
@@ -185,11 +196,9 @@ def check(problem: Problem, certificate: Colouring, best: int | None) -> str:
     terms = list(zip(weights, fewest, most, strict=True))
     total = sum(weight * (high if weight > 0 else low) for weight, low, high in terms)
     if modulus:
-        require(not (weighs % modulus).any(), f"some tile's weight is no multiple of {modulus}")
         varies = any(weight % modulus and low != high for weight, low, high in terms)
         require(not varies, "the total weight is not the same in every solution")
         require(total % modulus, f"the total weight is a multiple of {modulus}")
     else:
-        require(not (weighs < 0).any(), "some tile weighs too little")
         require(total < scale * least_covered(problem, best), f"a total of {total} is possible")
     return in_words(problem, certificate, pattern, stock, total, level=not weighs.any())

@@ -26,7 +26,7 @@ from typing import Any, Literal, NamedTuple, TypedDict
 from ..errors import require
 from ..pieces import Outline
 from ..schema import conform
-from .sizes import Boards
+from .boards import Boards
 
 TOP, LEFT = range(2)
 

@@ -17,7 +17,7 @@ from math import gcd
 from typing import Any
 
 from ..errors import Unverified
-from .sizes import Boards
+from .boards import Boards
 from .strip import Slice, Strip
 
 _STEPS_PER_WAY = 2  # of work, to add one number to another under its state

@@ -17,10 +17,15 @@ of its rows, so read each row together with that image. These pairs have period 
 faces a stretch: one band faces itself, and two face each other. They do so along all but `skew`
 rows, which is how far the bands are off centre. So kp >= W - 1 + p + skew is enough, and the
 members up to that k are checked here as ordinary solutions.
+
+A table may have `holes`, which a window shows as it shows labels. Then each gap (see `spacing`)
+has bands of its own, and its own k. Where no line must be crossed and nothing is twisted, any
+members will do that have all the windows between them.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
@@ -34,17 +39,20 @@ from ..saved import Ints, keyed, listed, table_of, whole
 from ..schema import conform
 from ..solution import check as check_solution
 from ..tiles import Tiles
-from .sizes import Boards, Family, Sides
+from .boards import Boards
+from .sizes import Family, Sides
+from .spacing import Spacing
 
 _MOST_CELLS = 50_000_000  # in all the members that are checked
 
 
 class Bands(NamedTuple):
-    """On one axis of a table with this `side`: no band, one or two, all of one width."""
+    """In one gap of a table, with this `side`: no band, one or two, all of one width."""
 
     side: int
     starts: list[int]  # from 0
     width: int
+    shift: int = 0  # for a gap: how many more rows lie before it than after
 
     @property
     def sides(self) -> Sides:
@@ -65,7 +73,8 @@ class Bands(NamedTuple):
         require(self.sides.includes(wanted), "the tiling does not grow to all these sizes")
         if not self.starts:
             return range(1)
-        skew = abs(self.side - self.starts[-1] - self.width - self.starts[0]) * mirrored
+        before, after = self.starts[0], self.side - self.starts[-1] - self.width
+        skew = abs(self.shift + before - after) * mirrored
         enough = divided_up(window - 1 + skew, self.width) + 1
         first = min((wanted.first - self.sides.first) // self.sides.step, enough)
         return range(first, (enough if wanted.step else first) + 1)
@@ -97,25 +106,91 @@ def tiles_named(problem: Problem, labels: Ints) -> Tiles:
     return tiles[np.array(list(once.values()), np.intp)]
 
 
-def check(boards: Boards, family: Family, certificate: dict[str, Any]) -> None:
-    keyed(certificate, ("kind", "labels", "bands"))
-    conform(certificate["labels"], list[list[int | list[int]]], "labels")
-    table = table_of(certificate["labels"], len(family))
-    require(len(listed(certificate["bands"])) == len(family), "each axis needs its list of bands")
-    bands = list(map(read_bands, certificate["bands"], table.shape))
-    window = 2 * boards.reach + 1 + ("tatami" in boards.spec)
-    members = [
-        bands[axis].to_check(sides, window, boards.sample.grid.is_mirrored(axis))
-        for axis, sides in enumerate(family)
-    ]
-    axes = list(zip(bands, members, strict=True))
-    lengths = (sum(band.sides.first + k * band.sides.step for k in times) for band, times in axes)
-    if prod(lengths) > _MOST_CELLS:
+class Table:
+    """A certificate. `bands` has those of each gap of each axis."""
+
+    def __init__(self, certificate: dict[str, Any], axes: int) -> None:
+        keyed(certificate, ("kind", "labels", "bands"), ["holes"])
+        conform(certificate["labels"], list[list[int | list[int]]], "labels")
+        self.labels = table_of(certificate["labels"], axes)
+        require(len(listed(certificate["bands"])) == axes, "each axis needs its list of bands")
+        conform(certificate["bands"], list[list[list[int]]], "bands")
+        self.is_hole = np.zeros(self.labels.shape, bool)
+        for cell in listed(certificate.get("holes", [])):
+            require(len(listed(cell)) == axes, "a hole is no cell")
+            sides = zip(cell, self.labels.shape, strict=True)
+            self.is_hole[tuple(whole(at, 1, side) - 1 for at, side in sides)] = True
+        self.board = Spacing.of(self.labels.shape, (np.argwhere(self.is_hole) + 1).tolist())
+        self.bands = [list(self._bands(*each)) for each in enumerate(certificate["bands"])]
+
+    def _bands(self, axis: int, saved: list[list[int]]) -> Iterator[Bands]:
+        taken = 0
+        for gap in range(len(self.board.gaps[axis])):
+            rows = self.board.rows_of(axis, gap)
+            own = [[end - rows.start for end in band] for band in saved if band[:1] <= [rows.stop]]
+            shift = rows.start - (self.labels.shape[axis] - rows.stop)
+            yield read_bands(own[taken:], len(rows))._replace(shift=shift)
+            taken = len(own)
+        require(taken == len(saved), "a band is off the table")
+
+    @property
+    def spacing(self) -> Spacing:
+        """Of all its members."""
+        return self.board._replace(gaps=tuple(tuple(b.sides for b in at) for at in self.bands))
+
+    def slabs(self, axis: int, times: tuple[int, ...]) -> Ints:
+        """The rows of a member, given how often it has the bands of each gap."""
+        parts = []
+        for gap, (bands, k) in enumerate(zip(self.bands[axis], times, strict=True)):
+            rows = self.board.rows_of(axis, gap)
+            parts += [rows.start + bands.slabs(k), np.array([rows.stop])]
+        return np.concatenate(parts[:-1])
+
+    def member(self, boards: Boards, slabs: tuple[Ints, ...]) -> tuple[Problem, Ints]:
+        labels, is_hole = (table[np.ix_(*slabs)] for table in (self.labels, self.is_hole))
+        return boards.problem(labels.shape, (np.argwhere(is_hole) + 1).tolist()), labels
+
+
+def _windows(slabs: Ints, window: int, glued: bool) -> set[tuple[int, ...]]:
+    """A row is written as twice its number, plus 1 after an edge or a seam. -1 is off the board."""
+    rows = [2 * slab + (at == 0) for at, slab in enumerate(slabs.tolist())]
+    beyond = [-1] * (window - 1)
+    unrolled = (rows * window)[: len(rows) + window - 1] if glued else beyond + rows + beyond
+    return {tuple(unrolled[at : at + window]) for at in range(len(unrolled) - window + 1)}
+
+
+def _with_all_windows(members: list[Ints], window: int, glued: bool) -> Iterator[Ints]:
+    unseen = [_windows(slabs, window, glued) for slabs in members]
+    while any(unseen):
+        best = max(range(len(members)), key=lambda at: len(unseen[at]))
+        yield members[best]
+        unseen = [windows - unseen[best] for windows in unseen]
+
+
+def _members(boards: Boards, table: Table, axis: int, wanted: Family) -> list[Ints]:
+    """The rows of those that vouch for all with these gaps."""
+    grid, window = boards.sample.grid, 2 * boards.reach + 1 + ("tatami" in boards.spec)
+    mirrored, gaps = grid.is_mirrored(axis), list(zip(table.bands[axis], wanted, strict=True))
+    banded = sum(bool(bands.starts) for bands, _ in gaps)
+    require(banded <= 1 or not mirrored, "across a twist, only one gap may have bands")
+    times = [bands.to_check(lengths, window, mirrored) for bands, lengths in gaps]
+    if prod(map(len, times)) * table.labels.shape[axis] > _MOST_CELLS // window**2:
         raise Unverified("the tiling is too large to check")
-    slabs = [list(map(band.slabs, times)) for band, times in axes]
+    members = [table.slabs(axis, each) for each in product(*times)]
+    require(all(map(len, members)), "a member has no cells")
+    if grid.twisted or boards.spec.get("fault_free"):
+        return members
+    return list(_with_all_windows(members, window, axis in grid.glued))
+
+
+def check(boards: Boards, spacing: Spacing, certificate: dict[str, Any]) -> None:
+    table = Table(certificate, len(spacing.gaps))
+    require(table.board.order == spacing.order, "the tiling has other holes")
+    slabs = [_members(boards, table, *each) for each in enumerate(spacing.gaps)]
+    if prod(sum(map(len, members)) for members in slabs) > _MOST_CELLS:
+        raise Unverified("the tiling is too large to check")
     for chosen in product(*slabs):
-        labels = table[np.ix_(*chosen)]
-        problem = boards.problem(labels.shape)
+        problem, labels = table.member(boards, chosen)
         try:
             check_solution(problem, tiles_named(problem, labels), None)
         except CheckFailed as failure:

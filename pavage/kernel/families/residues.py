@@ -4,11 +4,13 @@ The ordinary argument has two parts. The first is that every tile weighs a multi
 or else 0 or more. A tile's weight depends on where it lies in the pattern, and on how it meets the
 seams, where the pattern is cut off in the same place in every member. Once half a side has room
 for a tile at the edge and then one at each place in the pattern, a longer side brings no new
-weight. The members up to there are checked as ordinary boards.
+weight. The tiles of the members up to there are weighed. Holes only take tiles away, so for this
+part they are filled in.
 
 The second is that the board's total is no such multiple, or else is negative. Each step adds the
 same number of rows of each kind, so after i and j steps the total is a + bi + cj + dij. It is
 tried for every i and j below the modulus. Without one, a must be negative and no other positive.
+A hole keeps its place in the pattern as the gaps grow, so it only changes a.
 """
 
 from __future__ import annotations
@@ -19,11 +21,12 @@ from typing import Any
 
 import numpy as np
 
-from ..certificates import check_certificate
-from ..certificates.colouring import read_pattern
+from ..certificates.colouring import read_pattern, weigh_tiles
 from ..errors import Unverified, require
 from ..saved import keyed, whole
-from .sizes import Boards, Family
+from .boards import Boards
+from .sizes import Family
+from .spacing import Spacing
 
 _MOST_RESIDUES = 2_000_000
 
@@ -44,15 +47,17 @@ def board_weights(pattern: Any, family: Sequence[tuple[int, int]]) -> Any:
     return _contracted(pattern, counts)
 
 
-def check(boards: Boards, family: Family, certificate: dict[str, Any]) -> None:
+def _read(boards: Boards, certificate: dict[str, Any]) -> tuple[Any, int]:
     modulus = whole(keyed(certificate, ("kind", "weights"), ["modulus"]).get("modulus", 0), 0)
-    pattern = read_pattern(boards.sample, certificate)
-    members = []
-    for (first, step), period in zip(family, pattern.shape, strict=True):
-        require(step % period == 0, "the family's steps are not multiples of the pattern's sides")
-        roomy = 2 * (period + 2 * boards.reach + 1)
-        members.append(range(first, max(first, roomy) + step, step) if step else [first])
+    return read_pattern(boards.sample, certificate), modulus
+
+
+def _check_total(pattern: Any, modulus: int, family: Family, of_holes: int) -> None:
+    for sides, period in zip(family, pattern.shape, strict=True):
+        are_multiples = sides.step % period == 0
+        require(are_multiples, "the family's steps are not multiples of the pattern's sides")
     coefficients = board_weights(pattern, family)
+    coefficients.flat[0] -= of_holes
     if modulus ** sum(sides.step > 0 for sides in family) > _MOST_RESIDUES:
         raise Unverified("the modulus is too large")
     if modulus:
@@ -62,5 +67,30 @@ def check(boards: Boards, family: Family, certificate: dict[str, Any]) -> None:
     else:
         negative = coefficients.flat[0] < 0 and (coefficients <= 0).all()
         require(negative, "some board's weight is not negative")
+
+
+def _check_tiles(boards: Boards, pattern: Any, modulus: int, family: Family) -> None:
+    members = []
+    for (first, step), period in zip(family, pattern.shape, strict=True):
+        roomy = 2 * (period + 2 * boards.reach + 1)
+        members.append(range(first, max(first, roomy) + step, step) if step else [first])
     for size in product(*members):
-        check_certificate(boards.problem(size), certificate, None)
+        weigh_tiles(boards.problem(size, ()), pattern, [0] * len(boards.sample.pieces), modulus)
+
+
+def check(boards: Boards, spacing: Spacing, certificate: dict[str, Any], weighed: set[Any]) -> None:
+    """`weighed` keeps the sizes and colourings whose tiles have passed."""
+    (pattern, modulus), family = _read(boards, certificate), spacing.sides
+    places = (np.array(spacing.holes, object).reshape(-1, pattern.ndim) - 1) % pattern.shape
+    _check_total(pattern, modulus, family, sum(pattern[tuple(place)] for place in places))
+    if (key := (family, pattern.shape, *pattern.flat, modulus)) not in weighed:
+        _check_tiles(boards, pattern, modulus, family)
+        weighed.add(key)
+
+
+def check_area(boards: Boards, family: Family, certificate: dict[str, Any]) -> None:
+    """If every cell weighs the same, it does not matter where the holes are."""
+    pattern, modulus = _read(boards, certificate)
+    require(pattern.size == 1, "the weight of the holes depends on where they are")
+    _check_total(pattern, modulus, family, boards.anywhere * pattern.item())
+    _check_tiles(boards, pattern, modulus, family)

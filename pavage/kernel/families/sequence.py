@@ -13,8 +13,8 @@ import numpy as np
 from ..errors import Unreadable, Unverified, require
 from ..recount import Recount, statement_for
 from ..saved import decimal, expect
+from .boards import Shape
 from .counts import Counts
-from .sizes import free_letters, member_of
 
 _LONGEST_WINDOW = 30  # that a spec with a free side can have
 _LAST_OFFSET = 20_000  # the terms before it are worked out too
@@ -25,7 +25,10 @@ class Sequence:
 
     def __init__(self, saved: dict[str, Any], work: float) -> None:
         self.saved, self.work, self.theorems, self.proved = saved, work, dict[str, str](), False
-        expect(len(free_letters(saved["spec"])) == 1, "a shape with one free side")
+        self.shape = Shape(saved["spec"])
+        free = [side for side in self.shape.sides if side.letter]
+        expect(len(free) == 1, "a shape with one free side")
+        expect(not free[0].offset and "holes" not in saved["spec"], "no offset and no holes")
         self.above, self.below = (saved.get(name, []) for name in ("numerator", "denominator"))
         self.strip: Counts | None = None
         with suppress(Unreadable):  # it has rules that only a recount knows
@@ -34,7 +37,7 @@ class Sequence:
     def _recounted(self) -> Iterator[int | None]:
         work = self.work
         for n in count(1):
-            problem = member_of(self.saved["spec"], n)
+            problem = self.shape.member(n)
             expect(not (problem.goal or problem.set), "a sequence of plain tilings")
             try:
                 recount = Recount(statement_for(problem, None, work), work)
@@ -61,7 +64,7 @@ class Sequence:
                 break
         if "constraints" in self.saved["spec"]:
             raise Unverified("the kernel does not apply constraints to the shortest boards")
-        needs_a_tile = any(piece.low for piece in member_of(self.saved["spec"], 1).pieces)
+        needs_a_tile = any(piece.low for piece in self.shape.member(1).pieces)
         require(empty != needs_a_tile, "it is wrong at n = 0")
 
     def _series(self) -> Iterator[int]:

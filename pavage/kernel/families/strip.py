@@ -31,7 +31,8 @@ from ..errors import Unverified, require
 from ..problem import Problem
 from ..recount import MOST_BITS
 from ..saved import Bools, Size, keyed, listed, whole
-from .sizes import AXES, Boards, Family
+from .boards import Boards
+from .sizes import AXES, Family
 
 _MOST_STATES, _MOST_LAYERS = 3_000_000, 10_000
 

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, cast
 
 from pavage.kernel.families.sizes import AXES, Sides
+from pavage.kernel.families.spacing import Spacing
 from pavage.results import Result
 from pavage.results.parts import SavedFamily, Verdict
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size
 
-__all__ = ["AXES", "Sides"]
+__all__ = ["AXES", "Sides", "Spacing"]
 
 Sizes = tuple[Sides, ...]  # for each axis
 
@@ -21,7 +22,9 @@ def sizes_from(first: Size, steps: Size | None = None) -> Sizes:
 
 
 def every_size(family: Family) -> Sizes:
-    return tuple(Sides(side.times, side.times if side.letter else 0) for side in family.sides)
+    """Each side's lengths, whatever the ties between them."""
+    steps = tuple(side.times if side.letter else 0 for side in family.sides)
+    return sizes_from(family.size_at(*family.least_values), steps)
 
 
 def holds(sizes: Sizes, size: Size) -> bool:
@@ -33,9 +36,17 @@ def with_axis(whole: tuple[Any, ...], axis: int, part: Any) -> tuple[Any, ...]:
 
 
 class Fact(NamedTuple):
+    """One about holes anywhere may have a `spacing`. Then it is only about those boards."""
+
     sizes: Sizes
     status: Verdict
     certificate: dict[str, Any] | None = None
+    spacing: Spacing | None = None
+
+    @property
+    def part(self) -> Sizes | Spacing:
+        """Its boards, as the kernel takes them."""
+        return self.spacing or self.sizes
 
     def transposed(self) -> Fact:
         certificate = self.certificate and {"kind": "transposed", "of": self.certificate}
@@ -43,6 +54,9 @@ class Fact(NamedTuple):
 
     def saved(self) -> SavedFamily:
         saved: dict[str, Any] = dict(zip(AXES, map(list, self.sizes), strict=False))
+        if self.spacing:
+            gaps = [list(map(list, along)) for along in self.spacing.gaps]
+            saved = {"order": list(map(list, self.spacing.order)), "gaps": gaps}
         saved["status"] = self.status
         if self.certificate:
             saved["certificate"] = self.certificate
@@ -50,6 +64,10 @@ class Fact(NamedTuple):
 
     @staticmethod
     def from_saved(saved: Mapping[str, Any]) -> Fact:
+        if "gaps" in saved:
+            gaps = tuple(tuple(Sides(*gap) for gap in along) for along in saved["gaps"])
+            spacing = Spacing(tuple(map(tuple, saved["order"])), gaps)
+            return Fact(spacing.sides, saved["status"], saved.get("certificate"), spacing)
         sizes = tuple(Sides(*saved[axis]) for axis in AXES if axis in saved)
         return Fact(sizes, saved["status"], saved.get("certificate"))
 

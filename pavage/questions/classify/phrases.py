@@ -74,7 +74,7 @@ def _side_words(family: Family, axis: int, choices: list[Sides]) -> Phrase:
 
     In `4x2n`, the condition is on n wherever it can be.
     """
-    times, letter = family.sides[axis]
+    times, letter, _ = family.sides[axis]
     if any(number % times for sides in choices for number in sides):
         times, letter = 1, str(family.sides[axis])
     firsts = [sides.first // times for sides in choices]

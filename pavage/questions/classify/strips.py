@@ -13,7 +13,7 @@ import numpy as np
 
 from pavage.backends.base import Run, TooLarge
 from pavage.kernel.errors import Unverified
-from pavage.kernel.families.sizes import Boards
+from pavage.kernel.families.boards import Boards
 from pavage.kernel.families.strip import States, Strip
 from pavage.questions.classify.chart import IMPOSSIBLE, SOLVED, Axis, Chart
 from pavage.questions.classify.facts import AXES, Fact, Sides, sizes_from, with_axis

@@ -64,7 +64,7 @@ def lemmas_of(facts: Sequence[Fact]) -> tuple[list[Lemma], list[Uses]]:
     lemmas: dict[str, Lemma] = {}
     uses: list[Uses] = [[] for _ in facts]
     for fact, used in zip(facts, uses, strict=True):
-        for (sizes, status, certificate), transposed in _leaves(fact):
+        for (sizes, status, certificate, _), transposed in _leaves(fact):
             assert certificate
             key = json.dumps([status, certificate, _scope(sizes, certificate)])
             lemma = lemmas.setdefault(key, Lemma(len(lemmas) + 1, status, certificate))

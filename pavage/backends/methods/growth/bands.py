@@ -8,10 +8,9 @@ through.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from math import gcd, lcm, prod
-from operator import add
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +19,8 @@ from pavage.arrays import Ints
 from pavage.backends.base import Answer, Problem, Run
 from pavage.backends.methods.growth.labels import labels_of, labels_shown, reaching_on
 from pavage.backends.solvers.pysat import PySat
+from pavage.kernel.families.sizes import Sides
+from pavage.kernel.families.spacing import Spacing
 from pavage.models.rows import entries_of, ranks_of, rows_of_entries, rows_of_table
 from pavage.spec import Spec
 from pavage.spec.shapes import Size, write_size
@@ -36,10 +37,15 @@ Bands = tuple[range, ...]  # on one axis: none, one, or two of one width
 
 
 class Growth(NamedTuple):
-    """A table of labels, with the bands of each axis in it once."""
+    """A table of labels, with the bands of each axis in it once.
+
+    `steps`, `smallest` and `at` repeat all the bands of an axis together. Those that have a hole
+    between them may also be repeated apart, as the kernel's `Table` does.
+    """
 
     labels: Ints
     bands: tuple[Bands, ...]
+    holes: tuple[Size, ...] = ()  # of the table, counted from 1
 
     @property
     def steps(self) -> Size:
@@ -63,22 +69,25 @@ class Growth(NamedTuple):
 
     def certificate(self) -> dict[str, Any]:
         bands = [[[band.start + 1, band.stop] for band in bands] for bands in self.bands]
-        return {"kind": "growth", "labels": self.labels.tolist(), "bands": bands}
+        holes = {"holes": list(map(list, self.holes))} if self.holes else {}
+        return {"kind": "growth", "labels": self.labels.tolist(), "bands": bands, **holes}
 
     @staticmethod
     def from_certificate(saved: dict[str, Any]) -> Growth:
         bands = (tuple(range(first - 1, last) for first, last in ends) for ends in saved["bands"])
-        return Growth(np.array(saved["labels"]), tuple(bands))
+        holes = tuple(map(tuple, saved.get("holes", ())))
+        return Growth(np.array(saved["labels"]), tuple(bands), holes)
 
     @staticmethod
-    def fixed(labels: Ints) -> Growth:
+    def fixed(labels: Ints, holes: Iterable[Size] = ()) -> Growth:
         """A tiling of one size."""
-        return Growth(labels, ((),) * labels.ndim)
+        return Growth(labels, ((),) * labels.ndim, tuple(holes))
 
 
-def at_size(spec: Spec, size: Size) -> Spec:
+def at_size(spec: Spec, size: Size, holes: Iterable[Size] = ()) -> Spec:
     """The rules that grow, on another board. Any other key is refused, or bars nothing."""
-    return Spec({key: spec[key] for key in spec if key in FEATURES}, shape=write_size(size))
+    rules = {key: spec[key] for key in spec if key in FEATURES}
+    return Spec(rules, shape=write_size(size), holes=list(map(list, holes)) or None)
 
 
 def has_sums(spec: Spec) -> bool:
@@ -118,33 +127,39 @@ def likely_steps(spec: Spec) -> list[int]:
     return [step for step in range(1 + bool(spec.fault_free), longest + 1) if period % step == 0]
 
 
-def keeps_area(spec: Spec, size: Size, steps: Size) -> bool:
-    """Whether the area of every member can be made of pieces."""
+def keeps_area(spec: Spec, size: Size, steps: Size, holes: int = 0) -> bool:
+    """Whether the area of every member, less so many holes, can be made of pieces."""
     ends = ((side, side + step) for side, step in zip(size, steps, strict=True))
-    return all(prod(corner) % area_unit(spec) == 0 for corner in product(*ends))
+    return all((prod(corner) - holes) % area_unit(spec) == 0 for corner in product(*ends))
 
 
 class _Banding(NamedTuple):
-    """For one axis: where the bands lie, and the rows that recur a band's width later."""
+    """For one gap: where the bands lie, and the rows that recur a band's width later."""
 
+    axis: int
     bands: Bands
     whole_rows: Sequence[int] = ()  # besides the tiles that reach into each band
 
 
-def _bandings(side: int, step: int, mirrored: bool) -> Iterator[_Banding]:
-    """Ways to add `step` rows to `side`. A twist needs bands that are each other's image."""
-    if not step:
-        yield _Banding(())
-    elif not mirrored:
-        start = (side + 1) // 2
-        yield _Banding((range(start, start + step),))
-    elif start := side // 2:
+def _twisted_bandings(axis: int, side: int, step: int) -> Iterator[_Banding]:
+    """Ways to add `step` rows to `side`, with bands that are each other's mirror image."""
+    if start := side // 2:
         # The middle row of an odd side comes after the band, so its image is the band's first.
-        yield _Banding((range(start, start + step),), [start] * (side % 2))
+        yield _Banding(axis, (range(start, start + step),), [start] * (side % 2))
         if step % 2 == 0:
             start, width = (side + 2) // 4, step // 2
             far = side + width - start
-            yield _Banding((range(start, start + width), range(far, far + width)))
+            yield _Banding(axis, (range(start, start + width), range(far, far + width)))
+
+
+def _bandings(spec: Spec, table: Spacing, axis: int, gap: int, step: int) -> list[_Banding]:
+    """Ways for a gap of the table to lose `step` rows."""
+    rows = table.rows_of(axis, gap)
+    if spec.surface.mirrors(axis):
+        ways = _twisted_bandings(axis, table.size[axis] - step, step)
+        return [way for way in ways if way.bands[0][0] in rows and way.bands[-1][-1] in rows]
+    start = rows.start + (len(rows) - step + 1) // 2
+    return [_Banding(axis, (range(start, start + step),))]
 
 
 def _demand_repeats(problem: Problem, bandings: Sequence[_Banding]) -> None:
@@ -154,7 +169,7 @@ def _demand_repeats(problem: Problem, bandings: Sequence[_Banding]) -> None:
     showing = np.full((board.cells, len(reaches_on)), -1)
     showing[cell, label] = tile
     showing = showing.reshape(*board.size, -1)
-    for axis, (bands, whole_rows) in enumerate(bandings):
+    for axis, bands, whole_rows in bandings:
         crossing = reaches_on[:, axis] | problem.spec.tatami
         repeats = [(band.start - 1, showing[..., crossing]) for band in bands]
         for row, tiles in repeats + [(row, showing) for row in whole_rows]:
@@ -165,9 +180,10 @@ def _demand_repeats(problem: Problem, bandings: Sequence[_Banding]) -> None:
 
 def _demand_crossings_outside(problem: Problem, bandings: Sequence[_Banding]) -> None:
     board, required = problem.board, problem.board.lines.required
-    lasting = np.ones((len(bandings), *board.size), bool)  # the links that every member has
-    for axis, banding in enumerate(bandings):
-        for other, band in product(set(range(len(bandings))) - {axis}, banding.bands):
+    axes = len(board.size)
+    lasting = np.ones((axes, *board.size), bool)  # the links that every member has
+    for axis, bands, _ in bandings:
+        for other, band in product(set(range(axes)) - {axis}, bands):
             lasting[other].swapaxes(0, axis)[band] = False
     links = problem.model.placements.links
     lines = board.lines.of_link[np.where(lasting.ravel()[links], links, -1)]
@@ -193,24 +209,40 @@ def _solved(problem: Problem, conflicts: int, run: Run) -> Answer:
     return answer
 
 
-def find_growth(spec: Spec, size: Size, steps: Size, conflicts: int, run: Run) -> Outcome:
-    """A tiling of this size, under the spec's rules, that can grow by these steps.
+def find_spaced_growth(spec: Spec, spacing: Spacing, conflicts: int, run: Run) -> Outcome:
+    """A tiling, under the spec's rules, that grows to all these boards.
 
     Where a twist meets a piece that may not be reflected, it may fail to: the kernel has the last
-    word. With steps of 0 this is any tiling of the size.
+    word. With steps of 0 this is any tiling of the board.
     """
-    base = at_size(spec, tuple(map(add, size, steps)))
+    lengths = (tuple(Sides(first + step) for first, step in gaps) for gaps in spacing.gaps)
+    table = spacing._replace(gaps=tuple(lengths))
+    base = at_size(spec, table.size, table.holes)
+    choices = [
+        _bandings(spec, table, axis, gap, step)
+        for axis, gaps in enumerate(spacing.gaps)
+        for gap, (_, step) in enumerate(gaps)
+        if step
+    ]
     refuted = True
-    mirrored = map(spec.surface.mirrors, range(len(size)))
-    for bandings in product(*map(_bandings, size, steps, mirrored)):
+    for bandings in product(*choices):
         problem = Problem(base)
-        if any(steps):
+        if bandings:
             _demand_repeats(problem, bandings)
             if spec.fault_free:
                 _demand_crossings_outside(problem, bandings)
         answer = _solved(problem, conflicts, run)
         if solution := problem.solution_of(answer):
-            bands = tuple(banding.bands for banding in bandings)
-            return Outcome(Growth(labels_of(solution.tiles), bands))
+            bands = tuple(
+                tuple(band for way in bandings if way.axis == axis for band in way.bands)
+                for axis in range(len(table.size))
+            )
+            return Outcome(Growth(labels_of(solution.tiles), bands, tuple(table.holes)))
         refuted &= answer.status == "impossible"
     return Outcome(None, refuted)
+
+
+def find_growth(spec: Spec, size: Size, steps: Size, conflicts: int, run: Run) -> Outcome:
+    """A tiling of this size, with no holes, that can grow by these steps."""
+    gaps = tuple((Sides(side, step),) for side, step in zip(size, steps, strict=True))
+    return find_spaced_growth(spec, Spacing((), gaps), conflicts, run)

@@ -2,6 +2,7 @@
 
 Labels count through the cells of all the forms in order. Beyond a twisted seam a tile shows its
 mirror image. If that is not a form of its piece, those cells have the label UNNAMED.
+So have holes.
 """
 
 from __future__ import annotations
@@ -80,7 +81,7 @@ def labels_shown(tiles: Tiles) -> tuple[Ints, Ints, Ints]:
 
 def labels_of(tiling: Tiles) -> Ints:
     _, cells, labels = labels_shown(tiling)
-    table = np.empty(tiling.board.cells, np.int16)
+    table = np.full(tiling.board.cells, UNNAMED, np.int16)
     table[cells] = np.where(labels < tiling.board.forms.has_cell.sum(), labels, UNNAMED)
     return table.reshape(tiling.board.size)
 

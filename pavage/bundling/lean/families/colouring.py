@@ -9,7 +9,8 @@ from pavage.bundling.lean.evidence import Evidence, record
 from pavage.bundling.lean.families.rectangles import verdict
 from pavage.errors import Unsupported
 from pavage.kernel.certificates.colouring import read_pattern
-from pavage.kernel.families.sizes import Boards, Family, Sides
+from pavage.kernel.families.boards import Boards
+from pavage.kernel.families.sizes import Family, Sides
 
 _MOST_CELLS_WITHOUT_COMPILER = 10_000  # cells that are weighed
 _MOST_WEIGHED = 20_000_000

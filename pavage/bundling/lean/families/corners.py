@@ -8,8 +8,9 @@ from typing import Any
 from pavage.bundling.lean.evidence import Evidence, literal, record
 from pavage.bundling.lean.families.rectangles import verdict
 from pavage.errors import Unsupported
+from pavage.kernel.families.boards import Boards
 from pavage.kernel.families.corners import TOP, Wall, case_of, sides_of
-from pavage.kernel.families.sizes import Boards, Family
+from pavage.kernel.families.sizes import Family
 from pavage.kernel.pieces import Outline
 
 _MOST_TILES_WITHOUT_COMPILER = 5_000  # tiles that are tried

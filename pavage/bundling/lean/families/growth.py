@@ -12,8 +12,9 @@ from pavage.bundling.lean.families.covering import covered
 from pavage.bundling.lean.families.patterns import Pattern, Tiling, pattern_of
 from pavage.bundling.lean.families.walks import walks_of
 from pavage.errors import Unsupported
+from pavage.kernel.families.boards import Boards
 from pavage.kernel.families.growth import read_bands, tiles_named
-from pavage.kernel.families.sizes import Boards, Family, Sides
+from pavage.kernel.families.sizes import Family, Sides
 from pavage.kernel.saved import Size, table_of
 
 # Limits on the `Pattern.work` of one certificate.

@@ -18,7 +18,8 @@ from pavage.bundling.lean.cells import mirrored_at
 from pavage.bundling.lean.evidence import Evidence, literal, record
 from pavage.bundling.lean.families.rectangles import verdict
 from pavage.errors import Unsupported
-from pavage.kernel.families.sizes import Boards, Family
+from pavage.kernel.families.boards import Boards
+from pavage.kernel.families.sizes import Family
 from pavage.kernel.grid import Grid
 from pavage.kernel.saved import Ints, Size
 

@@ -7,7 +7,8 @@ from typing import NamedTuple, cast
 from pavage.bundling.lean.cells import forms_of
 from pavage.bundling.lean.evidence import literal, record
 from pavage.bundling.lean.slabs import fault_free_axes
-from pavage.kernel.families.sizes import Boards, Family
+from pavage.kernel.families.boards import Boards
+from pavage.kernel.families.sizes import Family
 
 Form = tuple[int, list[tuple[int, int]]]  # the number of its piece, and its cells
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from pavage.bundling.lean.evidence import Evidence, literal, record
 from pavage.errors import Unsupported
-from pavage.kernel.families.sizes import AXES, Boards, Family
+from pavage.kernel.families.boards import Boards
+from pavage.kernel.families.sizes import AXES, Family
 from pavage.kernel.families.strip import Strip
 
 # A unit of work is one state at one cell or need, or one cell of a tile that is tried on a board.

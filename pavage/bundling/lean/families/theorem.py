@@ -13,7 +13,8 @@ from pavage.bundling.lean.families.covering import Part, covered, gathered, side
 from pavage.bundling.lean.families.formulas import ALWAYS, NEVER, all_of
 from pavage.bundling.lean.families.rectangles import verdict
 from pavage.bundling.lean.refuting import refutation
-from pavage.kernel.families.sizes import Boards, Family
+from pavage.kernel.families.boards import Boards
+from pavage.kernel.families.sizes import Family
 
 _RULING_OUT = {
     "strip": strips.impossible,
@@ -30,7 +31,7 @@ class Verdicts:
         self._proved: dict[str, str] = {}
 
     def part(self, saved: dict[str, Any]) -> Part:
-        family = self.boards.family(saved)
+        family = self.boards.sizes(saved)
         return family, self.verdict(family, saved["status"] == "solved", saved["certificate"])
 
     def verdict(self, family: Family, solvable: bool, certificate: Any) -> str:

@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 
 from pavage.bundling.lean.families.patterns import Tiling
-from pavage.kernel.families.sizes import AXES, Boards, Family, Sides
+from pavage.kernel.families.boards import Boards
+from pavage.kernel.families.sizes import AXES, Family, Sides
 from pavage.kernel.families.strip import Slice, States, Strip, needs_of
 from pavage.kernel.problem import Problem
 from pavage.kernel.saved import Size

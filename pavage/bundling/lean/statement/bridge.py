@@ -17,7 +17,7 @@ from pavage.bundling.lean.statement.faults import Faults
 from pavage.bundling.lean.statement.job import Job
 from pavage.bundling.lean.statement.meaning import means_term, rule_fields
 from pavage.bundling.lean.statement.motions import pattern
-from pavage.kernel.families.sizes import Boards
+from pavage.kernel.families.boards import Boards
 
 _MOST_SWEPT = 10_000  # cells that Lean's kernel tests one by one; past that, its compiler does
 _BOXES = {  # the grids to unfold in each one's `within`

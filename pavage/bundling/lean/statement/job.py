@@ -16,7 +16,7 @@ from pavage.bundling.lean.statement.named import named_block, named_under
 from pavage.bundling.lean.statement.pieces import pieces_block, pieces_of
 from pavage.bundling.lean.statement.rules import Rules
 from pavage.errors import Unsupported
-from pavage.kernel.families.sizes import Boards
+from pavage.kernel.families.boards import Boards
 from pavage.kernel.rules import read_problem
 
 MOST_NUMBERS = 100_000  # in the data of one claim, with each form of each piece
