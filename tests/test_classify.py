@@ -249,10 +249,10 @@ def test_a_pieces_name_stays_text(tmp_path):
     ("text", "message"),
     [
         ("shape: 8x8", ":1: shape: no side is free"),
-        ("shape: nxn", "a letter of its own"),
-        ("shape: kxmxn", "at most two sides"),
+        ("topology: klein\nholes: {anywhere: 1}", ":2: holes: .* whose seam is twisted"),
+        ("holes: {anywhere: 3}", ":1: holes.anywhere: .* 2"),
         ("shape: 0xn", "too small"),
-        ("shape: 8xn\nholes: [[1, 1]]", ":2: holes: `classify` takes only"),
+        ("shape: 8xn\nholes: [[9, 1]]", ":2: holes.*8"),
         ("tatami: true\ncover: most", ":2: cover: `classify` takes only"),
         ("pieces: pentominoes", "write `count: any`"),
         ("sweep: {size: 1..3}", "leave out `sweep`"),

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
 from pavage.backends.base import Run
 from pavage.backends.methods.growth.bands import FEATURES
-from pavage.errors import BadInput, under
+from pavage.errors import BadInput
 from pavage.processes import publish
-from pavage.questions.classify.knowledge import Knowledge
-from pavage.questions.classify.search import EFFORTS, Classifier
+from pavage.questions.classify.facts import Fact
+from pavage.questions.classify.search import EFFORTS, Classifier, Effort
 from pavage.questions.classify.statement import statement
 from pavage.results import Result
 from pavage.spec import Spec
@@ -26,18 +26,35 @@ _SEARCH_SHARE = 0.85  # of the time limit; the rest is for checking the last fac
 _FIRST_PUBLICATION, _PUBLICATION_SPACING = 2.0, 1.5
 
 
+class Search(Protocol):
+    """`Classifier` decides sizes, and `PlaceSearch` the places of holes too."""
+
+    def round(self, effort: Effort) -> Iterator[None]: ...
+
+    def families(self) -> list[Fact]: ...
+
+
+def _search_for(family: Family, run: Run) -> Search:
+    if family.anywhere:
+        from pavage.questions.classify.places import PlaceSearch
+
+        return PlaceSearch(family, run)
+    return Classifier(family, run)
+
+
 def _refuse_unless_classifiable(family: Family) -> None:
     with family.source.locating():
-        for feature in sorted(family.features - FEATURES):
-            cause = "`classify` takes only `pieces`, `topology`, `fault_free` and `tatami`"
+        for feature in sorted(family.features - FEATURES - {"holes"}):
+            cause = "`classify` takes only `holes`, `pieces`, `topology`, `fault_free` and `tatami`"
             raise BadInput(f"{cause}; leave out `{feature}`", (feature.split(".")[0],))
         if not family.unlimited_pieces:
             family.refuse_limited_pieces("`classify` needs any number of each piece")
-        with under("shape"):
-            if len(family.letters) < len(family.free_axes):
-                raise BadInput("give each free side a letter of its own, as in mxn")
-            if len(family.free_axes) > 2:
-                raise BadInput("at most two sides may be free; give one a number, as in 2xmxn")
+        if family.anywhere and family.surface.twisted:
+            raise BadInput(
+                f"holes cannot lie `anywhere` on a {family.surface.title}, whose seam is twisted; "
+                "list the holes, or use a plane, a cylinder or a torus",
+                ("holes",),
+            )
 
 
 def read_family(problem: Mapping[str, Any], source: Source) -> Family:
@@ -54,15 +71,15 @@ def read_family(problem: Mapping[str, Any], source: Source) -> Family:
     return family
 
 
-def _result(known: Knowledge, run: Run) -> Result:
-    families = known.families()
+def _result(family: Family, search: Search, run: Run) -> Result:
+    families = (search if hasattr(search, "families") else search.known).families()
     is_partial = any(fact.status == "unknown" for fact in families)
     return Result(
-        known.family,
+        family,
         "partial" if is_partial else "classified",
         seconds=round(run.elapsed(), 4),
         families=[fact.saved() for fact in families],
-        theorem=statement(known.family, families).text(),
+        theorem=statement(family, families).text(),
     )
 
 
@@ -70,14 +87,14 @@ def classify(family: Spec, run: Run) -> Result:
     """The theorem so far is published now and then, in case the run is cut short."""
     assert isinstance(family, Family)
     searching = replace(run, time_limit=run.time_limit and run.time_limit * _SEARCH_SHARE)
-    classifier, due = Classifier(family, searching), _FIRST_PUBLICATION
-    publish(_result(classifier.known, run))
+    search, due = _search_for(family, searching), _FIRST_PUBLICATION
+    publish(_result(family, search, run))
     for effort in EFFORTS:
-        for _ in classifier.round(effort):
+        for _ in search.round(effort):
             if run.elapsed() > due:
-                publish(_result(classifier.known, run))
+                publish(_result(family, search, run))
                 due = run.elapsed() * _PUBLICATION_SPACING
-    result = _result(classifier.known, run)
+    result = _result(family, search, run)
     if result.status == "partial" and not searching.seconds_left():
         result.reason = "time limit reached"
     return result
