@@ -18,7 +18,7 @@ from ..certificates import check_certificate
 from ..errors import CheckFailed, Unreadable, require
 from ..saved import keyed, listed
 from ..schema import conform
-from . import corners, growth, residues, strip
+from . import corners, growth, pocket, residues, strip
 from .boards import Boards
 from .coverage import Part, left_out, sortings
 from .sizes import Family, includes
@@ -123,6 +123,8 @@ class Prover:
         elif kind == "corners":
             require(not spacing.order, "corners say nothing of a board with holes")
             self.remark = corners.check(boards, certificate)
+        elif kind == "pocket":
+            pocket.check(boards, spacing, certificate)
         elif spacing.is_one_board:
             check_certificate(boards.problem(spacing.size, spacing.holes), certificate, None)
         else:
