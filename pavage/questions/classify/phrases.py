@@ -31,6 +31,14 @@ class Paragraph(NamedTuple):
         return "\n".join(["".join(self.lead), *("  - " + "".join(item) for item in self.items)])
 
 
+class Statement(NamedTuple):
+    theorem: list[Paragraph]
+    remarks: list[Paragraph]
+
+    def text(self) -> str:
+        return "\n".join(paragraph.text() for paragraph in (*self.theorem, *self.remarks))
+
+
 def ended(phrase: Phrase) -> Phrase:
     return phrase if phrase[-1].endswith("…") else [*phrase, "."]
 

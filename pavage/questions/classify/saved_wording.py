@@ -16,14 +16,14 @@ from pavage.errors import BadInput
 from pavage.questions.classify.chart import SOLVED
 from pavage.questions.classify.classify import classify
 from pavage.questions.classify.facts import Fact, facts_of, with_axis
-from pavage.questions.classify.phrases import Paragraph, joined, size_words, tiling_by
+from pavage.questions.classify.phrases import Paragraph, Statement, joined, size_words, tiling_by
 from pavage.questions.classify.smallest import (
     common_period,
     on_common_period,
     primes,
     smallest_among,
 )
-from pavage.questions.classify.statement import Statement, Wording, naming, statement
+from pavage.questions.classify.statement import Wording, naming, statement
 from pavage.questions.solve import prove
 from pavage.results import Result
 from pavage.scheduling.limits import limited, read_run

@@ -23,6 +23,7 @@ from pavage.questions.classify.phrases import (
     Formula,
     Paragraph,
     Phrase,
+    Statement,
     board_words,
     conditions,
     ended,
@@ -42,14 +43,6 @@ from pavage.questions.classify.smallest import (
 )
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size
-
-
-class Statement(NamedTuple):
-    theorem: list[Paragraph]
-    remarks: list[Paragraph]
-
-    def text(self) -> str:
-        return "\n".join(paragraph.text() for paragraph in (*self.theorem, *self.remarks))
 
 
 class Rule(NamedTuple):
