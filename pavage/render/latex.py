@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 
 from pavage.render.words import printable
@@ -10,7 +11,9 @@ from pavage.render.words import printable
 _MATHEMATICS = (
     r"\ \backslash  { \{  } \}  < <  > >  | |  ~ \sim  × \times  · \cdot  ± \pm  ≈ \approx  "
     r"≠ \neq  ≤ \leq  ≥ \geq  → \to  ∞ \infty  µ \mu  ° ^\circ  ² ^2  ³ ^3  "
-    r"● \bullet  ○ \circ"
+    r"● \bullet  ○ \circ  ≡ \equiv  ≢ \not\equiv  ∈ \in  ∉ \notin  ← \leftarrow  ↑ \uparrow  "
+    r"↓ \downarrow  ↔ \leftrightarrow  ⇒ \Rightarrow  ⌊ \lfloor  ⌋ \rfloor  ⌈ \lceil  "
+    r"⌉ \rceil  ∑ \sum  ∅ \emptyset"
 )
 # Braces keep a sign from joining the next in a ligature, or from starting an optional argument.
 _TEXT = (
@@ -27,6 +30,9 @@ def _pairs(table: str) -> dict[str, str]:
 
 
 _SPELLINGS = _pairs(_TEXT) | {sign: f"${name}$" for sign, name in _pairs(_MATHEMATICS).items()}
+_SPELLINGS |= {chr(ord("₀") + digit): f"$_{digit}$" for digit in range(10)}
+_FORMULA_SIGNS = _pairs(_MATHEMATICS) | {"…": r"\dots", "\N{MINUS SIGN}": "-"}
+_TOKEN = re.compile(r" \(mod | ?\b(?:mod|and|or|min|max|gcd)\b ?|[₀-₉]+|.", re.DOTALL)
 _ACCENTS = {
     unicodedata.lookup(f"COMBINING {name}"): command
     for name, command in (
@@ -49,3 +55,20 @@ def _spelling(character: str) -> str:
 def latex_text(text: str) -> str:
     """ASCII that prints as `text` and runs nothing. What the fonts lack prints as [U+6F22]."""
     return "".join(map(_spelling, unicodedata.normalize("NFC", printable(text))))
+
+
+def _in_formula(token: str) -> str:
+    if token == " ":
+        return token
+    if lowered := re.fullmatch("[₀-₉]+", token):
+        return f"_{{{unicodedata.normalize('NFKC', lowered[0])}}}"
+    if token.isascii() and ((len(token) == 1 and token.isalnum()) or token in "+-=()[],./:!'|<>"):
+        return token
+    if token in _FORMULA_SIGNS:
+        return f"{_FORMULA_SIGNS[token]} "
+    return f"\\mbox{{{latex_text(token)}}}"
+
+
+def latex_formula(formula: str) -> str:
+    """Letters are variables, but for a few words such as "mod". ₁ and ² are set low and high."""
+    return f"${''.join(map(_in_formula, _TOKEN.findall(formula)))}$" if formula else ""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import ceil, prod, sqrt
 from typing import NamedTuple
 
@@ -180,3 +180,19 @@ def page_scene(drawing: Drawing, outlined: bool = True) -> tuple[Scene, Corner]:
     scene = Scene(wide * abreast, high * ceil(len(views) / abreast), scale, is_zoomable=outlined)
     _draw_views(scene, views, Corner(0, 0), _Arrangement(abreast, scale, unit, outlined), False)
     return scene, Corner(-margin, -margin - view.heading * unit)
+
+
+def layer_scenes(
+    drawing: Drawing, scale: float, room: float
+) -> Iterator[tuple[Scene, Corner, float]]:
+    """Each layer alone, with more `room` above it and to its left.
+
+    With each come the board's corner, and how far from the board the middle of that room is.
+    """
+    for view in _views(drawing):
+        (wide, high), margin = _slot(view, 1), view.margin(1)
+        scene = Scene(wide + room, high + room, scale)
+        corner = Corner(margin + room, margin + room + view.heading)
+        view.headroom = room
+        _draw_views(scene, [view], corner, _Arrangement(1, scale, 1, True), False)
+        yield scene, corner, margin + room / 2 - 0.35

@@ -68,6 +68,14 @@ def _symbol(scene: Scene, symbol: str, colour: str, x: float, y: float, side: fl
         scene.discs(middle, colour, side / 5)
 
 
+def symbol_scene(entry: KeyEntry, pixels: float) -> Scene:
+    """The symbol of an entry alone, for a key that is set as text."""
+    scene = Scene(len(entry.colours) + 0.2, 1.2, pixels)
+    for rank, colour in enumerate(entry.colours):
+        _symbol(scene, entry.symbol, colour, rank + 0.1, 0.6, 1)
+    return scene
+
+
 def draw_key(scene: Scene, key: list[KeyEntry], corner: Corner, size: float) -> float:
     """Entries side by side, as many as fit, and then the notes. Returns the bottom."""
     side, leading, gap = 1.15 * size, 1.65 * size, 0.45 * size

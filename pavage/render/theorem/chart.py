@@ -13,6 +13,8 @@ from pavage.render.drawing import KeyEntry
 from pavage.render.legends import draw_key
 from pavage.render.palette import BLUE, DOMINO_COLOURS, GRID, PAPER
 from pavage.render.scene import Corner, Scene
+from pavage.render.theorem.lemmas import Proof
+from pavage.render.theorem.maps import map_scene
 from pavage.results import Result
 from pavage.spec.families import Family
 
@@ -36,6 +38,11 @@ def _first_sizes(family: Family, facts: Sequence[Fact]) -> Chart:
 
 def chart_scene(result: Result, bare: bool = False, mono: bool = False) -> Scene:
     family, facts = facts_of(result)
+    if family.anywhere:
+        scene = map_scene(Proof(family, facts), bare)
+        if mono:
+            scene.remove_colour()
+        return scene
     chart, letters = _first_sizes(family, facts), family.letters
     codes = chart.codes.reshape(-1, chart.axes[family.free_axes[-1]].length)
     title = f"{''.join(board_words(family))}: {tiling_words(family)}"

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from pavage.geometry import Board
 from pavage.kernel.families.corners import LEFT, TOP, Corner, case_of
-from pavage.questions.classify.phrases import Paragraph
 from pavage.render.drawing import Drawing
 from pavage.render.palette import SCARCE
+from pavage.render.theorem.blocks import Block, Figure, Paragraph
+from pavage.render.theorem.figures import board_scenes
+from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.words import counted
 from pavage.spec.families import Family
+
+TITLE = "Corners"
 
 _IN_A_ROW = 4  # corners in the picture
 _BORDER = 2  # cells round each: one for its walls, and one to part it from the next
@@ -51,3 +55,22 @@ def corners_drawing(family: Family, corners: Sequence[Corner]) -> Drawing | None
             rows, columns = row + 1 + (side != TOP), column + 1 + (side != LEFT)
             behind[top : top + rows, left : left + columns] = True
     return Drawing(Board(family.sized(size)), fills=[(behind.ravel(), SCARCE)], labels=labels)
+
+
+def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
+    yield Paragraph(
+        [
+            "A wall is a side of a cell that no tile crosses, and a corner is a path of walls that "
+            "goes up and then right, perhaps by steps. From a corner, take a cell, try each tile "
+            "that could cover it, and go on in the same way. No cell is taken that is lower, or "
+            "further right, than the corner and the tiles so far reach. So it is on the board, "
+            "whatever the board's size."
+        ]
+    )
+
+
+def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
+    corners = lemma.certificate["corners"]
+    yield corners_argument(corners)
+    if drawing := corners_drawing(proof.family, corners):
+        yield Figure(board_scenes(drawing, numbered=False), ["The corners."])

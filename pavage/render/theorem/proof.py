@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 from pavage.questions.classify.facts import Fact, facts_of
 from pavage.questions.classify.phrases import (
@@ -13,52 +12,20 @@ from pavage.questions.classify.phrases import (
     board_words,
     conditions,
     ended,
-    joined,
     listing,
     tiling_words,
 )
 from pavage.questions.classify.statement import statement
-from pavage.render.scene import Scene
+from pavage.render.theorem import maps, placed
+from pavage.render.theorem.arguments import ARGUMENTS
+from pavage.render.theorem.blocks import Block, Claim, Figure, Heading
 from pavage.render.theorem.chart import chart_scene
-from pavage.render.theorem.lemmas import Lemma, Uses, argument, lemmas_of
+from pavage.render.theorem.lemmas import Lemma, Proof, Use
+from pavage.render.theorem.motions import cited
 from pavage.results import Result
 from pavage.spec.families import Family
 from pavage.spec.wording import fault_noun
 
-# Why each kind of certificate proves a whole family.
-_PRINCIPLES = {
-    "growth": (
-        "A tiling that grows has bands that can be repeated. Whether the tiles fit together, and "
-        "whether four meet at a point, is seen within a small window, and so is a tile that keeps "
-        "a fault away. Once a band has been repeated a few times, a further copy adds no new "
-        "window and loses none, along any line of the grid. The boards up to there are checked "
-        "one by one, and they vouch for all the others."
-    ),
-    "strip": (
-        "A scan lays tiles along a strip in every possible way. Its state says which cells ahead "
-        "are covered, and which of the rules' demands have been met. Away from the ends each step "
-        "is like the last, so once a set of states recurs, the verdict on long strips is periodic. "
-        "The shorter strips, and one whole period, are scanned to their ends."
-    ),
-    "corners": (
-        "A wall is a side of a cell that no tile crosses, and a corner is a path of walls that "
-        "goes up and then right, perhaps by steps. From a corner, take a cell, try each tile that "
-        "could cover it, and go on in the same way. No cell is taken that is lower, or further "
-        "right, than the corner and the tiles so far reach. So it is on the board, whatever the "
-        "board's size."
-    ),
-    "colouring": (
-        "A colouring gives the cells weights in a repeating pattern, and in any tiling the tiles' "
-        "weights add up to the board's. So there is no tiling if every possible tile weighs a "
-        "multiple of some modulus and the board does not, or if no tile has a negative weight and "
-        "the board has. Both halves must hold at every size of a family, whose sides grow by "
-        "whole periods of the pattern. The tiles are weighed on all its boards up to a size past "
-        "which a longer side brings no new weight. The board's own weight may change with every "
-        "step, so one board vouches for no other: after i steps along one side and j along "
-        "another, it is a + bi + cj + dij. With a modulus, this is tried for every i and j below "
-        "the modulus. Without one, a must be negative, and none of b, c and d positive."
-    ),
-}
 _SURFACES = {
     "cylinder": "the left and right edges are glued",
     "torus": "the left and right edges are glued, and so are the top and bottom",
@@ -68,20 +35,6 @@ _SURFACES = {
 }
 _PARTED = {"horizontal": "rows", "vertical": "columns"}  # by a fault
 _VERDICTS = {"solved": "such a tiling", "impossible": "no such tiling"}
-
-
-class Heading(NamedTuple):
-    text: str
-
-
-class Claim(NamedTuple):
-    """The theorem, or a lemma."""
-
-    name: str
-    paragraphs: Sequence[Paragraph]
-
-
-Block = Heading | Claim | Paragraph | Scene
 
 
 def title_of(result: Result) -> str:
@@ -119,55 +72,51 @@ def _terms(family: Family) -> Paragraph:
     return Paragraph([" ".join(sentences)])
 
 
-def _lemma(family: Family, lemma: Lemma) -> Iterator[Block]:
-    lead, items = f"There is {_VERDICTS[lemma.status]} if ", conditions(family, lemma.families)
-    claim = Paragraph(ended([lead, *items[0]]))
-    if lemma.certificate["kind"] == "corners":
-        claim = Paragraph([f"There is {_VERDICTS[lemma.status]} at any size."])
-    elif len(items) > 1:
-        claim = listing([lead, "one of these holds"], items)
-    yield Claim(f"Lemma {lemma.number}", [claim])
-    words, scene = argument(family, lemma)
-    yield words
-    if scene:
-        yield scene
+def _claim(proof: Proof, lemma: Lemma) -> list[Paragraph]:
+    if proof.family.anywhere:
+        return placed.claim(proof, lemma)
+    if lemma.kind == "corners":
+        return [Paragraph([f"There is {_VERDICTS[lemma.status]} at any size."])]
+    lead = f"There is {_VERDICTS[lemma.status]} if "
+    if len(items := conditions(proof.family, lemma.families)) > 1:
+        return [listing([lead, "one of these holds"], items)]
+    return [Paragraph(ended([lead, *items[0]]))]
 
 
-def _grounds(family: Family, facts: Iterable[tuple[Fact, Uses]]) -> Iterator[Phrase]:
+def _grounds(family: Family, facts: Iterable[tuple[Fact, list[Use]]]) -> Iterator[Phrase]:
     """Families with their lemmas. Those with the same lemmas come together."""
     alike = defaultdict(list)
     for fact, uses in facts:
-        alike[tuple(sorted(uses))].append(fact.sizes)
-    for used, families in alike.items():
-        numbers = [[f"{number}{' (transposed)' * turned}"] for number, turned in used]
-        grounds = [f": Lemma{'s' * (len(used) > 1)} ", *joined(numbers)] if used else []
+        alike[(": ", *cited(uses)) if uses else ()].append(fact.sizes)
+    for grounds, families in alike.items():
         yield from ([*condition, *grounds] for condition in conditions(family, families))
+
+
+def _cases(proof: Proof) -> Iterator[Block]:
+    yield Paragraph(["Every size lies in one of the following families."])
+    leads = {status: f"These have {verdict}" for status, verdict in _VERDICTS.items()}
+    for status, lead in (leads | {"unknown": "These are left open"}).items():
+        pairs = zip(proof.facts, proof.uses, strict=True)
+        if items := list(_grounds(proof.family, (p for p in pairs if p[0].status == status))):
+            yield listing([lead], items)
 
 
 def blocks_of(result: Result) -> Iterator[Block]:
     family, facts = facts_of(result)
     theorem, remarks = statement(family, facts)
-    lemmas, uses = lemmas_of(facts)
+    proof = Proof(family, facts)
     yield _terms(family)
+    yield from placed.terms(proof) if family.anywhere else ()
     yield Claim("Theorem", theorem)
     yield from remarks
-    yield chart_scene(result)
-
-    yield Heading("Proof")
-    yield Paragraph(["Every size lies in one of the following families."])
-    leads = {status: f"These have {verdict}" for status, verdict in _VERDICTS.items()}
-    for status, lead in (leads | {"unknown": "These are left open"}).items():
-        pairs = (pair for pair in zip(facts, uses, strict=True) if pair[0].status == status)
-        if items := list(_grounds(family, pairs)):
-            yield listing([lead], items)
-
-    if not lemmas:
-        return
-    yield Heading("Lemmas")
-    kinds = {lemma.certificate["kind"] for lemma in lemmas}
-    yield from (Paragraph([words]) for kind, words in _PRINCIPLES.items() if kind in kinds)
-    yield Paragraph(
-        ["The saved result holds each lemma's certificate, and “pavage verify” checks them all."]
-    )
-    for lemma in lemmas:
-        yield from _lemma(family, lemma)
+    yield from maps.map_blocks(proof) if family.anywhere else [Figure([chart_scene(result)], [])]
+    yield Heading("Proof", "proof")
+    yield from placed.cases(proof) if family.anywhere else _cases(proof)
+    for kind, way in ARGUMENTS.items():
+        lemmas = [lemma for lemma in proof.lemmas if lemma.kind == kind]
+        if principle := list(way.principle(proof, lemmas) if lemmas else ()):
+            yield from (Heading(way.TITLE, f"principle-{kind}"), *principle)
+    yield from [Heading("Lemmas", "lemmas")] * bool(proof.lemmas)
+    for lemma in proof.lemmas:
+        yield Claim(f"Lemma {lemma.number}", _claim(proof, lemma))
+        yield from ARGUMENTS[lemma.kind].argument(proof, lemma)

@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from operator import mul
 from typing import Any
 
 import numpy as np
 
+from pavage.geometry import Board
 from pavage.kernel.families.residues import board_weights
 from pavage.questions.classify.facts import Sizes
 from pavage.questions.classify.phrases import (
     Formula,
-    Paragraph,
-    Phrase,
     joined,
     listing,
     size_words,
 )
+from pavage.render.certificates import mark_certificate
+from pavage.render.drawing import Drawing
 from pavage.render.sequences import written_sum
+from pavage.render.theorem.blocks import Block, Paragraph, Phrase
+from pavage.render.theorem.figures import board_figure
+from pavage.render.theorem.lemmas import Lemma, Proof
+
+TITLE = "Colourings"
 
 _STEP_LETTERS = "ij"
 _LISTED_WEIGHTS = 36  # a larger pattern is left to the picture and the certificate
@@ -65,3 +71,33 @@ def weight_argument(certificate: dict[str, Any], families: Sequence[Sizes]) -> P
     if steps := max(sum(sides.step > 0 for sides in sizes) for sizes in families):
         lead += [". For all whole ", Formula(f"{', '.join(_STEP_LETTERS[:steps])} ≥ 0")]
     return listing(lead, [_board_weight(pattern, sizes) for sizes in families])
+
+
+def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
+    yield Paragraph(
+        [
+            "A colouring gives the cells weights in a repeating pattern, and in any tiling the "
+            "tiles' weights add up to the board's. So there is no tiling if every possible tile "
+            "weighs a multiple of some modulus and the board does not, or if no tile has a "
+            "negative weight and the board has. Both halves must hold at every size of a family, "
+            "whose sides grow by whole periods of the pattern. The tiles are weighed on all its "
+            "boards up to a size past which a longer side brings no new weight. The board's own "
+            "weight may change with every step, so one board vouches for no other: after i steps "
+            "along one side and j along another, it is a + bi + cj + dij. With a modulus, this is "
+            "tried for every i and j below the modulus. Without one, a must be negative, and none "
+            "of b, c and d positive."
+        ]
+    )
+
+
+def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
+    if is_about_area(lemma.certificate):
+        yield area_argument(lemma.certificate)
+        return
+    yield weight_argument(lemma.certificate, lemma.families)
+    # The first size that is larger than the pattern, along each axis that can be.
+    pairs = zip(lemma.families[0], np.shape(lemma.certificate["weights"]), strict=True)
+    size = tuple(first + step * (first <= period) for (first, step), period in pairs)
+    drawing = Drawing(Board(proof.family.sized(size)))
+    mark_certificate(drawing, lemma.certificate)
+    yield from board_figure(drawing, [size_words(size)])

@@ -37,6 +37,7 @@ class View(ABC):
     height: float
     spots: Spots
     heading = 0.0  # room above its margin, in units of text
+    headroom = 0.0  # between the two, for what others write there
     most_outlined = VECTOR_CELLS
 
     @property

@@ -1,0 +1,50 @@
+"""The turns and mirrors by which one lemma serves for other boards."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from pavage.kernel.families.spacing import Motion
+from pavage.questions.classify.facts import AXES
+from pavage.questions.classify.phrases import joined
+from pavage.render.theorem.blocks import Link, Phrase, lemma_link
+from pavage.render.theorem.lemmas import Use, standing_still
+
+ADDRESS = "motions"
+
+_FLAT = {  # by whether rows and columns are exchanged, and which of the image's are reversed
+    (False, True, False): "mirrored top to bottom",
+    (False, False, True): "mirrored left to right",
+    (False, True, True): "turned by a half turn",
+    (True, False, False): "transposed",
+    (True, False, True): "turned a quarter clockwise",
+    (True, True, False): "turned a quarter anticlockwise",
+    (True, True, True): "mirrored in the rising diagonal",
+}
+
+
+def motion_words(motion: Motion) -> str:
+    """What is done to a board, as in "the board, transposed, is one of the lemma's"."""
+    if motion == standing_still(len(motion.axes)):
+        return ""
+    if len(motion.axes) == 2:
+        return _FLAT[motion.axes != (0, 1), motion.flips[0], motion.flips[1]]
+    changes = [
+        [
+            f"{AXES[old]} reversed"
+            if old == new
+            else f"{'reversed ' * flip}{AXES[old]} as {AXES[new]}"
+        ]
+        for new, (old, flip) in enumerate(zip(*motion, strict=True))
+        if old != new or flip
+    ]
+    return "with its " + "".join(joined(changes))
+
+
+def cited(uses: Iterable[Use]) -> Phrase:
+    """Such as "Lemma 2 and Lemma 3 (transposed)", with links."""
+    names: list[Phrase] = []
+    for number, motion in sorted({(use.lemma.number, use.motion) for use in uses}):
+        words = motion_words(motion)
+        names.append([lemma_link(number), *([" (", Link(words, ADDRESS), ")"] if words else [])])
+    return joined(names)

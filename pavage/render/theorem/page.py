@@ -1,0 +1,84 @@
+"""The blocks of a proof as a self-contained page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from pavage.render.drawing import KeyEntry
+from pavage.render.legends import symbol_scene
+from pavage.render.reports.page import page
+from pavage.render.reports.tables import html_text
+from pavage.render.svg import to_svg
+from pavage.render.theorem.blocks import (
+    Block,
+    Claim,
+    Figure,
+    Folded,
+    Heading,
+    Link,
+    Paragraph,
+    Phrase,
+    Steps,
+    Table,
+)
+
+_SYMBOL_PIXELS = 16
+
+
+def _asset(name: str) -> str:
+    return Path(__file__).with_name(name).read_text("utf-8")
+
+
+def _words(phrase: Phrase) -> str:
+    return "".join(
+        f'<a href="#{part.address}">{html_text(part)}</a>'
+        if isinstance(part, Link)
+        else html_text(part)
+        for part in phrase
+    )
+
+
+def _each(tag: str, contents: Iterable[str]) -> str:
+    return "".join(f"<{tag}>{content}</{tag}>" for content in contents)
+
+
+def _key_entry(entry: KeyEntry) -> str:
+    if not entry.colours:
+        return f'<li class="sentence">{html_text(entry.text)}</li>'
+    symbol = f'<span aria-hidden="true">{to_svg(symbol_scene(entry, _SYMBOL_PIXELS))}</span>'
+    return f"<li>{symbol}{html_text(entry.text)}</li>"
+
+
+def _all(blocks: Iterable[Block]) -> str:
+    return "".join(map(_html, blocks))
+
+
+def _html(block: Block) -> str:
+    match block:
+        case Heading(text, address, is_minor):
+            tag, named = "h3" if is_minor else "h2", f' id="{address}"' * bool(address)
+            return f"<{tag}{named}>{html_text(text)}</{tag}>\n"
+        case Claim(name, paragraphs):
+            heading = f"<h3>{_words([Link(name, block.address)])}</h3>"
+            return f'<div class="claim" id="{block.address}">{heading}{_all(paragraphs)}</div>\n'
+        case Paragraph(lead, items):
+            listed = f"<ul>{_each('li', map(_words, items))}</ul>" * bool(items)
+            return f"<p>{_words(lead)}</p>" * bool(lead) + listed + "\n"
+        case Steps(items, numbered):
+            return _each("ol" if numbered else "ul", [_each("li", map(_all, items))]) + "\n"
+        case Table(head, rows):
+            top = _each("thead", [_each("tr", [_each("th", map(_words, head))])])
+            body = _each("tr", (_each("td", map(_words, row)) for row in rows))
+            return f'<div class="wide"><table class="list">{top}{body}</table></div>\n'
+        case Figure(scenes, caption, key):
+            entries = f'<ul class="legend">{"".join(map(_key_entry, key))}</ul>' * bool(key)
+            pictures = f'<div class="pictures">{"".join(map(to_svg, scenes))}</div>'
+            words = f"<figcaption>{_words(caption)}{entries}</figcaption>"
+            return f"<figure>{pictures}{words}</figure>\n"
+        case Folded(summary, blocks):
+            return f"<details><summary>{_words(summary)}</summary>{_all(blocks)}</details>\n"
+
+
+def proof_html(title: str, blocks: Iterable[Block]) -> Iterator[bytes]:
+    return page(title, [f"<style>{_asset('proof.css')}</style>", *map(_html, blocks)])
