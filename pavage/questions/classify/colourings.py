@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 from math import prod
 from typing import Any
@@ -40,14 +40,16 @@ def typical_size(family: Family, size: Size) -> Size:
     )
 
 
-def colouring_of(family: Family, size: Size) -> Colouring | None:
+def colouring_of(
+    family: Family, size: Size, holes: Iterable[Size] | None = None
+) -> Colouring | None:
     """The simplest that is found for this board, with weights on cells alone."""
     from pavage.backends.certifiers.colourings import find_colouring
 
     sides = _pattern_sides(family)
     periods = product(*(sorted({min(side, most) for side in sides}) for most in size))
     tried = sorted((period for period in periods if prod(period) <= _PATTERN_CELLS), key=prod)
-    found = find_colouring(Board(family.sized(size)), periods=tried)
+    found = find_colouring(Board(family.sized(size, holes)), periods=tried)
     if not found or "pieces" not in found:
         return found
     # Where all the pieces are alike in area and weight, their cells can share that weight out.

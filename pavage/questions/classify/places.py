@@ -26,20 +26,18 @@ from pavage.backends.methods.growth.bands import (
     likely_steps,
     natural_period,
 )
-from pavage.backends.methods.growth.labels import labels_of
 from pavage.errors import BadInput, CheckFailed
 from pavage.kernel.errors import Unverified
 from pavage.kernel.families.coverage import Part
 from pavage.processes import announce
 from pavage.questions.classify.colourings import by_area, colouring_of
 from pavage.questions.classify.facts import AXES, Fact, Sides, Spacing, sizes_from
+from pavage.questions.classify.notes import Notes
 from pavage.questions.classify.placed import Placed, fact_about
 from pavage.questions.classify.pockets import pocket_of
-from pavage.questions.classify.search import EFFORTS, Effort, turn_of
-from pavage.questions.solve import prove, solve
+from pavage.questions.classify.search import EFFORTS, Effort
+from pavage.questions.classify.single import proved_alone, solved_alone, turn_of
 from pavage.results.parts import Verdict
-from pavage.results.proof_files import as_saved
-from pavage.scheduling.limits import limited
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size, write_size
 
@@ -60,8 +58,9 @@ def _growing(fact: Fact | None) -> int:
 
 
 class PlaceSearch:
-    def __init__(self, family: Family, run: Run) -> None:
+    def __init__(self, family: Family, run: Run, notes: Notes | None = None) -> None:
         self.family, self.run, self.effort = family, run, EFFORTS[0]
+        self.notes = notes or Notes(run)
         self.known = Placed(family)
         self.boards = self.known.boards
         smallest = tuple(sides.first for sides in self.boards.every)
@@ -76,7 +75,7 @@ class PlaceSearch:
 
     def take(self, fact: Fact) -> None:
         if not self.known.includes(fact.part):
-            self.known.learn(fact)
+            self._learn(fact)
 
     def take_tiling(self, labels: Ints, holes: Iterable[Size]) -> None:
         board = Spacing.of(labels.shape, holes)
@@ -114,6 +113,7 @@ class PlaceSearch:
     def _learn(self, fact: Fact | None) -> bool:
         if fact:
             self.known.learn(fact)
+            self.notes.proved(fact)
         return bool(fact)
 
     def _decide(self, board: Spacing) -> bool:
@@ -170,7 +170,7 @@ class PlaceSearch:
         if widest := first_fact(board, gaps):
             return widest
         for gap in gaps if len(gaps) > 1 else ():
-            widest = first_fact(widest and widest.spacing or board, [gap]) or widest
+            widest = first_fact((widest and widest.spacing) or board, [gap]) or widest
         return widest
 
     def _steps(self, status: Verdict, steps: Iterable[int], tries: int | None = None) -> Any:
@@ -199,14 +199,12 @@ class PlaceSearch:
         if outcome.growth or outcome.refuted or not self.effort.seconds:
             return outcome
         spec = self.family.sized(board.size, board.holes)
-        result = limited(solve, spec, turn_of(self.run, self.effort))
-        labels = labels_of(result.solution.tiles) if result.solution else None
-        growth = None if labels is None else Growth.fixed(labels, board.holes)
-        return Outcome(growth, result.status == "impossible")
+        return solved_alone(spec, turn_of(self.run, self.effort.seconds))
 
     def _grown(self, board: Spacing) -> Fact | None:
         def attempt(spacing: Spacing) -> Fact | None:
-            growth = self._find(spacing).growth
+            key = ("grow", spacing, self.effort.conflicts)
+            growth = self.notes.attempt(key, lambda: self._find(spacing).growth)
             return growth and self._checked(spacing, "solved", growth.certificate())
 
         choices = self._steps("solved", likely_steps(self.family), _STEP_TRIES)
@@ -235,7 +233,9 @@ class PlaceSearch:
                 steps = times * np.array(np.shape(colouring["weights"]))
                 gaps = (
                     along if axis in kept else tuple(Sides(n % step, step) for n, _ in along)
-                    for axis, (along, step) in enumerate(zip(board.gaps, steps.tolist(), strict=True))
+                    for axis, (along, step) in enumerate(
+                        zip(board.gaps, steps.tolist(), strict=True)
+                    )
                 )
                 spacing = board._replace(gaps=tuple(gaps))
                 if fact := self._checked(spacing, "impossible", colouring):
@@ -297,9 +297,9 @@ class PlaceSearch:
         if not refuted:
             return None
         spec = self.family.sized(board.size, board.holes)
-        found = limited(prove, spec, turn_of(self.run, self.effort)).certificate
-        if not found:
-            return None
-        short = as_saved(dict(found), None)
-        short.pop("cnf", None)
-        return fact_about(board, "impossible", short)
+        turn, is_easy = turn_of(self.run, self.effort.seconds), not self.effort.seconds
+        proof = self.notes.attempt(
+            ("prove", board, self.effort.seconds),
+            lambda: proved_alone(spec, self.run, turn, is_easy),
+        )
+        return fact_about(board, "impossible", proof) if proof else None
