@@ -1,9 +1,12 @@
-"""A finite table that stands for every size: the first few sides, and then one whole period."""
+"""A finite table that stands for every size: the first few sides, and then one whole period.
+
+A side that is tied to an earlier one has a single place, so that each letter has one long axis.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from math import lcm
 from typing import Any, NamedTuple
 
@@ -16,13 +19,18 @@ from pavage.spec.shapes import Size
 UNKNOWN, SOLVED, IMPOSSIBLE = range(3)
 CODES = {"unknown": UNKNOWN, "solved": SOLVED, "impossible": IMPOSSIBLE}
 
+Ties = Sequence[Sequence[int]]  # groups of axes whose sides have one letter
+Places = tuple[Sides, ...]  # for each axis, a progression of its places, which count from 0
+
 
 class Axis(NamedTuple):
-    """The multiples of `unit`: `head` single ones, and `period` that each stand for a residue."""
+    """The multiples of `unit`, plus `offset`: `head` single ones, and `period` residues."""
 
     unit: int
     head: int
-    period: int  # 0 for a fixed side
+    period: int  # 0 for a fixed side, and for one that follows another
+    offset: int = 0
+    follows: int | None = None  # the earlier axis whose place decides this side too
 
     @property
     def length(self) -> int:
@@ -30,11 +38,15 @@ class Axis(NamedTuple):
 
     @property
     def sides(self) -> Ints:
-        return self.unit * np.arange(1, self.length + 1)
+        sides: Ints = self.side_at(np.arange(self.length))
+        return sides
+
+    def side_at(self, place: Any) -> Any:
+        return self.unit * (place + 1) + self.offset
 
     def places(self, sides: Any) -> Any:
         """Where a side, or each of an array of them, stands."""
-        place = sides // self.unit - 1
+        place = ((sides - self.offset) // self.unit - 1) * (self.follows is None)
         return np.minimum(place, self.head + (place - self.head) % (self.period or 1))
 
     def shortest(self, table: Ints) -> Axis:
@@ -46,15 +58,53 @@ class Axis(NamedTuple):
         period, head = next(d for d in divisors if np.array_equal(tail[d:], tail[:-d])), self.head
         while head and np.array_equal(table[head - 1], table[head - 1 + period]):
             head -= 1
-        return Axis(self.unit, head, period)
+        return self._replace(head=head, period=period)
 
 
-def _axis(every: Sides, parts: Sequence[Sides]) -> Axis:
-    if not every.step:
-        return Axis(every.first, 1, 0)
-    last = max((sides.first for sides in parts), default=0)
-    period = lcm(every.step, *(sides.step or 1 for sides in parts))
-    return Axis(every.step, last // every.step, period // every.step)
+@lru_cache(maxsize=1 << 16)
+def _narrowed(places: Sides, first: int, unit: int, sides: Sides) -> Sides | None:
+    """Those of the places whose side is one of these. That of place p is first + p * unit."""
+    start, step = first + places.first * unit, places.step * unit
+    skipped = max(0, -((start - sides.first) // step)) if step else 0
+    for taken in range(skipped, skipped + (sides.step or 1)):
+        if sides.has(start + taken * step):
+            return Sides(places.first + taken * places.step, lcm(step, sides.step) // unit)
+    return None
+
+
+def _places(axes: Sequence[Axis], sizes: Sizes) -> Places | None:
+    """Where the boards of a family stand, or None if the chart has none of them."""
+    found = [Sides(0, 1 if axis.period else 0) for axis in axes]
+    for at, (axis, sides) in enumerate(zip(axes, sizes, strict=True)):
+        leader = at if axis.follows is None else axis.follows
+        if not (narrowed := _narrowed(found[leader], axis.side_at(0), axis.unit, sides)):
+            return None
+        found[leader] = narrowed
+    return tuple(found)
+
+
+def blank_axes(every: Sizes, ties: Ties = ()) -> tuple[Axis, ...]:
+    """Those of a chart that tells no sizes apart."""
+    leaders = {axis: leader for leader, *others in ties for axis in others}
+
+    def blank(at: int, first: int, step: int) -> Axis:
+        if at in leaders:
+            return Axis(step, 1, 0, first - step, leaders[at])
+        return Axis(step, 0, 1, first - step) if step else Axis(first, 1, 0)
+
+    return tuple(blank(at, *sides) for at, sides in enumerate(every))
+
+
+def with_room(axes: Sequence[Axis], families: Iterable[Sizes]) -> tuple[Axis, ...]:
+    """The axes, made long enough to tell these families apart too."""
+    parts = [places for sizes in families if (places := _places(axes, sizes))]
+    return tuple(
+        axis._replace(
+            head=max([axis.head, *(places[at].first + 1 for places in parts)]),
+            period=lcm(axis.period, *(places[at].step or 1 for places in parts)),
+        )
+        for at, axis in enumerate(axes)
+    )
 
 
 class Chart(NamedTuple):
@@ -62,10 +112,11 @@ class Chart(NamedTuple):
     codes: Ints
 
     @staticmethod
-    def of(every: Sizes, facts: Sequence[Fact], finer: Iterable[Sizes] = ()) -> Chart:
+    def of(
+        every: Sizes, facts: Sequence[Fact], finer: Iterable[Sizes] = (), ties: Ties = ()
+    ) -> Chart:
         """The chart of these facts. It also has room to tell the `finer` families apart."""
-        families = [*(fact.sizes for fact in facts), *finer]
-        axes = tuple(_axis(own, [each[at] for each in families]) for at, own in enumerate(every))
+        axes = with_room(blank_axes(every, ties), [*(fact.sizes for fact in facts), *finer])
         chart = Chart(axes, np.zeros([axis.length for axis in axes], np.int8))
         for fact in facts:
             chart.codes[chart.part(fact.sizes)] = CODES[fact.status]
@@ -73,12 +124,35 @@ class Chart(NamedTuple):
 
     def part(self, sizes: Sizes) -> tuple[slice, ...]:
         """The index of a family for which the chart has room."""
-        return tuple(map(_slice, self.axes, sizes))
+        if not (places := _places(self.axes, sizes)):
+            return (slice(0),) * len(self.axes)
+        return tuple(slice(first, None if step else first + 1, step or 1) for first, step in places)
 
     def mask(self, sizes: Sizes) -> Bools:
         mask = np.zeros(self.codes.shape, bool)
         mask[self.part(sizes)] = True
         return mask
+
+    def codes_of(self, sizes: Sizes) -> Ints:
+        """Those of a family's boards, whether or not the chart has room for it."""
+        if not (places := _places(self.axes, sizes)):
+            return self.codes[self.part(sizes)]
+        indices = (
+            np.unique(
+                axis.places(axis.side_at(np.array(own.examples(axis.head, axis.period or 1))))
+            )
+            for axis, own in zip(self.axes, places, strict=True)
+        )
+        return self.codes[np.ix_(*indices)]
+
+    def _by_side(self, by_axis: Sequence[Any]) -> list[tuple[Axis, Any]]:
+        """Each axis, with the entry of the one that decides its side."""
+        axes = enumerate(self.axes)
+        return [(axis, by_axis[at if axis.follows is None else axis.follows]) for at, axis in axes]
+
+    def family_at(self, places: Places) -> Sizes:
+        sides = self._by_side(places)
+        return tuple(Sides(axis.side_at(first), axis.unit * step) for axis, (first, step) in sides)
 
     @property
     def is_open_far_out(self) -> bool:
@@ -91,15 +165,24 @@ class Chart(NamedTuple):
 
     def spread(self, axes: Sequence[Axis]) -> Chart:
         """The same chart on other axes."""
-        places = (old.places(new.sides) for old, new in zip(self.axes, axes, strict=True))
-        return Chart(tuple(axes), self.codes[np.ix_(*places)])
+        codes = self.codes
+        for at, (old, new) in enumerate(zip(self.axes, axes, strict=True)):
+            codes = codes.take(old.places(new.sides), at)
+        return Chart(tuple(axes), codes)
+
+    def finer(self, families: Iterable[Sizes]) -> Chart:
+        """A copy with room for these families too."""
+        return self.spread(with_room(self.axes, families))
 
     def shortest(self) -> Chart:
         turned = (np.moveaxis(self.codes, axis, 0) for axis in range(self.codes.ndim))
         return self.spread(list(map(Axis.shortest, self.axes, turned)))
 
     def areas(self) -> Ints:
-        return reduce(np.multiply.outer, (axis.sides for axis in self.axes))
+        """With any holes filled in."""
+        places = self._by_side(np.indices(self.codes.shape, sparse=True))
+        areas: Ints = reduce(np.multiply, (axis.side_at(place) for axis, place in places))
+        return areas
 
     def smallest(self, among: Bools) -> Size | None:
         """The size of least area where `among` is true."""
@@ -107,14 +190,4 @@ class Chart(NamedTuple):
             return None
         areas = self.areas()
         at = np.unravel_index(np.where(among, areas, areas.max() + 1).argmin(), among.shape)
-        return tuple(int(axis.sides[place]) for axis, place in zip(self.axes, at, strict=True))
-
-
-def _slice(axis: Axis, sides: Sides) -> slice:
-    """The first side that is a multiple of the unit, and from there every such side."""
-    for side in range(sides.first, sides.first + axis.unit * sides.step + 1, sides.step or 1):
-        if side % axis.unit == 0:
-            start = side // axis.unit - 1
-            step = lcm(sides.step, axis.unit) // axis.unit
-            return slice(start, None, step) if step else slice(start, start + 1)
-    return slice(0)
+        return tuple(int(axis.side_at(place)) for axis, place in self._by_side(at))

@@ -72,7 +72,7 @@ def read_family(problem: Mapping[str, Any], source: Source) -> Family:
 
 
 def _result(family: Family, search: Search, run: Run) -> Result:
-    families = (search if hasattr(search, "families") else search.known).families()
+    families = search.families()
     is_partial = any(fact.status == "unknown" for fact in families)
     return Result(
         family,

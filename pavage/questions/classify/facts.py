@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, cast
 
 from pavage.kernel.families.sizes import AXES, Sides
-from pavage.kernel.families.spacing import Spacing
+from pavage.kernel.families.spacing import Motion, Spacing
+from pavage.kernel.families.theorem import TRANSPOSITION, motion_of
 from pavage.results import Result
 from pavage.results.parts import SavedFamily, Verdict
 from pavage.spec.families import Family
@@ -48,9 +49,26 @@ class Fact(NamedTuple):
         """Its boards, as the kernel takes them."""
         return self.spacing or self.sizes
 
-    def transposed(self) -> Fact:
-        certificate = self.certificate and {"kind": "transposed", "of": self.certificate}
-        return Fact(self.sizes[::-1], self.status, certificate)
+    def moved(self, motion: Motion) -> Fact:
+        """What it says of its boards' images, under a motion that keeps the problem."""
+        back = motion.inverse
+        image = {"kind": "image", "axes": list(back.axes), "flips": list(back.flips)}
+        wrapper = {"kind": "transposed"} if motion == TRANSPOSITION else image
+        certificate = {**wrapper, "of": self.certificate} if self.certificate else None
+        spacing = self.spacing and self.spacing.moved(motion)
+        return Fact(motion.of_family(self.sizes), self.status, certificate, spacing)
+
+    def arguments(self) -> Iterator[Fact]:
+        """The facts that its certificate is made of, each about the boards that it is found for."""
+        match self.certificate:
+            case {"kind": "cases", "cases": cases}:
+                for case in cases:
+                    yield from Fact.from_saved(case).arguments()
+            case {"kind": "image" | "transposed", "of": certificate}:
+                image = self.moved(motion_of(self.certificate))
+                yield from image._replace(certificate=certificate).arguments()
+            case _:
+                yield self
 
     def saved(self) -> SavedFamily:
         saved: dict[str, Any] = dict(zip(AXES, map(list, self.sizes), strict=False))

@@ -1,28 +1,43 @@
 """The fewest families that make up a part of a chart.
 
-A family is a progression of rows by one of columns. Only those that cannot be widened are worth
-having, and choosing among them is a small set-cover problem. Sets are the bits of an integer.
+A family is a progression along each axis. Only those that cannot be widened are worth having,
+and choosing among them is a small set-cover problem. Sets are the bits of an integer.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache, partial, reduce
+from math import prod
+from operator import and_, or_
+from typing import Any
 
 import numpy as np
 
 from pavage.arrays import Bools, as_bits
-from pavage.questions.classify.chart import Axis, Chart
+from pavage.questions.classify.chart import Axis, Chart, Places
 from pavage.questions.classify.facts import Sides, Sizes
 
 _MOST_NODES = 2_000  # of the search for a smaller cover; the covers met so far need a few dozen
+_CHUNK = 1 << 12  # bytes of each set that are unpacked at once
 
 
-def smallest_cover(wanted: Bools, sets: Sequence[Bools]) -> list[int]:
+def _owners(table: list[Any]) -> Iterator[int]:
+    """For each element of these packed sets, those that hold it. Some repeats are left out."""
+    for start in range(0, max(map(len, table), default=0), _CHUNK):
+        chunk = np.unpackbits([packed[start : start + _CHUNK] for packed in table], axis=1)
+        by_element = np.packbits(np.ascontiguousarray(chunk.T), axis=1, bitorder="little")
+        for owners in dict.fromkeys(map(np.ndarray.tobytes, by_element)):
+            yield int.from_bytes(owners, "little")
+
+
+def smallest_cover(wanted: Bools, masks: Iterable[Bools]) -> list[int]:
     """The places of as few sets as possible that cover what is wanted. Earlier ones win ties."""
-    table = np.array([each[wanted] for each in sets]).reshape(len(sets), int(wanted.sum()))
+    sets = [np.packbits(mask[wanted]) for mask in masks]
+    covered = reduce(or_, sets, np.packbits(~wanted[wanted]))
+    assert np.array_equal(covered, np.packbits(wanted[wanted])), "the sets leave something out"
     # Elements that lie in the same sets count as one, and those in the fewest come first.
-    owners = sorted({as_bits(column) for column in _distinct(table.T)}, key=int.bit_count)
+    owners = sorted(set(filter(None, _owners(sets))), key=int.bit_count)
     choices = [[at for at in range(len(sets)) if bits >> at & 1] for bits in owners]
     covers = [0] * len(sets)
     for element, places in enumerate(choices):
@@ -39,27 +54,22 @@ def smallest_cover(wanted: Bools, sets: Sequence[Bools]) -> list[int]:
             rarest = choices[(left & -left).bit_length() - 1]
             by_gain = sorted(rarest, key=lambda at: -(covers[at] & left).bit_count())
             pending += [(left & ~covers[at], (*chosen, at)) for at in reversed(by_gain)]
-    assert best is not None, "the sets do not cover what is wanted"
+    assert best is not None
     kept = sorted(best)
     for at in reversed(kept.copy()):  # in case the search was cut short
-        if table[[other for other in kept if other != at]].any(axis=0).all():
+        if not covers[at] & ~reduce(or_, (covers[other] for other in kept if other != at), 0):
             kept.remove(at)
     return kept
 
 
-def _distinct(rows: Bools) -> list[Bools]:
-    return list({row.tobytes(): row for row in np.ascontiguousarray(rows)}.values())
-
-
 @lru_cache(maxsize=16)
 def _progressions(axis: Axis) -> dict[Sides, int]:
-    """Each with its places. Those with a smaller step come first, and single sides last."""
+    """Of places, each with its set. Those with a smaller step come first, and single ones last."""
     found = {}
     for step in (step for step in range(1, axis.period + 1) if axis.period % step == 0):
         for first in range(axis.head + step):
-            places = sum(1 << place for place in range(first, axis.length, step))
-            found[Sides((first + 1) * axis.unit, step * axis.unit)] = places
-    return found | {Sides((place + 1) * axis.unit): 1 << place for place in range(axis.head)}
+            found[Sides(first, step)] = sum(1 << at for at in range(first, axis.length, step))
+    return found | {Sides(place): 1 << place for place in range(axis.head)}
 
 
 @lru_cache(maxsize=4096)
@@ -72,23 +82,32 @@ def _widest(axis: Axis, allowed: int) -> dict[Sides, int]:
     return found
 
 
-def _lines_with(lines: list[int], places: int) -> int:
-    return sum(1 << at for at, line in enumerate(lines) if not places & ~line)
+def _widest_parts(axes: tuple[Axis, ...], allowed: int) -> dict[Places, int]:
+    """Each with its set. Every progression along the first axis is tried with its common slab."""
+    axis, others = axes[0], axes[1:]
+    if not others:
+        return {(places,): bits for places, bits in _widest(axis, allowed).items()}
+    width = prod(other.length for other in others)
+    slabs = [allowed >> (at * width) & ((1 << width) - 1) for at in range(axis.length)]
+    parts_within = cache(partial(_widest_parts, others))
+
+    @cache
+    def widest_with(part: int) -> dict[Sides, int]:
+        return _widest(axis, sum(1 << at for at, slab in enumerate(slabs) if part & slab == part))
+
+    found = {}
+    for places in _progressions(axis):
+        own = range(places.first, axis.length, places.step or axis.length)
+        if common := reduce(and_, (slabs[at] for at in own)):
+            for rest, part in parts_within(common).items():
+                if places in widest_with(part):
+                    found[places, *rest] = sum(part << (at * width) for at in own)
+    return found
 
 
-def _widest_families(chart: Chart, allowed: Bools) -> list[Sizes]:
-    """All but two axes, at most, have a single side."""
-    *fixed, down, across = sorted(range(allowed.ndim), key=lambda at: chart.axes[at].length)
-    table = allowed.transpose(*fixed, down, across).reshape(allowed.shape[down], -1)
-    rows, columns = list(map(as_bits, table)), list(map(as_bits, table.T))
-    found = []
-    for row_sides, row_places in _progressions(chart.axes[down]).items():
-        for sides, places in _widest(chart.axes[across], _lines_with(columns, row_places)).items():
-            if row_sides in _widest(chart.axes[down], _lines_with(rows, places)):
-                parts = {at: next(iter(_progressions(chart.axes[at]))) for at in fixed}
-                parts |= {down: row_sides, across: sides}
-                found.append(tuple(parts[at] for at in range(allowed.ndim)))
-    return sorted(found)
+def widest_families(chart: Chart, allowed: Bools) -> list[Sizes]:
+    """Those within what is allowed that no other such family includes."""
+    return sorted(map(chart.family_at, _widest_parts(chart.axes, as_bits(allowed))))
 
 
 def fewest_families(
@@ -98,10 +117,10 @@ def fewest_families(
 
     With `either_way`, each stands for its transpose too, and a single side comes first in it.
     """
-    families = _widest_families(chart, wanted if allowed is None else allowed)
+    families = widest_families(chart, wanted if allowed is None else allowed)
     if either_way:
         families = [f for f in families if (f[0].step > 0, f[0]) <= (f[1].step > 0, f[1])]
-    masks = [mask | mask.T if either_way else mask for mask in map(chart.mask, families)]
+    masks = (mask | mask.T if either_way else mask for mask in map(chart.mask, families))
     return [families[at] for at in smallest_cover(wanted, masks)]
 
 
@@ -109,7 +128,7 @@ def disjoint_families(chart: Chart, wanted: Bools) -> list[Sizes]:
     """Families that hold just what is wanted, once each: the widest that is left, each time."""
     found, left = [], wanted.copy()
     while left.any():
-        for family in sorted(_widest_families(chart, left), key=_breadth, reverse=True):
+        for family in sorted(widest_families(chart, left), key=_breadth, reverse=True):
             if left[chart.part(family)].all():
                 found.append(family)
                 left[chart.part(family)] = False

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from math import lcm
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, permutations, product
+from math import lcm, prod
 
 from pavage.backends.methods.growth.labels import transposition
 from pavage.errors import CheckFailed
 from pavage.geometry import Board
+from pavage.kernel.errors import Unverified
+from pavage.kernel.families.boards import Boards
+from pavage.kernel.families.spacing import Motion
 from pavage.kernel.families.theorem import Prover
-from pavage.questions.classify.chart import IMPOSSIBLE, SOLVED, UNKNOWN, Chart
+from pavage.questions.classify.chart import CODES, IMPOSSIBLE, SOLVED, UNKNOWN, Chart, with_room
 from pavage.questions.classify.facts import Fact, Sizes, every_size
 from pavage.questions.classify.fewest import disjoint_families, fewest_families, smallest_cover
 from pavage.results.parts import Verdict
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size
 
-LONGEST_PERIOD = 420  # of all the facts together, with two free sides; the chart has its square
+# By the number of letters. A fact is not kept if it would take the chart beyond either.
+_LONGEST_PERIOD = {1: 100_000, 2: 420, 3: 36}  # of all the facts together
+_MOST_PLACES = {1: 1_000_000, 2: 2_000**2, 3: 72**3}
 
 
 def is_symmetric(family: Family) -> bool:
@@ -30,23 +36,43 @@ def is_symmetric(family: Family) -> bool:
     )
 
 
-class Knowledge:
-    def __init__(self, family: Family) -> None:
-        self.family = family
-        self.every = every_size(family)
-        self.symmetric = is_symmetric(family)
-        self.facts: list[Fact] = []
-        self._prover = Prover(dict(family))
-        self._chart: Chart | None = None
+def is_plain(family: Family) -> bool:
+    """Whether `bundle --lean` takes its theorem, and so limits its kinds of certificate."""
+    is_untied = len(family.letters) == len(family.free_axes)
+    has_offsets = any(side.offset for side in family.sides)
+    return len(family.sides) == 2 and is_untied and not (has_offsets or family.corner_holes)
 
-    @property
-    def chart(self) -> Chart:
-        if self._chart is None:
-            self._chart = Chart.of(self.every, self.facts)
-        return self._chart
+
+def _symmetries(boards: Boards, may_flip: bool) -> Iterator[Motion]:
+    """A motion that keeps the problem, for each way to exchange free sides that are alike."""
+    alone = {tied[0] for tied in boards.ties if len(tied) == 1 and boards.every[tied[0]].step}
+    for axes in permutations(boards.axes):
+        moves = [(at, axis) for at, axis in enumerate(axes) if at != axis]
+        if moves and all(a in alone and boards.every[a] == boards.every[b] for a, b in moves):
+            flips = sorted(product({False, may_flip}, repeat=len(axes)), key=sum)
+            yield from islice(filter(boards.is_kept_by, (Motion(axes, f) for f in flips)), 1)
+
+
+class Knowledge:
+    """`on_learning` is told of each fact that is kept, but not of its images."""
+
+    def __init__(self, family: Family, on_learning: Callable[[Fact], None]) -> None:
+        self.family, self._on_learning = family, on_learning
+        self.every = every_size(family)
+        self._prover = Prover(dict(family))
+        self.boards = self._prover.boards
+        self.symmetries = list(_symmetries(self.boards, may_flip=not is_plain(family)))
+        self.longest_period = _LONGEST_PERIOD[len(family.letters)]
+        self.facts: list[Fact] = []
+        self.chart = Chart.of(self.every, [], ties=self.boards.ties)
+
+    def images(self, sizes: Sizes) -> list[Sizes]:
+        """The family, and the others that the symmetries make of it."""
+        return list(dict.fromkeys([sizes, *(each.of_family(sizes) for each in self.symmetries)]))
 
     def is_open(self, size: Size) -> bool:
-        return self.chart.code_of(size) == UNKNOWN
+        """Whether it is a board of the spec, and has no verdict yet."""
+        return self.boards.has(size) and self.chart.code_of(size) == UNKNOWN
 
     def period_with(self, steps: Iterable[int]) -> int:
         """That of all the facts, along any axis, if one with these steps joined them."""
@@ -55,30 +81,41 @@ class Knowledge:
 
     def meets(self, sizes: Sizes, code: int) -> bool:
         """Whether some of these sizes are known to have this code."""
-        chart = self.chart
-        finer = Chart.of(self.every, [], [sizes, *(fact.sizes for fact in self.facts)])
-        return bool((chart.spread(finer.axes).codes[finer.part(sizes)] == code).any())
+        return bool((self.chart.codes_of(sizes) == code).any())
+
+    def has_room_for(self, sizes: Sizes) -> bool:
+        axes = with_room(self.chart.axes, self.images(sizes))
+        is_small = prod(axis.length for axis in axes) <= _MOST_PLACES[len(self.family.letters)]
+        return is_small and lcm(*(axis.period or 1 for axis in axes)) <= self.longest_period
 
     def check(self, fact: Fact) -> None:
         self._prover.check(fact.sizes, fact.status, fact.certificate)
 
     def learn(self, fact: Fact) -> None:
         """Raises CheckFailed unless the kernel accepts it."""
-        period = self.period_with(sides.step for sides in fact.sizes)
-        affordable = len(self.family.free_axes) == 1 or period <= LONGEST_PERIOD
-        if affordable and self.meets(fact.sizes, UNKNOWN):
-            self.check(fact)
-            self.facts += [fact, fact.transposed()] if self.symmetric else [fact]
-            self._chart = None
+        if not (self.has_room_for(fact.sizes) and self.meets(fact.sizes, UNKNOWN)):
+            return
+        self.check(fact)
+        images = {fact.sizes: fact}
+        for motion in self.symmetries:
+            images.setdefault(motion.of_family(fact.sizes), fact.moved(motion))
+        self.facts += images.values()
+        self.chart = self.chart.finer(images)
+        for sizes in images:
+            self.chart.codes[self.chart.part(sizes)] = CODES[fact.status]
+        self._on_learning(fact)
+
+    def is_true(self, guess: Fact) -> bool:
+        """Whether the kernel accepts it."""
+        try:
+            self.check(guess)
+        except (CheckFailed, Unverified):
+            return False
+        return True
 
     def learn_first_true(self, guesses: Iterable[Fact]) -> None:
-        for guess in guesses:
-            try:
-                self.check(guess)
-            except CheckFailed:
-                continue
-            self.learn(guess)
-            return
+        if fact := next(filter(self.is_true, guesses), None):
+            self.learn(fact)
 
     def families(self) -> list[Fact]:
         """Every size, in the fewest families."""
@@ -94,10 +131,10 @@ class Knowledge:
 
     def _proved(self, sizes: Sizes, status: Verdict) -> Fact:
         """With the certificates of the fewest facts that include it."""
-        chart = Chart.of(self.every, [], [sizes, *(fact.sizes for fact in self.facts)])
+        chart = self.chart.finer([sizes])
         wanted = chart.mask(sizes)
         facts = [f for f in self.facts if f.status == status and wanted[chart.part(f.sizes)].any()]
-        cases = [facts[at] for at in smallest_cover(wanted, [chart.mask(f.sizes) for f in facts])]
+        cases = [facts[at] for at in smallest_cover(wanted, (chart.mask(f.sizes) for f in facts))]
         if len(cases) == 1:
             fact = cases[0]._replace(sizes=sizes)
         else:

@@ -11,7 +11,7 @@ that board alone. What is too hard is passed over, and met again in a later roun
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
@@ -35,12 +35,13 @@ from pavage.backends.methods.growth.labels import labels_of, transposition
 from pavage.errors import CheckFailed
 from pavage.geometry import Board
 from pavage.processes import announce, clock
-from pavage.questions.classify.chart import IMPOSSIBLE, SOLVED, UNKNOWN, Chart
+from pavage.questions.classify.chart import IMPOSSIBLE, SOLVED, UNKNOWN
 from pavage.questions.classify.colourings import by_area, classes_around, colouring_of, typical_size
 from pavage.questions.classify.corners import corners_of
 from pavage.questions.classify.facts import Fact, Sides, Sizes, holds, sizes_from, with_axis
 from pavage.questions.classify.hunt import Hunt
-from pavage.questions.classify.knowledge import LONGEST_PERIOD, Knowledge
+from pavage.questions.classify.knowledge import Knowledge
+from pavage.questions.classify.notes import Notes
 from pavage.questions.classify.strips import StripScan
 from pavage.questions.classify.sums import Sums
 from pavage.questions.solve import prove, scheduled, solve
@@ -90,9 +91,10 @@ def _shortest_side_limit(family: Family) -> int:
 
 
 class Classifier:
-    def __init__(self, family: Family, run: Run) -> None:
+    def __init__(self, family: Family, run: Run, notes: Notes | None = None) -> None:
         self.family, self.run, self.effort = family, run, EFFORTS[0]
-        self.known = Knowledge(family)
+        self.notes = notes or Notes(run)
+        self.known = Knowledge(family, self.notes.proved)
         self.sums = Sums(family.free_axes) if has_sums(family) else None
         self._hunt = Hunt(self.known) if Hunt.suits(family) else None
         self._outcomes: dict[Size, Outcome] = {}  # of single boards; a refutation is not yet proved
@@ -103,6 +105,21 @@ class Classifier:
         self._scanned: dict[tuple[Size, int], list[Fact]] = {}
         self._too_large: dict[tuple[Size, int], int] = {}  # for so many states
 
+    def families(self) -> list[Fact]:
+        return self.known.families()
+
+    def take(self, fact: Fact) -> None:
+        """One that was found before. Raises CheckFailed unless the kernel accepts it."""
+        self.known.check(fact)
+        for argument in fact.arguments():
+            self.known.learn(argument)
+        self.known.learn(fact)
+
+    def take_tiling(self, labels: Ints, holes: Iterable[Size] = ()) -> None:
+        """Uses it like one that was found. Raises CheckFailed unless the kernel accepts it."""
+        self.known.check(_fact_of(Growth.fixed(labels, holes)))
+        self._use_tiling(labels)
+
     def round(self, effort: Effort) -> Iterator[None]:
         """Pauses after each board."""
         self.effort, misses, strikes = effort, 0, Counter[Sizes]()
@@ -112,7 +129,7 @@ class Classifier:
             far = Sides(_shortest_side_limit(self.family) + 1, 1)
             passed_over.append(tuple(far if sides.step else sides for sides in self.known.every))
         while misses < effort.misses and self.run.seconds_left():
-            chart = Chart.of(self.known.every, self.known.facts, passed_over)
+            chart = self.known.chart.finer(passed_over)
             for sizes in passed_over:
                 chart.codes[chart.part(sizes)] = SOLVED
             if not (size := chart.smallest(chart.codes == UNKNOWN)):
@@ -125,7 +142,7 @@ class Classifier:
             strikes[line] += _MISS if is_miss else 1
             misses += is_miss
             passed = line if strikes[line] >= _STRIKES else sizes_from(size)
-            passed_over += [passed, passed[::-1]] if self.known.symmetric else [passed]
+            passed_over += self.known.images(passed)
             yield
         self._grow_all_sums()
         # Proofs for single boards come last, since a strip or a colouring may make them needless.
@@ -206,7 +223,7 @@ class Classifier:
             if size not in self.sums:
                 self.sums.add(labels)
                 turn = transposition(Board(self.family.sample).forms)
-                if self.known.symmetric and turn is not None:
+                if self.known.symmetries and len(size) == 2 and turn is not None:
                     self.sums.add(turn[labels.T])
             self._grow_sum(self.sums, size)
         if self.known.is_open(size):
@@ -219,7 +236,7 @@ class Classifier:
     def _grow_sum(self, sums: Sums, size: Size) -> None:
         """By the steps that keep the theorem's period shortest."""
         choices = [(self.known.period_with(s), prod(filter(None, s)), s) for s in sums.steps(size)]
-        if choices and min(choices)[0] <= LONGEST_PERIOD:
+        if choices and min(choices)[0] <= self.known.longest_period:
             self.known.learn(_fact_of(side_by_side(size, min(choices)[-1], sums.labels)))
 
     def _grow_all_sums(self) -> None:
@@ -306,7 +323,7 @@ class Classifier:
 
     def _scan_rims(self, size: Size) -> None:
         """A cylinder has edges along its rows only, and a twist leaves no edge to itself."""
-        axes = {"plane": [1] if self.known.symmetric else [1, 0], "cylinder": [1]}
+        axes = {"plane": [1] if self.known.symmetries else [1, 0], "cylinder": [1]}
         if len(size) == len(self.family.free_axes) == 2:
             depths = range(1, min(self.effort.depth + 1, *size))
             for depth, axis in product(depths, axes.get(self.family.topology, [])):
