@@ -3,26 +3,21 @@
 from __future__ import annotations
 
 import json
-import os
-import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from itertools import compress
 
-from pavage.errors import BadInput, CheckFailed
 from pavage.kernel.cubes import Case, seal
 from pavage.kernel.saved import with_proof_file
-from pavage.results import Result
 from pavage.results.proof_files import SUFFIX, as_saved, chunks_of, file_of
-from pavage.runner.folder import CUBES, RESULTS, STUDY, Folder, new_record
+from pavage.runner.answers import UNREADABLE, AnswerFolder, checksum
+from pavage.runner.folder import CUBES, Folder
 from pavage.runner.jobs import PROOFS, Fields
 from pavage.saving.logs import Log
 from pavage.spec import Spec
 
-_WHOLE_PROOF = f"{PROOFS}/whole{SUFFIX}"
 _CUBE_PROOF = "cube-"  # how the name of such a file begins
-_UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OSError)
 
 
 @dataclass(eq=False)
@@ -33,45 +28,18 @@ class Cube:
     share: float = 1.0  # a guess at its part of all the work
 
 
-def _checksum(file: os.PathLike[str] | None) -> int | None:
-    total = None
-    for chunk in chunks_of(file) if file else ():
-        total = zlib.crc32(chunk, total or 0)
-    return total
-
-
-class Journal:
+class Journal(AnswerFolder):
     """Of a locked folder. A line counts once it is whole and on the disk, so a kill loses none."""
 
     def __init__(self, folder: Folder, study: Fields, spec: Spec) -> None:
-        self.folder, self.study, self.spec = folder, study, spec
+        super().__init__(folder, study)
+        self.spec = spec
         self._cubes = Log(folder / CUBES)
         self.open: dict[tuple[int, ...], Cube] = {(): Cube()}
         self.leaves = 0
         self.total = 0  # of their counts
         self.dropped = 0  # lines that were not as they had been saved
         self.history: list[tuple[str, float, float]] = []  # of each leaf: method, share, seconds
-        if not (folder / STUDY).exists():
-            folder.replace_json(STUDY, new_record(study))
-
-    def saved_result(self) -> Result | None:
-        """The folder's result, if it is just as it was saved."""
-        with suppress(*_UNREADABLE, BadInput, CheckFailed):
-            saved = json.loads((self.folder / RESULTS).read_bytes())
-            if saved.pop("seal") == self._seal_of_result(saved):
-                return Result.from_dict(with_proof_file(saved, self.folder.path))
-        return None
-
-    def _seal_of_result(self, saved: Fields) -> str:
-        proof = file_of(with_proof_file(saved, self.folder.path).get("certificate"))
-        return seal(self.study, [], saved | {"checksum": _checksum(proof)})
-
-    def save_result(self, result: Result) -> None:
-        if proof := file_of(result.certificate):
-            self.folder.replace(_WHOLE_PROOF, chunks_of(proof))
-        saved = json.loads(result.to_json(_WHOLE_PROOF))
-        sealed = {"seal": self._seal_of_result(saved)} | saved
-        self.folder.replace(RESULTS, [json.dumps(sealed), "\n"])
 
     def recover(self, best: int | None) -> None:
         """Reads the cubes that are settled. `best` is the objective of the folder's solution."""
@@ -82,7 +50,7 @@ class Journal:
             self.folder.replace(CUBES, compress(texts, sound))
 
     def _take_saved(self, text: bytes, best: int | None) -> bool:
-        with suppress(*_UNREADABLE):
+        with suppress(*UNREADABLE):
             line, goal = json.loads(text), self.spec.objective
             cube, beaten = self.open[tuple(line["cube"])], line.get("best")
             proof = file_of(with_proof_file(line, self.folder.path).get("certificate"))
@@ -90,7 +58,7 @@ class Journal:
             reached = beaten is None or (
                 goal and best is not None and not goal.better(beaten, best)
             )
-            if intact and reached and line.get("checksum") == _checksum(proof):
+            if intact and reached and line.get("checksum") == checksum(proof):
                 self._take(cube, line)
                 return True
         self.dropped += 1
@@ -115,7 +83,7 @@ class Journal:
             self.folder.replace(name, chunks_of(proof))
             line |= {
                 "certificate": as_saved(line["certificate"], name),
-                "checksum": _checksum(proof),
+                "checksum": checksum(proof),
             }
         line["seal"] = seal(self.study, cube.case, line)
         with self.folder.writing(), closing(self._cubes):
