@@ -173,7 +173,7 @@ def test_the_kernels_sweep_agrees_with_a_solver(surface, axis):
         for length in (1, 2, 5, 6, 15, 16):
             size = (across, length) if axis else (length, across)
             status = PySat().solve(Problem(family.sized(size)), Run()).status
-            assert strip.is_solved(length, 99, 1) == (status == "solved"), (rules, size)
+            assert strip.is_solved(length) == (status == "solved"), (rules, size)
 
 
 def test_sizes_that_are_left_out():

@@ -5,24 +5,31 @@ joins each column to its mirror image, the two columns equally far from the ends
 folded. Each cell has a bit, and so has each *need*: a set of links of which some tile must use
 one, because they cross a line or lie round a point. A need comes after the last cell at which one
 of its links starts. At each bit in turn, a state that lacks it lays a tile whose first cell that
-is, or dies. Lines along the strip are never passed, so they have the lowest bits, as flags.
+is, passes a hole, or dies. Lines along the strip are never passed, so they have the lowest bits,
+as flags.
 
 After a layer its bits are dropped, and so is a state that another beats on flags alone. A board
 has a solution just when a state with every flag is left at the end. Tiles through the seam are all
-laid in the first layer, and only the last `reach + 2` layers can feel the far end or the fold.
-Every layer in between acts alike, whatever the length. So if the same `states` are reached after
-`start` layers and `period` layers later, the verdict repeats with that period from there on.
+laid in the first layer, and a layer feels only the one before it and the `reach + 2` after it. If
+none of these has a hole, the far end or the fold, it is a *middle* layer, and all those act alike.
+So a board is a *short* one, with one middle layer in each long gap, and some *extra* copies of
+those. Once the copies bring back the same states, they do so with that period for ever. Hence any
+progression of copies leads to finitely many sets of states, and each of those is carried on to
+the next gap. On a folded strip only one gap may grow, and its middle layer lies beyond the holes
+of both halves. Without holes, the certificate also says which `states` are reached after `start`
+layers and again `period` layers later.
 
 With a `depth`, only so many rows from one edge must be covered, and only the needs within them
-met. Tiles may stick out below. A length for which even that fails is impossible at every greater
-height.
+met. Tiles may stick out below, even over holes that move as the board grows higher. A length for
+which even that fails is impossible at every greater height.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
-from itertools import groupby
+from collections.abc import Callable, Iterator
+from itertools import groupby, product
+from math import inf, lcm, prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,9 +39,11 @@ from ..problem import Problem
 from ..recount import MOST_BITS
 from ..saved import Bools, Size, keyed, listed, whole
 from .boards import Boards
-from .sizes import AXES, Family
+from .sizes import AXES, Family, Sides
+from .spacing import Cell, Spacing
 
-_MOST_STATES, _MOST_LAYERS = 3_000_000, 10_000
+MOST_STATES, _MOST_LAYERS, _MOST_CASES = 3_000_000, 10_000, 20_000
+_WORK_PER_STATE = 1_000  # a scan may handle this many times as many states as it may hold at once
 
 States = frozenset[int]
 Move = tuple[int, int]  # a tile: the bits of its cells, and those together with all that it meets
@@ -63,7 +72,8 @@ def needs_of(problem: Problem, axis: int, rim: Bools) -> tuple[list[list[int]], 
         across = grid.first_line(axis) <= line < grid.first_line(axis + 1)
         (others if across else along).append(np.flatnonzero(grid.line_of == line).tolist())
     if "tatami" in problem.spec:
-        others += grid.corners[1].tolist()
+        cells, links = grid.corners
+        others += links[problem.free[cells].all(axis=1)].tolist()
     along, others = ([n for n in ns if rim[np.mod(n, grid.cells)].all()] for ns in (along, others))
     return along, others
 
@@ -74,7 +84,7 @@ def _layers(problem: Problem, axis: int, folded: bool, depth: int) -> list[Slice
     layer_of = np.minimum(column, problem.size[axis] - 1 - column) if folded else column
     order = np.lexsort((column, layer_of)).tolist()
     rank = np.argsort(order).tolist()
-    rim = coordinates[1 - axis] < depth if depth else problem.free
+    rim = coordinates[1 - axis] < depth if depth else np.ones(grid.cells, bool)
     along, others = needs_of(problem, axis, rim)
 
     def ranks(links: list[int]) -> list[tuple[int, int]]:
@@ -94,7 +104,8 @@ def _layers(problem: Problem, axis: int, folded: bool, depth: int) -> list[Slice
     tiles = problem.every_placement
     tiles = tiles[np.flatnonzero(np.append(rim, False)[tiles.cells].any(axis=1))]
     laid = list(zip(tiles.cells.tolist(), tiles.links.tolist(), strict=True))
-    laid += [([cell], []) for cell in np.flatnonzero(~rim).tolist()]  # these may stay empty
+    may_stay_empty = np.flatnonzero(~(rim & problem.free))
+    laid += [([cell], []) for cell in may_stay_empty.tolist()]
     starting = defaultdict(list)
     for cells, links in laid:
         own = [bit_of[cell] for cell in cells if cell >= 0]
@@ -118,9 +129,17 @@ def _layers(problem: Problem, axis: int, folded: bool, depth: int) -> list[Slice
     return [Slice(len(along), tuple(moves(bit, span[0]) for bit in span)) for span in spans]
 
 
-def _refuse_too_many(states: int) -> None:
-    if states > _MOST_STATES:
-        raise Unverified("the strip has too many states")
+def allowing(most_states: int) -> Callable[[int], None]:
+    """A watch for one scan."""
+    work_left = most_states * _WORK_PER_STATE
+
+    def watch(states: int) -> None:
+        nonlocal work_left
+        work_left -= states
+        if states > most_states or work_left <= 0:
+            raise Unverified("the strip has too many states")
+
+    return watch
 
 
 def _after(layer: Slice, before: States, watch: Callable[[int], None]) -> States:
@@ -140,6 +159,14 @@ def _after(layer: Slice, before: States, watch: Callable[[int], None]) -> States
     return frozenset(map(layer.left_behind, unbeaten))
 
 
+class Short(NamedTuple):
+    """A short board, and the longer ones that it stands for."""
+
+    length: int
+    holes: tuple[Cell, ...]
+    extra: dict[int, Sides]  # for each middle layer, counted from 0: how many more copies of it
+
+
 class Strip:
     """`size` gives the fixed sides. Whatever is worked out is kept for other families."""
 
@@ -148,67 +175,164 @@ class Strip:
         self.boards, self.size, self.axis, self.depth = boards, size, axis, depth
         self.fold = 2 if axis in grid.glued or grid.is_mirrored(axis) else 1
         self.last_layers = boards.reach + 2
-        self.sliced: dict[int, list[Slice]] = {}
+        self.sliced: dict[tuple[int, tuple[Cell, ...]], list[Slice]] = {}
         self.steps: dict[tuple[Slice, States], States] = {}
         self.reached: list[States] = [frozenset({0})]
-        self.watch: Callable[[int], None] = _refuse_too_many  # is told how many states are held
+        self.watch = allowing(MOST_STATES)  # is told how many states are held
+        self._kept: dict[Any, Any] = {}  # one copy of each layer and of each set of states
 
-    def layers(self, length: int) -> list[Slice]:
-        if length not in self.sliced:
+    def layers(self, length: int, holes: tuple[Cell, ...] = ()) -> list[Slice]:
+        if (length, holes) not in self.sliced:
             size = (*self.size[: self.axis], length, *self.size[self.axis + 1 :])
-            problem = self.boards.problem(size)
-            if problem.area**2 * len(problem.grid.forms) > MOST_BITS:
+            problem = self.boards.problem(size, holes)
+            if problem.grid.cells**2 * len(problem.grid.forms) > MOST_BITS:
                 raise Unverified("the strip is too wide")
-            self.sliced[length] = _layers(problem, self.axis, self.fold == 2, self.depth)
-        return self.sliced[length]
+            layers = _layers(problem, self.axis, self.fold == 2, self.depth)
+            self.sliced[length, holes] = list(map(self._kept.setdefault, layers, layers))
+        return self.sliced[length, holes]
 
     def after(self, layer: Slice, states: States) -> States:
-        if (layer, states) not in self.steps:
-            self.steps[layer, states] = _after(layer, states, self.watch)
-        return self.steps[layer, states]
+        if (found := self.steps.get((layer, states))) is None:
+            found = _after(layer, states, self.watch)
+            found = self.steps[layer, states] = self._kept.setdefault(found, found)
+        return found
 
     def states(self, passed: int) -> States:
-        """After so many layers of a long board."""
+        """After so many layers of a long board without holes."""
         first, middle, *_ = self.layers(self.fold * (2 + self.last_layers))
         while len(self.reached) <= passed:
             layer = middle if len(self.reached) > 1 else first
             self.reached.append(self.after(layer, self.reached[-1]))
         return self.reached[passed]
 
-    def is_solved(self, length: int, start: int, period: int) -> bool:
-        """A long board is one with a single middle layer, and `extra` more."""
-        extra = max((length + self.fold - 1) // self.fold - 2 - self.last_layers, 0)
-        layers, states = self.layers(length - self.fold * extra), self.reached[0]
-        if extra:
-            passed = 2 + extra
-            layers = layers[2:]
-            states = self.states(min(passed, start + (passed - start) % period))
-        for layer in layers:
-            states = self.after(layer, states)
-        return layers[-1].every_flag in states
+    def orbit(self, layer: Slice, states: States, most: float = inf) -> tuple[list[States], int]:
+        """After 0 to `most` copies of a layer, or until some come again: the rest is a cycle.
+
+        The number says where the cycle starts.
+        """
+        seen: dict[States, int] = {}
+        while states not in seen:
+            seen[states] = len(seen)
+            if len(seen) > 2 * _MOST_LAYERS:
+                raise Unverified("the strip's states take too long to recur")
+            if len(seen) <= most:
+                states = self.after(layer, states)
+        return list(seen), seen[states]
+
+    def _after_copies(self, layer: Slice, states: States, copies: Sides) -> dict[States, int]:
+        """Each set of states to which they can lead, and how many copies do so."""
+        if copies == Sides(0):
+            return {states: 0}
+        orbit, start = self.orbit(layer, states, inf if copies.step else copies.first)
+        period, found = len(orbit) - start, dict[States, int]()
+        for number in copies.examples(start, period):
+            found.setdefault(orbit[min(number, start + (number - start) % period)], number)
+        return found
+
+    def _shortened(self, spacing: Spacing, gap: int) -> list[tuple[int, Sides | None]]:
+        """Each length that a gap has on a short board, with its extra layers if it is long."""
+        gaps, fold = spacing.gaps[self.axis], self.fold
+        (first, step), long = gaps[gap], fold * (1 + self.last_layers) + 1
+        if fold == 2:
+            if gap != max(range(len(gaps)), key=lambda at: (gaps[at].step, gaps[at].first)):
+                require(not step, "where the strip is folded, only one gap may grow")
+                return [(first, None)]
+            rows = spacing.rows_of(self.axis, gap)
+            long += abs(rows.start - (spacing.size[self.axis] - rows.stop))
+        if long > _MOST_LAYERS:
+            raise Unverified("the strip's holes are too far from its ends")
+        found: dict[int, Sides | None] = {}
+        for length in gaps[gap].examples(long + step, fold):
+            extra, odd = divmod(length - long, fold)
+            if extra < 0:
+                found[length] = None
+            else:
+                found.setdefault(long + odd, Sides(extra, lcm(step, fold) // fold))
+        return list(found.items())
+
+    def shorts(self, spacing: Spacing) -> Iterator[Short]:
+        """Together they stand for just its boards."""
+        axis = self.axis
+        choices = [self._shortened(spacing, gap) for gap in range(len(spacing.gaps[axis]))]
+        if prod(map(len, choices)) > _MOST_CASES:
+            raise Unverified("the strip has too many short boards")
+        for chosen in product(*choices):
+            board, extra = spacing, {}
+            for gap, (length, _) in enumerate(chosen):
+                board = board.with_gap(axis, gap, Sides(length))
+            length = board.size[axis]
+            for gap, (_, copies) in enumerate(chosen):
+                rows = board.rows_of(axis, gap)
+                clear = max(rows.start, length - rows.stop) if self.fold == 2 else rows.start
+                extra |= {clear + 1: copies} if copies else {}
+            yield Short(length, tuple(board.holes), extra)
+
+    def verdicts(self, spacing: Spacing) -> Iterator[tuple[int, bool]]:
+        """For a board from each class that ends alike: its length, and whether it is solved."""
+        for length, holes, extra in self.shorts(spacing):
+            layers, carried = self.layers(length, holes), {self.reached[0]: length}
+            for at, layer in enumerate(layers):
+                before, carried = carried, {}
+                for states, so_far in before.items():
+                    copied = self._after_copies(layer, states, extra.get(at, Sides(0)))
+                    for reached, copies in copied.items():
+                        carried.setdefault(self.after(layer, reached), so_far + self.fold * copies)
+                    if len(carried) > _MOST_CASES:
+                        raise Unverified("the strip has too many sets of states")
+            yield from ((at, layers[-1].every_flag in states) for states, at in carried.items())
+
+    def is_solved(self, length: int, holes: tuple[Cell, ...] = ()) -> bool:
+        size = (*self.size[: self.axis], length, *self.size[self.axis + 1 :])
+        return next(self.verdicts(Spacing.of(size, holes)))[1]
+
+
+def rim_of(boards: Boards, spacing: Spacing, axis: int, depth: int) -> Spacing:
+    """The rim and the rows into which its tiles reach, with those of the holes that stay put."""
+    across, height, grid = 1 - axis, depth + boards.reach, boards.sample.grid
+    has_edge = len(spacing.gaps) == 2 and across not in grid.glued and not grid.twisted
+    require(has_edge, "a rim proves impossibility, and only beside an edge")
+    gaps, kept, holes_below = spacing.gaps[across], [], 0
+    for cell, hole in zip(spacing.order, spacing.holes, strict=True):
+        is_below = hole[across] > depth
+        holes_below += is_below
+        if any(gap.step for gap in gaps[: cell[across]]):
+            require(is_below, "a hole in the rim moves as the board grows")
+        elif hole[across] <= height:
+            kept.append(cell)
+    # With a free cell below the rim, a line in it is required here only if it is on each board.
+    cells_below = (spacing.size[across] - depth) * spacing.size[axis]
+    require(cells_below > holes_below, "the rim is as deep as the board")
+    last = max((cell[across] for cell in kept), default=0)
+    rows = (*gaps[:last], Sides(height - spacing.rows_of(across, last).start))
+    return Spacing(tuple(kept), (rows, spacing.gaps[1]) if axis else (spacing.gaps[0], rows))
 
 
 def check(
-    boards: Boards, family: Family, solved: bool, certificate: Any, strips: dict[Any, Strip]
+    boards: Boards,
+    family: Family | Spacing,
+    solved: bool,
+    certificate: Any,
+    strips: dict[Any, Strip],
+    most_states: int = MOST_STATES,
 ) -> None:
-    keyed(certificate, ("kind", "along", "start", "period", "states"), ["depth"])
-    require(certificate["along"] in AXES[: len(family)], "there is no such axis")
-    axis, grid = AXES.index(certificate["along"]), boards.sample.grid
-    start, period = (whole(certificate[key], 1, _MOST_LAYERS) for key in ("start", "period"))
-    size = [sides.first * (other != axis) for other, sides in enumerate(family)]
+    spacing = boards.spacing(family)
+    witness = () if spacing.order else ("start", "period", "states")
+    keyed(certificate, ("kind", "along", *witness), ["depth"])
+    require(certificate["along"] in AXES[: len(spacing.gaps)], "there is no such axis")
+    axis = AXES.index(certificate["along"])
     if depth := whole(certificate.get("depth", 0), 0):
-        has_edge = len(family) == 2 and 1 - axis not in grid.glued and not grid.twisted
-        require(has_edge and not solved, "a rim proves impossibility, and only beside an edge")
-        require(size[1 - axis] > depth, "the rim is as deep as the board")
-        size[1 - axis] = depth + boards.reach
-    else:
-        fixed = all(not sides.step for other, sides in enumerate(family) if other != axis)
-        require(fixed, "a strip has only one free side")
-    strip = strips.setdefault((*size, depth), Strip(boards, tuple(size), axis, depth))
-    states = frozenset(map(whole, listed(certificate["states"])))
-    recur = strip.states(start) == states == strip.states(start + period)
-    require(recur, "these are not the states that recur")
-    settled = strip.fold * (start + 2 + strip.last_layers)
-    for length in family[axis].examples(settled, strip.fold * period):
+        require(not solved, "a rim proves impossibility, and only beside an edge")
+        spacing = rim_of(boards, spacing, axis, depth)
+    across = [Sides(0) if other == axis else sides for other, sides in enumerate(spacing.sides)]
+    require(not any(sides.step for sides in across), "a strip has only one free side")
+    size = tuple(sides.first for sides in across)
+    strip = strips.setdefault((*size, depth), Strip(boards, size, axis, depth))
+    strip.watch = allowing(most_states)
+    if witness:
+        start, period = (whole(certificate[key], 1, _MOST_LAYERS) for key in ("start", "period"))
+        states = frozenset(map(whole, listed(certificate["states"])))
+        recur = strip.states(start) == states == strip.states(start + period)
+        require(recur, "these are not the states that recur")
+    for length, is_solved in strip.verdicts(spacing):
         failure = f"the strip of length {length} has {'no' if solved else 'a'} solution"
-        require(strip.is_solved(length, start, period) == solved, failure)
+        require(is_solved == solved, failure)

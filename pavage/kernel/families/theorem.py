@@ -62,6 +62,7 @@ class Prover:
     def __init__(self, spec: dict[str, Any]) -> None:
         self.boards = Boards(spec)
         self.remark = ""  # about a certificate that rules out every size
+        self.most_states = strip.MOST_STATES  # a scan that needs more raises Unverified
         self._checked: set[str] = set()
         self._strips: dict[Any, strip.Strip] = {}
         self._weighed: set[Any] = set()
@@ -115,8 +116,8 @@ class Prover:
     def _check_argument(self, spacing: Spacing, status: str, certificate: dict[str, Any]) -> None:
         boards, kind = self.boards, certificate.get("kind")
         if kind == "strip":
-            require(not spacing.order, "a strip has no holes")
-            strip.check(boards, spacing.sides, status == "solved", certificate, self._strips)
+            is_solved = status == "solved"
+            strip.check(boards, spacing, is_solved, certificate, self._strips, self.most_states)
         elif status == "solved":
             require(kind == "growth", f"a certificate of kind {kind!r} gives no solution")
             growth.check(boards, spacing, certificate)

@@ -1,6 +1,6 @@
 """Scanning a strip until its states recur.
 
-The certificate names only the recurring states, so that checking it is the same work as finding
+The certificate names at most the recurring states, so that checking it is the same work as finding
 it. Hence the scan is the kernel's own, `pavage.kernel.families.strip`, under a budget.
 """
 
@@ -14,71 +14,95 @@ import numpy as np
 from pavage.backends.base import Run, TooLarge
 from pavage.kernel.errors import Unverified
 from pavage.kernel.families.boards import Boards
-from pavage.kernel.families.strip import States, Strip
-from pavage.questions.classify.chart import IMPOSSIBLE, SOLVED, Axis, Chart
-from pavage.questions.classify.facts import AXES, Fact, Sides, sizes_from, with_axis
+from pavage.kernel.families.strip import Strip, allowing, rim_of
+from pavage.questions.classify.chart import CODES, Axis, Chart
+from pavage.questions.classify.facts import AXES, Fact, Sides, Spacing, sizes_from, with_axis
 from pavage.questions.classify.fewest import fewest_families
+from pavage.results.parts import Verdict
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size
 
 _MOST_LAYERS = 1_000  # before the states must recur
-_WORK_PER_STATE = 1_000  # a scan may handle this many times as many states as it may hold at once
+_LONG = 10**6  # a length at which the gap between the margins has a middle layer
 
 
 class StripScan:
-    """Along one axis of boards whose other sides are those of `size`.
+    """Along one axis of boards whose other sides are those of `size`, with their corner holes.
 
     With a `depth`, it covers only so many rows from the edge, of a board of any greater height.
     """
 
     def __init__(self, family: Family, size: Size, axis: int, depth: int = 0) -> None:
-        self.axis, self.depth, boards = axis, depth, Boards(dict(family))
-        self.size = with_axis(size, 1 - axis, depth + boards.reach) if depth else size
-        self._strip = Strip(boards, self.size, axis, depth)
+        self.axis, self.depth = axis, depth
+        self._boards = boards = Boards(dict(family))
+        self._across = sizes_from(size)
+        if depth:
+            near, far = boards.margins(1 - axis)
+            self._across = with_axis(self._across, 1 - axis, Sides(max(depth, near) + far + 1, 1))
+        self._strip = Strip(boards, self._scanned(_LONG).size, axis, depth)
+
+    def _scanned(self, length: int) -> Spacing:
+        """The one board of this length that the scan covers."""
+        spacing = self._boards.spacing(with_axis(self._across, self.axis, Sides(length)))
+        return rim_of(self._boards, spacing, self.axis, self.depth) if self.depth else spacing
 
     def _allow(self, most_states: int, run: Run) -> None:
-        work_left = most_states * _WORK_PER_STATE
+        count = allowing(most_states)
 
         def watch(states: int) -> None:
-            nonlocal work_left
-            work_left -= states
-            if states > most_states or work_left <= 0 or not run.seconds_left():
+            count(states)
+            if not run.seconds_left():
                 raise TooLarge("the strip has too many states")
 
         self._strip.watch = watch
 
-    def _recurrence(self) -> tuple[int, int]:
-        """After how many layers the states first are some that come again, and how soon they do."""
-        seen: dict[States, int] = {}
-        for passed in range(1, _MOST_LAYERS):
-            start = seen.setdefault(self._strip.states(passed), passed)
-            if start < passed:
-                return start, passed - start
-        raise TooLarge("the strip's states take too long to recur")
+    def _recurrence(self) -> tuple[int, int, dict[str, Any]]:
+        """The length from which the verdicts repeat, their period, and the certificate."""
+        strip = self._strip
+        (short,) = strip.shorts(self._scanned(_LONG))
+        layers, middle = strip.layers(short.length, short.holes), max(short.extra)
+        states = strip.reached[0]
+        for layer in layers[:middle]:
+            states = strip.after(layer, states)
+        orbit, start = strip.orbit(layers[middle], states, _MOST_LAYERS)
+        if len(orbit) > _MOST_LAYERS:
+            raise TooLarge("the strip's states take too long to recur")
+        period = len(orbit) - start
+        certificate: dict[str, Any] = {"kind": "strip", "along": AXES[self.axis]}
+        certificate |= {"depth": self.depth} if self.depth else {}
+        if not self._boards.corner_holes:
+            certificate |= {"start": middle + start, "period": period}
+            certificate["states"] = sorted(orbit[start])
+        return short.length + strip.fold * start, strip.fold * period, certificate
+
+    def _verdict(self, length: int) -> Verdict:
+        ((_, is_solved),) = self._strip.verdicts(self._scanned(length))
+        return "solved" if is_solved else "impossible"
 
     def facts(self, most_states: int, run: Run) -> list[Fact]:
         """The verdict on every length. Raises TooLarge, and can then go on with more states."""
         self._allow(most_states, run)
-        strip = self._strip
+        margins = self._boards.margins(self.axis)
+        shortest, apart = max(1, *margins), max(1, sum(margins))
         try:
-            start, period = self._recurrence()
-            longest = strip.fold * (max(start, 3) + period + strip.last_layers - 1)
-            solved = [strip.is_solved(length, start, period) for length in range(1, longest + 1)]
+            settled, period, certificate = self._recurrence()
+            verdicts = {at: self._verdict(at) for at in range(shortest, settled + period)}
         except Unverified as limit:
             raise TooLarge(str(limit)) from None
-        certificate: dict[str, Any] = {"kind": "strip", "along": AXES[self.axis]}
-        certificate |= {"depth": self.depth} if self.depth else {}
-        certificate |= {"start": start, "period": period, "states": sorted(strip.states(start))}
-        return list(self._families(solved, strip.fold * period, certificate))
+        # Until the margins are apart, the holes have another order at each length.
+        found = [(Sides(length), verdicts.pop(length)) for length in range(shortest, apart)]
+        found += _progressions(list(verdicts.values()), apart, period)
+        return [
+            Fact(with_axis(self._across, self.axis, lengths), verdict, certificate)
+            for lengths, verdict in found
+            if verdict == "impossible" or not self.depth
+        ]
 
-    def _families(self, solved: list[bool], period: int, certificate: Any) -> Iterator[Fact]:
-        lengths = Axis(1, len(solved) - period, period)
-        chart = Chart((Axis(1, 1, 0), lengths), np.where([solved], SOLVED, IMPOSSIBLE)).shortest()
-        across = sizes_from(self.size)
-        if self.depth:
-            across = with_axis(across, 1 - self.axis, Sides(self.depth + 1, 1))
-        else:
-            for _, sides in fewest_families(chart, chart.codes == SOLVED):
-                yield Fact(with_axis(across, self.axis, sides), "solved", certificate)
-        for _, sides in fewest_families(chart, chart.codes == IMPOSSIBLE):
-            yield Fact(with_axis(across, self.axis, sides), "impossible", certificate)
+
+def _progressions(table: list[Verdict], first: int, period: int) -> Iterator[tuple[Sides, Verdict]]:
+    """As few as possible, for the verdicts from length `first` on, which end with a period."""
+    axes = (Axis(1, 1, 0), Axis(1, len(table) - period, period))
+    chart = Chart(axes, np.array([[CODES[verdict] for verdict in table]])).shortest()
+    for verdict in sorted(set(table), reverse=True):
+        for _, sides in fewest_families(chart, chart.codes == CODES[verdict]):
+            yield Sides(sides.first + first - 1, sides.step), verdict
