@@ -160,14 +160,13 @@ def test_families_agree_with_a_solver_beyond_their_proofs(keys):
 def test_the_theorem_in_words_and_in_the_fewest_families():
     result = theorem(fault_free=True, topology="plane")
     assert result.theorem.splitlines() == [
-        "The m×n board has a fault-free tiling by dominoes if and only if its area is even and "
+        "The m×n board has a fault-free tiling by dominoes if and only if mn is even and "
         "m, n ≥ 5, with the following exceptions.",
-        "It has one if the size is 1×2, or the same with m and n exchanged.",
+        "It has one if the size is 1×2 or 2×1.",
         "It has none if the size is 6×6.",
         "The smallest boards that have one whatever multiples of 2 are added to their sides are "
         "5×6, 6×5, 6×8 and 8×6.",
-        "Every other board that has one comes from these in that way, unless the size is 1×2, or "
-        "the same with m and n exchanged.",
+        "Every other board that has one comes from these in that way, unless the size is 1×2 or 2×1.",
     ]
     bars = theorem(pieces="1x4").families
     solved = [(f["rows"], f["columns"]) for f in bars if f["status"] == "solved"]

@@ -52,7 +52,7 @@ def stated(saved):
             "(m = 1 and n = 2) or (m = 2 and n = 1))",
         ),
         ({"pieces": "1x3", "topology": "torus"}, "(T m n ↔ m * n % 3 = 0)"),
-        ({"shape": "8xn", "tatami": True}, "(T 8 n ↔ n ≤ 10 or 13 ≤ n)"),
+        ({"shape": "8xn", "tatami": True}, "(T 8 n ↔ n ≠ 11 and n ≠ 12)"),
         ({"shape": "4x2n", "pieces": "T-tetromino"}, "(T 4 (2 * n) ↔ n % 2 = 0)"),
         ({"shape": "2mx2n"}, "T (2 * m) (2 * n)"),
         ({"pieces": "X-pentomino"}, "¬ T m n"),

@@ -5,19 +5,31 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
-from pavage.questions.classify.facts import Sides, Sizes, with_axis
+from pavage.questions.classify.chart import SOLVED
+from pavage.questions.classify.facts import Fact, Sizes
+from pavage.questions.classify.table import Table, factors
+from pavage.questions.classify.terms import Term, cover
+from pavage.questions.classify.values import Values, runs
 from pavage.spec.families import Family
 from pavage.spec.pieces import Piece
+from pavage.spec.sides import Side
 from pavage.spec.wording import board_noun, name_tells_shape, set_name, shape_words, turning_words
 
-_SHORTEST_RUN = 4  # of consecutive numbers, that is written with just its ends
+MINUS = "\N{MINUS SIGN}"
+_PARITIES = (" even", " odd")
+_MOST_IMAGES = 3  # so many sizes are all listed, and not just one order of their sides
+_CORNERS: dict[tuple[int, ...], str] = {
+    (1, 1): "top left",
+    (1, -1): "top right",
+    (-1, 1): "bottom left",
+    (-1, -1): "bottom right",
+}
 
 
 class Formula(str):
-    """Mathematics: digits, letters, spaces, commas and the signs = ≠ ≤ ≥ × …"""
+    """Mathematics: digits, letters, punctuation, `MINUS` and the signs + = ≠ ≡ ≢ ≤ ≥ × …"""
 
 
 Phrase = list[str]  # words and Formulas
@@ -54,76 +66,132 @@ def joined(phrases: Iterable[Phrase], last: str = " and ") -> Phrase:
 
 
 def size_words(size: Iterable[object]) -> Formula:
-    return Formula("×".join(map(str, size)))
+    return Formula("×".join(map(str, size)).replace("-", MINUS))
 
 
 def number_words(numbers: Sequence[int]) -> Phrase:
     """Any of them, as in "1, 4 to 10 or 12"."""
-    parts: list[Phrase] = []
-    for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
-        run = [Formula(number) for _, number in pairs]
-        parts += [[run[0], " to ", run[-1]]] if len(run) >= _SHORTEST_RUN else [[n] for n in run]
+    parts = (joined(([Formula(n)] for n in run), " to ") for run in runs(tuple(numbers)))
     return joined(parts, " or ")
 
 
-def _progression_words(letter: str, first: int, step: int) -> Phrase:
-    bounded = Formula(f"{letter} ≥ {first}" if first > step else letter)
-    if step == 1:
-        return [bounded] if first > 1 else []
-    if step == 2:
-        return [bounded, " is odd" if first % 2 else " is even"]
-    if first % step == 0:
-        return [bounded, f" is a multiple of {step}"]
-    return [Formula(f"{letter} = {first}, {first + step}, {first + 2 * step}, …")]
+def _all_of(clauses: Sequence[Phrase]) -> Phrase:
+    """With ", and" between them all, if one might otherwise be read as running on."""
+    texts = ["".join(clause) for clause in clauses]
+    runs_on = any(re.search(r",| (and|n?or) |divides? [^ ]+$", text) for text in texts[:-1])
+    if runs_on or (len(texts) > 2 and "," in texts[-1]):
+        return [part for clause in clauses for part in (", and ", *clause)][1:]
+    return joined(clauses) if clauses else []
 
 
-def _side_words(family: Family, axis: int, choices: list[Sides]) -> Phrase:
-    """That a side is in one progression, or is one of several sides; nothing if it always is.
-
-    In `4x2n`, the condition is on n wherever it can be.
-    """
-    times, letter, _ = family.sides[axis]
-    if any(number % times for sides in choices for number in sides):
-        times, letter = 1, str(family.sides[axis])
-    firsts = [sides.first // times for sides in choices]
-    if choices[0].step:
-        return _progression_words(letter, firsts[0], choices[0].step // times)
-    if len(firsts) == 1:
-        return [Formula(f"{letter} = {firsts[0]}")]
-    if firsts == list(range(1, len(firsts) + 1)):
-        return [Formula(f"{letter} ≤ {firsts[-1]}")]
-    return [Formula(letter), " is ", *number_words(firsts)]
+def _residue_clauses(names: Sequence[str], values: Values) -> list[Phrase]:
+    modulus, letters = Formula(values.modulus), [[Formula(name)] for name in names]
+    one, pair = len(names) == 1, len(names) == 2
+    if values.modulus == 2:
+        return [[*joined(letters), " is" if one else " are", _PARITIES[values.residues[0]]]]
+    if values.residues == (0,):
+        each = "" if one else "both " if pair else "each of "
+        return [[modulus, f" divides {each}", *joined(letters)]]
+    if values.lacking == 0:
+        none = "does not divide" if one else "divides neither" if pair else "divides none of"
+        return [[modulus, f" {none} ", *joined(letters, " nor " if pair else " and ")]]
+    sign, residues = ("≡", values.residues) if values.lacking is None else ("≢", [values.lacking])
+    first, *rest = joined(([Formula(residue)] for residue in residues), " or ")
+    return [[Formula(f"{name} {sign} {first}"), *rest, " (mod ", modulus, ")"] for name in names]
 
 
-Line = dict[int, list[Sides]]  # for each free axis, one progression or several single sides
+def _clauses(names: Sequence[str], demand: Values) -> list[Phrase]:
+    """That these letters each meet one demand."""
+    letters, together = [[Formula(name)] for name in names], ", ".join(names)
+    if len(demand.listed) == 1:
+        return [[Formula(f"{' = '.join(names)} = {demand.listed[0]}")]]
+    if demand.listed:
+        return [[*letter, " is ", *number_words(demand.listed)] for letter in letters]
+    if demand.modulus > 1:
+        return _residue_clauses(names, demand)
+    if len(demand.missing) == 1:
+        return [[Formula(f"{together} ≠ {demand.missing[0]}")]]
+    if demand.missing:
+        is_not = " is not " if len(names) == 1 else " are not "
+        return [[*joined(letters), is_not, *number_words(demand.missing)]]
+    if demand.most is None:
+        return [[Formula(f"{together} ≥ {demand.least}")]]
+    above = "" if demand.least is None else f"{demand.least} ≤ "
+    return [[Formula(f"{above}{together} ≤ {demand.most}")]]
 
 
-def grouped(family: Family, families: Iterable[Sizes]) -> tuple[list[Line], list[Sizes]]:
-    """Families that differ only in one single side share a line. Single boards come apart."""
-    axes, boards = family.free_axes, list[Sizes]()
-    lines: dict[tuple[int, Sizes], list[Sides]] = defaultdict(list)
-    for sizes in sorted(set(families)):
-        if len(axes) == 2 and not any(sides.step for sides in sizes):
-            boards.append(sizes)
-        else:
-            axis = next((axis for axis in axes if not sizes[axis].step), axes[0])
-            shared = sizes if sizes[axis].step else with_axis(sizes, axis, Sides(0))
-            lines[axis, shared].append(sizes[axis])
-    return [
-        {at: choices if at == axis else [shared[at]] for at in axes}
-        for (axis, shared), choices in lines.items()
-    ], boards
+def _predicates(values: Values) -> Phrase:
+    """To follow "one side is"."""
+    modulus, parts = Formula(values.modulus), list[Phrase]()
+    if values.listed:
+        parts.append(number_words(values.listed))
+    if values.modulus == 2:
+        parts.append([_PARITIES[values.residues[0]].strip()])
+    elif values.modulus > 1:
+        named = values.residues if values.lacking is None else (values.lacking,)
+        residues = joined(([Formula(residue)] for residue in named), " or ")
+        words = ["a multiple of "] if named == (0,) else [*residues, " modulo "]
+        parts.append([*["not "] * (values.lacking is not None), *words, modulus])
+    bounds = {"at least ": values.least, "at most ": values.most}
+    parts += [[words, Formula(bound)] for words, bound in bounds.items() if bound is not None]
+    if values.missing:
+        parts.append(["not ", *number_words(values.missing)])
+    return joined(parts)
+
+
+def _in_some_order(table: Table, alike: Sequence[Values]) -> list[Phrase]:
+    """That the letters which are alike have these values between them."""
+    names = joined([Formula(table.family.letters[at])] for at in table.alike)
+    one = ["one side"] if table.has_sides_alike else ["one of ", *names]
+    subjects = [one, ["the other"]] if len(alike) == 2 else [one, ["another"], ["the third"]]
+    demanded = (values for values in alike if values != Values())
+    pairs = zip(subjects, demanded, strict=False)
+    return [[*subject, " is ", *_predicates(values)] for subject, values in pairs]
+
+
+def _term_words(table: Table, term: Term) -> Phrase:
+    product = "".join(map(str, factors(table.family))).replace("-", MINUS)
+    clauses = [c for demand in term.product.demands() for c in _clauses([product], demand)]
+    is_unordered = len(table.images(term.letters)) > 1
+    if is_unordered:
+        clauses += _in_some_order(table, [term.letters[at] for at in table.alike])
+    sharing = defaultdict(list)
+    for at, (name, values) in enumerate(zip(table.family.letters, term.letters, strict=True)):
+        for demand in [] if is_unordered and at in table.alike else values.demands():
+            sharing[demand].append(name)
+    return _all_of(clauses + [c for d, names in sharing.items() for c in _clauses(names, d)])
+
+
+def _sizes_words(table: Table, boards: Sequence[tuple[int, ...]]) -> Phrase:
+    images = sorted(image for board in boards for image in table.images(board))
+    is_short = len(images) <= max(len(boards), _MOST_IMAGES) or not table.has_sides_alike
+    sizes = (table.family.size_at(*values) for values in (images if is_short else sorted(boards)))
+    order = [] if is_short else [f", in {'either' if len(table.alike) == 2 else 'any'} order"]
+    return ["the size is ", *joined(([size_words(size)] for size in sizes), " or "), *order]
+
+
+def condition_words(table: Table, terms: Sequence[Term]) -> list[Phrase]:
+    """Alternatives, with all single boards in the last. One that always holds is empty."""
+    boards = [term.board for term in terms if term.board]
+    phrases = [_term_words(table, term) for term in terms if not term.board]
+    return phrases + ([_sizes_words(table, boards)] if boards else [])
 
 
 def conditions(family: Family, families: Iterable[Sizes]) -> list[Phrase]:
-    """The families in words."""
-    (lines, boards), phrases = grouped(family, families), []
-    for line in lines:
-        parts = [_side_words(family, axis, choices) for axis, choices in line.items()]
-        last = ", and " if re.search("…| or ", "".join(parts[0])) else " and "
-        phrases.append(joined([part for part in parts if part] or [["the size is any"]], last))
-    names: list[Phrase] = [[size_words(sides.first for sides in sizes)] for sizes in boards]
-    return phrases + ([["the size is ", *joined(names, " or ")]] if boards else [])
+    """Alternatives that hold of just these boards. For every board, that is one empty phrase."""
+    if not family.letters:
+        return [[]]
+    table = Table(family, [Fact(sizes, "solved") for sizes in families], by_symmetry=False)
+    return condition_words(table, cover(table, table.codes == SOLVED))
+
+
+def sentence(lead: Phrase, alternatives: Sequence[Phrase], link: str = " if ") -> Paragraph:
+    """That the lead is true if one of the alternatives is."""
+    if not all(alternatives):
+        return Paragraph([*lead, ", whatever the size."])
+    if len(alternatives) == 1:
+        return Paragraph(ended([*lead, link, *alternatives[0]]))
+    return listing([*lead, link, "one of these holds"], alternatives)
 
 
 def _with_turning(noun: str, turning: str) -> str:
@@ -165,5 +233,56 @@ def tiling_words(family: Family) -> str:
     return tiling_by(family, _pieces_words(family.pieces))
 
 
+def _coordinate(side: Side, at: int) -> str:
+    """Of a corner hole. From the far edge it is a sum, such as 2n-1."""
+    if at > 0 or not side.letter:
+        return str(at if at > 0 else side.times + 1 + at)
+    return str(side._replace(offset=side.offset + 1 + at)).strip("()").replace("-", MINUS)
+
+
+def _corner_words(family: Family) -> str:
+    """Nothing, if the holes are not corners that have names."""
+    holes, dimensions = family.corner_holes, len(family.sides)
+    if any(abs(at) > 1 for hole in holes for at in hole):
+        return ""
+    if len(holes) == 2**dimensions:
+        return f"its {'four' if dimensions == 2 else 'eight'} corners"
+    mirrored = all(piece.rotate and piece.reflect for piece in family.pieces)
+    if mirrored and len(holes) == 2 and all(a != b for a, b in zip(*holes, strict=True)):
+        return "two opposite corners"
+    if dimensions == 3:
+        return "a corner cell" * (mirrored and len(holes) == 1)
+    return f"its {''.join(joined([_CORNERS[h]] for h in holes))} cell{'s' * (len(holes) > 1)}"
+
+
+def names_cells(family: Family) -> bool:
+    """Whether `board_words` gives holes by their coordinates."""
+    return bool(family.corner_holes) and not _corner_words(family)
+
+
+def _hole_words(family: Family) -> Phrase:
+    if family.anywhere:
+        return ["one cell" if family.anywhere == 1 else "two cells"]
+    if not names_cells(family):
+        return [_corner_words(family)]
+    cells = (", ".join(map(_coordinate, family.sides, hole)) for hole in family.corner_holes)
+    names: list[Phrase] = [[Formula(f"({cell})")] for cell in dict.fromkeys(cells)]
+    return [f"the cell{'s' * (len(names) > 1)} ", *joined(names)]
+
+
 def board_words(family: Family) -> Phrase:
-    return [size_words(family.sides), f" {board_noun(family.surface, len(family.sides))}"]
+    """Such as "m×n board without two opposite corners"."""
+    board = [size_words(family.sides), f" {board_noun(family.surface, len(family.sides))}"]
+    has_holes = family.anywhere or family.corner_holes
+    return [*board, " without ", *_hole_words(family)] if has_holes else board
+
+
+def subject_words(family: Family) -> Phrase:
+    """The start of a theorem. It says where the letters start, unless they all do at 1."""
+    if set(family.least_values) <= {1}:
+        return ["The ", *board_words(family)]
+    sharing = defaultdict(list)
+    for letter, least in zip(family.letters, family.least_values, strict=True):
+        sharing[least].append(letter)
+    bounds = ([Formula(f"{', '.join(names)} ≥ {least}")] for least, names in sharing.items())
+    return ["For ", *joined(bounds), ", the ", *board_words(family)]

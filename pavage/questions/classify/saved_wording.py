@@ -1,29 +1,34 @@
 """Whether a saved `theorem` says what its families prove.
 
 It does if it is their statement in today's words. Version 0.2.0 had other words, which were not
-always true. Its sentence is therefore made again here, but only for problems of which it is true.
+always true. Its conditions are therefore read back, and the rest is made again here, but only for
+problems of which it is true.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from math import prod
 
 from pavage.backends.methods.growth.bands import area_unit, has_sums
 from pavage.errors import BadInput
-from pavage.questions.classify.chart import SOLVED
+from pavage.questions.classify.chart import SOLVED, UNKNOWN
 from pavage.questions.classify.classify import classify
 from pavage.questions.classify.facts import Fact, facts_of, with_axis
-from pavage.questions.classify.phrases import Paragraph, Statement, joined, size_words, tiling_by
+from pavage.questions.classify.old_sentences import says_just
+from pavage.questions.classify.phrases import joined, size_words, tiling_by
 from pavage.questions.classify.smallest import (
     common_period,
+    is_plain,
+    naming,
     on_common_period,
     primes,
     smallest_among,
 )
-from pavage.questions.classify.statement import Wording, naming, statement
+from pavage.questions.classify.statement import statement
+from pavage.questions.classify.table import Table
 from pavage.questions.solve import prove
 from pavage.results import Result
 from pavage.scheduling.limits import limited, read_run
@@ -48,33 +53,39 @@ def _old_piece_words(piece: Piece) -> str:
     return f"{name} (not {' or '.join(barred)})"
 
 
-def _old_remarks(wording: Wording) -> list[Paragraph]:
-    family, chart, is_partial = wording.family, wording.chart, wording.is_partial
+def _old_remarks(table: Table) -> Iterator[str]:
+    """With every size, and then as they were for a problem that is the same when transposed."""
+    family, is_partial = table.family, UNKNOWN in table.codes
     one = several = f"The smallest board{' known to have one' * is_partial} is "
     if has_sums(family):
         across = " across a free side" * (len(family.free_axes) < len(family.sides))
-        noun, nouns = ("box", "boxes") if wording.is_box else ("rectangle", "rectangles")
+        noun, nouns = ("box", "boxes") if len(family.sides) == 3 else ("rectangle", "rectangles")
         meaning = f"which no straight cut{across} parts into two that can be tiled"
         several = f"The prime {nouns}, {meaning}, {'include' if is_partial else 'are'} "
         one = several if is_partial else f"The only prime {noun}, {meaning}, is "
-        sizes = primes(chart)
-    elif len(family.free_axes) == 1 or common_period(chart) == 1 or is_partial:
-        sizes = list(filter(None, [chart.smallest(chart.codes == SOLVED)]))
+        sizes = primes(table)
+    elif len(family.free_axes) == 1 or common_period(table) == 1 or is_partial:
+        sizes = table.smallest(table.codes == SOLVED)[:1]
     else:
-        several = f"{_OLD_REMARK} by adding multiples of {common_period(chart)} to the sides, are "
-        chart = on_common_period(chart)
-        sizes = smallest_among(chart, chart.codes == SOLVED)
-    return naming(one, several, wording.up_to_exchange(sizes))
+        several = f"{_OLD_REMARK} by adding multiples of {common_period(table)} to the sides, are "
+        chart = on_common_period(table)
+        sizes = table.sizes_where(smallest_among(chart, chart.codes == SOLVED))
+    is_symmetric = len(table.alike) == len(family.sides)
+    for named in [sizes, {min(size, size[::-1]) for size in sizes}][: 1 + is_symmetric]:
+        yield "".join(f"\n{remark.text()}" for remark in naming(one, several, named))
 
 
-def _old_text(family: Family, facts: Sequence[Fact], kinds: int) -> str:
-    """`kinds` is the number of pieces that the sentence is about."""
-    wording, pieces = Wording(family, facts), f"the {kinds} given pieces"
+def _is_old_text(table: Table, kinds: int, text: str) -> bool:
+    """Whether it states the table. `kinds` is the number of pieces that the sentence is about."""
+    family, pieces = table.family, f"the {kinds} given pieces"
     if kinds <= _NAMED_PIECES:
         pieces = "".join(joined([_old_piece_words(piece)] for piece in family.pieces))
-    board = [size_words(family.sides), f" {'box' if wording.is_box else family.surface.title}"]
-    theorem = wording.theorem(board, tiling_by(family, pieces))
-    return Statement(theorem, _old_remarks(wording)).text()
+    noun = "box" if len(family.sides) == 3 else family.surface.title
+    board, tiling = f"{size_words(family.sides)} {noun}", tiling_by(family, pieces)
+    return any(
+        text.endswith(remark) and says_just(table, board, tiling, text.removesuffix(remark))
+        for remark in _old_remarks(table)
+    )
 
 
 def _is_well_named(piece: Piece) -> bool:
@@ -97,7 +108,7 @@ def _holds_for_free_pieces(family: Family, text: str) -> bool:
     if _forms(free) == _forms(family):
         return True
     result = limited(classify, free, read_run(time_limit=_SECONDS))
-    return text == _old_text(*facts_of(result), len(freed))
+    return _is_old_text(Table(*facts_of(result)), len(freed), text)
 
 
 def _is_proved_impossible(family: Family, size: Size) -> bool:
@@ -118,12 +129,14 @@ def _is_prime(family: Family, size: Size) -> bool:
 
 
 def _is_true_old_text(family: Family, facts: Sequence[Fact], text: str) -> bool:
-    kinds = len(family.pieces)
-    if text != _old_text(family, facts, kinds):
+    if not is_plain(family) or len(family.letters) > 2:
+        return False
+    table, kinds = Table(family, facts), len(family.pieces)
+    if not _is_old_text(table, kinds, text):
         return False
     if len(family.sides) == 3 and family.surface.glued:
         return False
-    called_prime = primes(Wording(family, facts).chart) if has_sums(family) else []
+    called_prime = primes(table) if has_sums(family) else []
     if not all(_is_prime(family, size) for size in called_prime):
         return False
     if kinds > _NAMED_PIECES:

@@ -11,8 +11,8 @@ from pavage.questions.classify.phrases import (
     Phrase,
     board_words,
     conditions,
-    ended,
     listing,
+    sentence,
     tiling_words,
 )
 from pavage.questions.classify.statement import statement
@@ -77,10 +77,8 @@ def _claim(proof: Proof, lemma: Lemma) -> list[Paragraph]:
         return placed.claim(proof, lemma)
     if lemma.kind == "corners":
         return [Paragraph([f"There is {_VERDICTS[lemma.status]} at any size."])]
-    lead = f"There is {_VERDICTS[lemma.status]} if "
-    if len(items := conditions(proof.family, lemma.families)) > 1:
-        return [listing([lead, "one of these holds"], items)]
-    return [Paragraph(ended([lead, *items[0]]))]
+    lead = [f"There is {_VERDICTS[lemma.status]}"]
+    return [sentence(lead, conditions(proof.family, lemma.families))]
 
 
 def _grounds(family: Family, facts: Iterable[tuple[Fact, list[Use]]]) -> Iterator[Phrase]:
@@ -89,7 +87,8 @@ def _grounds(family: Family, facts: Iterable[tuple[Fact, list[Use]]]) -> Iterato
     for fact, uses in facts:
         alike[(": ", *cited(uses)) if uses else ()].append(fact.sizes)
     for grounds, families in alike.items():
-        yield from ([*condition, *grounds] for condition in conditions(family, families))
+        for condition in conditions(family, families):
+            yield [*(condition or ["every size"]), *grounds]
 
 
 def _cases(proof: Proof) -> Iterator[Block]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
+from math import prod
 from typing import Any
 
 from pavage.bundling.lean.families.formulas import (
@@ -17,11 +19,11 @@ from pavage.bundling.lean.families.formulas import (
     negated,
 )
 from pavage.errors import Unsupported
-from pavage.kernel.families.sizes import Family, Sides
-from pavage.questions.classify.chart import SOLVED, UNKNOWN
+from pavage.questions.classify.chart import IMPOSSIBLE, SOLVED, UNKNOWN
 from pavage.questions.classify.facts import Fact
-from pavage.questions.classify.phrases import Line, grouped
-from pavage.questions.classify.statement import Rule, Wording, least_and_gaps
+from pavage.questions.classify.table import Table
+from pavage.questions.classify.terms import Term, cover, rule
+from pavage.questions.classify.values import Values, runs
 from pavage.spec import families
 from pavage.spec.spec import Spec
 
@@ -29,20 +31,45 @@ _WIDTH = 96
 _INDENT = "  "
 
 
-def _one_of(letter: Letter, choices: list[Sides]) -> Formula:
-    """That a side is in one progression, or is one of several sides."""
-    firsts = [sides.first // letter.times for sides in choices]
-    if step := choices[0].step // letter.times:
-        least = letter.at_least(firsts[0]) if firsts[0] > step else ALWAYS
-        return all_of([least, letter.leaves(step, firsts[0] % step) if step > 1 else ALWAYS])
-    if len(firsts) > 1 and firsts == list(range(1, len(firsts) + 1)):
-        return letter.at_most(firsts[-1])
-    return any_of(map(letter.equals, firsts))
+def _leaves(letter: Letter, values: Values) -> Formula:
+    if values.modulus == 1:
+        return ALWAYS
+    if values.lacking is not None:
+        return negated(letter.leaves(values.modulus, values.lacking))
+    return any_of(letter.leaves(values.modulus, residue) for residue in values.residues)
 
 
-def _narrowest_first(line: Line) -> list[tuple[bool, int]]:
-    """Single sides, and then the longest steps."""
-    return [(first.step > 0, -first.step) for first, *_ in line.values()]
+def _among(letter: Letter, values: Values) -> Formula:
+    def one_of(run: tuple[int, ...]) -> Formula:
+        above = letter.at_least(run[0]) if run[0] > 1 else ALWAYS
+        return all_of([above, letter.at_most(run[1])]) if run[1:] else letter.equals(run[0])
+
+    return all_of(
+        [
+            any_of(map(one_of, runs(values.listed))) if values.listed else ALWAYS,
+            _leaves(letter, values),
+            ALWAYS if values.least is None else letter.at_least(values.least),
+            ALWAYS if values.most is None else letter.at_most(values.most),
+            *(negated(one_of(r)) if r[1:] else letter.differs(*r) for r in runs(values.missing)),
+        ]
+    )
+
+
+def _product_among(letters: Sequence[Letter], values: Values) -> Formula:
+    """The library can only ask for a divisor of the product, so other residues go by cases."""
+    modulus = values.modulus
+    if modulus == 1:
+        return ALWAYS
+    if values.residues == (0,):
+        return area_divisible(letters, modulus)
+    if values.residues == tuple(range(1, modulus)):
+        return negated(area_divisible(letters, modulus))
+    cases = product(range(modulus), repeat=2)
+    return any_of(
+        all_of(map(Letter.leaves, letters, (modulus, modulus), rests))
+        for rests in cases
+        if prod(rests) % modulus in values.residues
+    )
 
 
 class Conditions:
@@ -54,43 +81,33 @@ class Conditions:
     def __init__(self, saved: dict[str, Any]) -> None:
         family = Spec(saved["spec"])
         assert isinstance(family, families.Family)
-        self._wording = wording = Wording(family, list(map(Fact.from_saved, saved["families"])))
-        if wording.is_box:
+        self._table = table = Table(family, map(Fact.from_saved, saved["families"]))
+        if len(family.sides) == 3:
             raise Unsupported("Lean has theorems about rectangles of every size, but not boxes")
-        if (wording.chart.codes == UNKNOWN).all():
+        if (table.codes == UNKNOWN).all():
             raise Unsupported("this result decides no size, so there is nothing for Lean to prove")
         self.letters = [
             Letter(axis, side.letter or "", side.times) for axis, side in enumerate(family.sides)
         ]
         self.names = [letter.name for letter in self.letters if letter.name]
-        solved = wording.where(SOLVED) if wording.solved else []
-        rule = wording.rule(solved) if solved and not wording.is_partial else None
-        self.solved = self._by_rule(rule) if rule else self._listed(solved)
-        self.is_partial = wording.is_partial
-        self.decided = negated(self._listed(wording.where(UNKNOWN) if wording.is_partial else []))
+        found = rule(table, table.codes == SOLVED, table.codes == IMPOSSIBLE)
+        usual = all_of([self._any(found.demands), negated(self._any(found.impossible))])
+        self.solved = any_of([usual, self._any(found.solved)])
+        self.is_partial = UNKNOWN in table.codes
+        self.decided = negated(self._any(cover(table, table.codes == UNKNOWN)))
 
     @property
     def tests(self) -> int:
         """How many comparisons the proposition has."""
         return len([*self.decided.atoms(), *self.solved.atoms()])
 
-    def _listed(self, sizes: Sequence[Family]) -> Formula:
-        exchanged = [each[::-1] for each in sizes] if self._wording.symmetric else []
-        lines, boards = grouped(self._wording.family, [*sizes, *exchanged])
-        lines.sort(key=_narrowest_first)
-        lines += [{axis: [sides] for axis, sides in enumerate(board)} for board in boards]
+    def _any(self, terms: Iterable[Term]) -> Formula:
+        letters = [letter for letter in self.letters if letter.name]
         return any_of(
-            all_of(_one_of(self.letters[axis], choices) for axis, choices in line.items())
-            for line in lines
+            all_of([_product_among(letters, term.product), *map(_among, letters, image)])
+            for term in terms
+            for image in self._table.images(term.letters)
         )
-
-    def _by_rule(self, rule: Rule) -> Formula:
-        demands = [area_divisible(self.letters, rule.unit)] if rule.unit > 1 else []
-        bounds = list(zip(self.letters, map(least_and_gaps, rule.barred), strict=True))
-        demands += [letter.at_least(least) for letter, (least, _) in bounds if least > 1]
-        demands += [letter.differs(gap) for letter, (_, gaps) in bounds for gap in gaps]
-        usual = all_of([*demands, negated(self._listed(rule.impossible))])
-        return any_of([usual, self._listed(rule.solved)])
 
     def sides(self) -> list[str]:
         """The board's, as terms."""

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pavage.questions.classify.facts import Fact
-from pavage.questions.classify.phrases import Paragraph, board_words, tiling_words
-from pavage.questions.classify.statement import Statement
+from pavage.questions.classify.phrases import Paragraph, Statement, board_words, tiling_words
 from pavage.spec.families import Family
 
 
