@@ -18,12 +18,12 @@ export SPEC_PATH := $(value SPEC)
 unexport SPEC
 NEED_SPEC = test -n "$$SPEC_PATH" || { echo "usage: make $@ SPEC=FILE [ARGS=...]" >&2; exit 2; }
 
-.PHONY: setup solve prove plane verify bundle classify count sequence generate pieces batch compare report export test test-slow test-lowest lint bench images always
+.PHONY: setup solve prove plane verify bundle classify verdict count sequence generate pieces batch compare report export test test-slow test-lowest lint bench images always
 
 # One problem compiles just the loops that it needs. Longer work has all of them compiled ahead.
 setup: .venv/.compiled
 
-solve prove plane verify classify count sequence generate pieces: .venv/.run
+solve prove plane verify classify verdict count sequence generate pieces: .venv/.run
 	@$(NEED_SPEC)
 	@$(BIN)/pavage $@ $(ARGS) -- "$$SPEC_PATH"
 

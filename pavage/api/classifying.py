@@ -2,14 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import json
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pavage.api.inputs import FREE_A_SIDE, SpecLike, no_sweep
+from pavage.api.using import Used, read_using, supply
+from pavage.backends.base import Run
+from pavage.errors import Interrupted
+from pavage.kernel.digests import nameless
 from pavage.questions.classify import classify as job
+from pavage.questions.classify.notes import Notes
 from pavage.results import Result
+from pavage.runner.answers import AnswerFolder
+from pavage.runner.folder import Folder
+from pavage.runner.theorems import notes_in
 from pavage.saving.drafts import write_file
 from pavage.saving.kinds import PAGE, PROOF, check_destination, known_suffix
+from pavage.saving.results import tell
 from pavage.scheduling.limits import limited, read_run
 from pavage.spec import Spec
 from pavage.spec.families import Family
@@ -46,9 +59,62 @@ def write_proofs(result: Result, html: PathLike | None, latex: PathLike | None) 
                 write_file(path, content(result))
 
 
+def _searched(
+    family: Family, run: Run, used: list[Used], answers: AnswerFolder | None = None
+) -> Result:
+    """It says what came of each path in `used`, and saves each theorem so far in `answers`."""
+    untold = [each.name for each in used]
+
+    def note(news: Result | tuple[str, list[str]]) -> None:
+        if not isinstance(news, Result):
+            untold.remove(news[0])
+            for line in news[1]:
+                tell(news[0], line)
+        elif answers:
+            answers.save_result(news)
+
+    work = partial(
+        job.classify,
+        notes_for=partial(notes_in, answers.folder.path.absolute()) if answers else Notes,
+        supply=partial(supply, family, used) if used else None,
+    )
+    result = limited(work, family, run, note)
+    for name in untold:
+        tell(name, "the run ended before all of this was checked; raise its limit")
+    return result
+
+
+def _resumed(family: Family, run: Run, used: list[Used], out: PathLike) -> Result:
+    spec = json.loads(json.dumps(nameless(family)))
+    study = {"command": "classify", "jobs": 1, "task": "classify", "spec": spec}
+    (folder := Folder(out)).record_of(study)  # before a lock file is left in someone else's folder
+    with folder.locked():
+        folder.record_of(study)
+        answers = AnswerFolder(folder, study)
+        if (saved := answers.saved_result()) and saved.status == "classified":
+            for each in used:
+                tell(each.name, f"not needed, since the theorem in {os.fspath(out)} is complete")
+            return replace(saved, spec=family)
+
+        def settled(result: Result) -> Result:
+            """A run may end while it is still checking the facts of the last."""
+            if saved and not result.families:
+                result = replace(saved, spec=family, reason=result.reason, seconds=result.seconds)
+            answers.save_result(result)
+            return result
+
+        try:
+            return settled(_searched(family, run, used, answers))
+        except Interrupted as interrupted:
+            assert isinstance(interrupted.result, Result)
+            raise Interrupted(settled(interrupted.result)) from None
+
+
 def classify(
     spec: SpecLike,
     *,
+    out: PathLike | None = None,
+    using: PathLike | Iterable[PathLike] | None = None,
     html: PathLike | None = None,
     latex: PathLike | None = None,
     force: bool = False,
@@ -57,15 +123,17 @@ def classify(
     threads: int | None = None,
     seed: int | None = None,
 ) -> Result:
-    """Decides every size of a spec with one or two free sides; with no `shape`, of `mxn`.
+    """Decides every board of a spec with free sides or holes anywhere; with no `shape`, of `mxn`.
 
     The result is `classified` or `partial`, and has `families` with checked certificates and the
-    `theorem` in words. `html` and `latex` name files for the proof.
+    `theorem` in words. `html` and `latex` name files for the proof. The folder `out` keeps the
+    work, so that a later call goes on from there. `using` names saved results to start from.
     """
     family = _family(spec)
     limit = DEFAULT_SECONDS if time_limit is None else time_limit
     run = read_run(threads=threads, seed=seed, time_limit=limit, memory_limit=memory_limit)
     check_proof_paths(html, latex, force)
-    result = limited(job.classify, family, run)
+    used = read_using(using)
+    result = _searched(family, run, used) if out is None else _resumed(family, run, used, out)
     write_proofs(result, html, latex)
     return result

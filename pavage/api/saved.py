@@ -48,6 +48,19 @@ def read_result(source: Source) -> Result:
     return result
 
 
+def result_text_at(path: PathLike) -> Source:
+    """A file, standard input, or the one result of a folder from `--out`."""
+    if not os.path.isdir(path):
+        return read_text(path, MAX_RESULT_BYTES)
+    from pavage.runner.folder import RESULTS as LINES
+    from pavage.runner.folder import Folder
+
+    record = (folder := Folder(path)).record()
+    if not record or record["study"].get("jobs") != 1:
+        raise folder.refusal("this folder does not hold just one result; name a file")
+    return read_text(folder / LINES, MAX_RESULT_BYTES)
+
+
 def load_result(path: PathLike) -> Result:
-    """A saved result. Raises CheckFailed if any of its claims is false."""
-    return read_result(read_text(path, MAX_RESULT_BYTES))
+    """A saved result, or that of a folder from `--out`. Raises CheckFailed if a claim is false."""
+    return read_result(result_text_at(path))

@@ -22,6 +22,7 @@ COMMANDS = {
     "solve": "solving",
     "prove": "solving",
     "classify": "classifying",
+    "verdict": "classifying",
     "plane": "planes",
     "verify": "verifying",
     "bundle": "verifying",

@@ -162,7 +162,7 @@ def is_printed(output: str) -> bool:
 def input_files() -> list[str]:
     """What the running command was given to read."""
     typed = click.get_current_context().params
-    return [typed[name] for name in ("spec", "file", "proof") if typed.get(name)]
+    return [*filter(None, map(typed.get, ("spec", "file", "proof"))), *typed.get("using", ())]
 
 
 def _is_undecided(result: Result) -> bool:

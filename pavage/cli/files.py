@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from typing import Any
 
 import click
@@ -10,7 +11,7 @@ import click
 from pavage.api.files import decode
 from pavage.api.inputs import one_spec
 from pavage.api.pictures import draw
-from pavage.api.saved import read_result
+from pavage.api.saved import read_result, result_text_at
 from pavage.cli.common import (
     Output,
     coronas_option,
@@ -88,7 +89,7 @@ def draw_command(spec: str, output: str | None, force: bool) -> None:
     """Draw an unsolved board, or a saved result."""
     if (style := picture_style()) and not output:
         raise BadInput(f"--{min(style)} is for a picture; add -o FILE")
-    source = find_text(spec, MAX_RESULT_BYTES)
+    source = result_text_at(spec) if os.path.isdir(spec) else find_text(spec, MAX_RESULT_BYTES)
     try:
         saved = json.loads(source.text)
     except (ValueError, RecursionError):

@@ -21,6 +21,7 @@ _DAMAGED = Claim("result", "unverified", "this line is damaged; run the batch ag
 _KEPT = 200  # results that did not pass and are reported by name
 _REPORTS = ("report.html", "results.csv")  # what a study makes of its results
 _OF_A_BUNDLE = ("results.json", "results")  # other results, which a study's folder does not have
+_OF_ONE_QUESTION = ("split", "classify")  # commands whose folder has one result, and no jobs
 STATED = 50  # results whose propositions are kept, unless all are asked for
 
 
@@ -152,7 +153,7 @@ def verify_folder(path: Path, read: Reader = findings_of, full: bool = False) ->
     verification.unvouched.update(copy.name for copy in false_copies_in_study(path))
     try:
         folder = Folder(path) if (path / "study.json").exists() else None
-        if folder and folder.study.get("command") == "split":
+        if folder and folder.study.get("command") in _OF_ONE_QUESTION:
             from .cubes import findings_of_split
 
             for where, saved in results_in(str(file), file.read_text("utf-8", "replace")):

@@ -29,13 +29,14 @@ from pavage.results.groups import (
     Sequenced,
     saved,
 )
-from pavage.results.parts import SavedCertificate, SavedTile
+from pavage.results.parts import SavedCertificate, SavedTile, Verdict
 from pavage.results.proof_files import as_saved
 from pavage.results.tiles_json import saved_tiles, write_tiles
 from pavage.spec import Spec
 
 if TYPE_CHECKING:
     from pavage.results.plane_json import PlaneTables
+    from pavage.results.verdicts import Verdicts
 
 FORMAT = 1  # stays while fields are only added
 MAX_RESULT_BYTES = 2_000_000_000
@@ -144,6 +145,22 @@ class Result(Counted, Sequenced, Classified, InPlane, Explained, InStudy, Measur
     @property
     def board(self) -> Board:
         return self.solution.tiles.board if self.solution else Board(self.spec)
+
+    def verdict(self, shape: Any = None, holes: Any = None) -> Verdict:
+        """What a theorem from `classify` says of one board, with no search.
+
+        `shape` and `holes` are written as in a spec. Corner holes may be left out. Raises BadInput
+        for a board that the theorem is not about.
+        """
+        verdicts = self._verdicts
+        at = verdicts.deciding(verdicts.board(shape, holes))
+        return "unknown" if at is None else verdicts.saved[at]["status"]
+
+    @cached_property
+    def _verdicts(self) -> Verdicts:
+        from pavage.results.verdicts import Verdicts
+
+        return Verdicts(self)
 
     def to_json(self, proof_file: str | None = None) -> str:
         """One line. Tiles come last, so that a reader can leave them out without parsing them.

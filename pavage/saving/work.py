@@ -36,15 +36,19 @@ _PUZZLE = re.compile(
 
 class _Family(msgspec.Struct):
     status: str
-    rows: tuple[int, int]
-    columns: tuple[int, int]
+    rows: tuple[int, int] = (1, 0)
+    columns: tuple[int, int] = (1, 0)
     layers: tuple[int, int] = (1, 0)
+    gaps: list[list[tuple[int, int]]] = []
 
     def open_sizes(self) -> int:
-        """How many of its sizes with no very long side are unknown."""
-        axes = (self.rows, self.columns, self.layers)
-        sides = (len(range(first, _LONG_SIDE, step)) if step else 1 for first, step in axes)
-        return prod(sides) if self.status == "unknown" else 0
+        """How many of its sizes with no very long side are unknown.
+
+        With holes anywhere an unknown family overlaps the others, so those count against it.
+        """
+        axes = sum(self.gaps, []) or (self.rows, self.columns, self.layers)
+        boards = prod(len(range(first, _LONG_SIDE, step)) if step else 1 for first, step in axes)
+        return boards if self.status == "unknown" else -boards * bool(self.gaps)
 
 
 class _Summary(msgspec.Struct):

@@ -136,17 +136,17 @@ def close_workers() -> None:
 
 
 def limited(
-    job: Job, spec: Spec, run: Run, progress: Callable[[Result], None] | None = None
+    job: Job, spec: Spec, run: Run, progress: Callable[[Any], None] | None = None
 ) -> Result:
     """Runs a job under the run's limits. Ctrl-C raises Interrupted, with the best result so far."""
     run = starting(run, spec)
     best: Result | None = None
 
-    def keep(result: Result) -> None:
+    def keep(news: object) -> None:
         nonlocal best
-        best = result
+        best = news if isinstance(news, Result) else best
         if progress:
-            progress(result)
+            progress(news)
 
     seconds = run.time_limit and run.time_limit + GRACE_SECONDS
     try:

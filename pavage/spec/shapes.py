@@ -20,7 +20,7 @@ LATTICE_SHAPES = ("parallelogram", "triangle", "hexagon", "benzel")
 _SIZE = re.compile(r"\s*-?\d+(\s*([x×*]|by)\s*-?\d+){1,}\s*", re.IGNORECASE)
 
 
-def maybe_size(value: Any) -> Size | None:
+def maybe_sides(value: Any) -> Size | None:
     """`5x6`, `5 × 6`, `[5, 6]` or `3x4x5`; None for anything that is not meant as a size."""
     if isinstance(value, str) and _SIZE.fullmatch(value) and "\n" not in value.strip():
         sides = re.findall(r"-?\d+", value)
@@ -30,7 +30,12 @@ def maybe_size(value: Any) -> Size | None:
         return None
     if len(sides) > 3:
         raise BadInput("a size has two sides, or three for a box")
-    return limited(tuple(integer(side, 1) for side in sides))
+    return tuple(integer(side, 1) for side in sides)
+
+
+def maybe_size(value: Any) -> Size | None:
+    """Likewise, for a board that is to be held in memory."""
+    return limited(sides) if (sides := maybe_sides(value)) else None
 
 
 def _is_side(value: object) -> bool:

@@ -20,6 +20,11 @@ Note = dict[str, Any]
 
 # A search that the end of a run has cut short gets one more chance, at the start of the next.
 _MOST_STARTS = 2
+_FIELDS = {"fact": dict, "begun": str, "ended": str, "in_vain": bool, "rounds": int}
+
+
+def is_note(saved: Any) -> bool:
+    return isinstance(saved, dict) and all(type(saved[key]) is _FIELDS.get(key) for key in saved)
 
 
 class Notes:

@@ -67,6 +67,19 @@ def transposition(forms: Forms) -> Ints | None:
     return labels if labels.max() < len(labels) else None
 
 
+def moved_labels(
+    labels: Ints, forms: Forms, onto: Forms, axes: Step, flips: tuple[bool, ...]
+) -> Ints:
+    """A table's image under a motion, in the labels of `onto`, which has the image of each form."""
+
+    def move(step: Step) -> Step:
+        return tuple(-step[a] if flip else step[a] for a, flip in zip(axes, flips, strict=True))
+
+    known = {steps: label for label, (_, steps) in enumerate(_shapes(onto, _MIRRORS[0]))}
+    images = np.array([*(known[steps] for _, steps in _shapes(forms, move)), UNNAMED], np.int16)
+    return np.flip(images[labels].transpose(axes), np.flatnonzero(flips).tolist()).copy()
+
+
 def labels_shown(tiles: Tiles) -> tuple[Ints, Ints, Ints]:
     """(tile, cell, label) for each cell of each tile, with further numbers in place of UNNAMED."""
     board, has_cell = tiles.board, tiles.board.forms.has_cell
