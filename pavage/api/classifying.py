@@ -95,6 +95,8 @@ def _resumed(family: Family, run: Run, used: list[Used], out: PathLike) -> Resul
             for each in used:
                 tell(each.name, f"not needed, since the theorem in {os.fspath(out)} is complete")
             return replace(saved, spec=family)
+        if not saved:
+            answers.save_result(Result(family, "unknown", reason="the run has not finished"))
 
         def settled(result: Result) -> Result:
             """A run may end while it is still checking the facts of the last."""

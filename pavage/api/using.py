@@ -153,8 +153,8 @@ class Intake:
         for what, boards in self._boards.items():
             yield f"took {f'{what}s' if boards[1:] else f'a {what}'} for {_some(boards)}"
         if families := self._families.total():
-            theorems = _some(list(self._families))
-            yield f"took {families:,} certificate{'s' * (families > 1)} from the theorem in {theorems}"
+            parts = f"{families:,} famil{'ies' if families > 1 else 'y'}"
+            yield f"took {parts} from the theorem in {_some(list(self._families))}"
         for why, places in self._left.items():
             yield f"left {_some(places)}: {why}"
 

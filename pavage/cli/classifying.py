@@ -42,7 +42,7 @@ def _what_next(result: Result, out: str | None) -> list[str]:
         spec = json.dumps(nameless(verdicts.family.sized(*boards[0])))
         file = f"{write_size(boards[0].size)}.json"
         lines += [
-            f"The first open board{'s are' if boards[1:] else ' is'} {'; '.join(map(str, boards))}.",
+            f"The open boards start with {'; '.join(map(str, boards))}.",
             f"To decide the first by itself, run this, and then add --using {file}:",
             f"  echo {shlex.quote(spec)} | pavage prove - -o {file}",
         ]

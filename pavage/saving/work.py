@@ -46,7 +46,11 @@ class _Family(msgspec.Struct):
 
         With holes anywhere an unknown family overlaps the others, so those count against it.
         """
-        axes = sum(self.gaps, []) or (self.rows, self.columns, self.layers)
+        axes = [gap for along in self.gaps for gap in along] or (
+            self.rows,
+            self.columns,
+            self.layers,
+        )
         boards = prod(len(range(first, _LONG_SIDE, step)) if step else 1 for first, step in axes)
         return boards if self.status == "unknown" else -boards * bool(self.gaps)
 
