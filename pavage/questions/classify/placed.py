@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import combinations, permutations, product
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from pavage.arrays import Bools, Ints
+from pavage.kernel.errors import CheckFailed, Unverified
 from pavage.kernel.families.coverage import Part, sortings
 from pavage.kernel.families.spacing import Motion, Order
 from pavage.kernel.families.theorem import Prover, moved
@@ -89,6 +91,13 @@ class Placed:
         images = self.images(fact)
         self._origins += [len(self.facts)] * len(images)
         self.facts += images
+
+    def checked(self, part: Part, status: Verdict, certificate: dict[str, Any]) -> Fact | None:
+        """A guess as a fact, if the kernel accepts it."""
+        with suppress(CheckFailed, Unverified):
+            self.prover.check(part, status, certificate)
+            return fact_about(part, status, certificate)
+        return None
 
     def includes(self, part: Part) -> bool:
         """Whether one fact already holds all these boards."""

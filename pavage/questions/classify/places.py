@@ -7,9 +7,8 @@ area, a colouring, a pocket and the scan of its strip, and only then a proof for
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from itertools import combinations, islice, product
+from collections.abc import Callable, Container, Iterable, Iterator
+from itertools import combinations, product
 from math import comb, prod
 from typing import Any
 
@@ -19,42 +18,43 @@ from pavage.arrays import Ints
 from pavage.backends.base import Run
 from pavage.backends.methods.growth.bands import (
     Growth,
-    Outcome,
     area_unit,
-    find_spaced_growth,
-    keeps_area,
     likely_steps,
     natural_period,
 )
-from pavage.errors import BadInput, CheckFailed
-from pavage.kernel.errors import Unverified
+from pavage.errors import BadInput
 from pavage.kernel.families.coverage import Part
 from pavage.processes import announce
 from pavage.questions.classify.colourings import by_area, colouring_of
 from pavage.questions.classify.facts import AXES, Fact, Sides, Spacing, sizes_from
 from pavage.questions.classify.notes import Notes
 from pavage.questions.classify.placed import Placed, fact_about
+from pavage.questions.classify.placed_growth import Grower
 from pavage.questions.classify.pockets import pocket_of
 from pavage.questions.classify.search import EFFORTS, Effort
-from pavage.questions.classify.single import proved_alone, solved_alone, turn_of
+from pavage.questions.classify.single import proved_alone, turn_of
+from pavage.questions.classify.widening import Gap, gaps_of, length_of, widest, with_step
 from pavage.results.parts import Verdict
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size, write_size
 
 _MOST_PLACES = 100_000_000  # for the holes on the smallest board
-_STEP_TRIES = 2  # for one gap, or for all together
-_NODES_PER_CONFLICT = 0.02  # of the search for a pocket, beside those of a SAT call
+_SMALL_BOARD = 400  # cells; solving it is quicker than trying smaller boards in its place
+_CONFLICTS_PER_NODE = 50  # the search for a pocket has fewer nodes than a SAT call has conflicts
 _MISSES_OF_A_SIZE = 3  # after which a round passes over its other places
 
-Gap = tuple[int, int]  # an axis, and one of its gaps
-Attempt = Callable[[Spacing], Fact | None]
+Prove = Callable[[Spacing], Fact | None]
 
 
-def _growing(fact: Fact | None) -> int:
-    """How many of its gaps grow."""
-    if not (fact and fact.spacing):
-        return -1
-    return sum(gap.step > 0 for gaps in fact.spacing.gaps for gap in gaps)
+def _multiples(colouring: dict[str, Any], fixed_axes: Container[int] = ()) -> list[Size]:
+    """The steps with which it might rule out a family, the smallest first."""
+    cycle = colouring.get("modulus", 1)
+    times = [each for each in range(1, cycle + 1) if cycle % each == 0]
+    choices = (
+        [0] if axis in fixed_axes else [period * each for each in times]
+        for axis, period in enumerate(np.shape(colouring["weights"]))
+    )
+    return sorted(product(*choices), key=lambda steps: prod(filter(None, steps)))
 
 
 class PlaceSearch:
@@ -63,6 +63,8 @@ class PlaceSearch:
         self.notes = notes or Notes(run)
         self.known = Placed(family)
         self.boards = self.known.boards
+        self.grower = Grower(family, self.known, run, self.notes)
+        self.grower.set_effort(self.effort)
         smallest = tuple(sides.first for sides in self.boards.every)
         if comb(prod(smallest), family.anywhere) > _MOST_PLACES:
             cause = f"the holes have over {_MOST_PLACES:,} places on {write_size(smallest)}"
@@ -78,9 +80,10 @@ class PlaceSearch:
             self._learn(fact)
 
     def take_tiling(self, labels: Ints, holes: Iterable[Size]) -> None:
-        board = Spacing.of(labels.shape, holes)
-        self.take(fact_about(board, "solved", Growth.fixed(labels, board.holes).certificate()))
-        self._learn(self._grown(board))
+        board, growth = Spacing.of(labels.shape, holes := list(holes)), Growth.fixed(labels, holes)
+        self.take(fact_about(board, "solved", growth.certificate()))
+        self.grower.take(growth)
+        self._learn(self._solved(board, growth))
 
     # The order of the boards.
 
@@ -92,6 +95,7 @@ class PlaceSearch:
     def round(self, effort: Effort) -> Iterator[None]:
         """Pauses after each board."""
         self.effort, misses, passed_over, done = effort, 0, list[Part](), set[Size]()
+        self.grower.set_effort(effort)
         longest = 4 * effort.window + 4 * natural_period(self.family)
         for most in range(2, longest, 2):
             for size in (size for size in self._sizes(most) if size not in done):
@@ -119,19 +123,13 @@ class PlaceSearch:
     def _decide(self, board: Spacing) -> bool:
         if self._learn(self._by_area(board.size) or self._by_colourings(board, self._colourings)):
             return True
-        outcome = self._solve(board)
-        if growth := outcome.growth:
-            fact = self._grown(board) or fact_about(board, "solved", growth.certificate())
-            return self._learn(self._or_scanned(board, fact))
+        is_small = prod(board.size) <= _SMALL_BOARD
+        if (not is_small or self.grower.find(board).growth) and self._learn(self._from_less(board)):
+            return True
+        outcome = self.grower.solve(board)
+        if outcome.growth:
+            return self._learn(self._solved(board, outcome.growth))
         return self._learn(self._ruled_out(board, outcome.refuted))
-
-    # Letting gaps grow.
-
-    def _checked(self, part: Part, status: Verdict, certificate: Any) -> Fact | None:
-        with suppress(CheckFailed, Unverified):
-            self.known.prover.check(part, status, certificate)
-            return fact_about(part, status, certificate)
-        return None
 
     @property
     def _room(self) -> int:
@@ -139,87 +137,40 @@ class PlaceSearch:
         return self.boards.reach + self.effort.depth
 
     def _gaps(self, board: Spacing, axes: Iterable[int]) -> list[Gap]:
-        """Those worth growing, the longest first. On a fixed side, those that may first shrink."""
-        lengths = {
-            (axis, gap): length
-            for axis in axes
-            for gap, (length, _) in enumerate(board.gaps[axis])
-            if axis in self.family.free_axes or length > self._room
-        }
-        return sorted(lengths, key=lambda gap: -lengths[gap])
-
-    def _with_step(self, spacing: Spacing, gaps: Iterable[Gap], step: int) -> Spacing:
-        for axis, gap in gaps:
-            length = spacing.gaps[axis][gap].first
-            first = min(length, self._room + (length - self._room) % step)
-            spacing = spacing.with_gap(axis, gap, Sides(first, step))
-        return spacing
+        """Those worth growing. On a fixed side, they are those that may first shrink."""
+        return [
+            gap
+            for gap in gaps_of(board, axes)
+            if gap[0] in self.family.free_axes or length_of(board, gap) > self._room
+        ]
 
     def _widest(
-        self,
-        board: Spacing,
-        gaps: list[Gap],
-        choices: Callable[[Spacing, list[Gap]], Iterable[Spacing]],
-        attempt: Attempt,
+        self, board: Spacing, axes: Iterable[int], steps: list[int], prove: Prove
     ) -> Fact | None:
-        """All the gaps grow at once if they can. If not, they are added one by one."""
+        def attempt(spacing: Spacing, gaps: list[Gap]) -> Fact | None:
+            wider = (with_step(spacing, gaps, step, self._room) for step in steps)
+            return next(filter(None, map(prove, wider)), None)
 
-        def first_fact(spacing: Spacing, added: list[Gap]) -> Fact | None:
-            return next(filter(None, map(attempt, choices(spacing, added))), None)
-
-        if widest := first_fact(board, gaps):
-            return widest
-        for gap in gaps if len(gaps) > 1 else ():
-            widest = first_fact((widest and widest.spacing) or board, [gap]) or widest
-        return widest
-
-    def _steps(self, status: Verdict, steps: Iterable[int], tries: int | None = None) -> Any:
-        """Makes the choices of `_widest`: the steps that nothing known rules out."""
-
-        def is_likely(spacing: Spacing) -> bool:
-            size, by = zip(*spacing.sides, strict=True)
-            has_area = status != "solved" or keeps_area(self.family, size, by, len(spacing.order))
-            return has_area and not self.known.contradicts(spacing, status)
-
-        def choices(spacing: Spacing, gaps: list[Gap]) -> Iterator[Spacing]:
-            wider = (self._with_step(spacing, gaps, step) for step in steps)
-            return islice(filter(is_likely, wider), tries)
-
-        return choices
+        return widest(board, self._gaps(board, axes), attempt)
 
     # A board with a tiling.
 
-    def _find(self, spacing: Spacing) -> Outcome:
-        if not self.run.seconds_left():
-            return Outcome(None)
-        return find_spaced_growth(self.family, spacing, self.effort.conflicts, self.run)
+    def _from_less(self, board: Spacing) -> Fact | None:
+        return self.grower.grown_from_less(board, self._room)
 
-    def _solve(self, board: Spacing) -> Outcome:
-        outcome = self._find(board)
-        if outcome.growth or outcome.refuted or not self.effort.seconds:
-            return outcome
-        spec = self.family.sized(board.size, board.holes)
-        return solved_alone(spec, turn_of(self.run, self.effort.seconds))
-
-    def _grown(self, board: Spacing) -> Fact | None:
-        def attempt(spacing: Spacing) -> Fact | None:
-            key = ("grow", spacing, self.effort.conflicts)
-            growth = self.notes.attempt(key, lambda: self._find(spacing).growth)
-            return growth and self._checked(spacing, "solved", growth.certificate())
-
-        choices = self._steps("solved", likely_steps(self.family), _STEP_TRIES)
-        return self._widest(board, self._gaps(board, self.boards.axes), choices, attempt)
+    def _solved(self, board: Spacing, growth: Growth) -> Fact:
+        grown = self.grower.grown(board, self._gaps(board, self.boards.axes), self._room)
+        return self._or_scanned(board, grown or fact_about(board, "solved", growth.certificate()))
 
     # A board with none, or none that was found.
 
     def _by_area(self, size: Size) -> Fact | None:
-        unit = area_unit(self.family)
-        if (prod(size) - self.family.anywhere) % unit == 0:
+        if (prod(size) - self.family.anywhere) % area_unit(self.family) == 0:
             return None
-        divisors = [step for step in range(1, unit + 1) if unit % step == 0]
-        for steps in sorted(product(divisors, repeat=len(size)), key=prod):
+        colouring = dict(by_area(self.family))
+        for steps in _multiples(colouring):
             firsts = tuple((side - 1) % step + 1 for side, step in zip(size, steps, strict=True))
-            if fact := self._checked(sizes_from(firsts, steps), "impossible", by_area(self.family)):
+            if fact := self.known.checked(sizes_from(firsts, steps), "impossible", colouring):
                 return fact
         return None
 
@@ -228,17 +179,13 @@ class PlaceSearch:
         thin = [axis for axis, side in enumerate(board.size) if side <= self.boards.reach]
         kept_axes = (kept for count in range(len(thin) + 1) for kept in combinations(thin, count))
         for kept, colouring in product(kept_axes, colourings):
-            cycle = colouring.get("modulus", 1)
-            for times in (times for times in range(1, cycle + 1) if cycle % times == 0):
-                steps = times * np.array(np.shape(colouring["weights"]))
+            for steps in _multiples(colouring, kept):
                 gaps = (
-                    along if axis in kept else tuple(Sides(n % step, step) for n, _ in along)
-                    for axis, (along, step) in enumerate(
-                        zip(board.gaps, steps.tolist(), strict=True)
-                    )
+                    tuple(Sides(length % step if step else length, step) for length, _ in along)
+                    for along, step in zip(board.gaps, steps, strict=True)
                 )
                 spacing = board._replace(gaps=tuple(gaps))
-                if fact := self._checked(spacing, "impossible", colouring):
+                if fact := self.known.checked(spacing, "impossible", colouring):
                     return fact
         return None
 
@@ -260,21 +207,19 @@ class PlaceSearch:
                     yield self._colourings[-1]
 
     def _by_pocket(self, board: Spacing) -> Fact | None:
-        def attempt(spacing: Spacing) -> Fact | None:
-            nodes = int(self.effort.conflicts * _NODES_PER_CONFLICT)
-            pocket = pocket_of(self.boards, spacing, nodes)
+        def prove(spacing: Spacing) -> Fact | None:
+            if self.known.contradicts(spacing, "impossible"):
+                return None
+            pocket = pocket_of(self.boards, spacing, self.effort.conflicts // _CONFLICTS_PER_NODE)
             return fact_about(spacing, "impossible", pocket) if pocket else None
 
-        gaps = self._gaps(board, self.boards.axes)
-        return self._widest(board, gaps, self._steps("impossible", [1]), attempt) or attempt(board)
+        return self._widest(board, self.boards.axes, [1], prove) or prove(board)
 
     def _scanned(self, board: Spacing, status: Verdict) -> Fact | None:
-        axis = self._long_axis(board)
+        axis, steps = self._long_axis(board), sorted({1, *likely_steps(self.family)})
         self.known.prover.most_states = self.effort.states
-        certificate = {"kind": "strip", "along": AXES[axis]}
-        choices = self._steps(status, sorted({1, *likely_steps(self.family)}))
-        gaps = self._gaps(board, [axis])
-        return self._widest(board, gaps, choices, lambda s: self._checked(s, status, certificate))
+        scan = {"kind": "strip", "along": AXES[axis]}
+        return self._widest(board, [axis], steps, lambda s: self.known.checked(s, status, scan))
 
     def _long_axis(self, board: Spacing) -> int:
         return max(self.boards.axes, key=lambda a: (a in self.family.free_axes, board.size[a], a))

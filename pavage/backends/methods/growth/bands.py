@@ -11,6 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from math import gcd, lcm, prod
+from operator import add
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -95,19 +96,28 @@ def has_sums(spec: Spec) -> bool:
     return spec.features <= {"box", "pieces"}
 
 
-def side_by_side(size: Size, steps: Size, rectangle: Callable[[Size], Any]) -> Growth:
-    """A rectangle with a band after it on each axis that has a step, from the labels of each."""
+def framed(core: Growth, before: Size, after: Size, rectangle: Callable[[Size], Any]) -> Growth:
+    """A tiling of one board, with bands of these widths outside it, made of whole rectangles."""
+    size = core.labels.shape
 
-    def with_bands(block: Size, axis: int) -> Any:
-        if axis == len(size):
-            return rectangle(block)
-        sides = filter(None, (size[axis], steps[axis]))
-        parts = [with_bands((*block, side), axis + 1) for side in sides]
+    def with_bands(block: Size, is_core: bool) -> Any:
+        if (axis := len(block)) == len(size):
+            return core.labels if is_core else rectangle(block)
+        sides = ((before[axis], False), (size[axis], is_core), (after[axis], False))
+        parts = [with_bands((*block, side), inner) for side, inner in sides if side]
         return np.concatenate(parts, axis)
 
-    ends = zip(size, steps, strict=True)
-    bands = tuple((range(side, side + step),) if step else () for side, step in ends)
-    return Growth(with_bands((), 0), bands)
+    bands = tuple(
+        tuple(filter(None, (range(first), range(first + side, first + side + last))))
+        for first, side, last in zip(before, size, after, strict=True)
+    )
+    holes = tuple(tuple(map(add, hole, before)) for hole in core.holes)
+    return Growth(with_bands((), True), bands, holes)
+
+
+def side_by_side(size: Size, steps: Size, rectangle: Callable[[Size], Any]) -> Growth:
+    """A rectangle with a band after it on each axis that has a step, from the labels of each."""
+    return framed(Growth.fixed(rectangle(size)), (0,) * len(size), steps, rectangle)
 
 
 def area_unit(spec: Spec) -> int:

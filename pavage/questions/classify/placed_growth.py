@@ -1,0 +1,125 @@
+"""Tilings of boards with holes anywhere, with bands in their gaps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+import numpy as np
+
+from pavage.arrays import Ints
+from pavage.backends.base import Run
+from pavage.backends.methods.growth.bands import (
+    Growth,
+    Outcome,
+    find_spaced_growth,
+    framed,
+    keeps_area,
+    likely_steps,
+)
+from pavage.questions.classify.facts import Fact, Spacing, with_axis
+from pavage.questions.classify.notes import Notes
+from pavage.questions.classify.placed import Placed
+from pavage.questions.classify.search import Effort
+from pavage.questions.classify.single import solved_alone, turn_of
+from pavage.questions.classify.widening import Gap, first_board, gaps_of, widest, with_step
+from pavage.spec.families import Family
+from pavage.spec.shapes import Size
+
+_STEP_TRIES = 2  # of the SAT solver, for one gap or for all together
+
+
+class _NoRectangle(Exception):
+    """A band cannot be made of whole rectangles."""
+
+
+class Grower:
+    """Without rules, whole rectangles are laid round a tiling. Other bands need a SAT solver."""
+
+    def __init__(self, family: Family, known: Placed, run: Run, notes: Notes) -> None:
+        self.family, self.known, self.run, self.notes = family, known, run, notes
+        self._has_sums = family.features <= {"box", "pieces", "holes"}
+        self._outcomes: dict[Spacing, Outcome] = {}
+
+    def set_effort(self, effort: Effort) -> None:
+        self.effort = effort
+        self._outcomes = {key: found for key, found in self._outcomes.items() if any(found)}
+
+    def take(self, growth: Growth) -> None:
+        """A tiling of one board."""
+        self._outcomes[Spacing.of(growth.labels.shape, growth.holes)] = Outcome(growth)
+
+    def find(self, spacing: Spacing) -> Outcome:
+        def search() -> Outcome | None:
+            found = find_spaced_growth(self.family, spacing, self.effort.conflicts, self.run)
+            return found if any(found) else None
+
+        if spacing not in self._outcomes:
+            key = ("grow", spacing, self.effort.conflicts)
+            found = self.notes.attempt(key, search) if self.run.seconds_left() else None
+            self._outcomes[spacing] = found or Outcome(None)
+        return self._outcomes[spacing]
+
+    def solve(self, board: Spacing) -> Outcome:
+        """Later rounds give a hard board to the methods of `solve`."""
+        if not any(self.find(board)) and self.effort.seconds:
+            spec = self.family.sized(board.size, board.holes)
+            self._outcomes[board] = solved_alone(spec, turn_of(self.run, self.effort.seconds))
+        return self._outcomes[board]
+
+    def _rectangle(self, size: Size) -> Ints:
+        """A long one is sought in two parts first."""
+        long_axis = int(np.argmax(size))
+        if (part := min(size)) * 2 < size[long_axis] and Spacing.of(size) not in self._outcomes:
+            with suppress(_NoRectangle):
+                parts = (with_axis(size, long_axis, n) for n in (part, size[long_axis] - part))
+                self.take(
+                    Growth.fixed(np.concatenate(list(map(self._rectangle, parts)), long_axis))
+                )
+        has_area = keeps_area(self.family, size, (0,) * len(size))
+        if not (has_area and (growth := self.find(Spacing.of(size)).growth)):
+            raise _NoRectangle
+        return growth.labels
+
+    def _framed(self, spacing: Spacing) -> Growth | None:
+        if not self._has_sums or any(gap.step for gaps in spacing.gaps for gap in gaps[1:-1]):
+            return None
+        before, after = (tuple(gaps[end].step for gaps in spacing.gaps) for end in (0, -1))
+        blank = Growth.fixed(np.zeros(spacing.size, np.int16))
+        try:
+            framed(blank, before, after, self._rectangle)  # the frame is the cheaper part to find
+        except _NoRectangle:
+            return None
+        core = self.find(first_board(spacing)).growth
+        return core and framed(core, before, after, self._rectangle)
+
+    def _likely(self, spacing: Spacing, gaps: list[Gap], room: int) -> Iterator[Spacing]:
+        """With each step that nothing known rules out."""
+        for step in likely_steps(self.family):
+            wider = with_step(spacing, gaps, step, room)
+            size, steps = zip(*wider.sides, strict=True)
+            has_area = keeps_area(self.family, size, steps, len(wider.order))
+            if has_area and not self.known.contradicts(wider, "solved"):
+                yield wider
+
+    def _attempt(self, spacing: Spacing, gaps: list[Gap], rooms: range) -> Fact | None:
+        framings = ((s, self._framed(s)) for r in rooms for s in self._likely(spacing, gaps, r))
+        searches = (
+            (wider, self.find(wider).growth)
+            for room in {rooms[0]: None, rooms[-1]: None}
+            for wider in islice(self._likely(spacing, gaps, room), _STEP_TRIES)
+        )
+        for tries in (framings, searches):
+            for wider, growth in tries:
+                if growth and (fact := self.known.checked(wider, "solved", growth.certificate())):
+                    return fact
+        return None
+
+    def grown_from_less(self, board: Spacing, room: int) -> Fact | None:
+        """From a smaller board, with all its gaps growing. That needs no tiling of this one."""
+        return self._attempt(board, gaps_of(board, range(len(board.gaps))), range(room + 1))
+
+    def grown(self, board: Spacing, gaps: list[Gap], room: int) -> Fact | None:
+        """As many of these gaps as will grow, of a board that has a tiling."""
+        return widest(board, gaps, lambda *wider: self._attempt(*wider, range(room, room + 1)))
