@@ -23,18 +23,20 @@ import numpy as np
 
 from ..certificates.colouring import read_pattern, weigh_tiles
 from ..errors import Unverified, require
-from ..saved import keyed, whole
+from ..saved import Size, keyed, whole
 from .boards import Boards
-from .sizes import Family
+from .sizes import Family, Sides
 from .spacing import Spacing
 
-_MOST_RESIDUES = 2_000_000
+_MOST_RESIDUES = 2_000_000  # few enough that sums of their products fit in 64 bits
+
+Done = dict[Any, set[Size]]  # for each colouring, the sizes whose tiles have passed
 
 
 def _contracted(table: Any, factors: list[Any]) -> Any:
-    """The table with each axis multiplied by one matrix, in Python's exact integers."""
+    """The table with each axis multiplied by one matrix, in the table's type of integer."""
     for factor in factors:
-        table = np.tensordot(table, np.array(factor, object), (0, 1))
+        table = np.tensordot(table, np.array(factor, table.dtype), (0, 1))
     return table
 
 
@@ -58,39 +60,47 @@ def _check_total(pattern: Any, modulus: int, family: Family, of_holes: int) -> N
         require(are_multiples, "the family's steps are not multiples of the pattern's sides")
     coefficients = board_weights(pattern, family)
     coefficients.flat[0] -= of_holes
-    if modulus ** sum(sides.step > 0 for sides in family) > _MOST_RESIDUES:
+    if modulus ** max(1, sum(sides.step > 0 for sides in family)) > _MOST_RESIDUES:
         raise Unverified("the modulus is too large")
     if modulus:
         steps = [[[1, i] for i in range(modulus if sides.step else 1)] for sides in family]
-        totals = _contracted(coefficients, steps)
+        totals = _contracted((coefficients % modulus).astype(np.int64), steps)
         require((totals % modulus != 0).all(), f"some board weighs a multiple of {modulus}")
     else:
         negative = coefficients.flat[0] < 0 and (coefficients <= 0).all()
         require(negative, "some board's weight is not negative")
 
 
-def _check_tiles(boards: Boards, pattern: Any, modulus: int, family: Family) -> None:
-    members = []
-    for (first, step), period in zip(family, pattern.shape, strict=True):
-        roomy = 2 * (period + 2 * boards.reach + 1)
-        members.append(range(first, max(first, roomy) + step, step) if step else [first])
-    for size in product(*members):
-        weigh_tiles(boards.problem(size, ()), pattern, [0] * len(boards.sample.pieces), modulus)
+def _sides_to_weigh(boards: Boards, axis: int, sides: Sides, period: int) -> range:
+    grid, (first, step) = boards.sample.grid, sides
+    if not step:
+        return range(first, first + 1)
+    if not grid.twisted and axis not in grid.glued:  # it has a tile at each place in the pattern
+        return range(period + boards.reach, period + boards.reach + 1)
+    roomy = 2 * (period + 2 * boards.reach + 1)
+    return range(first, max(first, roomy) + step, step)
 
 
-def check(boards: Boards, spacing: Spacing, certificate: dict[str, Any], weighed: set[Any]) -> None:
-    """`weighed` keeps the sizes and colourings whose tiles have passed."""
+def _check_tiles(boards: Boards, pattern: Any, modulus: int, family: Family, done: Done) -> None:
+    sides = (_sides_to_weigh(boards, at, family[at], pattern.shape[at]) for at in boards.axes)
+    weighed = done.setdefault((pattern.shape, *pattern.flat, modulus), set())
+    for size in product(*sides):
+        if size not in weighed:
+            no_weights = [0] * len(boards.sample.pieces)
+            weigh_tiles(boards.problem(size, ()), pattern, no_weights, modulus)
+            weighed.add(size)
+
+
+def check(boards: Boards, spacing: Spacing, certificate: dict[str, Any], done: Done) -> None:
     (pattern, modulus), family = _read(boards, certificate), spacing.sides
     places = (np.array(spacing.holes, object).reshape(-1, pattern.ndim) - 1) % pattern.shape
     _check_total(pattern, modulus, family, sum(pattern[tuple(place)] for place in places))
-    if (key := (family, pattern.shape, *pattern.flat, modulus)) not in weighed:
-        _check_tiles(boards, pattern, modulus, family)
-        weighed.add(key)
+    _check_tiles(boards, pattern, modulus, family, done)
 
 
-def check_area(boards: Boards, family: Family, certificate: dict[str, Any]) -> None:
+def check_area(boards: Boards, family: Family, certificate: dict[str, Any], done: Done) -> None:
     """If every cell weighs the same, it does not matter where the holes are."""
     pattern, modulus = _read(boards, certificate)
     require(pattern.size == 1, "the weight of the holes depends on where they are")
     _check_total(pattern, modulus, family, boards.anywhere * pattern.item())
-    _check_tiles(boards, pattern, modulus, family)
+    _check_tiles(boards, pattern, modulus, family, done)

@@ -65,7 +65,7 @@ class Prover:
         self.most_states = strip.MOST_STATES  # a scan that needs more raises Unverified
         self._checked: set[str] = set()
         self._strips: dict[Any, strip.Strip] = {}
-        self._weighed: set[Any] = set()
+        self._weighed: residues.Done = {}
 
     def check(self, part: Part, status: str, certificate: Any, tied: bool = True) -> None:
         """Raises CheckFailed unless each board of the family is `solved`, or is `impossible`.
@@ -94,7 +94,7 @@ class Prover:
             self.check(moved(part, motion), status, certificate["of"], tied=False)
         elif status == "impossible" and boards.anywhere and not isinstance(part, Spacing):
             require(kind == "colouring", "only the area rules out holes wherever they are")
-            residues.check_area(boards, part, certificate)
+            residues.check_area(boards, part, certificate, self._weighed)
         else:
             self._check_argument(boards.spacing(part), status, certificate)
 
