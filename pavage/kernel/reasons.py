@@ -4,6 +4,8 @@ import re
 
 # Why a search stopped. These say nothing about the problem.
 _STOPS = ("time limit reached", "memory limit reached", "interrupted")
+# A sentence that a saved reason may lack, as those of Pavage 0.2.0 do.
+_OPTIONAL = r" By the colouring, [^.]*\."
 # Each pattern is replaced in both sentences before they are compared.
 _ALIKE = (
     # A clause proof has fewer steps once it is trimmed, and proves the same.
@@ -36,4 +38,5 @@ def _gist(words: str) -> str:
 
 
 def is_among(reason: str, found: list[str]) -> bool:
-    return reason in (*_STOPS, *found) or _gist(reason) in map(_gist, found)
+    briefly = (re.sub(_OPTIONAL, "", words) for words in found)
+    return reason in (*_STOPS, *found) or _gist(reason) in map(_gist, briefly)

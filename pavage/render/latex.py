@@ -32,7 +32,7 @@ def _pairs(table: str) -> dict[str, str]:
 _SPELLINGS = _pairs(_TEXT) | {sign: f"${name}$" for sign, name in _pairs(_MATHEMATICS).items()}
 _SPELLINGS |= {chr(ord("₀") + digit): f"$_{digit}$" for digit in range(10)}
 _FORMULA_SIGNS = _pairs(_MATHEMATICS) | {"…": r"\dots", "\N{MINUS SIGN}": "-"}
-_TOKEN = re.compile(r" \(mod | ?\b(?:mod|and|or|min|max|gcd)\b ?|[₀-₉]+|.", re.DOTALL)
+_TOKEN = re.compile(r" \(mod | ?\b(?:mod|and|or|min|max|gcd)\b ?|[₀-₉ᵢ]+|.", re.DOTALL)
 _ACCENTS = {
     unicodedata.lookup(f"COMBINING {name}"): command
     for name, command in (
@@ -60,7 +60,7 @@ def latex_text(text: str) -> str:
 def _in_formula(token: str) -> str:
     if token == " ":
         return token
-    if lowered := re.fullmatch("[₀-₉]+", token):
+    if lowered := re.fullmatch("[₀-₉ᵢ]+", token):
         return f"_{{{unicodedata.normalize('NFKC', lowered[0])}}}"
     if token.isascii() and ((len(token) == 1 and token.isalnum()) or token in "+-=()[],./:!'|<>"):
         return token

@@ -82,16 +82,30 @@ def _dark_cells(problem: Problem) -> int:
     return sum(int(np.count_nonzero(free[cells])) for cells in every_other)
 
 
+class Choice(NamedTuple):
+    """Which lines are odd, as the areas allow; and whether the two further equations do."""
+
+    odd: Ints
+    fits_number: bool
+    fits_colours: bool
+
+
 class Count(NamedTuple):
-    """The cases that the parities allow, and how many there were before each further equation."""
+    """The `cases` are the `choices` that fit both equations."""
 
     cases: list[Case]
-    by_slabs: int
-    by_number: int
+    choices: list[Choice]
+    like_seams: list[int]  # whose dominoes cover two cells of one colour
+    dark: int  # cells; the first cell of the board is light
+
+
+def tiles_needed(problem: Problem, odd: Ints) -> Ints:
+    """Across each line."""
+    return np.where(odd, 1, 2 * problem.required_lines)
 
 
 def _case(problem: Problem, odd: Ints) -> Case:
-    grid, need = problem.grid, np.where(odd, 1, 2 * problem.required_lines)
+    grid, need = problem.grid, tiles_needed(problem, odd)
     digits = (need + ord("0")).astype(np.uint8).tobytes().decode()
     lines = {DIRECTIONS[a]: digits[grid.first_line(a) : grid.first_line(a + 1)] for a in grid.axes}
     return cast(Case, {"tiles": int(need.sum()), **lines})
@@ -113,10 +127,17 @@ def _counted(problem: Problem) -> Count:
     by_slabs = [np.concatenate(odd) for odd in product(*(_parities(problem, a) for a in grid.axes))]
     # Two more equations. All the lines together are crossed `room` times. And a domino covers one
     # dark cell, unless it joins like colours across a seam: then it covers two or none.
-    by_number = [odd for odd in by_slabs if (np.count_nonzero(odd) - room) % 2 == 0]
-    seams, spare = _like_coloured_seams(problem), room - _dark_cells(problem)
-    cases = [odd for odd in by_number if (sum(odd[seam] for seam in seams) - spare) % 2 == 0]
-    return Count([_case(problem, odd) for odd in cases], len(by_slabs), len(by_number))
+    seams, dark = _like_coloured_seams(problem), _dark_cells(problem)
+    choices = [
+        Choice(
+            odd,
+            fits_number=(np.count_nonzero(odd) - room) % 2 == 0,
+            fits_colours=(sum(int(odd[seam]) for seam in seams) + dark - room) % 2 == 0,
+        )
+        for odd in by_slabs
+    ]
+    cases = [_case(problem, c.odd) for c in choices if c.fits_number and c.fits_colours]
+    return Count(cases, choices, seams, dark)
 
 
 def check(problem: Problem, certificate: Crossings, best: int | None) -> str:
@@ -139,8 +160,18 @@ def check(problem: Problem, certificate: Crossings, best: int | None) -> str:
     return _in_words(problem, count)
 
 
+def _by_the_colours(problem: Problem, count: Count) -> str:
+    room, start = problem.area // 2, " By the colouring, "
+    if not count.like_seams:
+        return f"{start}{room:,} dominoes would cover {room:,} dark cells, not {count.dark:,}."
+    seams = " or ".join(map(problem.grid.line_name, count.like_seams))
+    parity = "odd" if (room - count.dark) % 2 else "even"
+    return f"{start}an {parity} number of dominoes cross {seams}, as only they join like colours."
+
+
 def _in_words(problem: Problem, count: Count) -> str:
-    cases, by_slabs, by_number = len(count.cases), count.by_slabs, count.by_number
+    cases, by_slabs = len(count.cases), len(count.choices)
+    by_number = sum(choice.fits_number for choice in count.choices)
     grid, further = problem.grid, []  # only the equations that ruled some case out get the credit
     if by_number < by_slabs:
         further.append("the number of tiles")
@@ -151,14 +182,15 @@ def _in_words(problem: Problem, count: Count) -> str:
     if further:
         grounds += f", with {' and '.join(further)},"
     line = "line" if len(grid.size) == 2 else "plane"
+    colours = _by_the_colours(problem, count) if cases < by_number else ""
     if not cases:
-        return f"{grounds} allow no numbers of tiles across the {line}s."
+        return f"{grounds} allow no numbers of tiles across the {line}s.{colours}"
     size, fewest = "×".join(map(str, grid.size)), min(c["tiles"] for c in count.cases)
     settle = "fix" if cases == 1 else f"leave {cases} cases for"
     joined = f" A {line} that meets the twist goes on as its mirror image, and the two are one."
     return (
         f"{grounds} {settle} whether each {line} is crossed an odd or an even number of times."
-        f"{joined if grid.twisted else ''} An odd {line} needs one tile and an even one that must "
-        f"be crossed needs two, so {size} needs {'at least ' * (cases > 1)}{fewest:,} tiles and "
-        f"has room for {problem.area // 2:,}."
+        f"{colours}{joined if grid.twisted else ''} An odd {line} needs one tile and an even one "
+        f"that must be crossed needs two, so {size} needs {'at least ' * (cases > 1)}{fewest:,} "
+        f"tiles and has room for {problem.area // 2:,}."
     )

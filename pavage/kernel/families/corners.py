@@ -71,9 +71,11 @@ def _moved(walls: Iterable[Wall], down: int, right: int) -> Iterator[Wall]:
     return ((row + down, column + right, side) for row, column, side in walls)
 
 
-def _follow(start: Case, nodes: list[list[int]], forms: list[Outline], later: list[Case]) -> None:
-    """`later` has the corners from number 1 on."""
-    cases, sides = [start], list(map(sides_of, forms))
+def follow(forms: list[Outline], corners: list[Corner], at: int) -> Iterator[tuple[Case, int]]:
+    """For each node of one corner's tree: its case, and into how many the node divides that."""
+    own, *later = (case_of(corner["path"]) for corner in corners)
+    cases = [later[at - 1] if at else own._replace(rows=1, columns=1)]
+    sides = list(map(sides_of, forms))
 
     def covering(case: Case, row: int, column: int) -> Iterator[Case]:
         for form, (inner, rim) in zip(forms, sides, strict=True):
@@ -85,7 +87,7 @@ def _follow(start: Case, nodes: list[list[int]], forms: list[Outline], later: li
                         max(case.columns, *(right + c + 1 for _, c in form)),
                     )
 
-    for node in nodes:
+    for node in corners[at]["nodes"]:
         require(cases, "a tree has nodes to spare")
         require(len(node) in (2, 3) and min(node) >= 0, "a node names nothing")
         case, (row, column, *number) = cases.pop(), node
@@ -96,9 +98,12 @@ def _follow(start: Case, nodes: list[list[int]], forms: list[Outline], later: li
             require(case.walls.issuperset(_moved(walls, row, column)), "a corner lacks a wall")
             on_board = row + rows <= case.rows and column + columns <= case.columns
             require(on_board, "a corner may be off the board")
+            yield case, 0
         else:
             require(row < case.rows and column < case.columns, "a cell may be off the board")
-            cases += reversed(list(covering(case, row, column)))
+            options = list(covering(case, row, column))
+            cases += reversed(options)
+            yield case, len(options)
     require(not cases, "a tree leaves a case open")
 
 
@@ -109,9 +114,7 @@ def check(boards: Boards, certificate: Any) -> str:
     require(len(grid.size) == 2 and not grid.glued, "only a flat rectangle has such corners")
     is_square = corners and re.fullmatch("U+R+", corners[0]["path"])
     require(is_square, "the first corner is not the board's own")
-    own, *later = (case_of(corner["path"]) for corner in corners)
-    for start, corner in zip([own._replace(rows=1, columns=1), *later], corners, strict=True):
-        _follow(start, corner["nodes"], grid.forms, later)
-    cases = sum(len(corner["nodes"]) for corner in corners)
+    cases = sum(1 for at in range(len(corners)) for _ in follow(grid.forms, corners, at))
+    later = corners[1:]
     outcome = "each corner leads to one further in" if later else "a corner cannot be filled"
     return f"a search of {cases:,} case{'s' * (cases > 1)} shows that {outcome}"

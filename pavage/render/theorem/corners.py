@@ -1,76 +1,119 @@
-"""The lemma that each corner of a rectangle leads to one further in, and its picture."""
+"""The lemma that each corner of a rectangle leads to one further in, with its cases."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 
-import numpy as np
-
-from pavage.geometry import Board
-from pavage.kernel.families.corners import LEFT, TOP, Corner, case_of
-from pavage.render.drawing import Drawing
-from pavage.render.palette import SCARCE
-from pavage.render.theorem.blocks import Block, Figure, Paragraph
-from pavage.render.theorem.figures import board_scenes
+from pavage.kernel.families.corners import TOP, Case, Corner, Wall, case_of, follow
+from pavage.render.annotations import draw_crosses, draw_rings
+from pavage.render.drawing import KeyEntry
+from pavage.render.palette import BLUE, FAINT, FREE, GRID, INK, RED
+from pavage.render.scene import Scene
+from pavage.render.theorem.blocks import Block, Figure, Folded, Paragraph, Phrase
+from pavage.render.theorem.cases import UNFOLDED_ENDS, subcase, write_under
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.words import counted
-from pavage.spec.families import Family
 
 TITLE = "Corners"
 
-_IN_A_ROW = 4  # corners in the picture
-_BORDER = 2  # cells round each: one for its walls, and one to part it from the next
-
-
-def corners_argument(corners: Sequence[Corner]) -> Paragraph:
-    cases = counted(sum(len(corner["nodes"]) for corner in corners), "case")
-    dead_end = "in a cell that no tile can cover"
-    if len(corners) == 1:
-        start = f"Start in the board's top left corner. A search of {cases} leaves out no tiling"
-        return Paragraph([f"{start}, and each of its branches ends {dead_end}."])
-    others = counted(len(corners) - 1, "other corner")
-    return Paragraph(
-        [
-            f"Start in the board's top left corner, and in {others}, whose walls run below and "
-            f"to the right of the coloured cells in the picture. A search of {cases} leaves out "
-            f"no tiling. Each of its branches ends {dead_end}, or in a corner from the picture, "
-            "lower or further right than the one that it started from. So any tiling has corners "
-            "without end, for which no board has room."
-        ]
-    )
-
-
-def corners_drawing(family: Family, corners: Sequence[Corner]) -> Drawing | None:
-    """All but the board's own, side by side and numbered, as the cells behind their walls."""
-    if not (cases := [case_of(corner["path"]) for corner in corners[1:]]):
-        return None
-    height = max(case.rows for case in cases) + _BORDER
-    width = max(case.columns for case in cases) + _BORDER
-    size = (height * ((len(cases) - 1) // _IN_A_ROW + 1), width * min(len(cases), _IN_A_ROW))
-    behind, labels = np.zeros(size, bool), {}
-    for at, case in enumerate(cases):
-        top, left = height * (at // _IN_A_ROW), width * (at % _IN_A_ROW)
-        labels[top * size[1] + left] = str(at + 1)
-        for row, column, side in case.walls:
-            rows, columns = row + 1 + (side != TOP), column + 1 + (side != LEFT)
-            behind[top : top + rows, left : left + columns] = True
-    return Drawing(Board(family.sized(size)), fills=[(behind.ravel(), SCARCE)], labels=labels)
+_MOST_CASES = 200  # that are drawn
+_PIXELS = 20  # across a cell
+_KEY = [
+    KeyEntry("line", "wall", (INK,)),
+    KeyEntry("fill", "cells known to be on the board", (FREE,)),
+    KeyEntry("ring", "each tile that could cover this cell is a further case", (INK,)),
+    KeyEntry("cross", "no tile can cover this cell", (RED,)),
+    KeyEntry("line", "a corner further in", (BLUE,)),
+]
 
 
 def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
     yield Paragraph(
         [
-            "A wall is a side of a cell that no tile crosses, and a corner is a path of walls that "
-            "goes up and then right, perhaps by steps. From a corner, take a cell, try each tile "
-            "that could cover it, and go on in the same way. No cell is taken that is lower, or "
-            "further right, than the corner and the tiles so far reach. So it is on the board, "
-            "whatever the board's size."
+            "A wall is a side of a cell that no tile crosses. A corner is a path of walls that "
+            "goes up and then right, perhaps by steps, and whose surrounding rectangle is on the "
+            "board. Corner 0 is the board's own top left one. From a corner, take a cell, try each "
+            "tile that could cover it without crossing a wall, and add the tile's outline to the "
+            "walls. Then go on in the same way. Cells count from [1, 1] at the top left of the "
+            "corner's rectangle. No cell is taken that is lower, or further right, than the corner "
+            "and the tiles so far reach. So it is on the board, whatever the board's size."
         ]
     )
 
 
+def _segments(walls: Iterable[Wall], down: int, right: int) -> list[tuple[int, ...]]:
+    starts = ((column + right, row + down, side == TOP) for row, column, side in sorted(walls))
+    return [(x, y, x + is_level, y + (not is_level)) for x, y, is_level in starts]
+
+
+def _scene(
+    case: Case, name: str, node: Sequence[int], ways: int, corners: Sequence[Corner]
+) -> Scene:
+    """`node` may be empty, for a corner alone."""
+    down, right = (1 - min(0, *(wall[axis] for wall in case.walls)) for axis in (0, 1))
+    xs, ys = zip(*(end[2:] for end in _segments(case.walls, down, right)), strict=True)
+    scene = Scene(max(*xs, right + case.columns) + 0.5, max(*ys, down + case.rows) + 0.3, _PIXELS)
+    scene.title, cells = name, list(product(range(case.rows), range(case.columns)))
+    scene.boxes([(right, down, case.columns, case.rows)], FREE)
+    scene.strokes(
+        _segments(((*cell, side) for cell in cells for side in (0, 1)), down, right), GRID
+    )
+    scene.strokes(_segments(case.walls, down, right), INK, 0.11)
+    for row in range(case.rows):
+        scene.label(0.5, down + row + 0.5, str(row + 1), 0.48, colour=FAINT)
+    for column in range(case.columns):
+        scene.label(right + column + 0.5, 0.5, str(column + 1), 0.48, colour=FAINT)
+    match node:
+        case [row, column, number]:
+            walls = case_of(corners[number]["path"]).walls
+            scene.strokes(_segments(walls, down + row, right + column), BLUE, 0.2)
+        case [row, column]:
+            mark = draw_rings if ways else draw_crosses
+            mark(scene, [[right + column + 0.5, down + row + 0.5]], 0.25)
+    write_under(scene, name)
+    return scene
+
+
+def _tree(proof: Proof, corners: Sequence[Corner], at: int) -> tuple[list[Phrase], list[Scene]]:
+    """The cases of one corner. Their names start with its number."""
+    waiting, items, scenes = [str(at)], [], []
+    cases = follow(proof.boards.sample.grid.forms, list(corners), at)
+    for node, (case, ways) in zip(corners[at]["nodes"], cases, strict=True):
+        name, cell = waiting.pop(), [node[0] + 1, node[1] + 1]
+        waiting += [subcase(name, place) for place in reversed(range(ways))]
+        outcome = (
+            f"{counted(ways, 'tile')} can cover {cell}" if ways else f"no tile can cover {cell}"
+        )
+        if node[2:]:
+            outcome = f"corner {node[2]} lies further in, with its rectangle starting at {cell}"
+        items.append([f"{'Case' if '.' in name else 'Corner'} {name}: {outcome}."])
+        scenes.append(_scene(case, name, node, ways, corners))
+    return items, scenes
+
+
 def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
-    corners = lemma.certificate["corners"]
-    yield corners_argument(corners)
-    if drawing := corners_drawing(proof.family, corners):
-        yield Figure(board_scenes(drawing, numbered=False), ["The corners."])
+    corners: list[Corner] = lemma.certificate["corners"]
+    cases = sum(len(corner["nodes"]) for corner in corners)
+    words = "Start in corner 0. Every branch ends at a cell that no tile can cover"
+    if corners[1:]:
+        words = (
+            f"Start in each of the corners 0 to {len(corners) - 1}. Every branch ends at a cell "
+            "that no tile can cover, or at one of the corners again, but lower or further right. "
+            "So a tiling would have corners without end, for which no board has room"
+        )
+    if cases > _MOST_CASES:
+        many = f"This rests on a computation: there are {cases:,} cases, too many to print"
+        yield Paragraph([f"{words}. {many}. The saved theorem names the cell that each one takes."])
+        later = list(enumerate(corners))[1:_MOST_CASES]
+        scenes = [_scene(case_of(each["path"]), str(at), (), 0, corners) for at, each in later]
+        yield from [Figure(scenes, ["The other corners."], _KEY[:2])] * bool(scenes)
+        return
+    yield Paragraph([f"{words}."])
+    for at in range(len(corners)):
+        items, scenes = _tree(proof, corners, at)
+        blocks: list[Block] = [Paragraph([], items), Figure(scenes, [], _KEY)]
+        is_long = cases > 2 * UNFOLDED_ENDS
+        yield from (
+            [Folded([f"Corner {at}: {counted(len(items), 'case')}"], blocks)] if is_long else blocks
+        )

@@ -1,18 +1,96 @@
-"""The lemma that some cells cannot all be covered."""
+"""The lemma that some cells cannot all be covered, on any board of a family."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from pavage.render.theorem.blocks import Block, Paragraph
+import numpy as np
+
+from pavage.kernel.families import pocket
+from pavage.kernel.families.spacing import Cell, Spacing
+from pavage.kernel.problem import Problem
+from pavage.questions.classify.facts import AXES
+from pavage.questions.classify.phrases import joined
+from pavage.render.theorem.blocks import Block, Paragraph, Phrase
+from pavage.render.theorem.cases import MOST_ENDS, board_name, tree_blocks
 from pavage.render.theorem.lemmas import Lemma, Proof
+from pavage.render.theorem.trees import Demand, Node
+from pavage.results.checking import problem_of
 
 TITLE = "Pockets"
 
+_WHY = (
+    "The cases are given on the smallest board of a family. The others come from it by adding "
+    "rows or columns so far away that no tile over a cell that the cases must cover reaches across "
+    "them. So each of those cells has the same tiles over it, and the same cases apply."
+)
+
 
 def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
-    yield from ()
+    yield Paragraph(
+        [
+            "A pocket is a few cells that cannot all be covered. Take one of them, try each tile "
+            "that could cover it, and go on in the same way until every branch ends at a cell that "
+            "no tile can cover. A cell is written [row, column], and a tile as the set of its "
+            f"cells. {_WHY}"
+        ]
+    )
+
+
+def _tree(problem: Problem, cases: Iterator[pocket.Case]) -> Node:
+    grid, tiles = problem.grid, problem.every_placement.cells.tolist()
+    number = {frozenset(cells) - {-1}: at for at, cells in enumerate(tiles)}
+
+    def index(cell: Cell) -> int:
+        return int(np.ravel_multi_index([at - 1 for at in cell], grid.size))
+
+    def node() -> Node:
+        _, cell, options = next(cases)
+        laid = [number[frozenset(map(index, tile))] for tile in options]
+        return Node(Demand("cell", index(cell)), [(tile, node()) for tile in laid])
+
+    return node()
+
+
+def _growing(proof: Proof, spacing: Spacing, cells: list[list[int]]) -> Iterator[Phrase]:
+    """Where the family's other boards have their further rows, columns and layers."""
+    for axis, reach in enumerate(pocket.reaches(proof.boards)):
+        slab, places = AXES[axis].removesuffix("s"), []
+        nearest = min(cell[axis] for cell in cells) - 1 - reach
+        for gap, lengths in enumerate(spacing.gaps[axis]):
+            rows = spacing.rows_of(axis, gap)
+            at = rows.start if rows.start <= nearest else rows.stop
+            places += [[f"after {slab} {at}" if at else f"before {slab} 1"]] * bool(lengths.step)
+        if places:
+            yield [f"{AXES[axis]} ", *joined(places)]
+
+
+def pocket_blocks(
+    proof: Proof, spacing: Spacing, certificate: dict[str, Any], explained: bool = False
+) -> Iterator[Block]:
+    """If `explained`, it does without the principle."""
+    lead = ["Take ", *board_name(spacing.size, spacing.holes), ". "]
+    if growing := list(_growing(proof, spacing, certificate["nodes"])):
+        lead += ["The others have more ", *joined(growing, ", or more "), ". "]
+        lead += [f"{_WHY} "] * explained
+    cases = list(pocket.cases_of(proof.boards, spacing, certificate))
+    if (ends := sum(not case.options for case in cases)) <= MOST_ENDS:
+        board = proof.board(spacing)
+        yield from tree_blocks(board, _tree(problem_of(board), iter(cases)), lead)
+        return
+    cells = sorted({case.cell for case in cases})
+    yield Paragraph(
+        [
+            *lead,
+            "No tiles can cover all of ",
+            *joined([str(list(cell))] for cell in cells),
+            f". This rests on a computation: the tree of cases has {ends:,} branches, which are "
+            "too many to print. Any search that tries every way to cover these cells repeats it.",
+        ]
+    )
 
 
 def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
-    yield Paragraph(["Every way to cover a few cells leaves one that no tile can cover."])
+    for spacing in proof.spacings(lemma):
+        yield from pocket_blocks(proof, spacing, lemma.certificate)

@@ -1,30 +1,158 @@
-"""A lemma about one impossible board."""
+"""A lemma about one board. If its certificate is a long search, a shorter argument is sought."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from math import gcd
+from typing import Any
 
-from pavage.questions.classify.phrases import size_words
+import numpy as np
+
+from pavage.geometry import Board
+from pavage.kernel.certificates import colouring
+from pavage.kernel.certificates.cell_sets import cells_under
+from pavage.kernel.certificates.linear import read_numbers
+from pavage.kernel.families.spacing import Spacing
+from pavage.kernel.problem import Problem
 from pavage.render.certificates import mark_certificate
 from pavage.render.drawing import Drawing
-from pavage.render.theorem.blocks import Block, Paragraph
+from pavage.render.theorem.blocks import Block, Paragraph, Phrase
+from pavage.render.theorem.cases import MOST_ENDS, tree_blocks
+from pavage.render.theorem.crossings import board_run, count_blocks
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.results.checking import check_certificate
+from pavage.render.theorem.trees import search_of
+from pavage.render.words import counted
+from pavage.results.checking import problem_of
 
 TITLE = "Single boards"
+
+_PLAINER_ENDS = 2  # a tree with no more is easier to follow than a count or a table of weights
 
 
 def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
     yield from ()
 
 
+def _by_cases(board: Board, lead: Phrase, most_ends: int) -> list[Block]:
+    search = search_of(problem_of(board))
+    tree = search.refutation(most_ends) if search else None
+    return list(tree_blocks(board, tree, lead)) if tree else []
+
+
+def plain_argument(proof: Proof, spacing: Spacing, lead: Phrase) -> list[Block]:
+    """That one board has no tiling: by its area, a count or a tree. Nothing if these fail."""
+    board = proof.board(spacing)
+    problem = problem_of(board)
+    if problem.area % (unit := gcd(*(piece.area for piece in problem.pieces))):
+        area = f"It has {counted(problem.area, 'cell')}, and every tile has a multiple of {unit}."
+        return [Paragraph([*lead, area])]
+    if run := board_run(problem):
+        counting = [Paragraph(lead)] * bool(lead) + [*count_blocks(proof, [run], spacing.holes)]
+        return _by_cases(board, lead, _PLAINER_ENDS) or counting
+    return _by_cases(board, lead, MOST_ENDS)
+
+
+def some_tiling(proof: Proof, spacing: Spacing, caption: Phrase) -> Sequence[Block]:
+    """Of one board, if a short search finds one."""
+    board = proof.board(spacing)
+    if search := search_of(problem_of(board)):
+        search.refutation(MOST_ENDS**2)
+    if not search or not search.tiling:
+        return []
+    return board_figure(Drawing(board, board.placements[search.tiling]), caption)
+
+
+def _weights(problem: Problem, certificate: dict[str, Any]) -> str:
+    pattern, stock = colouring.read_pattern(problem, certificate), colouring.stock_of(problem)
+    total = sum(pattern.ravel()[colouring.pattern_index(problem.size, pattern.shape)[problem.free]])
+    words = (
+        f"Give each cell the weight in the picture (0 if none is shown). They add up to {total}."
+    )
+    for piece, name, most in zip(problem.pieces, stock.names, stock.high, strict=True):
+        if weight := certificate.get("pieces", {}).get(name, 0):
+            drawn = np.full(np.max(piece.forms[0], axis=0) + 1, ".")
+            drawn[tuple(np.transpose(piece.forms[0]))] = "#"
+            layers = np.moveaxis(np.atleast_3d(drawn), 2, 0)
+            shape = "|".join("/".join(map("".join, layer)) for layer in layers)
+            words += f" Add {weight} for each tile [{shape}], of which at most {most} fit."
+            total += max(weight, 0) * most
+    if modulus := certificate.get("modulus"):
+        clash = f"a multiple of {modulus}, but the tiles of a tiling would not, all together"
+    elif scale := certificate.get("scale"):
+        clash = (
+            f"at least {scale} for each of its cells. So a tiling would weigh at least "
+            f"{scale * problem.area}, but it weighs at most {total}"
+        )
+    else:
+        clash = f"at least 0, but a tiling would weigh at most {total}"
+    return f"{words} Wherever a tile lies, it then weighs {clash}."
+
+
+def _marked_words(problem: Problem, certificate: dict[str, Any]) -> str:
+    """For the kinds whose witness is in the picture."""
+
+    def cells(key: str, colour: str) -> str:
+        return counted(int(cells_under(problem, certificate, key).sum()), f"{colour} cell")
+
+    match certificate["kind"]:
+        case "parity" if "cells" in certificate:
+            return (
+                f"No tile can join the {cells('cells', 'red')} to any other. Every tile has an "
+                "even number of cells, so that odd number cannot be covered."
+            )
+        case "hall":
+            return (
+                f"A domino on a red cell has its other half on a blue one, and no two share that. "
+                f"But the board has {cells('cells', 'red')} and {cells('neighbours', 'blue')}."
+            )
+        case "tutte":
+            return (
+                f"The red cells form {counted(certificate['odd_regions'], 'region')} of odd area. "
+                "Some domino must leave each, and it can only do so for a blue cell of its own. "
+                f"But the board has {cells('removed', 'blue')}."
+            )
+        case "colouring":
+            return _weights(problem, certificate)
+    return ""
+
+
+def _computed(certificate: dict[str, Any]) -> str:
+    match certificate["kind"]:
+        case "tree":
+            nodes = counted(len(read_numbers(certificate["nodes"])), "node")
+            what = f"a tree of cases with {nodes}, each of whose branches ends by breaking one"
+        case "frontier":
+            what = (
+                "a scan that decides the variables in turn, and lists at some points all the "
+                "partial sums that can arise. At the last point there are none"
+            )
+        case "drat" | "lrat":
+            what = (
+                "a derivation of a contradiction from them, as clauses, in the "
+                f"{certificate['kind'].upper()} format of SAT solvers"
+            )
+        case _:
+            what = "a division into cases, with a proof for each"
+    return (
+        "This rests on a computation, since no argument was found that is short enough to print. "
+        "Take a variable, 0 or 1, for each way to lay a tile. The conditions are that those over "
+        "each cell add up to 1, and that each demand of the rules is met by some tile. The saved "
+        f"theorem holds {what}. “pavage verify” checks it, and any exact-cover or SAT solver can "
+        "repeat the search from these conditions."
+    )
+
+
 def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
-    if lemma.certificate["kind"] in ("drat", "lrat"):
-        yield Paragraph(["A clause proof shows that the rules contradict each other."])
-        return
-    drawing = Drawing(proof.board(proof.spacings(lemma)[0]))
-    yield Paragraph([check_certificate(drawing.board, lemma.certificate)])
-    mark_certificate(drawing, lemma.certificate)
-    if drawing.fills or drawing.lines or drawing.labels:
-        yield from board_figure(drawing, [size_words(drawing.board.size)])
+    certificate, spacing = lemma.certificate, proof.spacings(lemma)[0]
+    drawing = Drawing(proof.board(spacing))
+    if not (words := _marked_words(problem_of(drawing.board), certificate)):
+        yield from plain_argument(proof, spacing, []) or [Paragraph([_computed(certificate)])]
+    elif certificate["kind"] == "colouring" and (
+        tree := _by_cases(drawing.board, [], _PLAINER_ENDS)
+    ):
+        yield from tree
+    else:
+        yield Paragraph([words])
+        mark_certificate(drawing, certificate)
+        yield from board_figure(drawing, [])

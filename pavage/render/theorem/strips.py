@@ -1,54 +1,166 @@
-"""The lemma that a scan along a strip decides all its lengths."""
+"""A lemma about a strip. Its certificate is a scan, but a plainer argument is printed if one holds.
+
+Each such argument is tested here on the lemma's own boards, and never assumed from the verdict.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from math import gcd, prod
 
-from pavage.questions.classify.facts import AXES
-from pavage.render.theorem.blocks import Block, Paragraph, Phrase
+import numpy as np
+
+from pavage.kernel.families.spacing import Spacing
+from pavage.kernel.problem import Problem
+from pavage.questions.classify.facts import AXES, Sides, with_axis
+from pavage.questions.classify.phrases import joined
+from pavage.questions.classify.pockets import pocket_of
+from pavage.render.theorem import pockets
+from pavage.render.theorem.blocks import Block, Paragraph, Table
+from pavage.render.theorem.cases import board_name
+from pavage.render.theorem.crossings import count_blocks, strip_runs
 from pavage.render.theorem.lemmas import Lemma, Proof
+from pavage.render.theorem.scans import layout_words, lengths_words, readable_scan
+from pavage.render.theorem.single import plain_argument, some_tiling
+from pavage.render.theorem.states import Strip, holes_before
 from pavage.render.words import counted
-from pavage.spec.families import Family
 
 TITLE = "Strips"
 
+_POCKET_NODES = 150
+_MOST_ALONE = 12  # families of a lemma that get arguments of their own
+
 
 def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
-    yield Paragraph(
-        [
-            "A scan lays tiles along a strip in every possible way. Its state says which cells "
-            "ahead are covered, and which of the rules' demands have been met. Away from the ends "
-            "each step is like the last, so once a set of states recurs, the verdict on long "
-            "strips is periodic. The shorter strips, and one whole period, are scanned to their "
-            "ends."
-        ]
+    yield from ()
+
+
+def _strip_of(proof: Proof, lemma: Lemma) -> Strip:
+    axis, depth = AXES.index(lemma.certificate["along"]), lemma.certificate.get("depth", 0)
+    size = with_axis(proof.spacings(lemma)[0].size, axis, 0)
+    return Strip(
+        with_axis(size, 1 - axis, depth + proof.boards.reach) if depth else size, axis, depth
     )
 
 
-def _strip(family: Family, lemma: Lemma) -> Phrase:
-    saved, axis = lemma.certificate, AXES.index(lemma.certificate["along"])
-    slab, words = AXES[axis].removesuffix("s"), []
-    if depth := saved.get("depth"):
-        rim = AXES[1 - axis].removesuffix("s") if depth == 1 else f"{depth} {AXES[1 - axis]}"
-        words.append(
-            f"Any tiling covers the first {rim} by the rules, so try to cover just that much, "
-            "with tiles free to stick out beyond. "
-        )
-    if axis in family.surface.glued or family.surface.mirrors(axis):
-        words.append(f"Fold the strip, and scan it one {slab} from each end at a time. ")
-    else:
-        words.append(f"Scan the strip one {slab} at a time. ")
-    after = counted(saved["start"], "step")
-    if not saved["states"]:
-        return [*words, f"No state is left after {after}. Shorter boards are scanned in full."]
-    states = counted(len(saved["states"]), "state")
-    again = f"{saved['period']} steps later" if saved["period"] > 1 else "at the next step"
-    return [
-        *words,
-        f"The set of {states} that is reached after {after} is reached again {again}. So the "
-        "verdict on long boards is periodic. The others, and a whole period, are scanned in full.",
-    ]
+def _width_words(strip: Strip) -> str:
+    sides = enumerate(strip.size)
+    return "".join(joined([counted(n, AXES[at][:-1])] for at, n in sides if at != strip.axis))
+
+
+def _long_board(proof: Proof, strip: Strip) -> Problem:
+    """Any tile of any strip of this width has a like one here."""
+    return proof.boards.problem(with_axis(strip.size, strip.axis, 4 * proof.boards.reach + 2), ())
+
+
+def _too_narrow(proof: Proof, strip: Strip, spacings: Sequence[Spacing]) -> str:
+    """That no tile fits, or that none can cross some line along the strip."""
+    problem = _long_board(proof, strip)
+    grid, tiles = problem.grid, problem.every_placement
+    is_wrapped = any(axis != strip.axis for axis in grid.glued)
+    why = "leave the strip or overlap itself" if is_wrapped else "leave the strip"
+    if not len(tiles):
+        return f"No piece fits in {_width_words(strip)}: however it lies, it would {why}."
+    uncrossed = np.setdiff1d(np.flatnonzero(problem.required_lines), grid.line_of[tiles.links])
+    across = range(grid.first_line(strip.axis), grid.first_line(strip.axis + 1))
+    if not any(spacing.order for spacing in spacings):
+        for line in set(uncrossed.tolist()).difference(across):
+            return f"No tile can cross {grid.line_name(line)}, as it would {why}. That is a fault."
+    return ""
+
+
+def _areas_of_parts(strip: Strip, spacing: Spacing, is_cut: bool) -> list[Sides]:
+    """If it `is_cut`, a column that has only holes parts the strip."""
+    section, areas = prod(with_axis(strip.size, strip.axis, 1)), [Sides(0)]
+    for gap, (first, step) in enumerate(spacing.gaps[strip.axis]):
+        free = section - len(holes_before(spacing, strip.axis, gap)) if gap else 0
+        areas += [Sides(0)] * bool(gap and not free and is_cut)
+        area = areas.pop()
+        areas.append(Sides(area.first + free + first * section, gcd(area.step, step * section)))
+    return areas
+
+
+def _by_area(
+    proof: Proof, strip: Strip, spacings: Sequence[Spacing]
+) -> tuple[list[Block], list[Spacing]]:
+    """With the families that it leaves."""
+    problem, axis, rows, left = _long_board(proof, strip), strip.axis, [], []
+    unit = gcd(*(problem.pieces[at].area for at in set(problem.every_placement.piece.tolist())))
+    is_cut = axis not in problem.grid.glued and not problem.grid.is_mirrored(axis)
+    for spacing in spacings:
+        areas = _areas_of_parts(strip, spacing, is_cut)
+        wrong = [at for at, area in enumerate(areas) if area.first % gcd(unit, area.step)]
+        if not wrong:
+            left.append(spacing)
+            continue
+        part = f"part {wrong[0] + 1} of {len(areas)}" if areas[1:] else "the board"
+        rows.append([[layout_words(spacing, axis)], [part], [lengths_words(areas[wrong[0]])]])
+    cutting = (
+        f" A {AXES[axis][:-1]} that has only holes cuts the strip into parts that no tile joins."
+    )
+    lead = (
+        f"Every tile that fits has a multiple of {unit} cells."
+        f"{cutting * any(row[1] != ['the board'] for row in rows)} No area here is such a multiple:"
+    )
+    table = Table([["From one end to the other"], ["Area of"], ["Cells"]], rows)
+    return [Paragraph([lead]), table] if rows else [], left
+
+
+def _by_counting(proof: Proof, strip: Strip, spacings: Sequence[Spacing]) -> list[Block]:
+    """The count of crossings, and arguments for the lengths that it leaves. Or nothing."""
+    axis, runs, short, odd = strip.axis, [], [], []
+    for spacing in spacings:
+        lengths = spacing.sides[axis]
+        found = strip_runs(proof, strip.size, axis, lengths) if lengths.step else ([], [lengths])
+        if not found:
+            return []
+        runs += found[0]
+        for each in found[1]:
+            (odd if each.step else short).append(spacing.with_gap(axis, 0, each))
+    if not runs or not all(alone := [_alone(proof, strip, each, "impossible") for each in short]):
+        return []
+    odd_area = Paragraph([f"With an odd number of {AXES[axis]}, the area is odd."])
+    return [*count_blocks(proof, runs), *[odd_area] * bool(odd), *(b for bs in alone for b in bs)]
+
+
+def _alone(proof: Proof, strip: Strip, spacing: Spacing, status: str) -> Sequence[Block]:
+    """An argument for one family, or nothing."""
+    name = board_name(spacing.size, spacing.holes)
+    if status == "solved":
+        caption = ["A tiling of ", *name, "."]
+        return some_tiling(proof, spacing, caption) if spacing.is_one_board else []
+    if spacing.is_one_board:
+        return plain_argument(proof, spacing, ["Take ", *name, ". "])
+    found = pocket_of(proof.boards, spacing, _POCKET_NODES)
+    return list(pockets.pocket_blocks(proof, spacing, found, explained=True)) if found else []
+
+
+def _by_scan(proof: Proof, lemma: Lemma, strip: Strip, spacings: list[Spacing]) -> Iterator[Block]:
+    """Unless all its states can be shown, the families that have other arguments get those."""
+    is_shown, blocks = readable_scan(proof, lemma, strip, spacings)
+    if not is_shown and len(spacings) <= _MOST_ALONE:
+        alone = {each: _alone(proof, strip, each, lemma.status) for each in spacings}
+        yield from (block for argued in alone.values() for block in argued)
+        if not (left := [each for each in spacings if not alone[each]]):
+            return
+        if len(left) < len(spacings):
+            yield Paragraph(["A scan decides the other boards."])
+            blocks = readable_scan(proof, lemma, strip, left)[1]
+    yield from blocks
 
 
 def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
-    yield Paragraph(_strip(proof.family, lemma))
+    strip, spacings = _strip_of(proof, lemma), proof.spacings(lemma)
+    if lemma.status == "impossible" and not strip.depth:
+        if words := _too_narrow(proof, strip, spacings):
+            yield Paragraph([words])
+            return
+        has_holes = any(spacing.order for spacing in spacings)
+        if not has_holes and (blocks := _by_counting(proof, strip, spacings)):
+            yield from blocks
+            return
+        blocks, spacings = _by_area(proof, strip, spacings)
+        yield from blocks
+        yield from [Paragraph(["That leaves the other boards."])] * bool(blocks and spacings)
+    if spacings:
+        yield from _by_scan(proof, lemma, strip, spacings)

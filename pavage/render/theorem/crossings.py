@@ -1,0 +1,342 @@
+"""The count of the dominoes that a fault-free tiling needs, for one board or for a strip.
+
+The equations and their solutions are the kernel's: see `pavage.kernel.certificates.crossings`.
+Along a strip, the parities of the lines repeat every two lines, and which of them fit the further
+equations depends only on the length modulo 4. So in a *run* of lengths with an even step, every
+number of a case is linear in the length, and a few boards show whether its verdict stays the same.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from math import lcm, prod
+from typing import NamedTuple
+
+import numpy as np
+
+from pavage.geometry import Board
+from pavage.kernel.certificates.crossings import Choice, count_tiles, tiles_needed
+from pavage.kernel.grid import Grid
+from pavage.kernel.problem import Problem
+from pavage.questions.classify.facts import AXES, Sides, with_axis
+from pavage.questions.classify.phrases import joined
+from pavage.render.drawing import Drawing
+from pavage.render.palette import BLUE, DARK
+from pavage.render.sequences import written_sum
+from pavage.render.theorem.blocks import Block, Formula, Paragraph, Phrase, Table
+from pavage.render.theorem.figures import board_figure
+from pavage.render.theorem.lemmas import Proof
+from pavage.spec.shapes import Size
+from pavage.spec.wording import fault_noun
+
+_LETTERS = "HVZ"  # for the numbers of dominoes across the lines of each axis
+_LOWERED = str.maketrans("0123456789i", "₀₁₂₃₄₅₆₇₈₉ᵢ")
+_SAMPLES = 4  # boards of a run that are counted
+_LONGEST_START = 12  # of a run; shorter strips need arguments of their own
+_PICTURED_LENGTH = 5  # at least
+
+
+class _Linear(NamedTuple):
+    """A number that grows evenly along a run."""
+
+    first: int
+    step: int
+
+    def written(self, letter: str, start: int) -> str:
+        """The letter is `start` on the run's first board."""
+        terms = [(self.step, letter), (self.first - start * self.step, "")]
+        return written_sum(terms, "").replace("-", "\N{MINUS SIGN}")
+
+
+class _Uneven(Exception):
+    """Some boards make no run, or one of their cases is not ruled out."""
+
+
+def _linear(values: Sequence[int]) -> _Linear:
+    if len(steps := set(np.diff(values).tolist())) > 1:
+        raise _Uneven
+    return _Linear(int(values[0]), steps.pop() if steps else 0)
+
+
+class _Case(NamedTuple):
+    choice: Choice  # on the first board
+    odd: _Linear  # lines of the growing axis
+    even: _Linear
+    along: _Linear  # the dominoes that those need
+    needed: _Linear  # in all
+    fault: str  # "room", "number" or "colours"
+
+
+class Run(NamedTuple):
+    """One board, or those whose `lengths` along one axis are in a progression."""
+
+    first: Problem
+    axis: int | None
+    lengths: Sides
+    room: _Linear
+    cases: list[_Case]
+
+
+def _lines(grid: Grid, axis: int) -> list[int]:
+    """Their numbers in the kernel. The seam comes first, if there is one."""
+    seam = {grid.first_line(axis)} if axis not in grid.glued else set()
+    return sorted(set(grid.lines_after(axis).tolist()) - seam)
+
+
+def _case(boards: Sequence[Problem], choices: Sequence[Choice], axis: int | None) -> _Case:
+    measures = []
+    for board, choice in zip(boards, choices, strict=True):
+        lines, need = _lines(board.grid, axis or 0), tiles_needed(board, choice.odd)
+        odd = int(choice.odd[lines].sum())
+        measures.append((odd, len(lines) - odd, need[lines].sum(), need.sum(), board.area // 2))
+    odds, evens, along, needed, room = map(_linear, zip(*measures, strict=True))
+    faults = {
+        "room": needed.first > room.first and needed.step >= room.step,
+        "number": not any(choice.fits_number for choice in choices),
+        "colours": not any(choice.fits_colours for choice in choices),
+    }
+    if not any(faults.values()):
+        raise _Uneven
+    return _Case(choices[0], odds, evens, along, needed, max(faults, key=faults.__getitem__))
+
+
+def _run(boards: Sequence[Problem], axis: int | None, lengths: Sides) -> Run | None:
+    first = boards[0]
+    if not (first.dominoes_only and first.required_lines.any()) or first.area % 2:
+        return None
+    choices = [count_tiles(board).choices for board in boards]
+    if len(set(map(len, choices))) > 1:
+        return None
+    try:
+        cases = [_case(boards, alike, axis) for alike in zip(*choices, strict=True)]
+    except _Uneven:
+        return None
+    return Run(first, axis, lengths, _linear([board.area // 2 for board in boards]), cases)
+
+
+def board_run(problem: Problem) -> Run | None:
+    """None unless the count rules out this board."""
+    return _run([problem], None, Sides(0))
+
+
+def strip_runs(
+    proof: Proof, size: Size, axis: int, lengths: Sides
+) -> tuple[list[Run], list[Sides]] | None:
+    """For a strip with no holes. With the runs come the lengths that they leave: odd or short."""
+
+    def run_from(first: int, step: int) -> Run | None:
+        sizes = (with_axis(size, axis, first + at * step) for at in range(_SAMPLES))
+        return _run([proof.boards.problem(each, ()) for each in sizes], axis, Sides(first, step))
+
+    def with_step(step: int) -> tuple[list[Run], list[Sides]] | None:
+        runs, left = [], []
+        for first in range(lengths.first, lengths.first + step, lengths.step):
+            if prod(with_axis(size, axis, first)) % 2:
+                left.append(Sides(first, step))
+                continue
+            while not (run := run_from(first, step)):
+                left.append(Sides(first))
+                if (first := first + step) > _LONGEST_START:
+                    return None
+            runs.append(run)
+        return runs, left
+
+    return with_step(lcm(lengths.step, 2)) or with_step(lcm(lengths.step, 4))
+
+
+def _name(axis: int, index: object) -> str:
+    return _LETTERS[axis] + str(index).translate(_LOWERED)
+
+
+def _line_name(grid: Grid, line: int) -> str:
+    axis = max(axis for axis in grid.axes if grid.first_line(axis) <= line)
+    return _name(axis, line - grid.first_line(axis))
+
+
+def _unknowns(grid: Grid, axis: int, cut: str) -> Phrase:
+    slab, name = AXES[axis].removesuffix("s"), Formula(_name(axis, "i"))
+    words = [name, f" for the number of dominoes across the {cut} after {slab} ", Formula("i")]
+    if grid.is_mirrored(axis):
+        words += [" (which the twist joins to the one before the last ", Formula("i")]
+        words += [f" {AXES[axis]}; the two are one {cut})"]
+    if axis in grid.glued:
+        seam = grid.line_name(grid.first_line(axis))
+        words += [", ", Formula(_name(axis, 0)), f" for the number across {seam}"]
+    return words
+
+
+def _equation(run: Run, axis: int, length: str) -> Phrase:
+    """What the areas say of one axis's lines. `length` is the letter for the growing side."""
+    problem, grid, slabs = run.first, run.first.grid, AXES[axis]
+    is_mirrored, side = grid.is_mirrored(axis), problem.size[axis]
+    last = (side - 1) // 2 if is_mirrored else side - 1
+    if axis != run.axis and not last:
+        return []
+    leaving = _name(axis, "i")
+    if axis in grid.glued and not is_mirrored:
+        leaving += f" + {_name(axis, 0)}"
+    bound = f"1 ≤ i ≤ {last}" if last > 1 else "i = 1"
+    if axis == run.axis:
+        bound = f"1 ≤ i < {length}{'/2' * is_mirrored}"
+    words = ["For ", Formula(bound), ", the first ", Formula("i")]
+    words += [" and the last ", Formula("i")] * is_mirrored + [f" {slabs} have "]
+    if problem.area < grid.cells:
+        areas = problem.slab_areas(axis)
+        sums = (areas + areas[::-1] * is_mirrored).cumsum()[:last]
+        area, cells = "Aᵢ", f"Aᵢ = {', '.join(map(str, sums))}"
+    else:
+        fixed = prod(n for at, n in enumerate(problem.size) if at not in (axis, run.axis))
+        letters = length * (run.axis not in (None, axis)) + "i"
+        area = cells = written_sum([(fixed * (1 + is_mirrored), letters)], "")
+    words += [Formula(cells), " cells, and ", Formula(leaving), " dominoes leave them. "]
+    words += ["A domino through a seam stays among them. "] * is_mirrored
+    return [*words, "So ", Formula(f"{leaving} ≡ {area} (mod 2)"), "."]
+
+
+def _free_lines(run: Run) -> list[int]:
+    """Those whose parity no equation fixes: the seams, and a middle line that a twist keeps."""
+    grid = run.first.grid
+    middles = [
+        grid.first_line(axis) + side // 2
+        for axis, side in enumerate(grid.size)
+        if grid.is_mirrored(axis) and side % 2 == 0
+    ]
+    return sorted([*map(grid.first_line, grid.glued), *middles])
+
+
+def _colours(run: Run) -> Phrase:
+    problem, grid, count = run.first, run.first.grid, count_tiles(run.first)
+    room, half = problem.area // 2, "Half of the cells are dark"
+    words = ["Colour the board as a chessboard, with its first cell light. "]
+    dark = half if count.dark == room else f"It has {count.dark} dark cells, for {room} dominoes"
+    if not count.like_seams:
+        return [*words, f"Every domino covers one dark cell. {dark}, which cannot be."]
+    seams = " or ".join(map(grid.line_name, count.like_seams))
+    total = " + ".join(_line_name(grid, seam) for seam in count.like_seams)
+    return [
+        *words,
+        f"A domino across {seams} joins two cells of one colour, so it covers two dark cells or "
+        "none. Every other domino covers just one. So the number of dark cells has the parity of "
+        f"the number of those others. {dark}, so ",
+        Formula(total),
+        f" is {'odd' if (room - count.dark) % 2 else 'even'}.",
+    ]
+
+
+def _table(run: Run, letter: str) -> Table:
+    grid, free = run.first.grid, _free_lines(run)
+    start = run.lengths.first // (run.lengths.step or 1)
+    axes = [axis for axis in grid.axes if axis == run.axis or _lines(grid, axis)]
+
+    def written(number: _Linear) -> Formula:
+        return Formula(number.written(letter, start))
+
+    def free_name(line: int) -> Formula:
+        if run.axis is not None and 0 < line - grid.first_line(run.axis) < grid.size[run.axis]:
+            return Formula(f"{_LETTERS[run.axis]}′")
+        return Formula(_line_name(grid, line))
+
+    def heading(axis: int) -> Phrase:
+        names = [_line_name(grid, line) for line in _lines(grid, axis)]
+        if axis == run.axis:
+            return ["The ", Formula(_name(axis, "i")), " need"]
+        return [Formula(", ".join(names if len(names) < 5 else [names[0], "…", names[-1]]))]
+
+    def needs(case: _Case, axis: int) -> Phrase:
+        if axis == run.axis:
+            return [
+                written(case.along),
+                " (",
+                written(case.odd),
+                " odd, ",
+                written(case.even),
+                " even)",
+            ]
+        need = tiles_needed(run.first, case.choice.odd)[_lines(grid, axis)]
+        return [Formula(" + ".join(map(str, need)))]
+
+    def row(case: _Case) -> list[Phrase]:
+        verdicts = {
+            "room": ["more than ", written(run.room)],
+            "number": ["not the parity of ", written(run.room)],
+            "colours": ["against the colouring"],
+        }
+        parities = [["odd" if case.choice.odd[line] else "even"] for line in free]
+        sums = [needs(case, axis) for axis in axes]
+        return [*parities, *sums, [written(case.needed)], verdicts[case.fault]]
+
+    head = [*([free_name(line)] for line in free), *map(heading, axes), ["Sum"], ["Ruled out as"]]
+    return Table(head, list(map(row, run.cases)))
+
+
+def _run_blocks(run: Run, length: str, letter: str) -> Iterator[Block]:
+    lengths, grid, words = run.lengths, run.first.grid, list[str]()
+    start = lengths.first // (lengths.step or 1)
+    if run.axis is not None:
+        equation = f"{length} = {_Linear(*lengths).written(letter, start)}"
+        words += ["Let ", Formula(equation), ", with ", Formula(f"{letter} ≥ {start}"), ". "]
+        if grid.is_mirrored(run.axis) and lengths.first % 2 == 0:
+            words += ["Write ", Formula(f"{_LETTERS[run.axis]}′"), " for the middle one of the "]
+            words += [Formula(_name(run.axis, "i")), ". "]
+    words += ["A tiling has ", Formula(run.room.written(letter, start)), " dominoes. "]
+    faults = {case.fault for case in run.cases}
+    words += [*_colours(run), " "] if "colours" in faults else []
+    if "number" in faults:
+        words.append(
+            "Each true number exceeds its least value by an even number, as does the sum. "
+        )
+    if free := len(_free_lines(run)):
+        which = "The first column has the parity" if free == 1 else ""
+        which = which or f"The first {free} columns have the parities"
+        words.append(f"{which} that the equations leave free, and each choice is a case. ")
+    yield Paragraph([*words, "These are the least numbers of dominoes:"])
+    yield _table(run, letter)
+
+
+def _figure(board: Board, grid: Grid, is_coloured: bool, caption: Phrase) -> Sequence[Block]:
+    lines = [line for axis in (0, 1) for line in _lines(grid, axis)]
+    drawing = Drawing(board, lines={line: (_line_name(grid, line), BLUE) for line in lines})
+    drawing.explain("line", "named by the number of dominoes across it", BLUE)
+    if is_coloured:
+        drawing.fills.append((board.free & (np.indices(grid.size).sum(0) % 2 == 1).ravel(), DARK))
+        drawing.explain("fill", "dark cell", DARK)
+    return board_figure(drawing, caption)
+
+
+def count_blocks(proof: Proof, runs: Sequence[Run], holes: Sequence[Size] = ()) -> Iterator[Block]:
+    """The runs are of one board, or of one strip."""
+    run, sides, size = runs[0], proof.family.sides, runs[0].first.size
+    grid, cut, length, caption = run.first.grid, fault_noun(len(size)), "", list[str]()
+    letter = next(each for each in "tsuq" if each not in {side.letter for side in sides})
+    lead = ["Suppose that there is such a tiling. "]
+    if run.axis is not None:
+        length = str(sides[run.axis]) if str(sides[run.axis]).isalpha() else "N"
+        lead += ["The strip has ", Formula(length), f" {AXES[run.axis]}. "]
+        pictured = next(
+            n for n in run.lengths.examples(_PICTURED_LENGTH, 1) if n >= _PICTURED_LENGTH
+        )
+        size = with_axis(size, run.axis, pictured)
+        caption = ["The strip with ", Formula(f"{length} = {pictured}"), "."]
+    axes = [axis for axis in grid.axes if axis == run.axis or _lines(grid, axis)]
+    unknowns = joined((_unknowns(grid, axis, cut) for axis in axes), ", and ")
+    yield Paragraph([*lead, "Write ", *unknowns, "."])
+    is_coloured = any(case.fault == "colours" for each in runs for case in each.cases)
+    pictured_grid = proof.boards.problem(size, holes).grid
+    yield from _figure(Board(proof.family.sized(size, holes)), pictured_grid, is_coloured, caption)
+    if equations := [words for axis in axes if (words := _equation(run, axis, length))]:
+        why = (
+            "A domino that lies within a set of cells covers two of them. So the number of "
+            "dominoes that leave the set has the parity of the number of its cells:"
+        )
+        yield Paragraph([why], equations)
+    wanted = proof.family.fault_free
+    which = f"A {cut}" if wanted is True and not holes else f"A {cut} that may not be a fault"
+    yield Paragraph(
+        [
+            f"Each domino crosses just one {cut}, so these numbers add up to the number of "
+            f"dominoes. An odd number is at least 1. {which} must be crossed, so its number is at "
+            "least 2 if it is even."
+        ]
+    )
+    for each in runs:
+        yield from _run_blocks(each, length, letter)

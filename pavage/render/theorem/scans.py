@@ -1,0 +1,380 @@
+"""A scan of a strip in words: with its states if they are few, and otherwise with their numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from pavage.geometry import Board
+from pavage.kernel.families import strip as kernel
+from pavage.kernel.families.spacing import Cell, Spacing
+from pavage.questions.classify.facts import AXES, Sides, with_axis
+from pavage.questions.classify.phrases import joined
+from pavage.render.drawing import Drawing
+from pavage.render.palette import BLUE, INK, SCARCE
+from pavage.render.scene import Corner, Scene
+from pavage.render.theorem.blocks import Block, Figure, Folded, Paragraph, Phrase, Table, lemma_link
+from pavage.render.theorem.cases import named_scenes
+from pavage.render.theorem.figures import board_key
+from pavage.render.theorem.lemmas import Lemma, Proof
+from pavage.render.theorem.states import (
+    Rules,
+    Scan,
+    State,
+    States,
+    Strip,
+    TooMany,
+    every_rule,
+    fewer_rules,
+    holes_before,
+    mirror_of,
+)
+from pavage.render.words import counted
+from pavage.spec.cells import column_name
+from pavage.spec.wording import fault_noun
+
+_MOST_SHOWN, _MOST_COUNTED = 80, 1_500  # states
+_UNFOLDED_ROWS = 14  # of a table
+_KERNEL_WORK = 1_000_000  # states that the kernel's scan may handle, to count them again
+_MOST_NUMBERS = 60  # of states, that are listed for one scan of the kernel's
+
+# For each document, the lemma in which some states were first shown.
+_shown: WeakKeyDictionary[Proof, dict[Any, int]] = WeakKeyDictionary()
+
+
+def lengths_words(lengths: Sides) -> str:
+    first, step = lengths
+    return f"{first}, {first + step}, {first + 2 * step}, …" if step else str(first)
+
+
+def _slab(axis: int) -> str:
+    return AXES[axis].removesuffix("s")
+
+
+def _whole_words(axis: int, lengths: Sides) -> str:
+    return f"{lengths_words(lengths)} {_slab(axis) if lengths == (1, 0) else AXES[axis]}"
+
+
+def _cells_words(axis: int, cells: Sequence[Cell]) -> str:
+    """Of one column."""
+    if len(cells[0]) == 3:
+        return ", ".join(str([*cell[:axis], *cell[axis + 1 :]]) for cell in cells)
+    places = "".join(joined([str(cell[1 - axis])] for cell in cells))
+    return f"{_slab(1 - axis) if len(cells) == 1 else AXES[1 - axis]} {places}"
+
+
+def _holes_words(axis: int, holes: Sequence[Cell]) -> str:
+    if not holes:
+        return f"a {_slab(axis)} with no hole in the rim"
+    return (
+        f"a {_slab(axis)} with {'holes' if holes[1:] else 'a hole'} in {_cells_words(axis, holes)}"
+    )
+
+
+def layout_words(spacing: Spacing, axis: int) -> str:
+    """A family of strips from one end to the other."""
+    parts = []
+    for gap, lengths in enumerate(spacing.gaps[axis]):
+        parts += [_holes_words(axis, holes_before(spacing, axis, gap))] * bool(gap)
+        parts += [_whole_words(axis, lengths)] * any(lengths)
+    return "; then ".join(parts)
+
+
+def _loses_a_line(proof: Proof, spacing: Spacing) -> bool:
+    """Whether holes fill a row or column at an edge, beside which there is then no fault."""
+    holed, whole = (proof.boards.problem(spacing.size, holes) for holes in (spacing.holes, ()))
+    return not np.array_equal(holed.required_lines, whole.required_lines)
+
+
+def _proves(scan: Scan, spacings: Sequence[Spacing], is_solved: bool) -> bool:
+    try:
+        if not is_solved:
+            return not any(any(map(scan.is_end, scan.stages(each)[-1].after)) for each in spacings)
+        orbit = scan.orbit(frozenset({scan.start}))
+    except TooMany:
+        return False
+    sets = (states for each in spacings for states in orbit.at(each.sides[scan.strip.axis]))
+    return all(any(map(scan.is_end, states)) for states in sets)
+
+
+def _scan_of(
+    proof: Proof, strip: Strip, spacings: Sequence[Spacing], is_solved: bool
+) -> Scan | None:
+    """One that has the lemma's verdict on all these boards, by as few rules as may be."""
+    boards, has_holes = proof.boards, any(spacing.order for spacing in spacings)
+    grid, rules = boards.sample.grid, every_rule(boards, strip)
+    if strip.axis in grid.glued or grid.is_mirrored(strip.axis) or (is_solved and has_holes):
+        return None
+    if has_holes and proof.family.fault_free and any(_loses_a_line(proof, s) for s in spacings):
+        rules = Rules(tatami=rules.tatami)
+    tries = [(each, _MOST_SHOWN) for each in ([rules] if is_solved else fewer_rules(rules))]
+    for kept, most_states in [*tries, (rules, _MOST_COUNTED)]:
+        scan = Scan(boards, strip, kept, None, min(most_states, _UNFOLDED_ROWS))
+        if _proves(scan, spacings, is_solved):
+            return scan
+        mirror = None if has_holes else mirror_of(boards, strip, kept)
+        if _proves(scan := Scan(boards, strip, kept, mirror, most_states), spacings, is_solved):
+            return scan
+    return None
+
+
+def _rim_words(strip: Strip) -> str:
+    across = 1 - strip.axis
+    rim = _slab(across) if strip.depth == 1 else f"{strip.depth} {AXES[across]}"
+    return (
+        f"Try only to cover the first {rim}, which we call the rim, with tiles that may stick out "
+        "beyond it. Any tiling of one of these boards does so. "
+    ) * bool(strip.depth)
+
+
+def _definition(scan: Scan) -> Phrase:
+    (_, axis, depth), rules, grid = scan.strip, scan.rules, scan.problem.grid
+    slab, cut = _slab(axis), fault_noun(len(grid.size))
+    whole = f"{slab} of the rim" if depth else slab
+    words = [
+        f"{_rim_words(scan.strip)}Fill one {whole} after another, each with the tiles that start "
+        f"in it. A state says which cells of the later {AXES[axis]} are then covered. "
+    ]
+    if rules.lines:
+        names = "".join(joined([grid.line_name(line)] for line in rules.lines))
+        which = f"which of the {cut}s along the strip have been crossed"
+        if len(rules.lines) < scan.problem.required_lines.sum() - rules.across * (
+            grid.size[axis] - 1
+        ):
+            which = f"whether a tile has crossed {'each of ' * (len(rules.lines) > 1)}{names}"
+        words.append(f"It also says {which}. ")
+    if rules.tatami:
+        words.append(
+            "It also marks the points from there on that are safe, since a tile has joined two of "
+            "the four cells round them, or since they lie on the strip's edge. Once both "
+            f"{AXES[axis]} beside a point are filled, it must be safe. "
+        )
+    if rules.across:
+        words.append(
+            f"After the first {slab}, a state with no covered cell leads nowhere, since a further "
+            f"{slab} would leave a fault. "
+        )
+    if scan.mirror:
+        edges = "top to bottom" if axis else "left to right"
+        words.append(f"A state and its image, mirrored {edges}, count as one. ")
+    crossed = f", and has crossed {'all those ' + cut + 's' if rules.lines[1:] else 'that ' + cut}"
+    return [*words, f"A tiling ends in a state that covers no cell{crossed * bool(rules.lines)}."]
+
+
+def _state_scenes(proof: Proof, scan: Scan, names: dict[State, str]) -> Figure:
+    axis, grid = scan.strip.axis, scan.problem.grid
+    ahead = (mark.at[axis] for state in names for mark in state if mark.kind in ("cell", "point"))
+    size = with_axis(grid.size, axis, max(1, *ahead, 0))
+    board, drawings, scenes = Board(proof.family.sized(size, ())), [], []
+    shift = (size[0] - grid.size[0]) * (axis == 0)  # of the numbers of the lines along the strip
+    for state, name in names.items():
+        covered, drawing = np.zeros(size, bool), Drawing(board)
+        for kind, at in state:
+            if kind == "cell":
+                covered[at[0] - 1, at[1] - 1] = True
+            elif kind == "line":
+                drawing.lines[at[0] + shift] = ("", BLUE)
+                drawing.explain("line", "this line has been crossed", BLUE)
+        drawing.fills.append((covered.ravel(), SCARCE))
+        drawing.explain("fill", "covered", SCARCE)
+        if points := [mark.at for mark in state if mark.kind == "point"]:
+            drawing.explain("pin", "a safe point", INK)
+
+        def mark_points(scene: Scene, corner: Corner, _layer: int, at: Any = points) -> None:
+            scene.discs([corner.at(0, *point) for point in at], INK, 0.17)
+
+        drawings.append(drawing)
+        scenes += named_scenes(drawing, name, mark_points)
+    caption = f"The states. In each, {_slab(axis)} 1 is the next to be filled."
+    return Figure(scenes, [caption], board_key(*drawings))
+
+
+def _state_words(scan: Scan, state: State) -> str:
+    cells = " ".join(str(list(mark.at)) for mark in sorted(state) if mark.kind == "cell")
+    return cells or "none"
+
+
+def _states_table(scan: Scan, names: dict[State, str], listed: Callable[[States], str]) -> Table:
+    grid = scan.problem.grid
+
+    def lines(state: State) -> str:
+        crossed = (mark.at[0] for mark in sorted(state) if mark.kind == "line")
+        return "; ".join(grid.line_name(line).split("between ")[-1] for line in crossed) or "none"
+
+    columns: list[tuple[str, Callable[[State], str]]] = [
+        ("State", lambda state: names[state] + " (start)" * (state == scan.start)),
+        ("Covered cells", lambda state: _state_words(scan, state)),
+        *([("Crossed between", lines)] if scan.rules.lines else []),
+        ("Leads to", lambda state: listed(scan.next[state])),
+    ]
+    rows = [[[words(state)] for _, words in columns] for state in names]
+    return Table([[title] for title, _ in columns], rows)
+
+
+def _folded(summary: str, rows: int, blocks: Sequence[Block]) -> Sequence[Block]:
+    return [Folded([summary], blocks)] if rows > _UNFOLDED_ROWS else blocks
+
+
+def _lengths(scan: Scan, listed: Callable[[States], str]) -> Iterator[Block]:
+    """The verdict on every length of a strip with no holes."""
+    orbit, axis = scan.orbit(frozenset({scan.start})), scan.strip.axis
+    sets = [*orbit.sets, orbit.sets[orbit.start]]
+    ends = [any(map(scan.is_end, states)) for states in sets]
+    rows = [
+        [[str(n)], [listed(sets[n])], ["yes" if ends[n] else "no"]] for n in range(1, len(sets))
+    ]
+    table = Table([[f"{AXES[axis].capitalize()} filled"], ["States"], ["Can end there"]], rows)
+    yield from _folded("The states after each step", len(rows), [table])
+    if not sets[-1]:
+        last = counted(orbit.start, _slab(axis))
+        words = f"No state is left after {last}, so no longer strip can end either."
+    else:
+        again = f"with period {orbit.period}" if orbit.period > 1 else "unchanged"
+        words = (
+            f"The states after {counted(len(orbit.sets), _slab(axis))} are "
+            f"{f'those after {orbit.start}' if orbit.start else 'those at the start'}. Each set "
+            f"of states decides the next, so from there on the table repeats, {again}."
+        )
+    repeats = max(orbit.start, 1)
+    good = [Sides(n, orbit.period * (n >= repeats)) for n in range(1, repeats + orbit.period)]
+    good = [lengths for lengths in good if any(map(scan.is_end, next(orbit.at(lengths))))]
+    lengths = "; ".join(map(lengths_words, good))
+    verdict = f"It can end only at these lengths: {lengths}" if good else "It can never end."
+    yield Paragraph([f"{words} {verdict}{'.' * bool(good and not good[-1].step)}"])
+
+
+def _holed(
+    scan: Scan, spacings: Sequence[Spacing], listed: Callable[[States], str]
+) -> Iterator[Block]:
+    axis, items = scan.strip.axis, []
+    yield Paragraph(
+        [
+            f"At a {_slab(axis)} with holes, drop the states that cover a hole or that lead "
+            "nowhere for a fault. In the others mark the holes as covered, "
+            if scan.rules.across
+            else f"At a {_slab(axis)} with holes, drop the states that cover a hole. In the "
+            "others mark the holes as covered, ",
+            "and their corners as safe, " * scan.rules.tatami,
+            f"and then fill the {_slab(axis)}. For each family, these are all the states that any "
+            "of its boards can be in. A tiling can end in none of the last ones.",
+        ]
+    )
+    for spacing in spacings:
+        steps = []
+        for gap, (holes, lengths, before, after) in enumerate(scan.stages(spacing)):
+            if gap:
+                steps.append(f"At {_holes_words(axis, holes)}: {listed(before)}.")
+            more = f" and {lengths_words(lengths)} more" * any(lengths)
+            passed = f"that {_slab(axis)}{more}" if gap else _whole_words(axis, lengths)
+            steps.append(f"After {passed}: {listed(after)}.")
+        items.append([" ".join(steps)])
+    yield from _folded(f"All {len(items):,} families", len(items), [Paragraph([], items)])
+
+
+def _by_states(
+    proof: Proof, lemma: Lemma, scan: Scan, spacings: Sequence[Spacing]
+) -> Iterator[Block]:
+    names = {state: column_name(at).upper() for at, state in enumerate(scan.next, 1)}
+    is_shown = len(names) <= _MOST_SHOWN
+
+    def listed(states: States) -> str:
+        if not is_shown:
+            return counted(len(states), "state")
+        return ", ".join(name for state, name in names.items() if state in states) or "none"
+
+    key = (scan.strip, scan.rules, *names)
+    if (first := _shown.setdefault(proof, {}).setdefault(key, lemma.number)) != lemma.number:
+        yield Paragraph(["Scan the strip as in ", lemma_link(first), ", with the same states."])
+    elif is_shown:
+        yield Paragraph(_definition(scan))
+        figures = [_state_scenes(proof, scan, names)] if len(scan.strip.size) == 2 else []
+        blocks = [*figures, _states_table(scan, names, listed)]
+        yield from _folded(f"All {len(names)} states", len(names), blocks)
+    else:
+        many = (
+            f" There are {len(names):,} states, too many to print, so this rests on a computation"
+        )
+        yield Paragraph(
+            [*_definition(scan), f"{many}. Their numbers let one check a repeat of it."]
+        )
+    if any(spacing.order for spacing in spacings):
+        yield from _holed(scan, spacings, listed)
+    else:
+        yield from _lengths(scan, listed)
+
+
+def _kernel_counts(strip: kernel.Strip, steps: int) -> list[int]:
+    """How many states it has after each step, as far as that is quick to tell."""
+    work_left, counts = _KERNEL_WORK, []
+
+    def watch(states: int) -> None:
+        nonlocal work_left
+        if (work_left := work_left - states) < 0:
+            raise TooMany
+
+    strip.watch = watch
+    try:
+        for passed in range(1, min(steps, _MOST_NUMBERS) + 1):
+            counts.append(len(strip.states(passed)))
+    except TooMany:
+        pass
+    return counts
+
+
+def _computed(proof: Proof, lemma: Lemma, strip: Strip) -> Iterator[Block]:
+    """The kernel's own scan."""
+    scan, saved, axis = kernel.Strip(proof.boards, *strip), lemma.certificate, strip.axis
+    family, slab, cut = proof.family, _slab(axis), fault_noun(len(strip.size))
+    step = f"the next {slab} from each end" if scan.fold > 1 else f"the next {slab}"
+    words = [
+        f"This rests on a computation, which is as follows. {_rim_words(strip)}Each step fills "
+        f"{step} in every possible way, with the tiles that reach no {slab} of an earlier step. ",
+        "So the first step lays all the tiles through the seam. " * (axis in family.surface.glued),
+        f"A state says which cells of the other {AXES[axis]} are covered. ",
+    ]
+    if family.fault_free:
+        words.append(
+            f"It also says which {cut}s have been crossed. It is dropped if it leaves a fault "
+            f"behind, or if another differs only in having crossed more {cut}s along the strip. "
+        )
+    if family.tatami:
+        words.append(
+            "It also says at which points ahead a tile joins two of the four cells, and it is "
+            "dropped once four tiles meet at a point. "
+        )
+    verdict = "had a tiling" if lemma.status == "solved" else "had none"
+    if "start" not in saved:
+        ending = (
+            "Away from the holes and the ends, each step is like the last, so within each gap the "
+            "sets of states recur. Each gap was made longer until they did, and each of these "
+            f"finitely many boards was scanned to its end and {verdict}."
+        )
+        yield Paragraph([*words, ending])
+        return
+    start, period = saved["start"], saved["period"]
+    counts = _kernel_counts(scan, start + period)
+    if counts:
+        words.append(
+            f"On a long strip, the numbers of states after the first {counted(len(counts), 'step')} "
+            f"are {', '.join(map(str, counts))}. "
+        )
+    words.append(
+        f"The set of {counted(len(saved['states']), 'state')} after step {start} comes again after "
+        f"step {start + period}. Only the last {scan.last_layers} steps differ from those before "
+        f"them. So from length {scan.fold * (start + 2 + scan.last_layers)} on, the verdict has "
+        f"period {scan.fold * period}. Each of the lemma's lengths, up to where its verdicts "
+        f"repeat, was scanned to the end and {verdict}."
+    )
+    yield Paragraph(words)
+
+
+def readable_scan(
+    proof: Proof, lemma: Lemma, strip: Strip, spacings: Sequence[Spacing]
+) -> tuple[bool, Iterable[Block]]:
+    """Whether a reader is shown all the states; and the argument, which is written on demand."""
+    if scan := _scan_of(proof, strip, spacings, lemma.status == "solved"):
+        return len(scan.next) <= _MOST_SHOWN, _by_states(proof, lemma, scan, spacings)
+    return False, _computed(proof, lemma, strip)
