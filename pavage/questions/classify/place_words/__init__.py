@@ -1,17 +1,10 @@
-"""A theorem about holes anywhere, as a paper would state it."""
+"""A theorem about holes anywhere, as a paper would state it: a main rule, and its exceptions.
 
-from __future__ import annotations
+`verdicts` and `tables` hold what the families say. `criteria` finds a short rule among the
+conditions of `vocabulary` and `spots`. `cases` tests each rule on all boards, and `sentences`
+writes them out.
+"""
 
-from collections.abc import Sequence
+from pavage.questions.classify.place_words.sentences import statement
 
-from pavage.questions.classify.facts import Fact
-from pavage.questions.classify.phrases import Paragraph, Statement, board_words, tiling_words
-from pavage.spec.families import Family
-
-
-def statement(family: Family, facts: Sequence[Fact]) -> Statement:
-    which = "some" if any(fact.status == "unknown" for fact in facts) else "all"
-    lead = [f"The families say, for {which} sizes and places of the holes, whether the "]
-    return Statement(
-        [Paragraph([*lead, *board_words(family), f" has a {tiling_words(family)}."])], []
-    )
+__all__ = ["statement"]

@@ -1,0 +1,240 @@
+"""A theorem as a few cases: a rule that is read off the large boards, and then its exceptions.
+
+Each case is tested on every board of its sizes, and the sizes on which it fails are left out of
+it. Those get cases of their own in the same way.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from math import gcd, lcm
+from typing import NamedTuple
+
+import numpy as np
+
+from pavage.arrays import Bools, Ints
+from pavage.questions.classify.chart import IMPOSSIBLE, SOLVED, UNKNOWN
+from pavage.questions.classify.facts import with_axis
+from pavage.questions.classify.place_words.criteria import ALWAYS, NEVER, Criterion, criterion_for
+from pavage.questions.classify.place_words.spots import (
+    at_spots,
+    clearances,
+    distances,
+    find_spots,
+    symmetry_of,
+)
+from pavage.questions.classify.place_words.tables import (
+    Profiles,
+    Region,
+    Table,
+    TooIntricate,
+    Truth,
+)
+from pavage.questions.classify.place_words.verdicts import ABSENT, symmetries
+from pavage.questions.classify.place_words.vocabulary import Scope
+
+_MOST_CASES = 16  # that are looked into
+_MOST_LEFT_OUT = 6  # sizes that a case names, besides the first few values of each letter
+_LARGEST_MODULUS = 12
+_SHORT_ENOUGH = 70  # the cost of an exact rule that ends the search for a better one
+
+
+class Rule(NamedTuple):
+    """It is exact if its two criteria are one."""
+
+    scope: Scope
+    necessary: Criterion
+    sufficient: Criterion
+    sees_distances: bool = False
+
+    @property
+    def is_exact(self) -> bool:
+        return self.necessary is self.sufficient
+
+
+class Case(NamedTuple):
+    region: Region
+    rule: Rule
+    left_out: list[Region]
+
+
+def _within(inner: Region, outer: Region) -> bool:
+    return all(at in (None, own) for own, at in zip(inner, outer, strict=True))
+
+
+def _meets(one: Region, other: Region) -> bool:
+    return all(None in pair or pair[0] == pair[1] for pair in zip(one, other, strict=True))
+
+
+def _may_be_solved(table: Table) -> Bools:
+    found: Bools = (table.codes == SOLVED) | (table.codes == UNKNOWN)
+    return found
+
+
+def _may_fail(table: Table) -> Bools:
+    found: Bools = (table.codes == IMPOSSIBLE) | (table.codes == UNKNOWN)
+    return found
+
+
+class Analysis:
+    """`cases` has the main one first. `is_whole` says that they settle every decided board."""
+
+    def __init__(self, truth: Truth) -> None:
+        self.truth, self.family = truth, truth.family
+        self.motions = symmetries(self.family)
+        self.everywhere: Region = (None,) * len(self.family.letters)
+        self.cases: list[Case] = []
+        self.is_whole, self.is_turned = True, False
+        waiting, tried = deque([self.everywhere]), set[Region]()
+        while waiting:
+            region = waiting.popleft()
+            images = self._images(region)
+            covered = [image for image in images if image in tried or self._is_stated(image)]
+            if covered:
+                self.is_turned |= region not in covered
+                continue
+            rule = self._rule(region) if len(tried) < _MOST_CASES else None
+            tried.add(region)
+            self.is_whole &= bool(rule and rule.is_exact)
+            try:
+                self.cases += [Case(region, rule, self._left_out(rule))] if rule else []
+            except TooIntricate:
+                self.is_whole = False
+            else:
+                waiting += self.cases[-1].left_out if rule else []
+
+    def _images(self, region: Region) -> list[Region]:
+        """When sides that are alike but for their letters are exchanged."""
+        sides, letters = self.family.sides, self.family.letters
+        found = [region]
+        for motion in self.motions if len(letters) == len(self.family.free_axes) else ():
+            pairs = [(sides[axis], sides[source]) for axis, source in enumerate(motion.axes)]
+            if all(
+                a._replace(letter=b.letter) == b and bool(a.letter) == bool(b.letter)
+                for a, b in pairs
+            ):
+                found.append(tuple(region[letters.index(b.letter)] for _, b in pairs if b.letter))
+        return found
+
+    def _is_stated(self, region: Region) -> bool:
+        return any(
+            _within(region, case.region) and not any(_meets(region, out) for out in case.left_out)
+            for case in self.cases
+        )
+
+    def scopes(self, region: Region) -> Iterator[Scope]:
+        """Those that see least come first."""
+        period, axes = self.truth.period, range(len(self.family.sides))
+        plain = Scope(self.family, region, (1,) * len(axes))
+        unit = gcd(*(piece.area for piece in self.family.pieces))
+        common = lcm(period, 2, unit) if len(plain.free_axes) < len(axes) else period
+        for modulus in (at for at in range(1, _LARGEST_MODULUS + 1) if common % at == 0):
+            moduli = tuple(modulus if plain.side(axis) else gcd(modulus, period) for axis in axes)
+            scope = plain._replace(moduli=moduli)
+            yield scope._replace(sees_holes=False)
+            yield from [scope] * (modulus > 1)
+            yield from [scope._replace(sees_order=True)] * (self.family.anywhere > 1)
+
+    def _table(self, scope: Scope, sees_distances: bool = False, large: bool = True) -> Table:
+        def features(axis: int, profiles: Profiles) -> list[Ints]:
+            near = distances(profiles, self.truth.depth) if sees_distances else []
+            return scope.features(axis, profiles) + near
+
+        return Table(self.truth, self.truth.values_in(scope.region, large), features)
+
+    def _bounds(self, region: Region) -> Iterator[Rule]:
+        """By residues alone. Each rules out more of the large boards than the last, or is exact."""
+        seen = set()
+        for scope in self.scopes(region):
+            with suppress(TooIntricate):
+                table = self._table(scope)
+                boards, possible = table.merged(scope.features, _may_be_solved(table))
+                certain = ~table.merged(scope.features, _may_fail(table))[1]
+                if (necessary := criterion_for(scope, boards, possible)) is None:
+                    continue
+                if (possible == certain).all():
+                    yield Rule(scope, necessary, necessary)
+                elif (
+                    words := "" if necessary is ALWAYS else "".join(necessary.words())
+                ) not in seen:
+                    seen.add(words)
+                    yield Rule(scope, necessary, criterion_for(scope, boards, certain) or NEVER)
+
+    def _with_spots(self, rule: Rule) -> Iterator[Rule]:
+        """Made exact by naming the few places that fail, or the few that work."""
+        table, symmetry = self._table(rule.scope, True), symmetry_of(rule.scope, self.motions)
+        meets = rule.necessary.test(table.boards)
+        works, fails = (meets & (table.codes == code) for code in (SOLVED, IMPOSSIBLE))
+        if (table.codes == UNKNOWN).any():
+            return
+        for barred, wanted, avoided in ((True, fails, works), (False, works, fails)):
+            if spots := find_spots(table, wanted, avoided, symmetry, self.truth.depth):
+                exact = rule.necessary.also(at_spots(rule.scope, spots, symmetry, barred))
+                yield Rule(rule.scope, exact, exact, True)
+
+    def _with_clearance(self, rule: Rule) -> Rule:
+        """Its criterion may be enough if the holes keep their distance."""
+        table = self._table(rule.scope, True)
+        meets = rule.necessary.test(table.boards) & (table.codes != ABSENT)
+        for clear in clearances(rule.scope, self.truth.depth) if rule.scope.free_axes else ():
+            codes = table.codes[meets & clear.test(table.boards)]
+            if len(codes) and (codes == SOLVED).all():
+                return rule._replace(sufficient=rule.necessary.also(clear), sees_distances=True)
+        return rule
+
+    def _rule(self, region: Region) -> Rule | None:
+        exact, loose = list[Rule](), list[Rule]()
+        for rule in self._bounds(region):
+            (exact if rule.is_exact else loose).append(rule)
+            if rule.is_exact and rule.necessary.cost <= _SHORT_ENOUGH:
+                return rule
+        for rule in loose:
+            with suppress(TooIntricate):
+                exact += self._with_spots(rule)
+        if exact:
+            return min(exact, key=lambda rule: rule.necessary.cost)
+        loose = [
+            rule for rule in loose if rule.scope.free_axes or rule.necessary.cost <= _SHORT_ENOUGH
+        ]
+        if not loose:
+            return None
+        rule = next((rule for rule in reversed(loose) if not rule.scope.sees_order), loose[-1])
+        with suppress(TooIntricate):
+            rule = self._with_clearance(rule)
+        return None if rule.necessary is ALWAYS and rule.sufficient is NEVER else rule
+
+    def _left_out(self, rule: Rule) -> list[Region]:
+        """Regions that hold every size on which the rule fails, the widest first."""
+        table, region = self._table(rule.scope, rule.sees_distances, large=False), rule.scope.region
+        wrong = _may_be_solved(table) & ~rule.necessary.test(table.boards)
+        wrong |= _may_fail(table) & rule.sufficient.test(table.boards)
+        fixed = []
+        for places in np.argwhere(table.sizes_with(wrong)).tolist():
+            values = [each[at] for each, at in zip(table.values, places, strict=True)]
+            large = self.truth.values_in(self.everywhere, large=True)
+            fixed.append(tuple(None if v in ls else v for v, ls in zip(values, large, strict=True)))
+        assert region not in fixed, "the rule was read off the large boards"
+        return self._fewest(region, sorted(set(fixed), key=_region_rank))
+
+    def _fewest(self, region: Region, regions: list[Region]) -> list[Region]:
+        """If they are many, the first few values of each letter are left out whole."""
+        bound = 0
+        while True:
+            first = [
+                with_axis(region, letter, value)
+                for letter, least in enumerate(self.family.least_values)
+                for value in range(least, min(bound, self.truth.values[letter][-self.truth.period]))
+                if region[letter] is None
+            ]
+            others: list[Region] = []
+            for each in regions:
+                others += [each] * (not any(_within(each, outer) for outer in first + others))
+            if len(others) <= _MOST_LEFT_OUT:
+                return sorted(first + others, key=_region_rank)
+            bound += 1
+
+
+def _region_rank(region: Region) -> tuple[int, list[tuple[bool, int]]]:
+    return -region.count(None), [(at is None, at or 0) for at in region]

@@ -1,0 +1,209 @@
+"""The cases of a theorem about holes anywhere, in words."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import count
+from math import prod
+
+import numpy as np
+
+from pavage.questions.classify.chart import UNKNOWN
+from pavage.questions.classify.facts import AXES, Fact
+from pavage.questions.classify.phrases import (
+    Formula,
+    Paragraph,
+    Phrase,
+    Statement,
+    board_words,
+    joined,
+    listing,
+    number_words,
+    size_words,
+    tiling_words,
+)
+from pavage.questions.classify.place_words.cases import Analysis, Case, Rule
+from pavage.questions.classify.place_words.criteria import ALWAYS, NEVER, criterion_for
+from pavage.questions.classify.place_words.tables import Region, Table, TooIntricate, Truth
+from pavage.questions.classify.place_words.vocabulary import all_of, coordinate_names
+from pavage.spec.families import Family
+
+_INLINE_CLAUSES = 2  # more are set as a list
+_NAMED_SIZES = 6  # that are open
+_ASK = "“verdict” gives the answer for any one board"
+
+
+@lru_cache(maxsize=2)  # a theorem is often stated and drawn in one run
+def _analysis(family: Family, facts: tuple[Fact, ...]) -> Analysis | None:
+    with suppress(TooIntricate):
+        return Analysis(Truth(family, facts))
+    return None
+
+
+def analysis_of(family: Family, facts: Sequence[Fact]) -> Analysis | None:
+    """None if the families are too intricate."""
+    return _analysis(family, tuple(fact._replace(certificate=None) for fact in facts))
+
+
+def _any_size(family: Family, regions: Sequence[Region]) -> Phrase:
+    sizes = (family.size_at(*(at or 0 for at in region)) for region in regions)
+    return joined(([size_words(size)] for size in sizes), " or ")
+
+
+def _equations(family: Family, region: Region, known: Region) -> list[Phrase]:
+    """What the region says besides."""
+    each = zip(family.letters, region, known, strict=True)
+    return [[Formula(f"{letter} = {at}")] for letter, at, old in each if at != old]
+
+
+def _bounds(family: Family, barred: dict[int, list[int]]) -> Iterator[Phrase]:
+    """That each of these letters has none of its barred values."""
+    alike = defaultdict(list)
+    for letter, values in barred.items():
+        least = next(at for at in count(family.least_values[letter]) if at not in values)
+        gaps = tuple(at for at in values if at > least)
+        alike[least if least > min(values) else None, gaps].append(family.letters[letter])
+    for (bound, gaps), letters in alike.items():
+        names = ", ".join(letters)
+        yield from [[Formula(f"{names} ≥ {bound}")]] * (bound is not None)
+        if len(gaps) == 1:
+            yield [Formula(f"{names} ≠ {gaps[0]}")]
+        elif gaps:
+            yield [Formula(names), " are not " if letters[1:] else " is not ", *number_words(gaps)]
+
+
+def _domain(family: Family, case: Case) -> Phrase:
+    """The sizes of a case. Nothing, if they are all."""
+    parts, barred, sizes = list[Phrase](), defaultdict(list), []
+    for region in case.left_out:
+        letters = [at for at, value in enumerate(region) if value != case.region[at]]
+        if len(letters) == 1:
+            barred[letters[0]].append(region[letters[0]] or 0)
+        elif None in region:
+            parts.append(["not both ", *joined(_equations(family, region, case.region))])
+        else:
+            sizes.append(region)
+    fixed = _equations(family, case.region, (None,) * len(case.region))
+    parts = [*fixed, *_bounds(family, barred), *parts]
+    parts += [["the size is not ", *_any_size(family, sizes)]] if sizes else []
+    return joined(parts) if parts else []
+
+
+def _claim(rule: Rule, has: str, lacks: str) -> Phrase:
+    """It follows a subject."""
+    necessary, sufficient = rule.necessary, rule.sufficient
+    if rule.is_exact:
+        if necessary in (ALWAYS, NEVER):
+            several = rule.scope.family.anywhere > 1
+            wherever = ", wherever the holes are" if several else ", wherever the hole is"
+            return [has if necessary is ALWAYS else lacks, wherever]
+        return [has, " if and only if ", *necessary.words()]
+    if necessary is ALWAYS:
+        return [has, " if ", *sufficient.words()]
+    only_if = [has, " only if ", *necessary.words()]
+    if sufficient is NEVER:
+        return only_if
+    if sufficient.common and sufficient == necessary.also(sufficient.common[-1]):
+        return [*only_if, ". That is enough if ", *sufficient.common[-1].words]
+    return [*only_if, ". It has one if ", *sufficient.words()]
+
+
+def _main(family: Family, case: Case) -> Paragraph:
+    domain, tiling, rule = _domain(family, case), tiling_words(family), case.rule
+    subject = [*(["If ", *domain, ", the "] if domain else ["The "]), *board_words(family), " "]
+    common, clauses = rule.necessary
+    if rule.is_exact and len(clauses) > _INLINE_CLAUSES:
+        lead = [*subject, f"has a {tiling} if and only if "]
+        lead += [*all_of(common), ", and "] if common else []
+        return listing([*lead, "one of these holds"], list(map(all_of, clauses)))
+    return Paragraph([*subject, *_claim(rule, f"has a {tiling}", f"has no {tiling}"), "."])
+
+
+def _exceptions(analysis: Analysis) -> list[Paragraph]:
+    """Single sizes of which the same is said come together."""
+    family, items = analysis.family, list[Phrase]()
+    singles = defaultdict[tuple[str, ...], list[Region]](list)
+    for case in analysis.cases[1:]:
+        claim = [", it ", *_claim(case.rule, "has one", "has none")]
+        if None in case.region:
+            items.append(["if ", *_domain(family, case), *claim])
+        else:
+            singles[tuple(claim)].append(case.region)
+    items += [["if the size is ", *_any_size(family, at), *said] for said, at in singles.items()]
+    if len(items) == 1 and not analysis.is_turned:
+        return [Paragraph([items[0][0].capitalize(), *items[0][1:], "."])]
+    turned = ", after turning it if need be" * analysis.is_turned
+    return [listing([f"At other sizes{turned}"], items)] if items else []
+
+
+def _hole_names(family: Family, theorem: Sequence[Paragraph]) -> list[Paragraph]:
+    """A sentence that names the coordinates, if the theorem uses them."""
+    names = coordinate_names(family)
+    parts = (part for lead, items in theorem for phrase in (lead, *items) for part in phrase)
+    used = {sign for part in parts if isinstance(part, Formula) for sign in part}
+    if used.isdisjoint(names[0]):
+        return []
+    first, *second = (
+        joined([f"{slabs[:-1]} ", Formula(name)] for slabs, name in zip(AXES, cell, strict=False))
+        for cell in names
+    )
+    if not second:
+        return [Paragraph(["Let the hole be in ", *first, ", counted from 1."])]
+    order = Formula(f"{names[0][-1]} ≤ {names[1][-1]}")
+    lead = ["Let one hole be in ", *first, ", counted from 1, and the other in ", *second[0]]
+    return [Paragraph([*lead, ", with ", order, "."])]
+
+
+def _open(analysis: Analysis) -> Phrase:
+    """The sizes that have a board which is left open."""
+    truth, family = analysis.truth, analysis.family
+    table = Table(truth, truth.values, lambda *_: [])
+    places = np.argwhere(table.sizes_with(table.codes == UNKNOWN)) + family.least_values
+    found = sorted(map(tuple, places.tolist()), key=lambda at: (prod(family.size_at(*at)), at))
+    if not family.letters:
+        return []
+    large = truth.values_in(analysis.everywhere, large=True)
+    is_finite = not any(
+        at in values for each in found for at, values in zip(each, large, strict=True)
+    )
+    if is_finite and len(found) <= _NAMED_SIZES:
+        return [", but only if the size is ", *_any_size(family, found)]
+    demands: list[Phrase] = []
+    for at, letter in enumerate(family.letters):
+        low, high = int(places[:, at].min()), int(places[:, at].max())
+        start, end = f"{low} ≤ " * (low > family.least_values[at]), f" ≤ {high}"
+        if high not in large[at]:
+            demands.append([Formula(f"{letter} = {low}" if low == high else start + letter + end)])
+        elif start:
+            demands.append([Formula(f"{letter} ≥ {low}")])
+    scope = [each for each in analysis.scopes(analysis.everywhere) if not each.sees_holes][-1]
+    table = Table(truth, truth.values, scope.features)
+    residues = criterion_for(scope, *table.merged(scope.features, table.codes == UNKNOWN))
+    if residues and residues is not ALWAYS and not is_finite:
+        demands.append(residues.words())
+    only = [", but only if ", *joined(demands)] if demands else []
+    return [*only, ". The smallest size with such a place is ", *_any_size(family, found[:1])]
+
+
+def statement(family: Family, facts: Sequence[Fact]) -> Statement:
+    analysis, is_partial = analysis_of(family, facts), any(f.status == "unknown" for f in facts)
+    if analysis and analysis.cases:
+        theorem = [_main(family, analysis.cases[0]), *_exceptions(analysis)]
+    elif all(fact.status == "unknown" for fact in facts):
+        return Statement([Paragraph(["No board has been decided."])], [])
+    else:
+        lead = ["No short rule was found for when the ", *board_words(family)]
+        theorem = [Paragraph([*lead, f" has a {tiling_words(family)}."])]
+    remarks = []
+    if is_partial:
+        sizes: Phrase = []
+        with suppress(TooIntricate):
+            sizes = _open(analysis) if analysis else []
+        holes = "holes" if family.anywhere > 1 else "hole"
+        remarks.append(Paragraph([f"Some places of the {holes} are left open", *sizes, "."]))
+    if not analysis or not analysis.is_whole:
+        remarks.append(Paragraph([f"The families say more than these words: {_ASK}."]))
+    return Statement([*_hole_names(family, theorem), *theorem], remarks)
