@@ -14,7 +14,7 @@ PARTS = {
         "errors saved schema fields pieces grid tiles problem statement rules arrays"
     ),
     "Any claim: what a result asserts, and the verdict": "__init__ claims review reasons report",
-    "Any claim: the words in which it is printed": "problem_words propositions",
+    "Any claim: the words in which it is printed": "problem_words propositions families/words",
     "A tiling, or a spec that names tiles": "naming solution",
     "Numbered sets and their goals; with the next row for portraits": "numbers faces",
     "`constraints`, `objective`, `booleans`, `confined`, `marks`, `cover: maximal`": "areas terms",

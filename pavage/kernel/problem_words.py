@@ -77,14 +77,15 @@ def _fault(problem: Problem) -> str:
     return "line" if len(problem.size) == 2 else "plane"
 
 
-def _board(problem: Problem, sides: str | None) -> Iterator[str]:
+def _board(problem: Problem, family: tuple[str, str] | None) -> Iterator[str]:
     size, grid, is_flat = problem.size, problem.grid, len(problem.size) == 2
     axes = "rows × columns" if is_flat else "rows × columns × layers"
     missing = prod(size) - problem.area
-    start = f"The board is {(sides or 'x'.join(map(str, size))).replace('x', '×')} ({axes})"
+    sides, holes = family or ("x".join(map(str, size)), "with no hole")
+    start = f"The board is {sides.replace('x', '×')} ({axes})"
     if not missing:
-        yield f"{start}, with no hole."
-    elif missing <= _LISTED_HOLES or sides:
+        yield f"{start}, {holes}."
+    elif missing <= _LISTED_HOLES:
         cells = ", ".join(str(grid.point(cell)) for cell in np.flatnonzero(~problem.free))
         yield f"{start}, without the cell{'s' * (missing > 1)} {cells}."
     else:
@@ -284,10 +285,10 @@ _WORDED_ELSEWHERE |= {"shear"}
 _WORDED_ELSEWHERE |= {"pieces", "set", "numbers", "objective"}
 
 
-def problem_in_words(problem: Problem, sides: str | None = None) -> list[str]:
-    """With `sides`, such as `8xn`, the problem stands for each board of that shape."""
+def problem_in_words(problem: Problem, family: tuple[str, str] | None = None) -> list[str]:
+    """A problem with no hole may stand for a `family`: a shape, and its holes in words."""
     if problem.grid.is_square:
-        sentences, rules = [*_board(problem, sides), *_pieces(problem)], _RULES
+        sentences, rules = [*_board(problem, family), *_pieces(problem)], _RULES
     else:
         from . import board_words
 

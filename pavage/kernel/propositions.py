@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from .claims import Findings
@@ -149,43 +149,6 @@ _OF_A_BOARD: dict[str, Callable[[Fields, Problem], str]] = {
 }
 
 
-def _sizes(family: Fields) -> str:
-    sides = (family[axis] for axis in ("rows", "columns", "layers") if axis in family)
-    return "×".join(
-        f"({first}+{step}{letter})" if step else str(first)
-        for (first, step), letter in zip(sides, "ijk", strict=False)
-    )
-
-
-def _of_a_theorem(saved: Fields, checked: list[str]) -> Iterator[str]:
-    starts = {
-        "solved": "There is a solution at these sizes, for all whole i, j, k ≥ 0",
-        "impossible": "There is no solution at these sizes, for all whole i, j, k ≥ 0",
-        "unknown": "Nothing is claimed of these sizes",
-    }
-    for status, start in starts.items() if "families" in checked else ():
-        if sizes := [
-            _sizes(each) for each in saved.get("families", []) if each["status"] == status
-        ]:
-            yield f"{start}: {', '.join(sizes)}."
-    if "families" in checked and "completeness" in checked:
-        yield "Each size of the board is among those."
-
-
-def _of_a_sequence(saved: Fields, checked: list[str]) -> Iterator[str]:
-    (letter,) = set(saved["spec"]["shape"]) - set("x0123456789")
-    yield f"Let a({letter}) be the number of solutions, where {letter} = 0 is the empty board."
-    if "function" in checked:
-        yield (
-            f"The sum of a({letter}) x^{letter} is P(x)/Q(x), where P has the coefficients "
-            f"{saved['numerator']} and Q has {saved['denominator']}, from the constant term on."
-        )
-    if "terms" in checked:
-        yield f"From {letter} = {saved['offset']} on, it is {', '.join(saved['terms'])}."
-    if "far_term" in checked:
-        yield f"a({saved['at']}) is {saved['count']}{_remainder(saved)}."
-
-
 def _shortened(sentence: str) -> str:
     if len(sentence) <= _LONGEST:
         return sentence
@@ -208,12 +171,10 @@ def proposition_of(findings: Findings) -> Proposition:
         return Proposition(list(problem_of(saved)), list(proved_of(saved, checked)))
     is_theorem = not {"families", "completeness"}.isdisjoint(checked)
     if is_theorem or not {"function", "terms"}.isdisjoint(checked):
-        from .families.boards import Shape
+        from .families import words
 
-        shape = Shape(saved["spec"])
-        sample = shape.problem([sides.first for sides in shape.every], ())
-        problem = problem_in_words(sample, saved["spec"]["shape"])
-        proved = list((_of_a_theorem if is_theorem else _of_a_sequence)(saved, checked))
+        problem = words.problem_of(saved)
+        proved = list((words.of_a_theorem if is_theorem else words.of_a_sequence)(saved, checked))
     else:
         problem = problem_in_words(read := read_problem(saved["spec"]))
         if {"addition", "count"} <= set(checked) and "total" in saved:  # a count in cubes

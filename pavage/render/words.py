@@ -39,13 +39,21 @@ def _lattice_words(spec: Spec) -> str:
     return f"{shape} of {spec.lattice.cell_noun}s"
 
 
+def _holes_of_family(family: Family) -> list[str]:
+    if family.anywhere:
+        return [f"{counted(family.anywhere, 'hole')} anywhere"]
+    holes = list(map(list, family.corner_holes))
+    where = f" at {' '.join(map(str, holes))}" if len(holes) <= _NAMED_HOLES else ""
+    return [counted(len(holes), "hole") + where] * bool(holes)
+
+
 def _board_words(spec: Spec) -> list[str]:
     if is_about_the_plane(spec):
         return [f"the plane of {spec.lattice.cell_noun if spec.lattice else 'square'}s"]
     noun = board_noun(spec.surface, len(spec.pieces[0].outline[0]))
     if isinstance(spec, Family):
-        words, spec = [f"{'×'.join(map(str, spec.sides))} {noun}"], spec.sample
-    elif graph := spec.graph:
+        return [f"{'×'.join(map(str, spec.sides))} {noun}", *_holes_of_family(spec)]
+    if graph := spec.graph:
         vertices = f"{len(graph.vertices):,} {'vertex' if len(graph.vertices) == 1 else 'vertices'}"
         words = [f"graph of {vertices} and {counted(len(graph.edges), 'edge')}"]
     elif spec.lattice:

@@ -10,6 +10,7 @@
 - `coverage`: which families hold each of the infinitely many boards.
 - `theorem`: each family is proved, and no size is left out.
 - `counts`, `sequence`: the counts of a strip, and their generating function.
+- `words`: what is printed about a theorem or a sequence.
 
 The arguments are about covering the whole board with an unlimited stock of pieces, with or without
 `holes`, `fault_free` and `tatami`. A spec with any other key is refused. A piece's *reach* is the
