@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import product
 from math import prod
 from typing import Any
 
 import numpy as np
 
+from pavage.backends.certifiers.stripes import stripes_certificate
 from pavage.backends.methods.growth.bands import area_unit, natural_period
 from pavage.geometry import Board
 from pavage.kernel.certificates.colouring import Colouring
-from pavage.questions.classify.facts import Fact, Sides
+from pavage.kernel.families.boards import Boards
+from pavage.kernel.families.residues import board_weights
+from pavage.questions.classify.facts import Fact, sizes_from
 from pavage.results.parts import SavedCertificate
+from pavage.spec import Spec
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size
 
@@ -26,17 +31,36 @@ def by_area(family: Family) -> SavedCertificate:
     return {"kind": "colouring", "weights": weights, "modulus": area_unit(family)}
 
 
+def stripes_of(spec: Spec) -> list[Mapping[str, Any]]:
+    """De Bruijn's colourings, if one suits this board. The first suits most others with it too."""
+    if not (found := stripes_certificate(Board(spec))):
+        return []
+    # Along each striped axis, any first rows that are not a whole period weigh 1 together.
+    along = ([1, *[0] * (side - 2), -1] if side > 1 else [1] for side in np.shape(found["weights"]))
+    weights = -reduce(np.multiply.outer, map(np.array, along))
+    return [{"kind": "colouring", "weights": weights.tolist()}, found]
+
+
+def is_unbalanced(colouring: Mapping[str, Any], size: Size, holes: Iterable[Size]) -> bool:
+    """Whether the board has a weight that its tiles, if they obey the colouring, cannot make up."""
+    pattern = np.array(colouring["weights"], object)
+    total = board_weights(pattern, sizes_from(size)).flat[0]
+    total -= sum(pattern[tuple((np.array(hole) - 1) % pattern.shape)] for hole in holes)
+    return bool(total % colouring["modulus"] if "modulus" in colouring else total < 0)
+
+
 def _pattern_sides(family: Family) -> list[int]:
     longest = max(_SMALL_PERIOD, Board(family.sample).forms.reach + 1)
     return [side for side in range(1, longest + 1) if natural_period(family) % side == 0]
 
 
-def typical_size(family: Family, size: Size) -> Size:
-    """The first size with the same residues on which a colouring cannot lean on a short side."""
-    period, roomy = natural_period(family), 4 * _pattern_sides(family)[-1]
+def typical_size(family: Family, size: Size, axes: Sequence[int]) -> Size:
+    """The first size with the same residues on which a colouring cannot lean on these sides."""
+    period, patterns = natural_period(family), 2 if len(axes) == 3 else 4
+    margin = max((abs(at) for hole in family.corner_holes for at in hole), default=0)
+    roomy = max(patterns * _pattern_sides(family)[-1], 2 * margin)
     return tuple(
-        roomy + (side - roomy) % period if axis in family.free_axes else side
-        for axis, side in enumerate(size)
+        roomy + (side - roomy) % period if axis in axes else side for axis, side in enumerate(size)
     )
 
 
@@ -61,16 +85,27 @@ def colouring_of(
     return {"kind": "colouring", "weights": weights.tolist()}
 
 
-def classes_around(family: Family, size: Size, colouring: Mapping[str, Any]) -> Iterator[Fact]:
-    """The families with this size in them that the colouring might rule out, the widest first."""
+def _steps(colouring: Mapping[str, Any], axes: Sequence[int]) -> Iterator[Size]:
     cycle = colouring.get("modulus", 1)
     multiples = [times for times in range(1, cycle + 1) if cycle % times == 0]
     choices = [
-        [period * times for times in multiples] if axis in family.free_axes else [0]
+        [period * times for times in multiples] if axis in axes else [0]
         for axis, period in enumerate(np.shape(colouring["weights"]))
     ]
-    for steps in sorted(product(*choices), key=lambda steps: prod(filter(None, steps))):
-        pairs = list(zip(size, steps, strict=True))
-        least = [(side - 1) % step + 1 if step else side for side, step in pairs]
-        for first in dict.fromkeys((tuple(least), size)):
-            yield Fact(tuple(map(Sides, first, steps)), "impossible", dict(colouring))
+    return product(*choices)
+
+
+def classes_around(
+    boards: Boards, size: Size, axes: Sequence[int], colourings: Sequence[Mapping[str, Any]]
+) -> Iterator[Fact]:
+    """The families with this size in them that the colourings might rule out, the widest first.
+
+    They grow along these axes.
+    """
+    shortest = [max(1, sum(boards.margins(axis))) for axis in boards.axes]
+    guesses = [(steps, colouring) for colouring in colourings for steps in _steps(colouring, axes)]
+    for steps, colouring in sorted(guesses, key=lambda guess: prod(filter(None, guess[0]))):
+        sides = zip(size, steps, shortest, strict=True)
+        least = tuple(low + (side - low) % step if step else side for side, step, low in sides)
+        for first in dict.fromkeys((least, size)):
+            yield Fact(sizes_from(first, steps), "impossible", dict(colouring))

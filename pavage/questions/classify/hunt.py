@@ -6,18 +6,18 @@ It proves nothing about the boards that it passes, and so gets much further than
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from math import prod
 
 from pavage.arrays import Ints
 from pavage.backends.base import Run
-from pavage.backends.methods.growth.bands import area_unit, has_sums
+from pavage.backends.methods.growth.bands import Growth, area_unit, has_sums
 from pavage.backends.methods.growth.quadrant import Quadrant
 from pavage.geometry import Board
 from pavage.processes import announce
-from pavage.questions.classify.facts import holds
 from pavage.questions.classify.knowledge import Knowledge
+from pavage.questions.classify.notes import Notes
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size, write_size
 
@@ -31,8 +31,8 @@ _MOST_LABELS = 200  # cells of all the forms; each cell of the board has a claus
 class Hunt:
     """It goes on from where it stopped."""
 
-    def __init__(self, known: Knowledge) -> None:
-        self.known = known
+    def __init__(self, known: Knowledge, notes: Notes) -> None:
+        self.known, self.notes = known, notes
 
     @staticmethod
     def suits(family: Family) -> bool:
@@ -51,10 +51,13 @@ class Hunt:
         may_turn = all(piece.rotate for piece in known.family.pieces)
         for size in sorted(product(range(1, _LONGEST_SIDE + 1), repeat=2), key=prod):
             is_plump = max(size) <= _MOST_OBLONG * min(size)
-            is_new = size[0] <= size[1] or not (may_turn and holds(known.every, size[::-1]))
-            is_a_board = prod(size) % unit == 0 and holds(known.every, size)
-            if is_plump and is_new and is_a_board and known.is_open(size):
+            is_new = size[0] <= size[1] or not (may_turn and known.boards.has(size[::-1]))
+            if is_plump and is_new and prod(size) % unit == 0 and known.is_open(size):
                 yield size
+
+    def _tiling_of(self, size: Size, run: Run) -> Growth | None:
+        labels = self._quadrant.tiling(size, _CONFLICTS, run)
+        return None if labels is None else Growth.fixed(labels)
 
     def tiling(self, work: int, run: Run) -> Ints | None:
         """Its labels, if one is found before the whole hunt has done so much `work`."""
@@ -63,6 +66,6 @@ class Hunt:
             if not (size := next(self._sizes, None)):
                 break
             announce(f"looking for a tiling of {write_size(size)}")
-            if (labels := quadrant.tiling(size, _CONFLICTS, run)) is not None:
-                return labels
+            if found := self.notes.attempt(("hunt", size), partial(self._tiling_of, size, run)):
+                return found.labels
         return None

@@ -24,6 +24,8 @@ from pavage.spec.shapes import Size
 _LONGEST_PERIOD = {1: 100_000, 2: 420, 3: 36}  # of all the facts together
 _MOST_PLACES = {1: 1_000_000, 2: 2_000**2, 3: 72**3}
 
+Tie = tuple[int, ...]  # the axes whose sides have one letter
+
 
 def is_symmetric(family: Family) -> bool:
     """Whether it is the same problem with rows and columns exchanged."""
@@ -62,7 +64,6 @@ class Knowledge:
         self._prover = Prover(dict(family))
         self.boards = self._prover.boards
         self.symmetries = list(_symmetries(self.boards, may_flip=not is_plain(family)))
-        self.longest_period = _LONGEST_PERIOD[len(family.letters)]
         self.facts: list[Fact] = []
         self.chart = Chart.of(self.every, [], ties=self.boards.ties)
 
@@ -74,26 +75,40 @@ class Knowledge:
         """Whether it is a board of the spec, and has no verdict yet."""
         return self.boards.has(size) and self.chart.code_of(size) == UNKNOWN
 
-    def period_with(self, steps: Iterable[int]) -> int:
-        """That of all the facts, along any axis, if one with these steps joined them."""
-        periods = (axis.unit * axis.period for axis in self.chart.axes)
-        return lcm(*filter(None, (*periods, *steps)))
+    def longest_first(self, size: Size) -> list[Tie]:
+        """The axes of each letter, from those of the longest side."""
+        ties = (tie for tie in self.boards.ties if self.every[tie[0]].step)
+        return sorted(ties, key=lambda tie: max((size[axis], axis) for axis in tie), reverse=True)
+
+    def growing_ties(self, size: Size) -> list[Tie]:
+        """The axes of each letter whose sides are long enough for the holes to keep their order."""
+        ties = sorted(self.longest_first(size))
+        return [tie for tie in ties if all(size[a] >= sum(self.boards.margins(a)) for a in tie)]
+
+    @property
+    def period(self) -> int:
+        """That of all the facts, in cells along any axis."""
+        return lcm(*(axis.unit * axis.period or 1 for axis in self.chart.axes))
 
     def meets(self, sizes: Sizes, code: int) -> bool:
         """Whether some of these sizes are known to have this code."""
         return bool((self.chart.codes_of(sizes) == code).any())
 
     def has_room_for(self, sizes: Sizes) -> bool:
-        axes = with_room(self.chart.axes, self.images(sizes))
-        is_small = prod(axis.length for axis in axes) <= _MOST_PLACES[len(self.family.letters)]
-        return is_small and lcm(*(axis.period or 1 for axis in axes)) <= self.longest_period
+        axes, letters = with_room(self.chart.axes, self.images(sizes)), len(self.family.letters)
+        is_small = prod(axis.length for axis in axes) <= _MOST_PLACES[letters]
+        return is_small and lcm(*(axis.period or 1 for axis in axes)) <= _LONGEST_PERIOD[letters]
+
+    def would_keep(self, sizes: Sizes) -> bool:
+        """Whether a fact about these sizes would tell something new, and fit in the chart."""
+        return self.has_room_for(sizes) and self.meets(sizes, UNKNOWN)
 
     def check(self, fact: Fact) -> None:
         self._prover.check(fact.sizes, fact.status, fact.certificate)
 
     def learn(self, fact: Fact) -> None:
         """Raises CheckFailed unless the kernel accepts it."""
-        if not (self.has_room_for(fact.sizes) and self.meets(fact.sizes, UNKNOWN)):
+        if not self.would_keep(fact.sizes):
             return
         self.check(fact)
         images = {fact.sizes: fact}

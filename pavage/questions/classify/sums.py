@@ -2,65 +2,123 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Iterator, Sequence
+from itertools import permutations, product
 
 import numpy as np
 
 from pavage.arrays import Ints
+from pavage.kernel.families.spacing import Motion
 from pavage.questions.classify.facts import with_axis
+from pavage.spec.outlines import Outline
 from pavage.spec.shapes import Size
 
-LONGEST = 200  # free side that is kept track of
-_EVERY_LENGTH = (1 << (LONGEST + 1)) - 1
+_LONGEST = {1: 200, 2: 200, 3: 40}  # free side that is kept track of, by how many there are
 
 
-def _all_sums(lengths: int) -> int:
+def _all_sums(lengths: int, longest: int) -> int:
     """Sets of lengths are the bits of an integer."""
-    sums = 1
+    sums, every_length = 1, (2 << longest) - 1
     while new := lengths & ~sums:
         shift = (new & -new).bit_length() - 1  # the least length that is not yet a sum
-        while shift <= LONGEST:
-            sums = (sums | (sums << shift)) & _EVERY_LENGTH
+        while shift <= longest:
+            sums = (sums | (sums << shift)) & every_length
             shift *= 2
     return sums - 1
+
+
+def blocks_of(size: Size, steps: Size) -> set[Size]:
+    """The rectangle, its bands, and the blocks where those cross."""
+    return set(product(*((side, step or side) for side, step in zip(size, steps, strict=True))))
+
+
+def _views(forms: Sequence[Outline]) -> list[Ints]:
+    """For each label, where the cells of its tile lie from the labelled one."""
+    return [np.array(form) - cell for form in forms for cell in form]
+
+
+def _turns(views: list[Ints], free_axes: tuple[int, ...]) -> Iterator[tuple[Motion, Ints]]:
+    """For each order of the free axes, a motion that keeps the pieces, with each label's image."""
+    number = {frozenset(map(tuple, view.tolist())): label for label, view in enumerate(views)}
+    every_axis = range(views[0].shape[1])
+    for order in permutations(free_axes):
+        axes = tuple(dict(zip(free_axes, order, strict=True)).get(at, at) for at in every_axis)
+        for flips in product((False, True), repeat=len(axes)):
+            moved = (view[:, axes] * np.where(flips, -1, 1) for view in views)
+            labels = [number.get(frozenset(map(tuple, view.tolist()))) for view in moved]
+            if None not in labels:
+                yield Motion(axes, flips), np.array(labels)
+                break
 
 
 class Sums:
     """The sizes that straight cuts across the free axes part into rectangles that were given."""
 
-    def __init__(self, free_axes: tuple[int, ...]) -> None:
-        self.free_axes = free_axes
-        self.along = free_axes[-1]
-        self.given: dict[Size, Ints] = {}
+    def __init__(self, forms: Sequence[Outline], free_axes: tuple[int, ...]) -> None:
+        self.free_axes, self._longest = free_axes, _LONGEST[len(free_axes)]
+        *self._across, self._along = free_axes
+        views = _views(forms)
+        self._turns = list(_turns(views, free_axes))
+        self._onward = np.array([view.max(axis=0) for view in views])  # by label and axis
+        self._given: dict[Size, Ints] = {}
         self._lengths: dict[Size, int] = {}  # along the last free axis, by the other sides
 
+    def _primes(self, labels: Ints) -> Iterator[Ints]:
+        """The parts into which the tiling's faults cut it."""
+        for axis in self.free_axes:
+            rows = np.arange(labels.shape[axis])
+            onward = np.moveaxis(self._onward[labels, axis], axis, 0).reshape(len(rows), -1)
+            ends = np.flatnonzero(np.maximum.accumulate(rows + onward.max(axis=1)) == rows)
+            if len(ends) > 1:
+                for part in np.split(labels, ends[:-1] + 1, axis):
+                    yield from self._primes(part)
+                return
+        yield labels
+
     def add(self, labels: Ints) -> None:
-        if max(labels.shape[axis] for axis in self.free_axes) > LONGEST:
+        """The parts of a tiling, turned in every way that the pieces allow."""
+        if labels.shape in self._given:
             return
-        self.given[labels.shape] = labels
-        line = with_axis(labels.shape, self.along, 0)
-        length = 1 << labels.shape[self.along]
-        self._lengths[line] = _all_sums(self._lengths.get(line, 0) | length)
-        for axis in self.free_axes[:-1]:
-            lines = [with_axis(line, axis, side) for side in range(LONGEST + 1)]
-            lengths = [self._lengths.get(line, 0) for line in lines]
-            for side in range(2, LONGEST + 1):
-                for cut in range(1, side // 2 + 1):
-                    lengths[side] |= lengths[cut] & lengths[side - cut]
-                lengths[side] = _all_sums(lengths[side])
-            self._lengths.update(zip(lines, lengths, strict=True))
+        for part in self._primes(labels):
+            if max(part.shape[axis] for axis in self.free_axes) > self._longest:
+                continue
+            for (axes, flips), images in self._turns:
+                if tuple(part.shape[axis] for axis in axes) not in self:
+                    self._add(np.flip(images[part].transpose(axes), tuple(np.flatnonzero(flips))))
+
+    def _add(self, labels: Ints) -> None:
+        size, lengths = labels.shape, self._lengths
+        self._given[size] = labels
+        own = with_axis(size, self._along, 0)
+        lengths[own] = lengths.get(own, 0) | 1 << size[self._along]
+        sides = (
+            range(side, self._longest + 1) if axis in self._across else [side]
+            for axis, side in enumerate(own)
+        )
+        # Only a cut beside a line that has gained a length can give a longer line a new one.
+        gained: dict[tuple[int, Size], list[int]] = {}  # the sides of those, along each axis
+        for line in product(*sides):
+            found = before = lengths.get(line, 0)
+            for axis in self._across:
+                for cut in gained.get((axis, with_axis(line, axis, 0)), ()):
+                    rest = lengths.get(with_axis(line, axis, line[axis] - cut))
+                    found |= lengths[with_axis(line, axis, cut)] & rest if rest else 0
+            if found != before or line == own:
+                lengths[line] = _all_sums(found, self._longest)
+                for axis in self._across:
+                    gained.setdefault((axis, with_axis(line, axis, 0)), []).append(line[axis])
 
     def __contains__(self, size: Size) -> bool:
-        return bool(self._lengths.get(with_axis(size, self.along, 0), 0) >> size[self.along] & 1)
+        return bool(self._lengths.get(with_axis(size, self._along, 0), 0) >> size[self._along] & 1)
 
     def __iter__(self) -> Iterator[Size]:
-        lines = product(self._lengths, range(1, LONGEST + 1))
-        return filter(self.__contains__, (with_axis(line, self.along, n) for line, n in lines))
+        for line, lengths in sorted(self._lengths.items()):
+            sides = (side for side in range(self._longest + 1) if lengths >> side & 1)
+            yield from (with_axis(line, self._along, side) for side in sides)
 
     def labels(self, size: Size) -> Ints:
-        if size in self.given:
-            return self.given[size]
+        if size in self._given:
+            return self._given[size]
         cuts = (
             (axis, [with_axis(size, axis, side) for side in (cut, size[axis] - cut)])
             for axis in self.free_axes
@@ -69,14 +127,11 @@ class Sums:
         axis, parts = next(cut for cut in cuts if all(part in self for part in cut[1]))
         return np.concatenate(list(map(self.labels, parts)), axis)
 
-    def steps(self, size: Size) -> Iterator[Size]:
-        """Those for which the bands, and the block where they cross, are sums too."""
-        choices = [
-            [step for step in range(1, LONGEST + 1) if with_axis(size, axis, step) in self]
+    def steps(self, size: Size) -> list[list[int]]:
+        """For each axis, those for which the band is a sum too."""
+        return [
+            [step for step in range(1, self._longest + 1) if with_axis(size, axis, step) in self]
             if axis in self.free_axes
             else [0]
             for axis in range(len(size))
         ]
-        for steps in product(*choices):
-            if tuple(step or side for step, side in zip(steps, size, strict=True)) in self:
-                yield steps

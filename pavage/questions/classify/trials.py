@@ -1,0 +1,95 @@
+"""The costly searches about one size, each within the effort of the present round."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from pavage.backends.base import Run
+from pavage.backends.methods.growth.bands import Outcome, at_size, find_spaced_growth, has_sums
+from pavage.kernel.families.boards import Boards
+from pavage.questions.classify.facts import sizes_from
+from pavage.questions.classify.notes import Notes
+from pavage.questions.classify.single import proved_alone, solved_alone, turn_of
+from pavage.scheduling.registry import the_one_to
+from pavage.spec import Spec
+from pavage.spec.families import Family
+from pavage.spec.shapes import Size
+
+
+class Effort(NamedTuple):
+    conflicts: int  # for one call of the SAT solver, and nodes for one search of corners
+    states: int  # that a scan may hold
+    depth: int  # of the deepest rim that is scanned
+    misses: int  # boards left open, after which the round ends
+    seconds: float | None  # for `solve`, `prove` or a scan; None leaves it all to the SAT solver
+    window: int = 6  # the side of the square in which one corner must lead to another
+
+
+# The first round settles most pieces within seconds, and does the same on any machine.
+EFFORTS = (
+    Effort(5_000, 20_000, 3, 12, None),
+    Effort(30_000, 150_000, 6, 30, 1, 8),
+    Effort(100_000, 400_000, 8, 30, 4, 10),
+    Effort(300_000, 1_000_000, 10, 30, 16, 12),
+    Effort(3_000_000, 2_000_000, 12, 30, 100, 14),
+)
+
+
+class Trials:
+    def __init__(self, family: Family, boards: Boards, run: Run, notes: Notes) -> None:
+        self.family, self.boards, self.run, self.notes = family, boards, run, notes
+        self.effort = EFFORTS[0]
+        self.outcomes: dict[Size, Outcome] = {}  # of single boards; a refutation is not yet proved
+        self._refuted_by_sat: set[Size] = set()
+
+    def turn(self) -> Run:
+        return turn_of(self.run, self.effort.seconds)
+
+    def board(self, size: Size) -> Spec:
+        return at_size(self.family, size, self.boards.holes_at(size))
+
+    def _attempt(self, key: tuple[Any, ...], search: Callable[[], Outcome]) -> Outcome:
+        def if_decided() -> Outcome | None:
+            return found if (found := search()).growth or found.refuted else None
+
+        return (self.run.seconds_left() and self.notes.attempt(key, if_decided)) or Outcome(None)
+
+    def grow(self, size: Size, steps: Size) -> Outcome:
+        """A tiling of this size that grows by these steps, from the SAT solver."""
+        spacing, conflicts = self.boards.spacing(sizes_from(size, steps)), self.effort.conflicts
+        return self._attempt(
+            ("grow", size, steps, conflicts),
+            lambda: find_spaced_growth(self.family, spacing, conflicts, self.run),
+        )
+
+    def _by_sat(self, size: Size) -> Outcome:
+        if (outcome := self.grow(size, (0,) * len(size))).refuted:
+            self._refuted_by_sat.add(size)
+        return outcome
+
+    def _by_backend(self, size: Size, backend: str) -> Outcome:
+        return self._attempt(
+            ("solve", size, backend, self.effort.seconds),
+            lambda: solved_alone(self.board(size), replace(self.turn(), backend=backend)),
+        )
+
+    def solve(self, size: Size) -> Outcome:
+        if size in self.outcomes:
+            return self.outcomes[size]
+        # Where no rule applies, later rounds give all their time to the method that suits best.
+        only_packs = has_sums(self.family) and self.effort.seconds
+        outcome = Outcome(None) if only_packs else self._by_sat(size)
+        if not (outcome.growth or outcome.refuted) and self.effort.seconds:
+            outcome = self._by_backend(size, the_one_to("pack").name if only_packs else "auto")
+        if outcome.growth or outcome.refuted:
+            self.outcomes[size] = outcome
+        return outcome
+
+    def prove(self, size: Size) -> dict[str, Any] | None:
+        is_easy = size in self._refuted_by_sat
+        return self.notes.attempt(
+            ("prove", size, self.effort.seconds),
+            lambda: proved_alone(self.board(size), self.run, self.turn(), is_easy),
+        )
