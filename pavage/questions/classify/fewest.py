@@ -110,18 +110,10 @@ def widest_families(chart: Chart, allowed: Bools) -> list[Sizes]:
     return sorted(map(chart.family_at, _widest_parts(chart.axes, as_bits(allowed))))
 
 
-def fewest_families(
-    chart: Chart, wanted: Bools, allowed: Bools | None = None, either_way: bool = False
-) -> list[Sizes]:
-    """Families that hold what is wanted, and only what is allowed. They may overlap.
-
-    With `either_way`, each stands for its transpose too, and a single side comes first in it.
-    """
+def fewest_families(chart: Chart, wanted: Bools, allowed: Bools | None = None) -> list[Sizes]:
+    """Families that hold what is wanted, and only what is allowed. They may overlap."""
     families = widest_families(chart, wanted if allowed is None else allowed)
-    if either_way:
-        families = [f for f in families if (f[0].step > 0, f[0]) <= (f[1].step > 0, f[1])]
-    masks = (mask | mask.T if either_way else mask for mask in map(chart.mask, families))
-    return [families[at] for at in smallest_cover(wanted, masks)]
+    return [families[at] for at in smallest_cover(wanted, map(chart.mask, families))]
 
 
 def disjoint_families(chart: Chart, wanted: Bools) -> list[Sizes]:

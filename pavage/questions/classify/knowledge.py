@@ -6,9 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, permutations, product
 from math import lcm, prod
 
-from pavage.backends.methods.growth.labels import transposition
 from pavage.errors import CheckFailed
-from pavage.geometry import Board
 from pavage.kernel.errors import Unverified
 from pavage.kernel.families.boards import Boards
 from pavage.kernel.families.spacing import Motion
@@ -25,17 +23,6 @@ _LONGEST_PERIOD = {1: 100_000, 2: 420, 3: 36}  # of all the facts together
 _MOST_PLACES = {1: 1_000_000, 2: 2_000**2, 3: 72**3}
 
 Tie = tuple[int, ...]  # the axes whose sides have one letter
-
-
-def is_symmetric(family: Family) -> bool:
-    """Whether it is the same problem with rows and columns exchanged."""
-    return (
-        len(family.sides) == len(family.free_axes) == 2
-        and family.sides[0].times == family.sides[1].times
-        and family.topology in ("plane", "torus", "projective")
-        and isinstance(family.fault_free, bool)
-        and transposition(Board(family.sample).forms) is not None
-    )
 
 
 def is_plain(family: Family) -> bool:

@@ -170,7 +170,7 @@ class Refuter:
         """A cylinder has edges along its rows only, and a twist leaves no edge to itself."""
         axes = {"plane": [1] if self.known.symmetries else [1, 0], "cylinder": [1]}
         effort = self.trials.effort
-        if len(size) == len(self.family.free_axes) == 2 and not self.family.corner_holes:
+        if len(size) == len(self.family.free_axes) == 2:
             depths = range(1, min(effort.depth + 1, *size))
             for depth, axis in product(depths, axes.get(self.family.topology, [])):
                 self.scan((0, 0), axis, effort.states, depth=depth)
