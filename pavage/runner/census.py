@@ -24,6 +24,7 @@ _NAMED = {
     "classify": {TILES: "Tile some board", IMPOSSIBLE: "Tile no board", OPEN: "Open"},
     "plane": {UNKNOWN: "Unknown"},
 }
+_OF_A_KIND = ("holes", "fault_free", "tatami")
 _MOST_NAMES = {"classify": 120, "plane": 12}  # in a sentence
 
 
@@ -84,7 +85,7 @@ def _kind(spec: Fields) -> str:
     is_flat = str(spec.get("shape")).count("x") < 2
     turning = "not rotated" * (entry.get("rotate") is False)
     mirroring = "one-sided" * (entry.get("reflect") is False and is_flat)
-    rules: Fields = {key: spec[key] for key in ("fault_free", "tatami") if key in spec}
+    rules: Fields = {key: spec[key] for key in _OF_A_KIND if key in spec}
     surface = spec.get("topology", "plane")
     parts = spec.get("shape"), surface != "plane" and surface, values_text(rules)
     return ", ".join(map(str, filter(None, (*parts, mirroring, turning))))

@@ -53,7 +53,7 @@ class Shape(Key[Any]):
     key = "shape"
     meaning = "ROWSxCOLUMNS, a box, a named shape such as {hexagon: [2, 3, 4]}, cells or a picture."
     schema = any_of(
-        POINT,
+        list_of(any_of(INTEGER, TEXT), minItems=2, maxItems=3),  # a side may be a letter
         PICTURE,
         keys_of(CELLS_PARTS),
         keys_of({"aztec": INTEGER}, "aztec"),
@@ -92,8 +92,8 @@ class Shape(Key[Any]):
 
 class Holes(Key[None]):
     key = "holes"
-    meaning = "A list of cells, or a picture of the holes."
-    schema = any_of(list_of(CELL), PICTURE)
+    meaning = "A list of cells, a picture of the holes, or for `classify` {anywhere: 1 or 2}."
+    schema = any_of(list_of(CELL), PICTURE, keys_of({"anywhere": one_of(1, 2)}, "anywhere"))
     rank = 3
     on_any_grid = True
 

@@ -14,9 +14,11 @@ from pavage.errors import BadInput, under
 from pavage.spec.frames import Cell, Frame, LatticeFrame, SquareFrame, written_cell
 from pavage.spec.pictures import read_picture
 from pavage.spec.shapes import write_size
+from pavage.spec.sides import has_holes_anywhere
 from pavage.spec.values import is_list, listed, mapping, maybe_integer, shown, word
 
 _NAMES = re.compile(r"[a-z]{1,4}[1-9]\d*([ ,;–-]+[a-z]{1,4}[1-9]\d*)*")
+_ANYWHERE = re.compile(r"\d? *anywhere[ :\d]*", re.IGNORECASE)
 
 
 def column_name(column: int) -> str:
@@ -60,6 +62,10 @@ def holes_picture(value: Any) -> Bools | None:
         raise BadInput("expected cells or a picture; for no holes, leave the key out")
     if isinstance(value, Mapping) and "cells" in map(word, value):
         raise BadInput("list the holes without `cells`, counting from 1: [[row, column], ...]")
+    ends = value[:1] + value[-1:] if isinstance(value, list) else []
+    is_a_word = isinstance(value, str) and _ANYWHERE.fullmatch(value)
+    if is_a_word or any(map(has_holes_anywhere, ends)):
+        raise BadInput("write `holes: {anywhere: 1}` or `{anywhere: 2}`, with no other holes")
     if value is None or chess_names(value):
         return None
     if is_list(value):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from math import prod
 from typing import Any, NoReturn
 
 from pavage.errors import BadInput, under
@@ -11,10 +12,11 @@ from pavage.spec.shapes import Size, maybe_size, write_size
 from pavage.spec.sides import Side, read_sides
 from pavage.spec.source import Source
 from pavage.spec.spec import Spec
-from pavage.spec.values import maybe_integer, word
+from pavage.spec.values import MAX_CELLS, maybe_integer, word
 
 # The keys are checked on two members, with room for whatever cells they name.
 _SAMPLES = (30, 31)
+_ONLY_CLASSIFY = "only `pavage classify` takes holes `anywhere`; use that, or list the holes"
 _OF_ONE_BOARD = ("size", "outline", "free")
 
 
@@ -43,21 +45,27 @@ class Family(Spec):
     def _read(self, typed: dict[str, Any]) -> None:
         with under("holes"):
             self.anywhere = holes_anywhere(typed.get("holes"))
+        if is_off_squares(typed):
+            if self.anywhere:
+                cause = "holes `anywhere` are only for square grids; `sweep` over the holes instead"
+                raise BadInput(cause, ("holes",))
+            raise BadInput(
+                "free sides, and so `classify` and `sequence`, are only for square grids; "
+                "`sweep` over the measures of a named shape instead",
+                ("shape",),
+            )
         with under("shape"):
             self.sides = _sides(typed.get("shape"))
-            if is_off_squares(typed):
-                raise BadInput(
-                    "free sides, and so `classify` and `sequence`, are only for square grids; "
-                    "`sweep` over the measures of a named shape instead"
-                )
         if maybe_integer(typed.get("shear")):
             cause = "a board with `shear` can have no free side; `sweep` over its sizes instead"
             raise BadInput(cause, ("shear",))
         self.shape = "x".join(map(str, self.sides))
-        shortfall = max(0, *(-side.offset for side in self.sides))
-        sizes = [self.size_at(*[n + shortfall] * len(self.letters)) for n in _SAMPLES]
-        with under("holes"):
-            self.corner_holes = () if self.anywhere else corner_holes(typed.get("holes"), *sizes)
+        self._read_holes(typed.get("holes"))
+        sizes = [self.size_at(*(n + max(v - 1, 0) for v in self.least_values)) for n in _SAMPLES]
+        if prod(sizes[-1]) > MAX_CELLS:
+            cause = f"boards such as {write_size(sizes[0])} would have over {MAX_CELLS:,} cells"
+            what = "the sides and the holes" if self.corner_holes else "the sides"
+            raise BadInput(f"the numbers in {what} are too large: {cause}", ("shape",))
         holes = list(map(list, self.corner_holes))
         self.sample, other = (
             Spec(typed | {"shape": size, "holes": holes or None}, self.source) for size in sizes
@@ -73,6 +81,13 @@ class Family(Spec):
         self._written = dict(self.sample) | {"shape": self.shape}
         if self.anywhere or holes:
             self._written["holes"] = holes or {"anywhere": self.anywhere}
+
+    def _read_holes(self, typed: Any) -> None:
+        huge = [self.size_at(*[n] * len(self.letters)) for n in (MAX_CELLS, MAX_CELLS + 1)]
+        with under("holes"):
+            self.corner_holes = () if self.anywhere else corner_holes(typed, self.shape, *huge)
+            if not self.letters and prod(huge[0]) < self.anywhere:
+                raise BadInput(f"the {self.shape} board has no room for {self.anywhere} holes")
 
     @property
     def letters(self) -> tuple[str, ...]:
@@ -112,12 +127,13 @@ class Family(Spec):
         """Stops a command that needs one board."""
         if self.anywhere:
             with self.source.locating(), under("holes"):
-                raise BadInput("only `pavage classify` takes holes `anywhere`; list the holes")
+                raise BadInput(_ONLY_CLASSIFY)
         example = write_size(self.size_at(*(max(8, least) for least in self.least_values)))
+        or_count = " or `pavage sequence` to count them" * (len(self.free_axes) == 1)
         with self.source.locating(), under("shape"):
             raise BadInput(
                 f"{self.shape} has a free side; give a size such as {example}, or use "
-                "`pavage classify` to decide every size or `pavage sequence` to count them"
+                f"`pavage classify` to decide every size{or_count}"
             )
 
     def refuse_limited_pieces(self, need: str) -> NoReturn:

@@ -8,7 +8,7 @@ from typing import Any
 from pavage.errors import BadInput, under
 from pavage.spec.cells import holes_picture, read_cells
 from pavage.spec.frames import SquareFrame
-from pavage.spec.shapes import Size
+from pavage.spec.shapes import Size, write_size
 from pavage.spec.sides import has_holes_anywhere
 from pavage.spec.values import integer, mapping
 
@@ -21,16 +21,25 @@ def holes_anywhere(typed: Any) -> int:
         return 0
     count = mapping(typed, ("anywhere",))["anywhere"]
     with under("anywhere"):
-        return integer(count, 1, _MOST_ANYWHERE)
+        if (count := integer(count, 0)) > _MOST_ANYWHERE:
+            cause = f"at most {_MOST_ANYWHERE} holes can lie anywhere"
+            raise BadInput(f"{cause}; for more, `sweep` over their places on boards of one size")
+        if not count:
+            raise BadInput("write 1 or 2; for no holes, leave out `holes`")
+        return count
 
 
-def corner_holes(typed: Any, size: Size, larger: Size) -> tuple[Size, ...]:
-    """A coordinate that differs on two boards counts from the far edge, and is negative."""
+def corner_holes(typed: Any, shape: str, size: Size, larger: Size) -> tuple[Size, ...]:
+    """A coordinate that differs on two huge boards counts from the far edge, and is negative."""
     if holes_picture(typed) is not None:
         raise BadInput("a picture has one size; list the holes, as in [[1, 1], [-1, -1]]")
-    if typed is None:
-        return ()
-    cells, on_larger = (read_cells(typed, SquareFrame(each)) for each in (size, larger))
+    try:
+        cells, on_larger = (read_cells(typed, SquareFrame(each)) for each in (size, larger))
+    except BadInput as error:
+        error.cause = error.cause.replace(write_size(size), shape)
+        if error.cause.startswith("expected a whole number"):
+            error.cause += "; count back from the far edge, as in [-1, -1] for the last cell"
+        raise
     holes = {
         tuple(
             near if near == far else near - side - 1

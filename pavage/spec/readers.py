@@ -56,6 +56,9 @@ def on_a_board(problem: Mapping[str, Any], source: Source) -> Spec:
                 raise BadInput(
                     "there is no board; add a `shape` or `coronas`, or --task plane or classify"
                 )
+            if spec.anywhere:
+                cause = "holes `anywhere` are for --task classify; add that, or list the holes"
+                raise BadInput(cause, ("holes",))
             cause = f"{spec.shape} has a free side; give a size, or add --task classify"
             raise BadInput(cause, ("shape",))
     return spec

@@ -11,6 +11,7 @@ import numpy as np
 from pavage.arrays import Bools
 from pavage.errors import BadInput, under
 from pavage.spec.pictures import PICTURE_KEYS, Role, read_picture
+from pavage.spec.sides import FORMS
 from pavage.spec.values import integer, is_list, limited, mapping, maybe_integer, shown, word
 
 Size = tuple[int, ...]
@@ -18,6 +19,7 @@ Size = tuple[int, ...]
 LATTICE_SHAPES = ("parallelogram", "triangle", "hexagon", "benzel")
 
 _SIZE = re.compile(r"\s*-?\d+(\s*([x×*]|by)\s*-?\d+){1,}\s*", re.IGNORECASE)
+_FAILED_SIDES = re.compile(r"(?=.*\b\d*[mnk]|.*x[mnk])(?=.*[(+^/])[-+*/^×() \w]{1,200}")
 
 
 def maybe_sides(value: Any) -> Size | None:
@@ -71,6 +73,8 @@ def read_shape(value: Any) -> tuple[Bools, Any]:
             with under("aztec"):
                 order = integer(keys["aztec"], 1)
                 return _aztec_diamond(order), {"aztec": order}
+    elif isinstance(value, str) and _FAILED_SIDES.fullmatch(value.strip()):
+        raise BadInput(f"{shown(value)} is not a shape; {FORMS}")
     elif not is_list(value) and _is_failed_size(str(value)):
         raise BadInput(f"{shown(value)} is not a shape; write ROWSxCOLUMNS, such as 8x8")
     return _as_drawn(read_drawing(value, "shape"))

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from pavage.errors import BadInput
 from pavage.spec.values import integer, word
 
-_BY = r"\s*(?:[x×*]|by)\s*"
-_SUM = r"(?:\d*[a-wyz]\s*[-+−]\s*\d+|\d+\s*\+\s*\d*[a-wyz])"
-_PLAIN = r"(?:\d*[a-wyz]|\d+)"
-_SIDE = rf"(?:\(\s*(?:{_SUM}|{_PLAIN})\s*\)|{_SUM}|{_PLAIN})"
+_BY = re.compile(r"(?:[x×✕*]|by)(?![^(]*\))")  # outside brackets
+_TERM = r"(?:\d+\*?)?[a-wyz]|\d+"
+_SUM = rf"(?:{_TERM})(?:[-+](?:{_TERM}))*"
+_SIDE = re.compile(rf"(\d*)\(({_SUM})\)|()({_SUM})")  # a factor, and a sum
 _LETTER = re.compile("[a-wyz]")
-_SIDES = re.compile(rf"{_SIDE}(?:{_BY}{_SIDE})+")
-_LISTED_SIDES = re.compile(r"(?=.*[mn])[-+ ()\dxmnk]+")  # other letters draw a picture
+_LISTED_SIDES = re.compile(r"(?=.*[mn])[-+−* ()\dxmnk]+")  # other letters draw a picture
+_SPACE = re.compile(r"(?<!\d)\s+|\s+(?!\d)")  # but not inside a number
+_LONGEST = 200  # characters; more is a picture of one row
+
+FORMS = "a side is a number, or a multiple of one letter plus or minus a number, as in 3x(2n+1)"
 
 
 class Side(NamedTuple):
@@ -33,17 +37,19 @@ class Side(NamedTuple):
         return f"({multiple}{self.offset:+})" if self.offset else multiple
 
 
-def _parts(shape: object) -> list[str]:
-    """The sides as typed, if one has a letter. YAML users also write `[8, n]`."""
+def _parts(shape: object) -> list[tuple[str, str]]:
+    """The factor and the sum of each side, if one has a letter. YAML users also write `[8, n]`."""
     if isinstance(shape, list | tuple) and len(shape) in (2, 3):
-        sides = (f"({side})" if re.fullmatch(_SUM, side) else side for side in map(str, shape))
-        joined = "x".join(sides)
+        joined = "x".join(map(str, shape)).replace("*", "")
         shape = joined if _LISTED_SIDES.fullmatch(joined) else ""
-    text = shape.strip().lower() if isinstance(shape, str) else ""
-    if "\n" in text or not _LETTER.search(text) or not _SIDES.fullmatch(text):
+    text = shape.strip().lower().replace("−", "-") if isinstance(shape, str) else ""
+    if "\n" in text or len(text) > _LONGEST or not _LETTER.search(text):
         return []
-    parts = re.split(_BY, text)
-    return [] if all(map(str.isdigit, parts)) else parts
+    typed = _BY.split(_SPACE.sub("", text))
+    sides = [side for each in typed if (side := _SIDE.fullmatch(each))]
+    if not 1 < len(sides) == len(typed) or not any(map(_LETTER.search, typed)):
+        return []
+    return [(side[1] or "1", side[2] or side[4]) for side in sides]
 
 
 def has_holes_anywhere(holes: object) -> bool:
@@ -59,21 +65,22 @@ def has_free_side(keys: object) -> bool:
     )
 
 
-def _side(typed: str) -> Side:
-    times, letter, offset = 1, "", 0
-    for sign, digits, its_letter in re.findall(r"([-−]?)\s*(?=\w)(\d*)([a-wyz]?)", typed):
-        if its_letter:
-            times, letter = integer(digits or 1, 1), its_letter
-        else:
-            offset = -integer(digits, 0) if sign else integer(digits, 0)
-    return Side(times, letter, offset) if letter else Side(integer(offset, 1))
+def _side(factor: str, terms: str) -> Side:
+    totals = Counter[str]()  # by letter; the numbers have none
+    for sign, digits, letter in re.findall(r"([-+]?)(?=\w)(\d*)\*?([a-wyz]?)", terms):
+        totals[letter] += integer(sign.strip("+") + (digits or "1")) * integer(factor)
+    offset = totals.pop("", 0)
+    if not totals:
+        return Side(integer(offset, 1))
+    (letter, times), *others = totals.items()
+    if others or times < 1:
+        raise BadInput(f"{terms} cannot be a side: {FORMS}")
+    return Side(times, letter, offset)
 
 
 def read_sides(shape: object) -> tuple[Side, ...]:
-    """Empty if no side is free."""
+    """Empty if no side is free. The sign between sides binds least, so `nxn+1` is `nx(n+1)`."""
     parts = _parts(shape)
     if len(parts) > 3:
         raise BadInput("a size has two sides, or three for a box")
-    if any(re.fullmatch(_SUM, part) for part in parts):
-        raise BadInput("put a side that is a sum in brackets, as in nx(n+1)")
-    return tuple(map(_side, parts))
+    return tuple(_side(*part) for part in parts)

@@ -15,7 +15,7 @@ from pavage.spec.families import Family, is_off_squares
 from pavage.spec.keys import KEYS, PLANE_KEYS
 from pavage.spec.readers import Reader, as_written
 from pavage.spec.shapes import maybe_size
-from pavage.spec.sides import has_free_side
+from pavage.spec.sides import has_free_side, has_holes_anywhere
 from pavage.spec.source import Source
 from pavage.spec.spec import Spec
 from pavage.spec.values import choice, flag, integer, is_list, is_networkx, mapping, shown, word
@@ -170,6 +170,10 @@ def _removals(value: Any) -> list[Any]:
     """What one alternative for `holes` stands for."""
     if not isinstance(value, Mapping) or {"picture", "layers"} & set(map(word, value)):
         return [value]
+    if has_holes_anywhere(value):
+        with under("anywhere"):
+            counts = _alternatives(mapping(value, ("anywhere",))["anywhere"])
+            return [{"anywhere": count} for count in counts[:_PROBED_VALUES]]
     keys = mapping(value, _REMOVAL_KEYS)
     if ("every" in keys) == ("random" in keys):
         raise BadInput("give `every` or `random`, as in {every: 2} or {random: 40, samples: 100}")

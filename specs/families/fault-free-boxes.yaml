@@ -1,0 +1,3 @@
+# Which boxes have a domino tiling that crosses every plane? Run it with `pavage classify`.
+shape: mxnxk
+fault_free: true
