@@ -1,0 +1,130 @@
+"""The picture of a tiling that grows, and the words for its bands."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from math import prod
+
+import numpy as np
+
+from pavage.backends.methods.growth.bands import Growth
+from pavage.backends.methods.growth.labels import tiling_of
+from pavage.geometry import Board
+from pavage.questions.classify.facts import AXES, Fact, Sides
+from pavage.questions.classify.phrases import joined
+from pavage.render.drawing import Drawing
+from pavage.render.paint import VECTOR_CELLS
+from pavage.render.palette import DOMINO_COLOURS, INK, PALE, RED, SCARCE, SEAM_COLOURS
+from pavage.render.scene import Corner, Scene
+from pavage.render.theorem.blocks import Figure, Phrase
+from pavage.render.theorem.cuts import Cuts, Run
+from pavage.render.theorem.figures import board_figure
+from pavage.render.theorem.lemmas import Proof
+from pavage.spec.families import Family
+
+_BAND_COLOURS = (DOMINO_COLOURS[0], SCARCE)  # by axis
+_BOTH_COLOUR, _LAYER_COLOUR = DOMINO_COLOURS[3], SEAM_COLOURS[0]
+_DASHES, _STUB, _FRAME = ((0.14, 0.38), (0.62, 0.86)), 0.3, 0.14  # in cells
+_DOT_PLACES = ((0.5, 1), (1, 0.5), (0.8, 0.2))  # in the cell before the line, by its axis
+
+
+def slab(axis: int, count: int = 1) -> str:
+    """Such as "row" or "columns"."""
+    return AXES[axis] if count > 1 else AXES[axis].removesuffix("s")
+
+
+def run_words(run: Run) -> str:
+    """Such as "rows 3 to 4"."""
+    spans = (f"{b.start + 1} to {b.stop}" if len(b) > 1 else str(b.stop) for b in run.bands)
+    return " and of ".join(f"{slab(run.axis, len(run.bands[0]))} {span}" for span in spans)
+
+
+def crossing_words(cuts: Cuts, run: Run) -> Phrase:
+    """Where a reader should look, to see that the cuts of each band match."""
+    patterns = [cuts.is_crossed(run.axis, band.start) for band in run.bands]
+    if not np.any(patterns):
+        return ["no tile crosses a cut"]
+    if len(patterns) > 1 or patterns[0].ndim > 1:
+        return []
+    places = [[str(at + 1)] for at in np.flatnonzero(patterns[0])]
+    return [f"tiles cross both cuts in {slab(1 - run.axis, len(places))} ", *joined(places)]
+
+
+def _draw_marks(cuts: Cuts, scene: Scene, corner: Corner, layer: int) -> None:
+    size, segments = cuts.labels.shape, []
+    for axis, band in ((run.axis, band) for run in cuts.runs for band in run.bands):
+        if axis == 2:
+            corners = np.array([[(0, 0), (1, 0), (1, 1), (0, 1)]]) * np.add(size[1::-1], 2 * _FRAME)
+            if layer in band:
+                scene.outlines(corners + corner - _FRAME, _LAYER_COLOUR, _FRAME)
+            continue
+        for line in (band.start, band.stop):
+            length = size[1 - axis]
+            crossed = np.flatnonzero(cuts.is_crossed(axis, line).reshape(length, -1)[:, layer])
+            spans = [(at + start, at + end) for at in crossed for start, end in _DASHES]
+            spans += [(-_STUB, -0.1), (length + 0.1, length + _STUB)]
+            segments += [corner.at(axis, line, a) + corner.at(axis, line, b) for a, b in spans]
+    scene.strokes(segments, RED, 0.07)
+    dots = [
+        np.add(cell[1::-1], _DOT_PLACES[axis]) + corner
+        for axis, cell in filter(None, cuts.lasting.values())
+        if cuts.show_growth and cell[2:] in ((), (layer,))
+    ]
+    scene.discs(dots, INK, 0.12)
+
+
+def _explain(drawing: Drawing, cuts: Cuts) -> None:
+    rows, columns = cuts.in_bands(0), cuts.in_bands(1)
+    for cells, colour, meaning in (
+        (~rows & ~columns, PALE, "other cells" if rows.any() or columns.any() else "tiles"),
+        (rows & ~columns, _BAND_COLOURS[0], "band of rows"),
+        (columns & ~rows, _BAND_COLOURS[1], "band of columns"),
+        (rows & columns, _BOTH_COLOUR, "in both bands"),
+    )[::-1]:
+        if (filled := cells.ravel() & drawing.board.free).any():
+            drawing.fills.append((filled, colour))
+            drawing.explain("fill", meaning, colour)
+    if rows.any() or columns.any():
+        drawing.explain("line", "cut (dashed inside a tile)", RED)
+    if any(run.axis == 2 for run in cuts.runs):
+        drawing.explain("line", "frames each layer of a band", _LAYER_COLOUR)
+    if cuts.show_growth and cuts.lasting:
+        into_next = "; if in a cell's corner, into the next layer" * (cuts.labels.ndim == 3)
+        drawing.explain("pin", f"a tile crosses here, whatever is copied{into_next}", INK)
+
+
+def tiling_figure(proof: Proof, cuts: Cuts) -> list[Figure]:
+    """With its bands and cuts, or none if it is too large to draw."""
+    if cuts.labels.size > VECTOR_CELLS:
+        return []
+    board = proof.board(cuts.table.board)
+    drawing = Drawing(board, tiles := tiling_of(board, cuts.labels))
+    _explain(drawing, cuts)
+    if cuts.labels.ndim == 3 and not board.spec.dominoes_only:
+        owners = tiles.owner().ravel().tolist()
+        drawing.labels = {cell: str(tile + 1) for cell, tile in enumerate(owners) if tile >= 0}
+        drawing.explain("note", "Cells with the same number are one tile.")
+    return board_figure(drawing, [], partial(_draw_marks, cuts))
+
+
+def smallest_tiling(family: Family, facts: Sequence[Fact]) -> Drawing | None:
+    """Of the least board that is known to have one, if it is not too large to draw."""
+    proof = Proof(family, [fact for fact in facts if fact.status == "solved"])
+    least = min((prod(sides.first for sides in fact.sizes) for fact in proof.facts), default=0)
+    for lemma in proof.lemmas if least <= VECTOR_CELLS else ():
+        for spacing in proof.spacings(lemma) if lemma.kind == "growth" else ():
+            if prod(spacing.size) == least:
+                table = Cuts(proof.boards, lemma.certificate).table
+                board = proof.board(spacing)
+                slabs = [
+                    table.slabs(axis, tuple(map(copies, table.spacing.gaps[axis], gaps)))
+                    for axis, gaps in enumerate(spacing.gaps)
+                ]
+                return Drawing(board, tiling_of(board, table.labels[np.ix_(*slabs)]))
+    return None
+
+
+def copies(lengths: Sides, wanted: Sides) -> int:
+    """How many make a gap as long as the first that is wanted."""
+    return (wanted.first - lengths.first) // (lengths.step or 1)

@@ -1,0 +1,99 @@
+"""What the words of a theorem mean."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pavage.questions.classify.facts import AXES
+from pavage.questions.classify.phrases import joined, tiling_words
+from pavage.render.theorem.blocks import Formula, Paragraph, Phrase
+from pavage.spec.families import Family
+from pavage.spec.wording import fault_noun
+
+_SURFACES = {
+    "cylinder": "the left and right edges are glued",
+    "torus": "the left and right edges are glued, and so are the top and bottom",
+    "mobius": "the left and right edges are glued with a twist",
+    "klein": "the left and right edges are glued with a twist, and the top and bottom without",
+    "projective": "each pair of opposite edges is glued with a twist",
+}
+_PARTED = {"horizontal": "rows", "vertical": "columns"}  # by a fault
+_FAR_EDGES = ("bottom", "right", "last")
+
+
+def _letters(family: Family) -> Phrase:
+    bounds = zip(family.letters, family.least_values, strict=True)
+    named = [[Formula(f"{letter} ≥ {least}")] for letter, least in bounds]
+    if not named:
+        return []
+    whole = " are whole numbers." if len(named) > 1 else " is a whole number."
+    is_tied = len(named) < len(family.free_axes)
+    return [" Here ", *joined(named), whole, " A letter has one value in all its sides." * is_tied]
+
+
+def _corner_holes(family: Family) -> Iterator[str]:
+    def place(axis: int, at: int) -> Phrase:
+        name = AXES[axis].removesuffix("s")
+        return [f"{name} {abs(at)}" + f" from the {_FAR_EDGES[axis]}" * (at < 0)]
+
+    cells = ["".join(joined(map(place, range(len(cell)), cell))) for cell in family.corner_holes]
+    if len(cells) == 1:
+        yield f"The hole is in {cells[0]}."
+    elif cells:
+        yield f"There is a hole in {'; one in '.join(cells)}."
+        yield "Where two of them are the same cell of a small board, that is one hole."
+
+
+def _board(family: Family) -> Paragraph:
+    is_box = len(family.sides) == 3
+    order = "rows, columns and layers" if is_box else "rows and then columns"
+    sentences = ["Rows count from 1 at the top, and columns from 1 at the left."]
+    if family.anywhere or family.corner_holes:
+        sentences += ["A hole is a cell that is taken out of the board.", *_corner_holes(family)]
+    if gluing := _SURFACES.get(family.topology):
+        sentences.append(f"In each layer, {gluing}." if is_box else f"{gluing.capitalize()}.")
+        sentences.append("Two glued edges make a seam, which tiles may cross.")
+    if twisted := family.surface.twisted:
+        columns = ", and likewise for the ends of the columns" * (len(twisted) > 1)
+        sentences.append(
+            "With a twist, the right end of the first row meets the left end of the last, that of "
+            f"the second row meets that of the last but one, and so on{columns}."
+        )
+    return Paragraph([f"A size gives {order}.", *_letters(family), " ", " ".join(sentences)])
+
+
+def _faults(family: Family) -> Iterator[str]:
+    cut = fault_noun(len(family.sides))
+    seams = ", or a seam," * bool(family.surface.glued)
+    yield f"A fault is a grid {cut} between cells{seams} that no tile crosses."
+    if isinstance(family.fault_free, str):
+        yield f"A {family.fault_free} one lies between two {_PARTED[family.fault_free]}."
+    else:
+        yield "A fault-free tiling has none."
+    if family.anywhere or family.corner_holes:
+        yield f"A {cut} with nothing but holes on one side does not count."
+    if family.surface.twisted:
+        yield f"A twist joins each {cut} that meets it to its mirror image, and the two are one."
+
+
+def _tilings(family: Family) -> Paragraph:
+    has_holes = bool(family.anywhere or family.corner_holes)
+    sentences = [
+        f"A tiling covers each cell{' but the holes' * has_holes} once, and a tile is a piece as "
+        "it lies there. Any number of each piece may be used.",
+        "A piece may be rotated and reflected, unless the theorem says otherwise.",
+    ]
+    if has_holes:
+        sentences.append("A board that has only holes is tiled with no tiles.")
+    if "#" in tiling_words(family):
+        layers = ", and | between layers" * (len(family.sides) == 3)
+        sentences.append(f"A piece is drawn with # for each cell and / between rows{layers}.")
+    if family.fault_free:
+        sentences += _faults(family)
+    if family.tatami:
+        sentences.append("In a tatami tiling no four tiles meet at a point.")
+    return Paragraph([" ".join(sentences)])
+
+
+def terms(family: Family) -> list[Paragraph]:
+    return [_board(family), _tilings(family)]
