@@ -8,9 +8,7 @@ from math import prod
 
 import numpy as np
 
-from pavage.backends.methods.growth.bands import Growth
 from pavage.backends.methods.growth.labels import tiling_of
-from pavage.geometry import Board
 from pavage.questions.classify.facts import AXES, Fact, Sides
 from pavage.questions.classify.phrases import joined
 from pavage.render.drawing import Drawing

@@ -6,7 +6,7 @@ All words are a `Phrase`: a list of plain texts, `Formula`s and `Link`s.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pavage.questions.classify.phrases import Formula, Paragraph, Phrase
 from pavage.render.drawing import KeyEntry
@@ -41,6 +41,7 @@ class Claim(NamedTuple):
 
     name: str
     paragraphs: Sequence[Paragraph]
+    back: Link | None = None  # to where it is used
 
     @property
     def address(self) -> str:
@@ -74,4 +75,10 @@ class Folded(NamedTuple):
     blocks: Sequence[Block]
 
 
-Block = Heading | Claim | Paragraph | Steps | Table | Figure | Folded
+class Lookup(NamedTuple):
+    """Where the reader of a page types a board. Paper leaves it out."""
+
+    data: dict[str, Any]
+
+
+Block = Heading | Claim | Paragraph | Steps | Table | Figure | Folded | Lookup

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from math import prod
 
 import numpy as np
@@ -13,7 +12,7 @@ from pavage.arrays import Bools, Ints
 from pavage.kernel.families.spacing import Spacing
 from pavage.questions.classify.chart import Axis, Chart, blank_axes, with_room
 from pavage.questions.classify.facts import Sizes
-from pavage.questions.classify.phrases import joined, number_words
+from pavage.questions.classify.phrases import number_words
 from pavage.render.theorem.blocks import Block, Folded, Formula, Paragraph, Phrase, Table
 from pavage.render.theorem.lemmas import Proof, Use
 from pavage.render.theorem.motions import cited
@@ -63,9 +62,7 @@ def _values_words(axis: Axis, chosen: Bools, least: int) -> Phrase:
     return [part for each in words for part in ("; or ", *each)][1:]
 
 
-def _split(
-    codes: Ints, letters: Sequence[tuple[Axis, int]]
-) -> Iterator[tuple[list[Phrase], int]]:
+def _split(codes: Ints, letters: Sequence[tuple[Axis, int]]) -> Iterator[tuple[list[Phrase], int]]:
     """Rows of the table. Values of a letter share a case if all that follows is the same."""
     if not letters:
         yield [], int(codes)

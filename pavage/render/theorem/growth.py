@@ -89,7 +89,8 @@ def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
             "there, right through the tiles, and put any number of copies of the band in its "
             "place, or none. A join is where two cuts are then laid together. Do so for one band "
             "after another; each runs across the whole board, as far as that has grown."
-            + holes * bool(family.anywhere or family.corner_holes)
+            + holes
+            * bool(family.anywhere or family.corner_holes)
         ]
     )
     if shown := [cuts for cuts in growing if cuts.show_growth]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from math import prod
 from typing import Any, NamedTuple
 
 from pavage.geometry import Board
@@ -15,18 +16,24 @@ from pavage.kernel.families.theorem import motion_of, moved
 from pavage.questions.classify.facts import AXES, Fact, Sizes, with_axis
 from pavage.spec.families import Family
 
-# The kinds of certificate that are about many boards. Any other is about a `single` one.
-_OF_FAMILIES = ("growth", "strip", "corners", "pocket")
+# In the order of their lemmas. A certificate of any other kind is about a single board.
+_KINDS = ("colouring", "corners", "pocket", "strip", "single", "growth")
 
 
-@dataclass
+@dataclass(eq=False)
 class Lemma:
     """Its `parts` are its families: sizes, or with holes anywhere mostly Spacings."""
 
     number: int
     status: str
-    certificate: dict[str, Any]
     parts: list[Part] = field(default_factory=list)
+    certificates: list[dict[str, Any]] = field(default_factory=list)  # of each part
+    uses: list[Use] = field(default_factory=list, repr=False)
+
+    @property
+    def certificate(self) -> dict[str, Any]:
+        """That of all its parts, unless it is about a strip."""
+        return self.certificates[0]
 
     @property
     def kind(self) -> str:
@@ -77,16 +84,8 @@ def _leaves(
 
 def _kind_of(certificate: dict[str, Any]) -> str:
     """Only a colouring that weighs nothing but cells can serve for more than one board."""
-    if certificate["kind"] == "colouring" and not certificate.keys() & {"pieces", "scale"}:
-        return "colouring"
-    return str(certificate["kind"]) if certificate["kind"] in _OF_FAMILIES else "single"
-
-
-def _scope(part: Part, certificate: dict[str, Any]) -> Any:
-    """What two uses of equal certificates must share, to be one argument."""
-    if certificate["kind"] == "strip" and not isinstance(part, Spacing):
-        return with_axis(part, AXES.index(certificate["along"]), None)
-    return None if _kind_of(certificate) in ("corners", "colouring", "growth") else part
+    is_general = certificate["kind"] in _KINDS and not certificate.keys() & {"pieces", "scale"}
+    return str(certificate["kind"]) if is_general else "single"
 
 
 class Proof:
@@ -96,16 +95,38 @@ class Proof:
         self.family, self.facts, self.boards = family, facts, Boards(dict(family))
         self._lemmas: dict[str, Lemma] = {}
         self.uses = [list(self._uses(fact)) for fact in facts]
-        self.lemmas = list(self._lemmas.values())
+        self.lemmas = sorted(self._lemmas.values(), key=self._rank)
+        for number, lemma in enumerate(self.lemmas, 1):
+            lemma.number = number
+
+    @staticmethod
+    def _rank(lemma: Lemma) -> tuple[int, int]:
+        least = min(prod(sides.first for sides in sizes) for sizes in lemma.families)
+        return _KINDS.index(lemma.kind), least
+
+    def _argument(self, part: Part, certificate: dict[str, Any]) -> Any:
+        """What two families must share, to be in one lemma."""
+        match _kind_of(certificate):
+            case "strip":
+                sizes = part.sides if isinstance(part, Spacing) else part
+                across = with_axis(sizes, AXES.index(certificate["along"]), None)
+                return across, certificate.get("depth")
+            case "pocket":
+                return certificate, self.boards.spacing(part).holes
+            case "single":
+                return certificate, part
+        return certificate
 
     def _uses(self, fact: Fact) -> Iterator[Use]:
         leaves = _leaves(fact.part, fact.certificate, standing_still(len(fact.sizes)))
         for part, certificate, motion in leaves:
-            key = json.dumps([fact.status, certificate, _scope(part, certificate)])
-            new = Lemma(len(self._lemmas) + 1, fact.status, certificate)
-            lemma = self._lemmas.setdefault(key, new)
-            lemma.parts += [part] * (part not in lemma.parts)
-            yield Use(lemma, moved(part, motion.inverse), motion)
+            key = json.dumps([fact.status, self._argument(part, certificate)])
+            lemma = self._lemmas.setdefault(key, Lemma(0, fact.status))
+            if part not in lemma.parts:
+                lemma.parts.append(part)
+                lemma.certificates.append(certificate)
+            lemma.uses.append(Use(lemma, moved(part, motion.inverse), motion))
+            yield lemma.uses[-1]
 
     def spacings(self, lemma: Lemma) -> list[Spacing]:
         """Its families by their gaps. One about the area, wherever the holes are, has none."""

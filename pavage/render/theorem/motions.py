@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from pavage.kernel.families.spacing import Motion
 from pavage.questions.classify.facts import AXES
 from pavage.questions.classify.phrases import joined
-from pavage.render.theorem.blocks import Link, Phrase, lemma_link
-from pavage.render.theorem.lemmas import Use, standing_still
+from pavage.render.theorem.blocks import Block, Heading, Link, Paragraph, Phrase, lemma_link
+from pavage.render.theorem.lemmas import Proof, Use, standing_still
 
 ADDRESS = "motions"
 
@@ -48,3 +48,32 @@ def cited(uses: Iterable[Use]) -> Phrase:
         words = motion_words(motion)
         names.append([lemma_link(number), *([" (", Link(words, ADDRESS), ")"] if words else [])])
     return joined(names)
+
+
+def principle(proof: Proof) -> Iterator[Block]:
+    """Why they are allowed. The kernel has checked each with `Boards.is_kept_by`."""
+    family = proof.family
+    used = sorted({use.motion for uses in proof.uses for use in uses if use.is_moved})
+    if not used:
+        return
+    kept = ["each way in which a piece may lie to another such way"]
+    kept += ["the holes to the holes of the new board"] * bool(family.corner_holes)
+    kept += ["seams to seams that are glued alike"] * bool(family.surface.glued)
+    kept += ["forbidden faults to forbidden faults"] * bool(family.fault_free)
+    kept += ["a point where four tiles meet to another"] * family.tatami
+    if len(family.sides) == 2:
+        names = joined(([motion_words(motion)] for motion in used), " or ")
+    else:
+        names = ["with its rows, columns and layers exchanged or reversed as stated there"]
+    is_transposed = any(motion_words(motion) == "transposed" for motion in used)
+    yield Heading("Turns and mirrors", ADDRESS, is_minor=True)
+    yield Paragraph(
+        [
+            *("Some cases apply a lemma to the board ", *names, "."),
+            " To transpose a board is to exchange its rows and columns." * is_transposed,
+            " The holes move with the board." * bool(family.anywhere),
+            *(" Each motion that is used takes ", *joined([[words] for words in kept]), ". "),
+            "So it takes the tilings of the board to those of its image, and back: one has such a "
+            "tiling just when the other has.",
+        ]
+    )

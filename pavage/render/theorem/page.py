@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from pavage.render.drawing import KeyEntry
 from pavage.render.legends import symbol_scene
@@ -17,6 +19,7 @@ from pavage.render.theorem.blocks import (
     Folded,
     Heading,
     Link,
+    Lookup,
     Paragraph,
     Phrase,
     Steps,
@@ -50,6 +53,23 @@ def _key_entry(entry: KeyEntry) -> str:
     return f"<li>{symbol}{html_text(entry.text)}</li>"
 
 
+def _lookup(data: dict[str, Any]) -> str:
+    """It stays hidden unless the script runs."""
+    axes, holes = len(data["every"]), data["anywhere"]
+    typed = 'autocomplete="off" autocapitalize="off" spellcheck="false"'
+    fields = f'<label>Try a size <input id="size" {typed}></label>'
+    if holes:
+        example = " ".join(str(tuple(range(at + 1, at + 1 + axes))) for at in range(holes))
+        name = "Holes" if holes > 1 else "Hole"
+        fields += f'<label>{name} <input id="holes" placeholder="{example}" {typed}></label>'
+    text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+    return (
+        f'<div id="lookup" role="search" hidden><div class="controls">{fields}</div>'
+        '<p id="answer" role="status"></p></div>\n'
+        f'<script type="application/json" id="lookup-data">{text}</script>\n'
+    )
+
+
 def _all(blocks: Iterable[Block]) -> str:
     return "".join(map(_html, blocks))
 
@@ -59,8 +79,9 @@ def _html(block: Block) -> str:
         case Heading(text, address, is_minor):
             tag, named = "h3" if is_minor else "h2", f' id="{address}"' * bool(address)
             return f"<{tag}{named}>{html_text(text)}</{tag}>\n"
-        case Claim(name, paragraphs):
+        case Claim(name, paragraphs, back):
             heading = f"<h3>{_words([Link(name, block.address)])}</h3>"
+            heading = _each("header", [heading + _words([back] if back else [])])
             return f'<div class="claim" id="{block.address}">{heading}{_all(paragraphs)}</div>\n'
         case Paragraph(lead, items):
             listed = f"<ul>{_each('li', map(_words, items))}</ul>" * bool(items)
@@ -78,7 +99,10 @@ def _html(block: Block) -> str:
             return f"<figure>{pictures}{words}</figure>\n"
         case Folded(summary, blocks):
             return f"<details><summary>{_words(summary)}</summary>{_all(blocks)}</details>\n"
+        case Lookup(data):
+            return _lookup(data)
 
 
 def proof_html(title: str, blocks: Iterable[Block]) -> Iterator[bytes]:
-    return page(title, [f"<style>{_asset('proof.css')}</style>", *map(_html, blocks)])
+    style = f"<style>{_asset('proof.css')}</style>"
+    return page(title, [style, *map(_html, blocks)], _asset("lookup.js"))

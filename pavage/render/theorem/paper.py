@@ -16,6 +16,7 @@ from pavage.render.theorem.blocks import (
     Formula,
     Heading,
     Link,
+    Lookup,
     Paragraph,
     Phrase,
     Steps,
@@ -25,7 +26,7 @@ from pavage.render.tikz import to_tikz
 
 _PREAMBLE = r"""% Written by Pavage. Compile it twice with pdflatex, so that the links are set.
 \documentclass{article}
-\usepackage[margin=1.2in]{geometry}
+\usepackage[margin=1.2in,marginparwidth=.8in]{geometry}
 \usepackage{amssymb,amsthm,array,longtable,tikz}
 \usepackage[colorlinks,linkcolor=blue!60!black,bookmarks=false]{hyperref}
 \newtheorem*{theorem}{Theorem}
@@ -89,9 +90,10 @@ def _latex(block: Block) -> str:
         case Heading(text, address, is_minor):
             label = f"\\phantomsection\\label{{{address}}}" * bool(address)
             return f"\\{'sub' * is_minor}section*{{{latex_text(text)}}}{label}\n"
-        case Claim(name, paragraphs):
+        case Claim(name, paragraphs, back):
             kind = name.split()[0].lower()  # LaTeX counts the lemmas as we do
             label = "\\phantomsection" * (kind != "lemma") + f"\\label{{{block.address}}}"
+            label += f"\\marginpar{{\\scriptsize\\raggedright{_part(back)}}}" if back else ""
             return f"\\begin{{{kind}}}{label}\n{_all(paragraphs)}\\end{{{kind}}}\n"
         case Paragraph(lead, items):
             listed = "".join(f"\\item\\relax {_words(item)}\n" for item in items)
@@ -109,6 +111,8 @@ def _latex(block: Block) -> str:
             return (
                 f"\\textbf{{{_words(summary)}}}\\nopagebreak\n\n{{\\small\n{_all(blocks)}\\par}}\n"
             )
+        case Lookup():
+            return ""
 
 
 def proof_tex(title: str, blocks: Iterable[Block]) -> Iterator[str]:

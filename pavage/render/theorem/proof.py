@@ -2,39 +2,28 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
-from pavage.questions.classify.facts import Fact, facts_of
-from pavage.questions.classify.phrases import (
-    Paragraph,
-    Phrase,
-    board_words,
-    conditions,
-    listing,
-    sentence,
-    tiling_words,
-)
+from pavage.geometry import Board
+from pavage.questions.classify.facts import facts_of
+from pavage.questions.classify.phrases import board_words, conditions, sentence, tiling_words
 from pavage.questions.classify.statement import statement
-from pavage.render.theorem import maps, placed
+from pavage.render.piece_shapes import draw_pieces, needs_shapes
+from pavage.render.scene import Corner, Scene
+from pavage.render.theorem import coverage, maps, motions, placed
 from pavage.render.theorem.arguments import ARGUMENTS
-from pavage.render.theorem.blocks import Block, Claim, Figure, Heading
-from pavage.render.theorem.chart import chart_scene
-from pavage.render.theorem.lemmas import Lemma, Proof, Use
-from pavage.render.theorem.motions import cited
+from pavage.render.theorem.blocks import Block, Claim, Figure, Heading, Link, Lookup, Paragraph
+from pavage.render.theorem.chart import chart_figure
+from pavage.render.theorem.lemmas import Lemma, Proof
+from pavage.render.theorem.lookup import lookup_data
+from pavage.render.theorem.sizes import any_of
+from pavage.render.theorem.terms import terms
 from pavage.results import Result
 from pavage.spec.families import Family
-from pavage.spec.wording import fault_noun
 
-_SURFACES = {
-    "cylinder": "the left and right edges are glued",
-    "torus": "the left and right edges are glued, and so are the top and bottom",
-    "mobius": "the left and right edges are glued with a twist",
-    "klein": "the left and right edges are glued with a twist, and the top and bottom without",
-    "projective": "each pair of opposite edges is glued with a twist",
-}
-_PARTED = {"horizontal": "rows", "vertical": "columns"}  # by a fault
 _VERDICTS = {"solved": "such a tiling", "impossible": "no such tiling"}
+_CASES = Heading("Proof", "proof")
+_PIECES_WIDTH, _PIECES_PIXELS = 21, 15  # in units of the size of their names, and that size
 
 
 def title_of(result: Result) -> str:
@@ -43,79 +32,71 @@ def title_of(result: Result) -> str:
     return f"{words[0].upper()}{words[1:]}: the {''.join(board_words(family))}"
 
 
-def _faults(family: Family) -> Iterator[str]:
-    cut = fault_noun(len(family.sides))
-    seams = ", or a seam," * bool(family.surface.glued)
-    yield f"A fault is a grid {cut} between cells{seams} that no tile crosses."
-    if isinstance(family.fault_free, str):
-        yield f"A {family.fault_free} one lies between two {_PARTED[family.fault_free]}."
-    if family.surface.twisted:
-        yield f"A twist joins each {cut} that meets it to its mirror image, and the two are one."
+def _pieces(family: Family) -> Iterator[Figure]:
+    if needs_shapes(Board(family.sample)):
+        scene = Scene(_PIECES_WIDTH * (1 + (len(family.pieces) > 3)), 0, _PIECES_PIXELS, "Pieces")
+        scene.height = draw_pieces(scene, family.pieces, Corner(0.5, 0.3), 1)
+        yield Figure([scene], [])
 
 
-def _terms(family: Family) -> Paragraph:
-    is_box = len(family.sides) == 3
-    order = "rows, columns and layers" if is_box else "rows and then columns"
-    sentences = [
-        f"A size gives {order}. Any number of each piece may be used.",
-        "A piece may be rotated and reflected, unless the theorem says otherwise.",
-    ]
-    if "#" in tiling_words(family):
-        layers = ", and | between layers" * is_box
-        sentences.append(f"A piece is drawn with # for each cell and / between rows{layers}.")
-    if gluing := _SURFACES.get(family.topology):
-        sentences.append(f"In each layer, {gluing}." if is_box else f"{gluing.capitalize()}.")
-    if family.fault_free:
-        sentences += _faults(family)
-    if family.tatami:
-        sentences.append("In a tatami tiling no four tiles meet at a point.")
-    return Paragraph([" ".join(sentences)])
+def _is_about_other_shapes(proof: Proof, lemma: Lemma) -> bool:
+    """Whether it is used on images of the boards that the shape's letters cannot describe."""
+    boards = proof.boards
+    shape = boards.sides if len(boards.ties) < len(boards.sides) else boards.every
+    return any(tuple(shape[axis] for axis in use.motion.axes) != shape for use in lemma.uses)
 
 
 def _claim(proof: Proof, lemma: Lemma) -> list[Paragraph]:
-    if proof.family.anywhere:
+    family, lead = proof.family, f"There is {_VERDICTS[lemma.status]}"
+    if family.anywhere:
         return placed.claim(proof, lemma)
     if lemma.kind == "corners":
-        return [Paragraph([f"There is {_VERDICTS[lemma.status]} at any size."])]
-    lead = [f"There is {_VERDICTS[lemma.status]}"]
-    return [sentence(lead, conditions(proof.family, lemma.families))]
+        return [Paragraph([lead, " at any size."])]
+    if _is_about_other_shapes(proof, lemma):
+        return [Paragraph([lead, " at the size ", *any_of(family, lemma.families), "."])]
+    return [sentence([lead], conditions(family, lemma.families))]
 
 
-def _grounds(family: Family, facts: Iterable[tuple[Fact, list[Use]]]) -> Iterator[Phrase]:
-    """Families with their lemmas. Those with the same lemmas come together."""
-    alike = defaultdict(list)
-    for fact, uses in facts:
-        alike[(": ", *cited(uses)) if uses else ()].append(fact.sizes)
-    for grounds, families in alike.items():
-        for condition in conditions(family, families):
-            yield [*(condition or ["every size"]), *grounds]
+def _section(proof: Proof, kind: str, lemmas: Sequence[Lemma]) -> Iterator[Block]:
+    way = ARGUMENTS[kind]
+    yield Heading(way.TITLE, f"principle-{kind}")
+    yield from way.principle(proof, lemmas)
+    for lemma in lemmas:
+        back = Link("back to the cases", _CASES.address)
+        yield Claim(f"Lemma {lemma.number}", _claim(proof, lemma), back)
+        yield from way.argument(proof, lemma)
 
 
-def _cases(proof: Proof) -> Iterator[Block]:
-    yield Paragraph(["Every size lies in one of the following families."])
-    leads = {status: f"These have {verdict}" for status, verdict in _VERDICTS.items()}
-    for status, lead in (leads | {"unknown": "These are left open"}).items():
-        pairs = zip(proof.facts, proof.uses, strict=True)
-        if items := list(_grounds(proof.family, (p for p in pairs if p[0].status == status))):
-            yield listing([lead], items)
+def _contents(sections: dict[str, list[Lemma]]) -> Iterator[Paragraph]:
+    def span(lemmas: Sequence[Lemma]) -> str:
+        first, last = lemmas[0].number, lemmas[-1].number
+        return f" (Lemma {first})" if first == last else f" (Lemmas {first} to {last})"
+
+    items = [
+        [Link(ARGUMENTS[kind].TITLE, f"principle-{kind}"), span(lemmas)]
+        for kind, lemmas in sections.items()
+    ]
+    if items:
+        yield Paragraph(["The proof is by cases, and each rests on a lemma from below."], items)
 
 
 def blocks_of(result: Result) -> Iterator[Block]:
     family, facts = facts_of(result)
     theorem, remarks = statement(family, facts)
-    proof = Proof(family, facts)
-    yield _terms(family)
+    proof, sections = Proof(family, facts), dict[str, list[Lemma]]()
+    for lemma in proof.lemmas:
+        sections.setdefault(lemma.kind, []).append(lemma)
+
+    yield from terms(family)
+    yield from _pieces(family)
     yield from placed.terms(proof) if family.anywhere else ()
     yield Claim("Theorem", theorem)
     yield from remarks
-    yield from maps.map_blocks(proof) if family.anywhere else [Figure([chart_scene(result)], [])]
-    yield Heading("Proof", "proof")
-    yield from placed.cases(proof) if family.anywhere else _cases(proof)
-    for kind, way in ARGUMENTS.items():
-        lemmas = [lemma for lemma in proof.lemmas if lemma.kind == kind]
-        if principle := list(way.principle(proof, lemmas) if lemmas else ()):
-            yield from (Heading(way.TITLE, f"principle-{kind}"), *principle)
-    yield from [Heading("Lemmas", "lemmas")] * bool(proof.lemmas)
-    for lemma in proof.lemmas:
-        yield Claim(f"Lemma {lemma.number}", _claim(proof, lemma))
-        yield from ARGUMENTS[lemma.kind].argument(proof, lemma)
+    yield Lookup(lookup_data(proof))
+    yield from maps.map_blocks(proof) if family.anywhere else [chart_figure(proof)]
+    yield _CASES
+    yield from _contents(sections)
+    yield from placed.cases(proof) if family.anywhere else coverage.cases(proof)
+    yield from motions.principle(proof)
+    for kind, lemmas in sections.items():
+        yield from _section(proof, kind, lemmas)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from pavage.questions.classify.phrases import listing
 from pavage.render.theorem.bands import run_words
 from pavage.render.theorem.blocks import Block, Formula, Heading, Link, Paragraph, Phrase
 from pavage.render.theorem.cuts import Cuts, Run
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.questions.classify.phrases import listing
 
 _ADDRESS = "windows"
 
@@ -63,7 +63,12 @@ def _to_check(proof: Proof, lemma: Lemma, cuts: Cuts, run: Run) -> Phrase:
     wanted = (spacing.gaps[run.axis][run.gap] for spacing in proof.spacings(lemma))
     counts = {c for each in wanted for c in bands.to_check(each, _window(proof), is_mirrored)}
     numbers = Formula(f"p = {bands.width}, s = {abs(run.skew) * is_mirrored}")
-    return [Formula(f"c = {', '.join(map(str, sorted(counts)))}"), f" for {run_words(run)} (", numbers, ")"]
+    return [
+        Formula(f"c = {', '.join(map(str, sorted(counts)))}"),
+        f" for {run_words(run)} (",
+        numbers,
+        ")",
+    ]
 
 
 def argument(proof: Proof, lemma: Lemma, cuts: Cuts) -> Iterator[Block]:
