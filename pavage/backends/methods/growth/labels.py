@@ -59,6 +59,27 @@ def reaching_on(forms: Forms) -> Bools:
     return np.array([np.max(list(steps), axis=0) > 0 for _, steps in _numbers(forms)])
 
 
+@lru_cache(maxsize=8)
+def transposition(forms: Forms) -> Ints | None:
+    """Each label with rows and columns exchanged, if the pieces allow that."""
+    shapes = _shapes(forms, lambda step: step[::-1])
+    labels = np.array([_numbers(forms).get(shape, len(shapes)) for shape in shapes])
+    return labels if labels.max() < len(labels) else None
+
+
+def moved_labels(
+    labels: Ints, forms: Forms, onto: Forms, axes: Step, flips: tuple[bool, ...]
+) -> Ints:
+    """A table's image under a motion, in the labels of `onto`, which has the image of each form."""
+
+    def move(step: Step) -> Step:
+        return tuple(-step[a] if flip else step[a] for a, flip in zip(axes, flips, strict=True))
+
+    known = {steps: label for label, (_, steps) in enumerate(_shapes(onto, _MIRRORS[0]))}
+    images = np.array([*(known[steps] for _, steps in _shapes(forms, move)), UNNAMED], np.int16)
+    return np.flip(images[labels].transpose(axes), np.flatnonzero(flips).tolist()).copy()
+
+
 def labels_shown(tiles: Tiles) -> tuple[Ints, Ints, Ints]:
     """(tile, cell, label) for each cell of each tile, with further numbers in place of UNNAMED."""
     board, has_cell = tiles.board, tiles.board.forms.has_cell
