@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from pavage.geometry import Board
+from pavage.kernel.grid import SEAMS
 from pavage.kernel.problem import Problem
 from pavage.questions.classify.phrases import joined
 from pavage.render.drawing import Drawing
-from pavage.render.palette import DOMINO_COLOURS, INK, PALE, RED
+from pavage.render.palette import DOMINO_COLOURS, INK, RED, SCARCE
 from pavage.render.scene import Corner, Scene
 from pavage.render.theorem.blocks import Block, Figure, Folded, Paragraph, Phrase
 from pavage.render.theorem.figures import Overlay, board_key, board_scenes
@@ -20,14 +21,19 @@ from pavage.render.theorem.motions import motion_words
 from pavage.render.theorem.trees import Demand, Image, Node
 from pavage.render.words import counted
 from pavage.results.checking import problem_of
+from pavage.spec.cells import column_name
 
-MOST_ENDS = 120  # of a tree that is written out
+MOST_ENDS, MOST_NODES = 120, 500  # of a tree that is written out
 UNFOLDED_ENDS = 8
 
 _MOST_PICTURES, _MOST_PICTURED_CELLS = 48, 4_000  # for one tree; each layer is a picture
 _PIXELS = 22  # across a cell
 _CHOSEN = DOMINO_COLOURS[0]
 _NAME_SIZE = 0.55
+_BLOCKS = (
+    "Name a 2×2 block of cells by its top left one. So that four tiles do not meet in its middle, "
+    "some tile must serve the block, by joining two of its cells. "
+)
 
 
 class _Step(NamedTuple):
@@ -82,15 +88,15 @@ def _cells_words(problem: Problem, cells: Sequence[int]) -> str:
 
 def _tile_words(problem: Problem, tile: int) -> str:
     tiles = problem.every_placement
-    across = " (through a seam)" * bool(tiles.wraps[tile].any())
+    seams = " and ".join(SEAMS[axis] for axis in np.flatnonzero(tiles.wraps[tile]))
+    across = f" through the {seams} seam" * bool(seams)
     return f"{{{_cells_words(problem, tiles.cells[tile].tolist())}}}{across}"
 
 
 def _demand_words(problem: Problem, demand: Demand) -> str:
     """What a tile does that meets it."""
     if demand.kind == "point":
-        cells = _cells_words(problem, problem.grid.corners[0][demand.number].tolist())
-        return f"keep four tiles from meeting amid {cells}"
+        return f"serve block {problem.grid.point(problem.grid.corners[0][demand.number][0])}"
     if demand.kind == "line":
         return f"cross {problem.grid.line_name(demand.number)}"
     return f"cover {problem.grid.point(demand.number)}"
@@ -101,7 +107,7 @@ def _case_words(problem: Problem, case: _Case) -> Phrase:
     for demand, tile, is_forced in case.own:
         cells, does = _tile_words(problem, tile), _demand_words(problem, demand)
         sentences.append(
-            f"Only {cells} can {does}." if is_forced else f"Case {case.name}: {cells}."
+            f"Only {cells} can {does}." if is_forced else f"Case {case.name}: lay {cells}."
         )
     if isinstance(last := case.last, Image):
         other = subcase(case.name.rpartition(".")[0], last.of)
@@ -116,17 +122,15 @@ def _case_words(problem: Problem, case: _Case) -> Phrase:
 
 
 def _end_drawing(board: Board, steps: Sequence[_Step], unmet: Demand) -> Drawing:
-    tiles = board.placements[[step.tile for step in steps]]
-    drawing = Drawing(board, tiles if steps else None, labels={})
-    for number, (step, cells) in enumerate(zip(steps, tiles.cells, strict=True), 1):
-        colour = PALE if step.is_forced else _CHOSEN
-        drawing.fills.append((cells[cells >= 0], colour))
+    tiles, labels = board.placements[[step.tile for step in steps]], dict[int, str]()
+    drawing = Drawing(board, tiles if steps else None, labels=labels)
+    for number, (step, padded) in enumerate(zip(steps, tiles.cells, strict=True), 1):
+        cells, colour = padded[padded >= 0], SCARCE if step.is_forced else _CHOSEN
+        drawing.fills.append((cells, colour))
         drawing.explain("fill", "a forced tile" if step.is_forced else "the tile of a case", colour)
-        drawing.labels = (drawing.labels or {}) | dict.fromkeys(
-            cells[cells >= 0].tolist(), str(number)
-        )
+        labels.update(dict.fromkeys(cells.tolist(), column_name(number)))
     if len(steps) > 1:
-        drawing.explain("note", "Tiles are numbered in the order in which they are laid.")
+        drawing.explain("note", "Tiles are lettered in the order in which they are laid.")
     if unmet.kind == "cell":
         drawing.crossed_cells = np.array([unmet.number])
         drawing.explain("cross", "no tile can cover this cell", RED)
@@ -161,11 +165,16 @@ def _figure(board: Board, cases: Sequence[_Case]) -> Iterator[Figure]:
     yield Figure(scenes, caption, board_key(*drawings))
 
 
+def is_printable(tree: Node) -> bool:
+    return tree.ends <= MOST_ENDS and sum(1 for _ in tree.nodes()) <= MOST_NODES
+
+
 def tree_blocks(board: Board, tree: Node, lead: Phrase) -> Iterator[Block]:
     """The `lead` stands before the tree's first sentence."""
     problem = problem_of(board)
     first, *others = cases = list(_cases("", [], [], tree))
-    yield Paragraph([*lead, *_case_words(problem, first)])
+    blocks_defined = [_BLOCKS] * any(node.demand.kind == "point" for node in tree.nodes())
+    yield Paragraph([*lead, *blocks_defined, *_case_words(problem, first)])
     listed = [Paragraph([], [_case_words(problem, case) for case in others])] if others else []
     blocks = [*listed, *_figure(board, cases)]
     if tree.ends > UNFOLDED_ENDS:

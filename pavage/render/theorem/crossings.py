@@ -8,7 +8,7 @@ number of a case is linear in the length, and a few boards show whether its verd
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import lcm, prod
 from typing import NamedTuple
 
@@ -154,43 +154,54 @@ def _line_name(grid: Grid, line: int) -> str:
 
 
 def _unknowns(grid: Grid, axis: int, cut: str) -> Phrase:
-    slab, name = AXES[axis].removesuffix("s"), Formula(_name(axis, "i"))
-    words = [name, f" for the number of dominoes across the {cut} after {slab} ", Formula("i")]
+    i = Formula("i")
+    words = [Formula(_name(axis, "i")), f" is the number across the {cut} after {AXES[axis][:-1]} ", i]
     if grid.is_mirrored(axis):
-        words += [" (which the twist joins to the one before the last ", Formula("i")]
-        words += [f" {AXES[axis]}; the two are one {cut})"]
+        words += [f". The twist makes that one {cut} with the {cut} before the last ", i]
+        words += [f" {AXES[axis]}, so ", i, " goes only as far as the middle"]
     if axis in grid.glued:
         seam = grid.line_name(grid.first_line(axis))
-        words += [", ", Formula(_name(axis, 0)), f" for the number across {seam}"]
-    return words
+        words += [". Likewise ", Formula(_name(axis, 0)), f" is the number across {seam}"]
+    return [*words, "."]
+
+
+def _areas(run: Run, axis: int, last: int, length: str) -> tuple[str, str]:
+    """Of the sets of cells for each i up to `last`; and a simpler term of the same parity."""
+    problem, times = run.first, 1 + run.first.grid.is_mirrored(axis)
+    if problem.area < problem.grid.cells:
+        areas = problem.slab_areas(axis)
+        sums = (areas + areas[::-1] * (times - 1)).cumsum()[:last]
+        return f"Aᵢ = {', '.join(map(str, sums))}", "Aᵢ"
+    times *= prod(n for at, n in enumerate(problem.size) if at not in (axis, run.axis))
+    letters = length * (run.axis not in (None, axis)) + "i"
+    return written_sum([(times, letters)], ""), letters * (times % 2)
 
 
 def _equation(run: Run, axis: int, length: str) -> Phrase:
     """What the areas say of one axis's lines. `length` is the letter for the growing side."""
-    problem, grid, slabs = run.first, run.first.grid, AXES[axis]
-    is_mirrored, side = grid.is_mirrored(axis), problem.size[axis]
+    grid, i = run.first.grid, Formula("i")
+    is_mirrored, side = grid.is_mirrored(axis), grid.size[axis]
     last = (side - 1) // 2 if is_mirrored else side - 1
     if axis != run.axis and not last:
         return []
-    leaving = _name(axis, "i")
-    if axis in grid.glued and not is_mirrored:
-        leaving += f" + {_name(axis, 0)}"
     bound = f"1 ≤ i ≤ {last}" if last > 1 else "i = 1"
     if axis == run.axis:
         bound = f"1 ≤ i < {length}{'/2' * is_mirrored}"
-    words = ["For ", Formula(bound), ", the first ", Formula("i")]
-    words += [" and the last ", Formula("i")] * is_mirrored + [f" {slabs} have "]
-    if problem.area < grid.cells:
-        areas = problem.slab_areas(axis)
-        sums = (areas + areas[::-1] * is_mirrored).cumsum()[:last]
-        area, cells = "Aᵢ", f"Aᵢ = {', '.join(map(str, sums))}"
-    else:
-        fixed = prod(n for at, n in enumerate(problem.size) if at not in (axis, run.axis))
-        letters = length * (run.axis not in (None, axis)) + "i"
-        area = cells = written_sum([(fixed * (1 + is_mirrored), letters)], "")
-    words += [Formula(cells), " cells, and ", Formula(leaving), " dominoes leave them. "]
-    words += ["A domino through a seam stays among them. "] * is_mirrored
-    return [*words, "So ", Formula(f"{leaving} ≡ {area} (mod 2)"), "."]
+    cells, parity = _areas(run, axis, last, length)
+    leaving, how = _name(axis, "i"), ""
+    if is_mirrored:
+        how = "A domino through a seam has both halves among them, or neither. "
+    elif axis in grid.glued:
+        leaving, how = (
+            f"{leaving} + {_name(axis, 0)}",
+            "A domino through the seam leaves them too. ",
+        )
+    words = ["For ", Formula(bound), ", take the first ", i, *[" and the last ", i] * is_mirrored]
+    words += [f" {AXES[axis]}, which have ", Formula(cells), " cells. ", how]
+    words += ["So ", Formula(leaving), " dominoes leave them, and "]
+    if parity:
+        return [*words, Formula(f"{leaving} ≡ {parity} (mod 2)"), "."]
+    return [*words, Formula(leaving), " is even."]
 
 
 def _free_lines(run: Run) -> list[int]:
@@ -204,93 +215,104 @@ def _free_lines(run: Run) -> list[int]:
     return sorted([*map(grid.first_line, grid.glued), *middles])
 
 
-def _colours(run: Run) -> Phrase:
-    problem, grid, count = run.first, run.first.grid, count_tiles(run.first)
-    room, half = problem.area // 2, "Half of the cells are dark"
-    words = ["Colour the board as a chessboard, with its first cell light. "]
-    dark = half if count.dark == room else f"It has {count.dark} dark cells, for {room} dominoes"
-    if not count.like_seams:
-        return [*words, f"Every domino covers one dark cell. {dark}, which cannot be."]
-    seams = " or ".join(map(grid.line_name, count.like_seams))
-    total = " + ".join(_line_name(grid, seam) for seam in count.like_seams)
+def _free_names(run: Run) -> list[Formula]:
+    """The middle line of the growing axis has no fixed number, so it gets a prime."""
+    grid, axis = run.first.grid, run.axis
     return [
-        *words,
-        f"A domino across {seams} joins two cells of one colour, so it covers two dark cells or "
-        "none. Every other domino covers just one. So the number of dark cells has the parity of "
-        f"the number of those others. {dark}, so ",
-        Formula(total),
-        f" is {'odd' if (room - count.dark) % 2 else 'even'}.",
+        Formula(f"{_LETTERS[axis]}′")
+        if axis is not None and 0 < line - grid.first_line(axis) < grid.size[axis]
+        else Formula(_line_name(grid, line))
+        for line in _free_lines(run)
     ]
 
 
-def _table(run: Run, letter: str) -> Table:
+def _by_colours(run: Run) -> Phrase:
+    """What the colouring gives."""
+    count, room = count_tiles(run.first), run.first.area // 2
+    if not count.like_seams:
+        return [f"there cannot be {room} dominoes"]
+    total = " + ".join(_line_name(run.first.grid, seam) for seam in count.like_seams)
+    return [Formula(total), f" must be {'odd' if (room - count.dark) % 2 else 'even'}"]
+
+
+def _colours(run: Run, room: Formula) -> Paragraph:
+    grid, count = run.first.grid, count_tiles(run.first)
+    dark = room if count.dark == run.room.first else Formula(count.dark)
+    words = ["Colour the board as a chessboard, with its first cell light. It has ", dark]
+    if not count.like_seams:
+        return Paragraph(
+            [*words, " dark cells, and each domino covers one. So ", *_by_colours(run), "."]
+        )
+    seams = " or ".join(map(grid.line_name, count.like_seams))
+    total = "".join(f" \N{MINUS SIGN} {_line_name(grid, seam)}" for seam in count.like_seams)
+    return Paragraph(
+        [
+            *words,
+            f" dark cells. A domino across {seams} joins two cells of one colour, so it covers two "
+            "dark cells or none. Every other domino covers just one. So ",
+            *(Formula(f"{room}{total} ≡ {dark} (mod 2)"), ", and ", *_by_colours(run), "."),
+        ]
+    )
+
+
+def _table(run: Run, written: Callable[[_Linear], Formula]) -> Table:
     grid, free = run.first.grid, _free_lines(run)
-    start = run.lengths.first // (run.lengths.step or 1)
     axes = [axis for axis in grid.axes if axis == run.axis or _lines(grid, axis)]
-
-    def written(number: _Linear) -> Formula:
-        return Formula(number.written(letter, start))
-
-    def free_name(line: int) -> Formula:
-        if run.axis is not None and 0 < line - grid.first_line(run.axis) < grid.size[run.axis]:
-            return Formula(f"{_LETTERS[run.axis]}′")
-        return Formula(_line_name(grid, line))
 
     def heading(axis: int) -> Phrase:
         names = [_line_name(grid, line) for line in _lines(grid, axis)]
         if axis == run.axis:
-            return ["The ", Formula(_name(axis, "i")), " need"]
-        return [Formula(", ".join(names if len(names) < 5 else [names[0], "…", names[-1]]))]
+            return ["All the ", Formula(_LETTERS[axis])]
+        return [Formula(" + ".join(names if len(names) < 5 else [names[0], "…", names[-1]]))]
 
     def needs(case: _Case, axis: int) -> Phrase:
         if axis == run.axis:
-            return [
-                written(case.along),
-                " (",
-                written(case.odd),
-                " odd, ",
-                written(case.even),
-                " even)",
-            ]
+            lines = {" odd": case.odd, " even": case.even}
+            some = [[written(number), parity] for parity, number in lines.items() if any(number)]
+            return [written(case.along), " (", *joined(some, ", "), ")"]
         need = tiles_needed(run.first, case.choice.odd)[_lines(grid, axis)]
         return [Formula(" + ".join(map(str, need)))]
 
     def row(case: _Case) -> list[Phrase]:
         verdicts = {
-            "room": ["more than ", written(run.room)],
-            "number": ["not the parity of ", written(run.room)],
-            "colours": ["against the colouring"],
+            "room": ["the sum is more than ", written(run.room)],
+            "number": ["the sum has the wrong parity"],
+            "colours": _by_colours(run),
         }
         parities = [["odd" if case.choice.odd[line] else "even"] for line in free]
         sums = [needs(case, axis) for axis in axes]
         return [*parities, *sums, [written(case.needed)], verdicts[case.fault]]
 
-    head = [*([free_name(line)] for line in free), *map(heading, axes), ["Sum"], ["Ruled out as"]]
+    head = [*([name] for name in _free_names(run)), *map(heading, axes), ["Sum"], ["Why it fails"]]
     return Table(head, list(map(row, run.cases)))
 
 
 def _run_blocks(run: Run, length: str, letter: str) -> Iterator[Block]:
     lengths, grid, words = run.lengths, run.first.grid, list[str]()
-    start = lengths.first // (lengths.step or 1)
+    start, faults = lengths.first // (lengths.step or 1), {case.fault for case in run.cases}
+
+    def written(number: _Linear) -> Formula:
+        return Formula(number.written(letter, start))
+
     if run.axis is not None:
-        equation = f"{length} = {_Linear(*lengths).written(letter, start)}"
-        words += ["Let ", Formula(equation), ", with ", Formula(f"{letter} ≥ {start}"), ". "]
+        words += ["Let ", Formula(f"{length} = {written(_Linear(*lengths))}"), ", with "]
+        words += [Formula(f"{letter} ≥ {start}"), ". "]
         if grid.is_mirrored(run.axis) and lengths.first % 2 == 0:
-            words += ["Write ", Formula(f"{_LETTERS[run.axis]}′"), " for the middle one of the "]
-            words += [Formula(_name(run.axis, "i")), ". "]
-    words += ["A tiling has ", Formula(run.room.written(letter, start)), " dominoes. "]
-    faults = {case.fault for case in run.cases}
-    words += [*_colours(run), " "] if "colours" in faults else []
+            name = _LETTERS[run.axis]
+            words += ["Write ", Formula(f"{name}′"), " for the middle ", Formula(name), ". "]
+    words += ["A tiling has ", written(run.room), " dominoes. "]
+    if "colours" in faults:
+        yield from (Paragraph(words), _colours(run, written(run.room)))
+        words = []
+    if free := [[name] for name in _free_names(run)]:
+        words += [f"The {'parities' if free[1:] else 'parity'} of ", *joined(free)]
+        words += [f" {'decide' if free[1:] else 'decides'} all the others, so there are "]
+        words += [f"{len(run.cases)} cases. "]
+    words.append("The table has the least value of each number. ")
     if "number" in faults:
-        words.append(
-            "Each true number exceeds its least value by an even number, as does the sum. "
-        )
-    if free := len(_free_lines(run)):
-        which = "The first column has the parity" if free == 1 else ""
-        which = which or f"The first {free} columns have the parities"
-        words.append(f"{which} that the equations leave free, and each choice is a case. ")
-    yield Paragraph([*words, "These are the least numbers of dominoes:"])
-    yield _table(run, letter)
+        words += ["Each true value has the parity of the least, so the sum must have that of "]
+        words += [written(run.room), "."]
+    yield from (Paragraph(words), _table(run, written))
 
 
 def _figure(board: Board, grid: Grid, is_coloured: bool, caption: Phrase) -> Sequence[Block]:
@@ -318,8 +340,8 @@ def count_blocks(proof: Proof, runs: Sequence[Run], holes: Sequence[Size] = ()) 
         size = with_axis(size, run.axis, pictured)
         caption = ["The strip with ", Formula(f"{length} = {pictured}"), "."]
     axes = [axis for axis in grid.axes if axis == run.axis or _lines(grid, axis)]
-    unknowns = joined((_unknowns(grid, axis, cut) for axis in axes), ", and ")
-    yield Paragraph([*lead, "Write ", *unknowns, "."])
+    lead.append(f"Count the dominoes that cross each {cut}:")
+    yield Paragraph(lead, [_unknowns(grid, axis, cut) for axis in axes])
     is_coloured = any(case.fault == "colours" for each in runs for case in each.cases)
     pictured_grid = proof.boards.problem(size, holes).grid
     yield from _figure(Board(proof.family.sized(size, holes)), pictured_grid, is_coloured, caption)
@@ -330,7 +352,7 @@ def count_blocks(proof: Proof, runs: Sequence[Run], holes: Sequence[Size] = ()) 
         )
         yield Paragraph([why], equations)
     wanted = proof.family.fault_free
-    which = f"A {cut}" if wanted is True and not holes else f"A {cut} that may not be a fault"
+    which = f"Every {cut}" if wanted is True and not holes else f"A {cut} that may not be a fault"
     yield Paragraph(
         [
             f"Each domino crosses just one {cut}, so these numbers add up to the number of "
@@ -338,5 +360,5 @@ def count_blocks(proof: Proof, runs: Sequence[Run], holes: Sequence[Size] = ()) 
             "least 2 if it is even."
         ]
     )
-    for each in runs:
+    for each in sorted(runs, key=lambda run: run.lengths.first % (run.lengths.step or 1)):
         yield from _run_blocks(each, length, letter)

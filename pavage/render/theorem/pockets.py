@@ -13,8 +13,15 @@ from pavage.kernel.problem import Problem
 from pavage.questions.classify.facts import AXES
 from pavage.questions.classify.phrases import joined
 from pavage.render.theorem.blocks import Block, Paragraph, Phrase
-from pavage.render.theorem.cases import MOST_ENDS, board_name, tree_blocks
+from pavage.render.theorem.cases import (
+    MOST_ENDS,
+    MOST_NODES,
+    UNFOLDED_ENDS,
+    board_name,
+    tree_blocks,
+)
 from pavage.render.theorem.lemmas import Lemma, Proof
+from pavage.render.theorem.single import plain_argument
 from pavage.render.theorem.trees import Demand, Node
 from pavage.results.checking import problem_of
 
@@ -75,7 +82,12 @@ def pocket_blocks(
         lead += ["The others have more ", *joined(growing, ", or more "), ". "]
         lead += [f"{_WHY} "] * explained
     cases = list(pocket.cases_of(proof.boards, spacing, certificate))
-    if (ends := sum(not case.options for case in cases)) <= MOST_ENDS:
+    ends = sum(not case.options for case in cases)
+    if spacing.is_one_board and ends > UNFOLDED_ENDS:
+        if plainer := plain_argument(proof, spacing, lead, min(ends - 1, MOST_ENDS)):
+            yield from plainer
+            return
+    if ends <= MOST_ENDS and len(cases) <= MOST_NODES:
         board = proof.board(spacing)
         yield from tree_blocks(board, _tree(problem_of(board), iter(cases)), lead)
         return

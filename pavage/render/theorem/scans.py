@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -12,7 +13,7 @@ from pavage.geometry import Board
 from pavage.kernel.families import strip as kernel
 from pavage.kernel.families.spacing import Cell, Spacing
 from pavage.questions.classify.facts import AXES, Sides, with_axis
-from pavage.questions.classify.phrases import joined
+from pavage.questions.classify.phrases import ended, joined, number_words
 from pavage.render.drawing import Drawing
 from pavage.render.palette import BLUE, INK, SCARCE
 from pavage.render.scene import Corner, Scene
@@ -36,7 +37,7 @@ from pavage.render.words import counted
 from pavage.spec.cells import column_name
 from pavage.spec.wording import fault_noun
 
-_MOST_SHOWN, _MOST_COUNTED = 80, 1_500  # states
+_MOST_SHOWN, _MOST_COUNTED = 120, 1_500  # states
 _UNFOLDED_ROWS = 14  # of a table
 _KERNEL_WORK = 1_000_000  # states that the kernel's scan may handle, to count them again
 _MOST_NUMBERS = 60  # of states, that are listed for one scan of the kernel's
@@ -121,13 +122,20 @@ def _scan_of(
     return None
 
 
-def _rim_words(strip: Strip) -> str:
+def width_words(strip: Strip) -> str:
+    sides = ((at, n) for at, n in enumerate(strip.size) if at != strip.axis)
+    return "".join(joined([counted(n, _slab(at))] for at, n in sides))
+
+
+def _opening(strip: Strip) -> str:
+    if not strip.depth:
+        return f"The strip has {width_words(strip)}, and grows by {AXES[strip.axis]}. "
     across = 1 - strip.axis
     rim = _slab(across) if strip.depth == 1 else f"{strip.depth} {AXES[across]}"
     return (
         f"Try only to cover the first {rim}, which we call the rim, with tiles that may stick out "
         "beyond it. Any tiling of one of these boards does so. "
-    ) * bool(strip.depth)
+    )
 
 
 def _definition(scan: Scan) -> Phrase:
@@ -135,7 +143,7 @@ def _definition(scan: Scan) -> Phrase:
     slab, cut = _slab(axis), fault_noun(len(grid.size))
     whole = f"{slab} of the rim" if depth else slab
     words = [
-        f"{_rim_words(scan.strip)}Fill one {whole} after another, each with the tiles that start "
+        f"{_opening(scan.strip)}Fill one {whole} after another, each with the tiles that start "
         f"in it. A state says which cells of the later {AXES[axis]} are then covered. "
     ]
     if rules.lines:
@@ -192,9 +200,8 @@ def _state_scenes(proof: Proof, scan: Scan, names: dict[State, str]) -> Figure:
     return Figure(scenes, [caption], board_key(*drawings))
 
 
-def _state_words(scan: Scan, state: State) -> str:
-    cells = " ".join(str(list(mark.at)) for mark in sorted(state) if mark.kind == "cell")
-    return cells or "none"
+def _marks_words(kind: str, state: State) -> str:
+    return " ".join(str(list(mark.at)) for mark in sorted(state) if mark.kind == kind) or "none"
 
 
 def _states_table(scan: Scan, names: dict[State, str], listed: Callable[[States], str]) -> Table:
@@ -206,8 +213,13 @@ def _states_table(scan: Scan, names: dict[State, str], listed: Callable[[States]
 
     columns: list[tuple[str, Callable[[State], str]]] = [
         ("State", lambda state: names[state] + " (start)" * (state == scan.start)),
-        ("Covered cells", lambda state: _state_words(scan, state)),
+        ("Covered cells", partial(_marks_words, "cell")),
         *([("Crossed between", lines)] if scan.rules.lines else []),
+        *(
+            [("Safe points, by the cell above left", partial(_marks_words, "point"))]
+            if scan.rules.tatami
+            else []
+        ),
         ("Leads to", lambda state: listed(scan.next[state])),
     ]
     rows = [[[words(state)] for _, words in columns] for state in names]
@@ -218,32 +230,43 @@ def _folded(summary: str, rows: int, blocks: Sequence[Block]) -> Sequence[Block]
     return [Folded([summary], blocks)] if rows > _UNFOLDED_ROWS else blocks
 
 
+def _verdicts(scan: Scan) -> Phrase:
+    """The lengths at which a strip with no holes can end."""
+    orbit, slabs = scan.orbit(frozenset({scan.start})), AXES[scan.strip.axis]
+    start, period = max(orbit.start, 1), orbit.period
+    ends = [any(map(scan.is_end, next(orbit.at(Sides(n))))) for n in range(start + 2 * period)]
+    period = next(p for p in range(1, period + 1) if ends[start + p :] == ends[start:-p])
+    while start > 1 and ends[start - 1] == ends[start - 1 + period]:
+        start -= 1
+    short = [n for n in range(1, start) if ends[n]]
+    long = [
+        [f"one of {lengths_words(Sides(n, period))}"]
+        for n in range(start, start + period)
+        if ends[n]
+    ]
+    if not (choices := [number_words(short), *long] if short else long):
+        return ["So it can never end."]
+    return ended([f"So it can end just when its number of {slabs} is ", *joined(choices, ", or ")])
+
+
 def _lengths(scan: Scan, listed: Callable[[States], str]) -> Iterator[Block]:
-    """The verdict on every length of a strip with no holes."""
+    """The states of a strip with no holes, until they recur."""
     orbit, axis = scan.orbit(frozenset({scan.start})), scan.strip.axis
-    sets = [*orbit.sets, orbit.sets[orbit.start]]
-    ends = [any(map(scan.is_end, states)) for states in sets]
+    again = orbit.sets[orbit.start]
     rows = [
-        [[str(n)], [listed(sets[n])], ["yes" if ends[n] else "no"]] for n in range(1, len(sets))
+        [[str(n)], [listed(states)], ["yes" if any(map(scan.is_end, states)) else "no"]]
+        for n, states in enumerate([*orbit.sets[1:], *[again] * bool(again)], 1)
     ]
     table = Table([[f"{AXES[axis].capitalize()} filled"], ["States"], ["Can end there"]], rows)
     yield from _folded("The states after each step", len(rows), [table])
-    if not sets[-1]:
-        last = counted(orbit.start, _slab(axis))
-        words = f"No state is left after {last}, so no longer strip can end either."
-    else:
-        again = f"with period {orbit.period}" if orbit.period > 1 else "unchanged"
+    words = f"No state is left after {counted(orbit.start, _slab(axis))}. "
+    if again:
         words = (
             f"The states after {counted(len(orbit.sets), _slab(axis))} are "
-            f"{f'those after {orbit.start}' if orbit.start else 'those at the start'}. Each set "
-            f"of states decides the next, so from there on the table repeats, {again}."
+            f"{f'those after {orbit.start}' if orbit.start else 'those at the start'}. Each set of "
+            f"states decides the next, so from there on the table repeats with period {orbit.period}. "
         )
-    repeats = max(orbit.start, 1)
-    good = [Sides(n, orbit.period * (n >= repeats)) for n in range(1, repeats + orbit.period)]
-    good = [lengths for lengths in good if any(map(scan.is_end, next(orbit.at(lengths))))]
-    lengths = "; ".join(map(lengths_words, good))
-    verdict = f"It can end only at these lengths: {lengths}" if good else "It can never end."
-    yield Paragraph([f"{words} {verdict}{'.' * bool(good and not good[-1].step)}"])
+    yield Paragraph([words, *_verdicts(scan)])
 
 
 def _holed(
@@ -285,9 +308,15 @@ def _by_states(
             return counted(len(states), "state")
         return ", ".join(name for state, name in names.items() if state in states) or "none"
 
-    key = (scan.strip, scan.rules, *names)
+    has_holes = any(spacing.order for spacing in spacings)
+    key = (scan.strip, scan.rules, has_holes, *names)
     if (first := _shown.setdefault(proof, {}).setdefault(key, lemma.number)) != lemma.number:
-        yield Paragraph(["Scan the strip as in ", lemma_link(first), ", with the same states."])
+        yield Paragraph(
+            ["Scan the strip as in ", lemma_link(first), ", with the same states. "]
+            + ([] if has_holes else _verdicts(scan))
+        )
+        if not has_holes:
+            return
     elif is_shown:
         yield Paragraph(_definition(scan))
         figures = [_state_scenes(proof, scan, names)] if len(scan.strip.size) == 2 else []
@@ -300,7 +329,7 @@ def _by_states(
         yield Paragraph(
             [*_definition(scan), f"{many}. Their numbers let one check a repeat of it."]
         )
-    if any(spacing.order for spacing in spacings):
+    if has_holes:
         yield from _holed(scan, spacings, listed)
     else:
         yield from _lengths(scan, listed)
@@ -330,7 +359,7 @@ def _computed(proof: Proof, lemma: Lemma, strip: Strip) -> Iterator[Block]:
     family, slab, cut = proof.family, _slab(axis), fault_noun(len(strip.size))
     step = f"the next {slab} from each end" if scan.fold > 1 else f"the next {slab}"
     words = [
-        f"This rests on a computation, which is as follows. {_rim_words(strip)}Each step fills "
+        f"This rests on a computation, which is as follows. {_opening(strip)}Each step fills "
         f"{step} in every possible way, with the tiles that reach no {slab} of an earlier step. ",
         "So the first step lays all the tiles through the seam. " * (axis in family.surface.glued),
         f"A state says which cells of the other {AXES[axis]} are covered. ",

@@ -16,18 +16,19 @@ from pavage.kernel.families.spacing import Spacing
 from pavage.kernel.problem import Problem
 from pavage.render.certificates import mark_certificate
 from pavage.render.drawing import Drawing
+from pavage.render.palette import NEEDY
 from pavage.render.theorem.blocks import Block, Paragraph, Phrase
-from pavage.render.theorem.cases import MOST_ENDS, tree_blocks
+from pavage.render.theorem.cases import MOST_ENDS, is_printable, tree_blocks
 from pavage.render.theorem.crossings import board_run, count_blocks
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.trees import search_of
+from pavage.render.theorem.trees import cells_apart, search_of
 from pavage.render.words import counted
 from pavage.results.checking import problem_of
 
 TITLE = "Single boards"
 
-_PLAINER_ENDS = 2  # a tree with no more is easier to follow than a count or a table of weights
+_MOST_MARKED = 900  # cells of a board on which some are sought that lie apart
 
 
 def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
@@ -37,20 +38,38 @@ def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
 def _by_cases(board: Board, lead: Phrase, most_ends: int) -> list[Block]:
     search = search_of(problem_of(board))
     tree = search.refutation(most_ends) if search else None
-    return list(tree_blocks(board, tree, lead)) if tree else []
+    return list(tree_blocks(board, tree, lead)) if tree and is_printable(tree) else []
 
 
-def plain_argument(proof: Proof, spacing: Spacing, lead: Phrase) -> list[Block]:
+def _by_cells_apart(board: Board, lead: Phrase) -> list[Block]:
+    problem = problem_of(board)
+    least = min(piece.area for piece in problem.pieces)
+    cells = cells_apart(problem) if board.cells <= _MOST_MARKED else []
+    if len(cells) <= problem.area // least:
+        return []
+    drawing = Drawing(board, fills=[(cells, NEEDY)])
+    drawing.explain("fill", "no tile covers two of these", NEEDY)
+    words = (
+        f"No tile can cover two of the {len(cells)} red cells, so a tiling needs {len(cells)} "
+        f"tiles. They would cover at least {len(cells) * least} cells, but there are {problem.area}."
+    )
+    return [Paragraph([*lead, words]), *board_figure(drawing, [])]
+
+
+def plain_argument(
+    proof: Proof, spacing: Spacing, lead: Phrase, most_ends: int = MOST_ENDS
+) -> list[Block]:
     """That one board has no tiling: by its area, a count or a tree. Nothing if these fail."""
     board = proof.board(spacing)
     problem = problem_of(board)
     if problem.area % (unit := gcd(*(piece.area for piece in problem.pieces))):
         area = f"It has {counted(problem.area, 'cell')}, and every tile has a multiple of {unit}."
         return [Paragraph([*lead, area])]
+    if forced := _by_cases(board, lead, 1):
+        return forced
     if run := board_run(problem):
-        counting = [Paragraph(lead)] * bool(lead) + [*count_blocks(proof, [run], spacing.holes)]
-        return _by_cases(board, lead, _PLAINER_ENDS) or counting
-    return _by_cases(board, lead, MOST_ENDS)
+        return [Paragraph(lead)] * bool(lead) + [*count_blocks(proof, [run], spacing.holes)]
+    return _by_cells_apart(board, lead) or _by_cases(board, lead, most_ends)
 
 
 def some_tiling(proof: Proof, spacing: Spacing, caption: Phrase) -> Sequence[Block]:
@@ -148,9 +167,7 @@ def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
     drawing = Drawing(proof.board(spacing))
     if not (words := _marked_words(problem_of(drawing.board), certificate)):
         yield from plain_argument(proof, spacing, []) or [Paragraph([_computed(certificate)])]
-    elif certificate["kind"] == "colouring" and (
-        tree := _by_cases(drawing.board, [], _PLAINER_ENDS)
-    ):
+    elif certificate["kind"] == "colouring" and (tree := _by_cases(drawing.board, [], 1)):
         yield from tree
     else:
         yield Paragraph([words])

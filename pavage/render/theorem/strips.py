@@ -13,17 +13,15 @@ import numpy as np
 from pavage.kernel.families.spacing import Spacing
 from pavage.kernel.problem import Problem
 from pavage.questions.classify.facts import AXES, Sides, with_axis
-from pavage.questions.classify.phrases import joined
 from pavage.questions.classify.pockets import pocket_of
 from pavage.render.theorem import pockets
 from pavage.render.theorem.blocks import Block, Paragraph, Table
 from pavage.render.theorem.cases import board_name
 from pavage.render.theorem.crossings import count_blocks, strip_runs
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.scans import layout_words, lengths_words, readable_scan
+from pavage.render.theorem.scans import layout_words, lengths_words, readable_scan, width_words
 from pavage.render.theorem.single import plain_argument, some_tiling
 from pavage.render.theorem.states import Strip, holes_before
-from pavage.render.words import counted
 
 TITLE = "Strips"
 
@@ -43,11 +41,6 @@ def _strip_of(proof: Proof, lemma: Lemma) -> Strip:
     )
 
 
-def _width_words(strip: Strip) -> str:
-    sides = enumerate(strip.size)
-    return "".join(joined([counted(n, AXES[at][:-1])] for at, n in sides if at != strip.axis))
-
-
 def _long_board(proof: Proof, strip: Strip) -> Problem:
     """Any tile of any strip of this width has a like one here."""
     return proof.boards.problem(with_axis(strip.size, strip.axis, 4 * proof.boards.reach + 2), ())
@@ -60,7 +53,7 @@ def _too_narrow(proof: Proof, strip: Strip, spacings: Sequence[Spacing]) -> str:
     is_wrapped = any(axis != strip.axis for axis in grid.glued)
     why = "leave the strip or overlap itself" if is_wrapped else "leave the strip"
     if not len(tiles):
-        return f"No piece fits in {_width_words(strip)}: however it lies, it would {why}."
+        return f"No piece fits in {width_words(strip)}: however it lies, it would {why}."
     uncrossed = np.setdiff1d(np.flatnonzero(problem.required_lines), grid.line_of[tiles.links])
     across = range(grid.first_line(strip.axis), grid.first_line(strip.axis + 1))
     if not any(spacing.order for spacing in spacings):

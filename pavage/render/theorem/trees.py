@@ -43,6 +43,11 @@ class Node(NamedTuple):
         """How many of its branches end at a demand that no tile can meet."""
         return sum(case.ends for _, case in self.cases if isinstance(case, Node)) or 1
 
+    def nodes(self) -> Iterator[Node]:
+        yield self
+        for _, case in self.cases:
+            yield from case.nodes() if isinstance(case, Node) else ()
+
 
 class _Found(NamedTuple):
     node: Node
@@ -91,20 +96,24 @@ class Search:
 
     def _symmetries(self) -> Iterator[tuple[Motion, list[int]]]:
         """The motions that keep the tiles and the demands, each with the image of every tile."""
-        size, grid = self.problem.size, self.problem.grid
-        tiles = [frozenset(cells) - {-1} for cells in self.problem.every_placement.cells.tolist()]
-        number = {cells: at for at, cells in enumerate(tiles)}
-        if len(number) < len(tiles):  # two tiles differ only in the seams that they cross
+        size, grid, placements = self.problem.size, self.problem.grid, self.problem.every_placement
+        cells = (frozenset(cells) - {-1} for cells in placements.cells.tolist())
+        tiles = list(zip(cells, map(tuple, placements.wraps.tolist()), strict=True))
+        number = {tile: at for at, tile in enumerate(tiles)}
+        if len(number) < len(tiles):  # two tiles differ only in where they cross a seam
             return
         demands = set(map(frozenset, self.meeting.values()))
-        for axes, flips in product(
-            permutations(grid.axes), product((False, True), repeat=len(size))
-        ):
+        every_flip = product((False, True), repeat=len(size))
+        for axes, flips in product(permutations(grid.axes), every_flip):
             if tuple(size[axis] for axis in axes) != size:
                 continue
             moved = np.arange(grid.cells).reshape(size).transpose(axes)
             image_of = np.argsort(np.flip(moved, np.flatnonzero(flips).tolist()), None).tolist()
-            images = [number.get(frozenset(image_of[cell] for cell in tile), -1) for tile in tiles]
+            moved_tiles = (
+                (frozenset(image_of[cell] for cell in own), tuple(wraps[axis] for axis in axes))
+                for own, wraps in tiles
+            )
+            images = [number.get(tile, -1) for tile in moved_tiles]
             if -1 not in images and all(
                 frozenset(images[tile] for tile in meeting) in demands for meeting in demands
             ):
@@ -170,6 +179,16 @@ class Search:
             except _Stop:
                 break
         return best.node if best else None
+
+
+def cells_apart(problem: Problem) -> list[int]:
+    """Many cells, of which no tile covers two. They are taken greedily, in reading order."""
+    tiles, open_cells, taken = problem.every_placement.cells, np.append(problem.free, False), []
+    for cell in range(problem.grid.cells):
+        if open_cells[cell]:
+            taken.append(cell)
+            open_cells[tiles[(tiles == cell).any(axis=1)]] = False
+    return taken
 
 
 def search_of(problem: Problem) -> Search | None:
