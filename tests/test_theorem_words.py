@@ -4,9 +4,10 @@ import json
 import re
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import permutations, product
 from math import prod
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -14,13 +15,15 @@ import pavage
 from brute import Brute
 from pavage.backends.base import Problem, Run
 from pavage.backends.solvers.pysat import PySat
-from pavage.questions.classify.facts import facts_of, holds
+from pavage.questions.classify.facts import Fact, every_size, facts_of, holds, sizes_from
+from pavage.questions.classify.phrases import conditions
 from pavage.questions.classify.saved_wording import is_stated_by
 from pavage.questions.classify.statement import statement
 from pavage.render.theorem.chart import chart_scene
 from pavage.render.theorem.documents import proof_latex
 from pavage.render.theorem.proof import title_of
 from pavage.render.words import result_text
+from theorem_reader import check_statement, meets, random_facts, sizes_in, verdicts
 
 # As version 0.2.0 saved them. A name that starts with "false" says what is wrong with the text.
 LINES = (Path(__file__).parent / "released/format-2/theorems.jsonl").read_text().splitlines()
@@ -46,10 +49,6 @@ def members(family, longest):
 
 def verdict(result, size):
     return next(fact.status for fact in facts_of(result)[1] if holds(fact.sizes, size))
-
-
-def sizes_in(text):
-    return {tuple(map(int, size.split("×"))) for size in re.findall(r"\d+(?:×\d+)+", text)}
 
 
 def listed(result, start):
@@ -93,7 +92,7 @@ def test_the_smallest_boards_grow_and_give_all_but_those_named(name, period, stu
     result = reworded(name)
     family, bases = result.spec, listed(result, f"whatever multiples of {period} are added")
     last = result.theorem.splitlines()[-1]
-    named = sizes_in(last) | {size[::-1] for size in sizes_in(last) if "exchanged" in last}
+    named = sizes_in(last)
     assert last.startswith("Every other board") and named == stunted
 
     def comes_from(size, base):
@@ -113,55 +112,136 @@ def test_every_board_of_least_area_is_named():
     assert reworded("tatami").theorem.endswith("of least area that has one is 7×2.")
 
 
-def meets(condition, family, size):
-    """One line of a theorem, such as "m = 4 and n is odd", read as Python."""
-    if condition.startswith("the size is"):
-        return size in sizes_in(condition)
-    for words, python in (
-        (r"its (area|volume)", "area"),
-        (r"m, n ≥ (\d+)", r"min(m, n) >= \1"),
-        (r"(\w) = (\d+), (\d+), \d+, …", r"\1 in range(\2, 999, \3 - \2)"),
-        (r"(\w) ≥ (\d+) is", r"\1 >= \2 and \1 is"),
-        (r"is a multiple of (\d+)", r"% \1 == 0"),
-        ("is even", "% 2 == 0"),
-        ("is odd", "% 2 == 1"),
-        (r"is ((\d+, )*\d+) or (\d+)", r"in [\1, \3]"),
-        (", and |, ", lambda found: " and " if "and" in found[0] else ", "),
-        (r"(== \d), ", r"\1 and "),
-        (" = ", " == "),
-        ("≥", ">="),
-        ("≤", "<="),
-    ):
-        condition = re.sub(words, python, condition)
-    values = {s.letter: n // s.times for s, n in zip(family.sides, size, strict=True) if s.letter}
-    return eval(condition, {"area": prod(size), **values})
-
-
-def verdict_in_words(result, size):
-    """What the theorem proper says of one size. Each clause overrides those before it."""
-    text = "\n".join(paragraph.text() for paragraph in statement(*facts_of(result)).theorem)
-    text = text.replace(", with the following exceptions", "")
-    if "whatever its size" in text:
-        return "impossible" if " has no " in text else "solved"
-    found, leads = "impossible", {"has none if": "impossible", "perhaps if": "unknown"}
-    split = r"(?:, except that it|\nIt|\nOtherwise it has none, except)? (has one if|has none if|"
-    _, *clauses = re.split(split + "perhaps if|if and only if|if) ", text)
-    for lead, clause in zip(clauses[::2], clauses[1::2], strict=True):
-        sizes = [size, size[::-1]] if "exchanged" in clause else [size]
-        clause = re.sub(
-            r"one of these holds|, or the same with m and n exchanged|:|\.|;", "", clause
-        )
-        conditions = [line.strip(" -") for line in clause.splitlines() if line]
-        if any(meets(each, result.spec, s) for each in conditions for s in sizes):
-            found = leads.get(lead, "solved")
-    return found
-
-
 @pytest.mark.parametrize("name", RELEASED)
 def test_the_theorem_says_of_each_size_what_its_families_do(name):
-    result = reworded(name)
-    for size in members(result.spec, 17):
-        assert verdict_in_words(result, size) == verdict(result, size), size
+    check_statement(*facts_of(reworded(name)), 25)
+
+
+SHAPES = ["mxn", "8xn", "nxn", "nx(n+1)", "3x(2n+1)", "2mx2n", "2xmxn", "(2m+1)x(n-2)", "nxnxk"]
+
+
+@pytest.mark.parametrize(
+    ("spec", "charts"),
+    [
+        *(({"shape": shape}, 8) for shape in SHAPES),
+        ({"shape": "mxn", "holes": [[2, 3]]}, 8),
+        ({"shape": "mxn", "fault_free": True}, 30),
+        ({"shape": "mxnxk"}, 6),
+    ],
+    ids=str,
+)
+def test_the_words_for_any_chart_are_true(spec, charts):
+    family, random = pavage.Spec(spec), Random(str(spec))
+    for number in range(charts):
+        facts = random_facts(family, random, is_partial=number % 2)
+        check_statement(family, facts, 14)
+        solved = (fact.sizes for fact in facts if fact.status == "solved")
+        alternatives = ["".join(phrase) for phrase in conditions(family, solved)]
+        for values, status in verdicts(family, facts, 14).items():
+            is_met = any(not each or meets(each, family, values) for each in alternatives)
+            assert is_met == (status == "solved")
+
+
+def facts_where(family, status_of, head, period):
+    """A family for each of the first values of each letter, and then for each residue."""
+    for values in product(*(range(n, n + head + period) for n in family.least_values)):
+        pairs = zip(family.letters, values, family.least_values, strict=True)
+        grows = {letter for letter, value, least in pairs if value >= least + head}
+        steps = (side.times * period * (side.letter in grows) for side in family.sides)
+        yield Fact(sizes_from(family.size_at(*values), tuple(steps)), status_of(*values))
+
+
+@pytest.mark.parametrize(
+    ("shape", "test", "words"),
+    [
+        ("mxn", lambda m, n: m % 3, "3 does not divide m"),
+        ("mxn", lambda m, n: m % 6 in (1, 2), "m ≡ 1 or 2 (mod 6)"),
+        ("mxn", lambda m, n: m * n % 2 == 0, "mn is even"),
+        ("mxn", lambda m, n: m * n % 6, "6 does not divide mn"),
+        ("mxn", lambda m, n: m * n % 3 == 1, "mn ≡ 1 (mod 3)"),
+        ("mxn", lambda m, n: m % 3 and n % 3, "3 divides neither m nor n"),
+        ("mxn", lambda m, n: m <= 4 and n % 4 != 2, "m ≤ 4 and n ≢ 2 (mod 4)"),
+        ("mxn", lambda m, n: True, ""),
+        ("nx(n+1)", lambda n: n % 2 == 0 and n > 4, "n is even and n ≥ 6"),
+        ("3x(2n+1)", lambda n: n > 0, "n ≥ 1"),
+    ],
+)
+def test_a_condition_merges_residues_and_has_nothing_vacuous(shape, test, words):
+    family = pavage.Spec(shape=shape)
+    facts = facts_where(family, test, 5, 12)
+    (phrase,) = conditions(family, [fact.sizes for fact in facts if fact.status])
+    assert "".join(phrase) == words
+
+
+def test_de_bruijns_theorem_is_one_line():
+    def status_of(*sides):
+        fits = any(a % 4 == b % 2 == 0 for a, b, _ in permutations(sides))
+        return "solved" if fits else "impossible"
+
+    family = pavage.Spec(shape="mxnxk", pieces="1x2x4")
+    theorem, remark = (
+        statement(family, list(facts_where(family, status_of, 0, 4))).text().split("\n")
+    )
+    assert theorem.endswith("if and only if one side is a multiple of 4 and another is even.")
+    assert "only prime box" in remark and remark.endswith("is 1×2×4.")
+
+
+@pytest.mark.parametrize(
+    ("is_open", "ending"),
+    [
+        (lambda m, n: {m, n} == {9, 20}, "The question is open if the size is 9×20 or 20×9."),
+        (
+            lambda m, n: 7 <= min(m, n) <= max(m, n) <= 20 and (m * m + n * n) % 7 < 3,
+            "sizes, none smaller than 7×15. In each, 5 divides mn, and 7 ≤ m, n ≤ 20.",
+        ),
+    ],
+)
+def test_what_is_open_takes_one_line(is_open, ending):
+    def status_of(m, n):
+        usual = "unknown" if is_open(m, n) else "solved"
+        return "impossible" if m * n % 5 or min(m, n) < 4 else usual
+
+    family = pavage.Spec(shape="mxn")
+    proved, left = check_statement(
+        family, list(facts_where(family, status_of, 20, 5)), 40
+    ).splitlines()
+    assert proved.startswith("Apart from") and proved.endswith("5 divides mn, and m, n ≥ 4.")
+    assert left.endswith(ending)
+
+
+@pytest.mark.parametrize(
+    ("spec", "start", "notes"),
+    [
+        ({"holes": [[1, 1]]}, "The m×n board without its top left cell has", ["no cell left"]),
+        (
+            {"holes": [[1, -1], [-1, 1]]},
+            "The m×n board without two opposite corners has",
+            ["same cell", "no cell left"],
+        ),
+        (
+            {"holes": [[1, -1], [-1, 1]], "pieces": {"piece": "L-tetromino", "reflect": False}},
+            "The m×n board without its top right and bottom left cells has",
+            ["same cell", "no cell left"],
+        ),
+        (
+            {"holes": [[2, 3], [-2, -1]]},
+            "For m ≥ 2 and n ≥ 3, the m×n board without the cells (2, 3) and (m\N{MINUS SIGN}1, n) has",
+            ["(row, column)", "same cell"],
+        ),
+        (
+            {"shape": "3x(2n+1)", "holes": [[-1, -2]]},
+            "The 3×(2n+1) board without the cell (3, 2n) has",
+            ["(row, column)"],
+        ),
+        ({"shape": "3x(2n+1)"}, "For n ≥ 0, the 3×(2n+1) board has", []),
+    ],
+)
+def test_the_board_and_its_holes_in_words(spec, start, notes):
+    family = pavage.Spec({"shape": "mxn"} | spec)
+    said = statement(family, [Fact(every_size(family), "solved")])
+    remarks = "".join(remark.text() for remark in said.remarks)
+    assert said.text().startswith(start)
+    assert remarks.count(".") == len(notes) and all(note in remarks for note in notes)
 
 
 @pytest.mark.parametrize("name", RELEASED)

@@ -136,7 +136,7 @@ def _predicates(values: Values) -> Phrase:
     parts += [[words, Formula(bound)] for words, bound in bounds.items() if bound is not None]
     if values.missing:
         parts.append(["not ", *number_words(values.missing)])
-    return joined(parts)
+    return joined(sorted(parts, key=lambda part: part[0] == "not "))
 
 
 def _in_some_order(table: Table, alike: Sequence[Values]) -> list[Phrase]:

@@ -6,7 +6,7 @@ leave `saved_wording` able to judge the old ones.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from math import prod
 
@@ -28,7 +28,7 @@ from pavage.questions.classify.phrases import (
 )
 from pavage.questions.classify.smallest import remarks
 from pavage.questions.classify.table import Table
-from pavage.questions.classify.terms import Rule, Term, boards, bound, cost, cover, rule
+from pavage.questions.classify.terms import Rule, boards, bound, cost, cover, rule
 from pavage.spec.families import Family
 from pavage.spec.family_holes import margin
 
@@ -42,23 +42,25 @@ def _by_rule(table: Table, has: Phrase, found: Rule) -> list[Paragraph]:
     if not (lacking or having):
         return [sentence(has, demands, " if and only if ")]
     lead = [*has, " if and only if " if demands[0] else " at every size", *demands[0]]
-    if not having:
-        return [sentence(lead, lacking, ", except that it has none if ")]
+    if not (lacking and having):
+        link = f", except that it has {'one' if having else 'none'} if "
+        return [sentence(lead, lacking or having, link)]
     lacks = "Apart from that, it has none" if found.overlaps else "It has none"
     return [
-        Paragraph([*lead, f", with the following exception{'s' * bool(lacking)}."]),
+        Paragraph([*lead, ", with the following exceptions."]),
         sentence(["It has one"], having),
-        *([sentence([lacks], lacking)] if lacking else []),
+        sentence([lacks], lacking),
     ]
 
 
 def _brief(table: Table, wanted: Bools, spare: Bools | None = None) -> Phrase | None:
-    """A condition for just these sizes, if one fits on a line or two."""
-    ways: list[list[Term]] = [boards(table, wanted)] if table.single[wanted].all() else []
-    if not ways or cost(ways[0]) > _OPEN_COST or len(table.scales) == 1:
-        ways = [cover(table, wanted, spare)]
-    alternatives = condition_words(table, ways[0])
-    if cost(ways[0]) > _OPEN_COST or len(alternatives) > _OPEN_ALTERNATIVES:
+    """A condition for these sizes, and at most the `spare` ones, if one fits on a line or two."""
+    is_list = len(table.scales) > 1 and table.single[wanted].all()
+    terms = boards(table, wanted) if is_list else []
+    if not 0 < cost(terms) <= _OPEN_COST:
+        terms = cover(table, wanted, spare)
+    alternatives = condition_words(table, terms)
+    if cost(terms) > _OPEN_COST or len(alternatives) > _OPEN_ALTERNATIVES:
         return None
     return [part for each in alternatives if each for part in (", or if ", *each)][1:] or None
 
@@ -70,25 +72,47 @@ def _how_many(table: Table, unknown: Bools) -> Phrase:
     return ["The question is open for ", *number, f" sizes, {smallest}", size_words(first)]
 
 
-def _partial(table: Table, subject: Phrase, tiling: str) -> list[Paragraph]:
+def _around(table: Table, unknown: Bools) -> Phrase:
+    """What all open sizes have in common, if anything."""
+    return condition_words(table, [bound(table, unknown)])[0]
+
+
+def _apart_from_open(table: Table, has: Phrase) -> list[Paragraph]:
+    """For a theorem whose open sizes would tear the list of the solved ones into many parts."""
     solved, impossible, unknown = (table.codes == code for code in (SOLVED, IMPOSSIBLE, UNKNOWN))
-    known, has = cover(table, solved), [*subject, f" has a {tiling}"]
-    (around,) = condition_words(table, [bound(table, unknown)])
-    if cost(known) > _SOLVED_COST and not table.is_far_out(unknown):
-        apart = ["Apart from the open sizes, ", has[0].lower(), *has[1:]]
-        if exact := _brief(table, unknown):
-            left = ["The question is open if ", *exact]
-        else:
-            left = [*_how_many(table, unknown), *([". In each, ", *around] if around else [])]
-        return [*_by_rule(table, apart, rule(table, solved, impossible)), Paragraph([*left, "."])]
-    proved = [sentence(has, condition_words(table, known))] if known else []
-    lacks = ["Otherwise it has none"] if known else [*subject, f" has no {tiling}"]
-    exact = _brief(table, unknown, solved)
-    if perhaps := exact or around:
-        proved.append(Paragraph([*lacks, ", except perhaps if ", *perhaps, "."]))
-    elif not known:
-        proved.append(Paragraph([*subject, f" is not known to have a {tiling} at any size."]))
-    return proved if exact else [*proved, Paragraph([*_how_many(table, unknown), "."])]
+    if exact := _brief(table, unknown):
+        left = ["The question is open if ", *exact]
+    else:
+        around = _around(table, unknown)
+        left = [*_how_many(table, unknown), *([". In each, ", *around] if around else [])]
+    lead = ["Apart from the open sizes, ", has[0].lower(), *has[1:]]
+    return [*_by_rule(table, lead, rule(table, solved, impossible)), Paragraph([*left, "."])]
+
+
+def _unsolved(table: Table, lacks: Phrase) -> Iterator[Phrase]:
+    """Sentences that part the impossible sizes from the open ones, as far as a line or two can."""
+    solved, impossible, unknown = (table.codes == code for code in (SOLVED, IMPOSSIBLE, UNKNOWN))
+    if not impossible.any():
+        yield ["Every other size is open"]
+    elif exact := _brief(table, unknown, solved):
+        yield [*lacks, ", except perhaps if ", *exact]
+    elif exact := _brief(table, impossible, solved):
+        yield [*lacks, " if ", *exact, ". Every other size is open"]
+    else:
+        if around := _around(table, unknown):
+            yield [*lacks, ", except perhaps if ", *around]
+        elif not solved.any():
+            yield [*lacks, " at some sizes, and is not known to have one at any"]
+        yield _how_many(table, unknown)
+
+
+def _partial(table: Table, subject: Phrase, tiling: str) -> list[Paragraph]:
+    solved, has = cover(table, table.codes == SOLVED), [*subject, f" has a {tiling}"]
+    if cost(solved) > _SOLVED_COST and not table.is_far_out(table.codes == UNKNOWN):
+        return _apart_from_open(table, has)
+    proved = [sentence(has, condition_words(table, solved))] if solved else []
+    lacks = ["Otherwise it has none"] if solved else [*subject, f" has no {tiling}"]
+    return [*proved, *(Paragraph([*words, "."]) for words in _unsolved(table, lacks))]
 
 
 def _theorem(table: Table) -> list[Paragraph]:

@@ -117,6 +117,7 @@ def _hulls(table: Table, wanted: Bools, allowed: Bools) -> Iterator[tuple[Term, 
     block = _block(lines)
     plain = Values(), np.ones_like(wanted)
     products = [plain, *_congruences(table, wanted)]
+    strongest = products[-1]
     least, step = table.products
     for unwanted, may_hold in _congruences(table, block & ~allowed):
         if not (may_hold & wanted).any():
@@ -126,7 +127,7 @@ def _hulls(table: Table, wanted: Bools, allowed: Bools) -> Iterator[tuple[Term, 
             products.append((Values((), modulus, others), may_differ))
             break
     tightest = min(products, key=lambda pair: np.count_nonzero(block & pair[1] & ~allowed))
-    for product, may_hold in [plain] if tightest is plain else [plain, tightest]:
+    for product, may_hold in dict([plain, tightest, strongest]).items():
         term, wider = _loosened(table, lines, product, may_hold & ~allowed & ~block)
         yield term, wider & may_hold
 
@@ -214,16 +215,24 @@ def _lone(table: Table, solved: Bools) -> Bools:
     return lone
 
 
+def _with_exceptions(table: Table, usual: Bools, apart: Bools, impossible: Bools) -> Iterator[Rule]:
+    """With one demand that the `usual` solved boards meet, and with the others set `apart`."""
+    for _, held in _hulls(table, usual, ~impossible):
+        exceptions, barred = _cover(table, impossible & held, ~usual)
+        # The demand need not keep out again what the exceptions do.
+        for demand, wider in _hulls(table, usual, ~impossible | barred):
+            if not (wider & impossible & ~barred).any():
+                outside = boards(table, apart & (barred | ~wider))
+                yield Rule([demand], exceptions, outside, bool((apart & barred).any()))
+
+
 def rule(table: Table, solved: Bools, impossible: Bools) -> Rule:
     """A list of what is solved, or one term with its exceptions, as for Graham's rectangles."""
     rules, lone = [Rule(cover(table, solved, ~impossible))], _lone(table, solved)
-    for apart in [np.zeros_like(lone), lone][: 1 + bool(lone.any())]:
-        usual = solved & ~apart
-        if usual.any() and len(rules[0].demands) > 1:
-            for demand, held in _hulls(table, usual, ~impossible):
-                exceptions, barred = _cover(table, impossible & held, ~usual)
-                outside = boards(table, apart & (barred | ~held))
-                rules.append(Rule([demand], exceptions, outside, bool((apart & barred).any())))
+    if len(rules[0].demands) > 1:
+        rules += _with_exceptions(table, solved, np.zeros_like(lone), impossible)
+        if lone.any() and (solved & ~lone).any():
+            rules += _with_exceptions(table, solved & ~lone, lone, impossible)
     return min(rules, key=lambda each: each.cost)
 
 
