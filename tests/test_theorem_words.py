@@ -126,7 +126,7 @@ SHAPES = ["mxn", "8xn", "nxn", "nx(n+1)", "3x(2n+1)", "2mx2n", "2xmxn", "(2m+1)x
         *(({"shape": shape}, 8) for shape in SHAPES),
         ({"shape": "mxn", "holes": [[2, 3]]}, 8),
         ({"shape": "mxn", "fault_free": True}, 30),
-        ({"shape": "mxnxk"}, 6),
+        ({"shape": "mxnxk"}, 3),
     ],
     ids=str,
 )

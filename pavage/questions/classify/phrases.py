@@ -116,8 +116,9 @@ def _clauses(names: Sequence[str], demand: Values) -> list[Phrase]:
         return [[*joined(letters), is_not, *number_words(demand.missing)]]
     if demand.most is None:
         return [[Formula(f"{together} ≥ {demand.least}")]]
-    above = "" if demand.least is None else f"{demand.least} ≤ "
-    return [[Formula(f"{above}{together} ≤ {demand.most}")]]
+    if demand.least is None:
+        return [[Formula(f"{together} ≤ {demand.most}")]]
+    return [[Formula(f"{demand.least} ≤ {name} ≤ {demand.most}")] for name in names]
 
 
 def _predicates(values: Values) -> Phrase:
