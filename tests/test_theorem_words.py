@@ -192,7 +192,8 @@ def test_de_bruijns_theorem_is_one_line():
         (lambda m, n: {m, n} == {9, 20}, "The question is open if the size is 9×20 or 20×9."),
         (
             lambda m, n: 7 <= min(m, n) <= max(m, n) <= 20 and (m * m + n * n) % 7 < 3,
-            "sizes, none smaller than 7×15. In each, 5 divides mn, and 7 ≤ m, n ≤ 20.",
+            "24 sizes, none smaller than 7×10. In each, one side is 7, 8, 10, 13, 14, 15 or 20, "
+            "and the other is 10, 14, 15 or 20.",
         ),
     ],
 )
