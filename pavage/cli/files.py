@@ -10,7 +10,7 @@ import click
 
 from pavage.api.files import decode
 from pavage.api.inputs import one_spec
-from pavage.api.pictures import draw
+from pavage.api.pictures import NO_THEOREM, draw
 from pavage.api.saved import read_result, result_text_at
 from pavage.cli.common import (
     Output,
@@ -83,9 +83,13 @@ def decode_command(
 @click.option(
     "-o", "--output", "--picture", metavar="FILE", help=".svg, .png, .pdf or .tex; else text."
 )
+@click.option("--html", metavar="FILE", help="Save a theorem's proof as a page.")
+@click.option("--latex", metavar="FILE", help="Save a theorem's proof as a LaTeX document.")
 @style_options
 @force_option
-def draw_command(spec: str, output: str | None, force: bool) -> None:
+def draw_command(
+    spec: str, output: str | None, html: str | None, latex: str | None, force: bool
+) -> None:
     """Draw an unsolved board, or a saved result."""
     if (style := picture_style()) and not output:
         raise BadInput(f"--{min(style)} is for a picture; add -o FILE")
@@ -96,10 +100,14 @@ def draw_command(spec: str, output: str | None, force: bool) -> None:
         saved = None
     if isinstance(saved, dict) and "status" in saved:
         result = read_result(source)
-        if output:
-            draw(result, output, force=force, **style)
-        print(describe(result.spec) if output else f"{heading(result)}\n{result_text(result)}")
+        if output or html or latex:
+            draw(result, output, html=html, latex=latex, force=force, **style)
+            print(describe(result.spec))
+        else:
+            print(f"{heading(result)}\n{result_text(result)}")
         return
+    if html or latex:
+        raise BadInput(NO_THEOREM)
     problem = only_problem(source)
     if isinstance(problem, Spec) and is_about_the_plane(problem):
         from pavage.render.piece_text import pieces_text

@@ -75,11 +75,11 @@ def _draw_marks(cuts: Cuts, scene: Scene, corner: Corner, layer: int) -> None:
 def _explain(drawing: Drawing, cuts: Cuts) -> None:
     rows, columns = cuts.in_bands(0), cuts.in_bands(1)
     for cells, colour, meaning in (
-        (~rows & ~columns, PALE, "other cells" if rows.any() or columns.any() else "tiles"),
         (rows & ~columns, _BAND_COLOURS[0], "band of rows"),
         (columns & ~rows, _BAND_COLOURS[1], "band of columns"),
         (rows & columns, _BOTH_COLOUR, "in both bands"),
-    )[::-1]:
+        (~rows & ~columns, PALE, "other cells" if rows.any() or columns.any() else "tiles"),
+    ):
         if (filled := cells.ravel() & drawing.board.free).any():
             drawing.fills.append((filled, colour))
             drawing.explain("fill", meaning, colour)

@@ -11,7 +11,6 @@ import numpy as np
 from pavage.arrays import Bools, Ints
 from pavage.kernel.families.spacing import Spacing
 from pavage.questions.classify.chart import Axis, Chart, blank_axes, with_room
-from pavage.questions.classify.facts import Sizes
 from pavage.questions.classify.phrases import number_words
 from pavage.render.theorem.blocks import Block, Folded, Formula, Paragraph, Phrase, Table
 from pavage.render.theorem.lemmas import Proof, Use
@@ -22,16 +21,20 @@ _LISTED_RESIDUES = 2  # more are written with one common step
 _ANSWERS = {"solved": "yes", "impossible": "no"}
 
 
-def _breadth(sizes: Sizes) -> tuple[int, ...]:
-    """Less for a family with more boards."""
+def _precedence(use: Use) -> tuple[int, ...]:
+    sizes = use.part.sides if isinstance(use.part, Spacing) else use.part
     steps = [sides.step for sides in sizes if sides.step]
-    return -len(steps), prod(steps), prod(sides.first for sides in sizes)
+    return -len(steps), prod(steps), prod(sides.first for sides in sizes), use.is_moved
+
+
+def widest_first(proof: Proof) -> list[Use]:
+    """Where families overlap, the first decides a board."""
+    return sorted((use for uses in proof.uses for use in uses), key=_precedence)
 
 
 def _deciding(proof: Proof) -> tuple[Chart, list[Use]]:
-    """A chart whose codes count through the uses from 1. The widest family takes a board."""
-    placed = [(u, u.part) for uses in proof.uses for u in uses if not isinstance(u.part, Spacing)]
-    placed.sort(key=lambda each: (_breadth(each[1]), each[0].is_moved), reverse=True)
+    """A chart whose codes count through the uses from 1."""
+    placed = [(u, u.part) for u in widest_first(proof)[::-1] if not isinstance(u.part, Spacing)]
     blank = blank_axes(proof.boards.every, proof.boards.ties)
     axes = with_room(blank, [sizes for _, sizes in placed])
     chart = Chart(axes, np.zeros([axis.length for axis in axes], np.int32))

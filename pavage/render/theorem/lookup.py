@@ -8,6 +8,7 @@ from pavage.kernel.families.growth import Table
 from pavage.kernel.families.spacing import Spacing
 from pavage.questions.classify.phrases import size_words
 from pavage.render.theorem.bands import run_words
+from pavage.render.theorem.coverage import widest_first
 from pavage.render.theorem.cuts import runs_of
 from pavage.render.theorem.lemmas import Lemma, Proof, Use
 from pavage.render.theorem.motions import motion_words
@@ -29,7 +30,6 @@ def _lemma(proof: Proof, lemma: Lemma) -> dict[str, Any]:
 
 def lookup_data(proof: Proof) -> dict[str, Any]:
     boards = proof.boards
-    uses = sorted((use for uses in proof.uses for use in uses), key=lambda use: use.is_moved)
     least = proof.family.least_values
     return {
         "shape": size_words(proof.family.sides),
@@ -38,6 +38,6 @@ def lookup_data(proof: Proof) -> dict[str, Any]:
         "ties": boards.ties,
         "cornerHoles": boards.corner_holes,
         "anywhere": boards.anywhere,
-        "uses": list(map(_use, uses)),
+        "uses": list(map(_use, widest_first(proof))),
         "lemmas": [_lemma(proof, lemma) for lemma in proof.lemmas],
     }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -11,12 +12,14 @@ from pavage.render.drawing import KeyEntry
 from pavage.render.legends import symbol_scene
 from pavage.render.reports.page import page
 from pavage.render.reports.tables import html_text
+from pavage.render.scene import Scene
 from pavage.render.svg import to_svg
 from pavage.render.theorem.blocks import (
     Block,
     Claim,
     Figure,
     Folded,
+    Formula,
     Heading,
     Link,
     Lookup,
@@ -27,19 +30,33 @@ from pavage.render.theorem.blocks import (
 )
 
 _SYMBOL_PIXELS = 16
+_LETTERS = re.compile(r"(?<![a-z])(?!mod|and|or|min|max|gcd)([a-zA-Z]+)")  # that are variables
+_LONGEST_UNBROKEN = 24  # signs in a formula
+_LEAST_SHARE = 0.7  # of its size, to which a picture shrinks on a narrow page before it scrolls
 
 
 def _asset(name: str) -> str:
     return Path(__file__).with_name(name).read_text("utf-8")
 
 
+def _part(part: str) -> str:
+    if isinstance(part, Link):
+        return f'<a href="#{part.address}">{html_text(part)}</a>'
+    if not isinstance(part, Formula):
+        return html_text(part)
+    pieces = enumerate(map(html_text, _LETTERS.split(part)))
+    text = "".join(f"<i>{piece}</i>" if at % 2 else piece for at, piece in pieces)
+    is_unbroken = " " in part and len(part) <= _LONGEST_UNBROKEN
+    return f'<span class="formula">{text}</span>' if is_unbroken else text
+
+
 def _words(phrase: Phrase) -> str:
-    return "".join(
-        f'<a href="#{part.address}">{html_text(part)}</a>'
-        if isinstance(part, Link)
-        else html_text(part)
-        for part in phrase
-    )
+    return "".join(map(_part, phrase))
+
+
+def _picture(scene: Scene) -> str:
+    least = round(scene.width * scene.scale * _LEAST_SHARE)
+    return f'<div style="min-width:{least}px">{to_svg(scene)}</div>'
 
 
 def _each(tag: str, contents: Iterable[str]) -> str:
@@ -94,7 +111,7 @@ def _html(block: Block) -> str:
             return f'<div class="wide"><table class="list">{top}{body}</table></div>\n'
         case Figure(scenes, caption, key):
             entries = f'<ul class="legend">{"".join(map(_key_entry, key))}</ul>' * bool(key)
-            pictures = f'<div class="pictures">{"".join(map(to_svg, scenes))}</div>'
+            pictures = f'<div class="pictures">{"".join(map(_picture, scenes))}</div>'
             words = f"<figcaption>{_words(caption)}{entries}</figcaption>"
             return f"<figure>{pictures}{words}</figure>\n"
         case Folded(summary, blocks):
