@@ -22,6 +22,7 @@ from pavage.render.theorem.cases import named_scenes
 from pavage.render.theorem.figures import board_key
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.states import (
+    Orbit,
     Rules,
     Scan,
     State,
@@ -31,7 +32,7 @@ from pavage.render.theorem.states import (
     every_rule,
     fewer_rules,
     holes_before,
-    mirror_of,
+    is_mirrored_alike,
 )
 from pavage.render.words import counted
 from pavage.spec.cells import column_name
@@ -90,36 +91,30 @@ def _loses_a_line(proof: Proof, spacing: Spacing) -> bool:
     return not np.array_equal(holed.required_lines, whole.required_lines)
 
 
-def _proves(scan: Scan, spacings: Sequence[Spacing], is_solved: bool) -> bool:
-    try:
-        if not is_solved:
-            return not any(any(map(scan.is_end, scan.stages(each)[-1].after)) for each in spacings)
-        orbit = scan.orbit(frozenset({scan.start}))
-    except TooMany:
-        return False
-    sets = (states for each in spacings for states in orbit.at(each.sides[scan.strip.axis]))
-    return all(any(map(scan.is_end, states)) for states in sets)
-
-
-def _scan_of(
+def _scans(
     proof: Proof, strip: Strip, spacings: Sequence[Spacing], is_solved: bool
-) -> Scan | None:
-    """One that has the lemma's verdict on all these boards, by as few rules as may be."""
+) -> Iterator[Scan]:
+    """Those that are worth a try, the plainest first."""
     boards, has_holes = proof.boards, any(spacing.order for spacing in spacings)
     grid, rules = boards.sample.grid, every_rule(boards, strip)
-    if strip.axis in grid.glued or grid.is_mirrored(strip.axis) or (is_solved and has_holes):
-        return None
-    if has_holes and proof.family.fault_free and any(_loses_a_line(proof, s) for s in spacings):
+    is_alike = is_mirrored_alike(boards, strip)
+    if grid.is_mirrored(strip.axis) or (grid.twisted and not is_alike):
+        return
+    if has_holes and not is_solved and any(_loses_a_line(proof, each) for each in spacings):
         rules = Rules(tatami=rules.tatami)
     tries = [(each, _MOST_SHOWN) for each in ([rules] if is_solved else fewer_rules(rules))]
     for kept, most_states in [*tries, (rules, _MOST_COUNTED)]:
-        scan = Scan(boards, strip, kept, None, min(most_states, _UNFOLDED_ROWS))
-        if _proves(scan, spacings, is_solved):
-            return scan
-        mirror = None if has_holes else mirror_of(boards, strip, kept)
-        if _proves(scan := Scan(boards, strip, kept, mirror, most_states), spacings, is_solved):
-            return scan
-    return None
+        mirror = is_alike and not (has_holes or grid.glued) and kept.lines in ((), rules.lines)
+        if mirror:
+            yield Scan(boards, strip, kept, False, _UNFOLDED_ROWS)
+        yield Scan(boards, strip, kept, mirror, most_states)
+
+
+def _proves(scan: Scan, spacings: Sequence[Spacing], is_solved: bool) -> bool:
+    try:
+        return all(scan.proves(spacing, is_solved) for spacing in spacings)
+    except TooMany:
+        return False
 
 
 def width_words(strip: Strip) -> str:
@@ -148,12 +143,8 @@ def _definition(scan: Scan) -> Phrase:
     ]
     if rules.lines:
         names = "".join(joined([grid.line_name(line)] for line in rules.lines))
-        which = f"which of the {cut}s along the strip have been crossed"
-        if len(rules.lines) < scan.problem.required_lines.sum() - rules.across * (
-            grid.size[axis] - 1
-        ):
-            which = f"whether a tile has crossed {'each of ' * (len(rules.lines) > 1)}{names}"
-        words.append(f"It also says {which}. ")
+        each = "each of " * (len(rules.lines) > 1)
+        words.append(f"It also says whether a tile has crossed {each}{names}. ")
     if rules.tatami:
         words.append(
             "It also marks the points from there on that are safe, since a tile has joined two of "
@@ -162,14 +153,18 @@ def _definition(scan: Scan) -> Phrase:
         )
     if rules.across:
         words.append(
-            f"After the first {slab}, a state with no covered cell leads nowhere, since a further "
-            f"{slab} would leave a fault. "
+            f"{'A' if scan.is_ring else 'Except at the start, a'} state with no covered cell leads "
+            f"nowhere, since the {cut} before the next {slab} would be a fault. "
         )
     if scan.mirror:
         edges = "top to bottom" if axis else "left to right"
         words.append(f"A state and its image, mirrored {edges}, count as one. ")
     crossed = f", and has crossed {'all those ' + cut + 's' if rules.lines[1:] else 'that ' + cut}"
-    return [*words, f"A tiling ends in a state that covers no cell{crossed * bool(rules.lines)}."]
+    ending = "A tiling ends in a state that covers no cell"
+    if scan.is_ring:
+        ending = "Start at the seam, in the state that the tiles before it leave. A tiling ends in "
+        ending += "that state's mirror image" if axis in grid.twisted else "that state again"
+    return [*words, f"{ending}{crossed * bool(rules.lines)}."]
 
 
 def _state_scenes(proof: Proof, scan: Scan, names: dict[State, str]) -> Figure:
@@ -212,7 +207,10 @@ def _states_table(scan: Scan, names: dict[State, str], listed: Callable[[States]
         return "; ".join(grid.line_name(line).split("between ")[-1] for line in crossed) or "none"
 
     columns: list[tuple[str, Callable[[State], str]]] = [
-        ("State", lambda state: names[state] + " (start)" * (state == scan.start)),
+        (
+            "State",
+            lambda state: names[state] + " (start)" * (state == scan.start and not scan.is_ring),
+        ),
         ("Covered cells", partial(_marks_words, "cell")),
         *([("Crossed between", lines)] if scan.rules.lines else []),
         *(
@@ -230,23 +228,44 @@ def _folded(summary: str, rows: int, blocks: Sequence[Block]) -> Sequence[Block]
     return [Folded([summary], blocks)] if rows > _UNFOLDED_ROWS else blocks
 
 
-def _verdicts(scan: Scan) -> Phrase:
-    """The lengths at which a strip with no holes can end."""
-    orbit, slabs = scan.orbit(frozenset({scan.start})), AXES[scan.strip.axis]
+def _lengths_words(orbit: Orbit, can_end: Callable[[State], bool]) -> Phrase:
+    """The lengths after which some state can end, if there are any."""
     start, period = max(orbit.start, 1), orbit.period
-    ends = [any(map(scan.is_end, next(orbit.at(Sides(n))))) for n in range(start + 2 * period)]
+    ends = [any(map(can_end, next(orbit.at(Sides(n))))) for n in range(start + 2 * period)]
     period = next(p for p in range(1, period + 1) if ends[start + p :] == ends[start:-p])
     while start > 1 and ends[start - 1] == ends[start - 1 + period]:
         start -= 1
     short = [n for n in range(1, start) if ends[n]]
-    long = [
-        [f"one of {lengths_words(Sides(n, period))}"]
-        for n in range(start, start + period)
-        if ends[n]
-    ]
-    if not (choices := [number_words(short), *long] if short else long):
+    firsts = (n for n in range(start, start + period) if ends[n])
+    long = [[f"one of {lengths_words(Sides(first, period))}"] for first in firsts]
+    choices = [number_words(short), *long] if short else long
+    return joined(choices, ", or ") if choices else []
+
+
+def _verdicts(scan: Scan) -> Phrase:
+    """Of a strip with no holes."""
+    if not (lengths := _lengths_words(scan.orbit(frozenset({scan.start})), scan.is_end)):
         return ["So it can never end."]
-    return ended([f"So it can end just when its number of {slabs} is ", *joined(choices, ", or ")])
+    return ended([f"So it can end just when its number of {AXES[scan.strip.axis]} is ", *lengths])
+
+
+def _ring(scan: Scan, listed: Callable[[States], str]) -> Iterator[Block]:
+    slabs, rows = AXES[scan.strip.axis], []
+    for seam in scan.seam_states:
+        orbit = scan.orbit(frozenset({seam}))
+        steps = " → ".join(map(listed, orbit.sets))
+        again = f" → as after {counted(orbit.start, 'step')}" if orbit.start else " → as at first"
+        lengths = _lengths_words(orbit, partial(scan.closes, seam)) or ["never"]
+        rows.append([[steps + again * bool(orbit.sets[-1])], lengths])
+    yield Paragraph(
+        [
+            "The table starts from each state that any tiles before the seam could leave. Once a "
+            "set of states recurs, so do all that follow it. None of the lemma's lengths is in "
+            "the last column."
+        ]
+    )
+    head = [["States at the seam, and after each step"], [f"Can end if the number of {slabs} is"]]
+    yield from _folded(f"All {len(rows)} states at the seam", len(rows), [Table(head, rows)])
 
 
 def _lengths(scan: Scan, listed: Callable[[States], str]) -> Iterator[Block]:
@@ -270,29 +289,33 @@ def _lengths(scan: Scan, listed: Callable[[States], str]) -> Iterator[Block]:
 
 
 def _holed(
-    scan: Scan, spacings: Sequence[Spacing], listed: Callable[[States], str]
+    scan: Scan, spacings: Sequence[Spacing], is_solved: bool, listed: Callable[[States], str]
 ) -> Iterator[Block]:
     axis, items = scan.strip.axis, []
+    verdict = "these are all the states that any of its boards can be in. None of the last can end"
+    if is_solved:
+        verdict = "each board has one of these sets of states. Each last set has one that can end"
     yield Paragraph(
         [
-            f"At a {_slab(axis)} with holes, drop the states that cover a hole or that lead "
-            "nowhere for a fault. In the others mark the holes as covered, "
-            if scan.rules.across
-            else f"At a {_slab(axis)} with holes, drop the states that cover a hole. In the "
-            "others mark the holes as covered, ",
+            f"At a {_slab(axis)} with holes, drop the states that cover a hole",
+            ", and those that would leave a fault" * scan.rules.across,
+            ". In the others mark the holes as covered, ",
             "and their corners as safe, " * scan.rules.tatami,
-            f"and then fill the {_slab(axis)}. For each family, these are all the states that any "
-            "of its boards can be in. A tiling can end in none of the last ones.",
+            f"and then fill the {_slab(axis)}. For each family below, {verdict}.",
         ]
     )
+
+    def any_of(sets: list[States]) -> str:
+        return " or ".join(f"{{{listed(states)}}}" if states else "none" for states in sets)
+
     for spacing in spacings:
         steps = []
-        for gap, (holes, lengths, before, after) in enumerate(scan.stages(spacing)):
+        for gap, (holes, lengths, before, after) in enumerate(scan.stages(spacing, is_solved)):
             if gap:
-                steps.append(f"At {_holes_words(axis, holes)}: {listed(before)}.")
+                steps.append(f"At {_holes_words(axis, holes)}: {any_of(before)}.")
             more = f" and {lengths_words(lengths)} more" * any(lengths)
             passed = f"that {_slab(axis)}{more}" if gap else _whole_words(axis, lengths)
-            steps.append(f"After {passed}: {listed(after)}.")
+            steps.append(f"After {passed}: {any_of(after)}.")
         items.append([" ".join(steps)])
     yield from _folded(f"All {len(items):,} families", len(items), [Paragraph([], items)])
 
@@ -309,13 +332,14 @@ def _by_states(
         return ", ".join(name for state, name in names.items() if state in states) or "none"
 
     has_holes = any(spacing.order for spacing in spacings)
+    is_plain = not (has_holes or scan.is_ring)
     key = (scan.strip, scan.rules, has_holes, *names)
     if (first := _shown.setdefault(proof, {}).setdefault(key, lemma.number)) != lemma.number:
         yield Paragraph(
             ["Scan the strip as in ", lemma_link(first), ", with the same states. "]
-            + ([] if has_holes else _verdicts(scan))
+            + (_verdicts(scan) if is_plain else [])
         )
-        if not has_holes:
+        if is_plain:
             return
     elif is_shown:
         yield Paragraph(_definition(scan))
@@ -330,9 +354,9 @@ def _by_states(
             [*_definition(scan), f"{many}. Their numbers let one check a repeat of it."]
         )
     if has_holes:
-        yield from _holed(scan, spacings, listed)
+        yield from _holed(scan, spacings, lemma.status == "solved", listed)
     else:
-        yield from _lengths(scan, listed)
+        yield from (_ring if scan.is_ring else _lengths)(scan, listed)
 
 
 def _kernel_counts(strip: kernel.Strip, steps: int) -> list[int]:
@@ -404,6 +428,8 @@ def readable_scan(
     proof: Proof, lemma: Lemma, strip: Strip, spacings: Sequence[Spacing]
 ) -> tuple[bool, Iterable[Block]]:
     """Whether a reader is shown all the states; and the argument, which is written on demand."""
-    if scan := _scan_of(proof, strip, spacings, lemma.status == "solved"):
-        return len(scan.next) <= _MOST_SHOWN, _by_states(proof, lemma, scan, spacings)
+    is_solved = lemma.status == "solved"
+    for scan in _scans(proof, strip, spacings, is_solved):
+        if _proves(scan, spacings, is_solved):
+            return len(scan.next) <= _MOST_SHOWN, _by_states(proof, lemma, scan, spacings)
     return False, _computed(proof, lemma, strip)

@@ -1,15 +1,17 @@
 """A scan of a strip whose states a reader can see, and redo one column at a time.
 
-The kernel's scan is made for speed, and for every surface. This one is for a strip that is not
-folded, and keeps only the rules that it is told to. A state is what the tiles that start in the
-columns so far mean for the rest, as a set of marks. A mark's cell counts its columns from the
-next one to be filled, which is 1.
+The kernel's scan is made for speed, and for every surface. This one never folds the strip, and
+keeps only the rules that it is told to. A state is what the tiles that start in the columns so far
+mean for the rest, as a set of marks. A mark's cell counts its columns from the next one to be
+filled, which is 1. If the ends are glued, the strip is a *ring*, and a tiling must bring back the
+state that it has at the seam.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import combinations, islice
 from typing import Literal, NamedTuple
 
@@ -59,12 +61,15 @@ class Rules(NamedTuple):
 
 
 class Stage(NamedTuple):
-    """A column with `holes`, if there are any, and then any of these numbers of whole columns."""
+    """A column with `holes`, if there are any, and then any of these numbers of whole columns.
+
+    Each board of a family has its states within one of the sets.
+    """
 
     holes: Sequence[Cell]
     lengths: Sides
-    before: States  # once the holes are marked as covered
-    after: States
+    before: list[States]  # once the holes are marked as covered
+    after: list[States]
 
 
 class Orbit(NamedTuple):
@@ -85,11 +90,11 @@ class Orbit(NamedTuple):
 def every_rule(boards: Boards, strip: Strip) -> Rules:
     problem = boards.problem(with_axis(strip.size, strip.axis, 2), ())
     grid, lines = problem.grid, np.flatnonzero(problem.required_lines).tolist()
-    between = grid.first_line(strip.axis) + 1
-    along = [line for line in lines if line != between]
+    across = range(grid.first_line(strip.axis), grid.first_line(strip.axis + 1))
+    along = [line for line in lines if line not in across]
     if strip.depth:
         along = [line for line in along if line - grid.first_line(1 - strip.axis) < strip.depth]
-    return Rules(tuple(along), between in lines and not strip.depth, "tatami" in problem.spec)
+    return Rules(tuple(along), across[1] in lines and not strip.depth, "tatami" in problem.spec)
 
 
 def fewer_rules(rules: Rules) -> list[Rules]:
@@ -99,23 +104,21 @@ def fewer_rules(rules: Rules) -> list[Rules]:
     return list(dict.fromkeys([Rules(), *some, rules]))
 
 
-def mirror_of(boards: Boards, strip: Strip, rules: Rules) -> Motion | None:
-    """The one that exchanges the long edges of a flat strip, if it keeps the tiles and rules."""
-    if len(strip.size) == 3 or strip.depth or boards.sample.grid.glued or boards.corner_holes:
-        return None
+def is_mirrored_alike(boards: Boards, strip: Strip) -> bool:
+    """Whether the pieces stay the same when a flat strip's long edges are exchanged."""
     motion = Motion((0, 1), (strip.axis == 1, strip.axis == 0))
-    has_lines = rules.lines and rules.lines != every_rule(boards, strip).lines
-    return motion if boards.is_kept_by(motion) and not has_lines else None
+    return len(strip.size) == 2 and not strip.depth and boards.is_kept_by(motion)
 
 
 class Scan:
-    """`next` has each state that was reached, in order. With a `mirror`, two images are one."""
+    """`next` has each state that was reached, in order. With `mirror`, two images are one."""
 
     def __init__(
-        self, boards: Boards, strip: Strip, rules: Rules, mirror: Motion | None, most_states: int
+        self, boards: Boards, strip: Strip, rules: Rules, mirror: bool, most_states: int
     ) -> None:
         self.strip, self.rules, self.mirror, self.most_states = strip, rules, mirror, most_states
         self.problem = boards.problem(with_axis(strip.size, strip.axis, boards.reach + 3), ())
+        self.is_ring, self.reach = strip.axis in self.problem.grid.glued, boards.reach
         self.work_left = most_states * _WORK_PER_STATE
         self.next: dict[State, States] = {}
         self.column: list[Mark] = []  # its cells
@@ -165,7 +168,7 @@ class Scan:
         if mark.kind == "line":
             return Mark("line", (2 * self.problem.grid.first_line(across) + width - mark.at[0],))
         end = width + (mark.kind == "cell")
-        return mark._replace(at=with_axis(mark.at, across, end - mark.at[across]))
+        return mark._replace(at=with_axis(mark.at, across, end - mark.at[across] or width))
 
     def _passed(self, state: State) -> State:
         """As it is seen one column on."""
@@ -187,17 +190,37 @@ class Scan:
         kinds = [mark.kind for mark in state]
         return "cell" not in kinds and kinds.count("line") == len(self.rules.lines)
 
-    def _fill(self, state: State) -> States:
-        ways = set() if self.is_at_fault(state) else {state}
+    def closes(self, seam: State, state: State) -> bool:
+        """Whether a ring is tiled by the rules, if it starts with `seam` and ends here."""
+        is_twisted = self.strip.axis in self.problem.grid.twisted
+        lines = {Mark("line", (line,)) for line in self.rules.lines}
+        return state == lines.union(map(self._mirrored, seam) if is_twisted else seam)
+
+    def _ways(self, ways: set[State], may_stay_empty: bool) -> set[State]:
+        """To fill the next column."""
         for cell in self.column:
             lacking = [way for way in ways if cell not in way]
-            ways.difference_update(lacking)
+            ways.difference_update(() if may_stay_empty else lacking)
             for cells, marks in self.tiles[cell]:
                 ways.update(way | marks for way in lacking if way.isdisjoint(cells))
             self.work_left -= len(lacking) * len(self.tiles[cell])
             if self.work_left < 0:
                 raise TooMany
+        return ways
+
+    def _fill(self, state: State) -> States:
+        ways = set() if self.is_at_fault(state) else self._ways({state}, may_stay_empty=False)
         return frozenset(self._passed(way) for way in ways if self.points <= way)
+
+    @cached_property
+    def seam_states(self) -> list[State]:
+        """All that any tiles before a ring's seam can leave, with no line counted as crossed."""
+        states = {frozenset[Mark]()}
+        for _ in range(self.reach):
+            passed = map(self._passed, self._ways(states, may_stay_empty=True))
+            states = {frozenset(mark for mark in each if mark.kind != "line") for each in passed}
+        self.after(states)
+        return [state for state in self.next if state in states]
 
     def after(self, states: Iterable[State]) -> States:
         """One column on."""
@@ -227,16 +250,30 @@ class Scan:
         fitting = (state for state in states if state.isdisjoint(cells))
         return frozenset(state | marks for state in fitting if not self.is_at_fault(state))
 
-    def stages(self, spacing: Spacing) -> list[Stage]:
-        """For each gap along the strip, the states that some board of the family can have."""
-        axis, states, stages = self.strip.axis, frozenset({self.start}), []
+    def stages(self, spacing: Spacing, is_exact: bool) -> list[Stage]:
+        """For each gap along the strip. Unless it `is_exact`, all the boards share one set."""
+        axis, sets, stages = self.strip.axis, [frozenset({self.start})], []
         for gap, lengths in enumerate(spacing.gaps[axis]):
             holes = [hole for hole in holes_before(spacing, axis, gap) if self._is_in_rim(hole)]
-            states = before = self._with_holes(states, holes) if gap else states
-            orbit = self.orbit(self.after(states) if gap else states)
-            states = frozenset[State]().union(*orbit.at(lengths))
-            stages.append(Stage(holes, lengths, before, states))
+            before = [self._with_holes(states, holes) for states in sets] if gap else sets
+            orbits = (self.orbit(self.after(states) if gap else states) for states in before)
+            sets = list(dict.fromkeys(states for orbit in orbits for states in orbit.at(lengths)))
+            sets = sets if is_exact else [frozenset[State]().union(*sets)]
+            stages.append(Stage(holes, lengths, before, sets))
         return stages
+
+    def proves(self, spacing: Spacing, is_solved: bool) -> bool:
+        """A ring is only ever proved impossible, since on a short one a tile may meet itself."""
+        if not self.is_ring:
+            sets = self.stages(spacing, is_solved)[-1].after
+            return all(any(map(self.is_end, states)) == is_solved for states in sets)
+        lengths = spacing.sides[self.strip.axis]
+        return not (is_solved or spacing.order) and not any(
+            self.closes(seam, state)
+            for seam in self.seam_states
+            for states in self.orbit(frozenset({seam})).at(lengths)
+            for state in states
+        )
 
 
 def holes_before(spacing: Spacing, axis: int, gap: int) -> list[Cell]:
