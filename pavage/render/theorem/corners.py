@@ -33,7 +33,7 @@ def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
         [
             "A wall is a side of a cell that no tile crosses. A corner is a path of walls that "
             "goes up and then right, perhaps by steps, and whose surrounding rectangle is on the "
-            "board. Corner 0 is the board's own top left one. From a corner, take a cell, try each "
+            "board. Corner 0 is the board's own top left one, whose walls go on as far as one likes. From a corner, take a cell, try each "
             "tile that could cover it without crossing a wall, and add the tile's outline to the "
             "walls. Then go on in the same way. Cells count from [1, 1] at the top left of the "
             "corner's rectangle. No cell is taken that is lower, or further right, than the corner "
@@ -51,23 +51,25 @@ def _scene(
     case: Case, name: str, node: Sequence[int], ways: int, corners: Sequence[Corner]
 ) -> Scene:
     """`node` may be empty, for a corner alone."""
-    down, right = (1 - min(0, *(wall[axis] for wall in case.walls)) for axis in (0, 1))
-    xs, ys = zip(*(end[2:] for end in _segments(case.walls, down, right)), strict=True)
+    # The board's own edges go on as far as one likes, so only their start is drawn.
+    walls = [wall for wall in case.walls if wall[0] <= case.rows and wall[1] <= case.columns]
+    down, right = (1 - min(0, *(wall[axis] for wall in walls)) for axis in (0, 1))
+    xs, ys = zip(*(end[2:] for end in _segments(walls, down, right)), strict=True)
     scene = Scene(max(*xs, right + case.columns) + 0.5, max(*ys, down + case.rows) + 0.3, _PIXELS)
     scene.title, cells = name, list(product(range(case.rows), range(case.columns)))
     scene.boxes([(right, down, case.columns, case.rows)], FREE)
     scene.strokes(
         _segments(((*cell, side) for cell in cells for side in (0, 1)), down, right), GRID
     )
-    scene.strokes(_segments(case.walls, down, right), INK, 0.11)
+    scene.strokes(_segments(walls, down, right), INK, 0.11)
     for row in range(case.rows):
         scene.label(0.5, down + row + 0.5, str(row + 1), 0.48, colour=FAINT)
     for column in range(case.columns):
         scene.label(right + column + 0.5, 0.5, str(column + 1), 0.48, colour=FAINT)
     match node:
         case [row, column, number]:
-            walls = case_of(corners[number]["path"]).walls
-            scene.strokes(_segments(walls, down + row, right + column), BLUE, 0.2)
+            path = case_of(corners[number]["path"]).walls
+            scene.strokes(_segments(path, down + row, right + column), BLUE, 0.2)
         case [row, column]:
             mark = draw_rings if ways else draw_crosses
             mark(scene, [[right + column + 0.5, down + row + 0.5]], 0.25)

@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pavage.geometry import Board
 from pavage.kernel.certificates.crossings import Choice, count_tiles, tiles_needed
+from pavage.kernel.families.spacing import Spacing
 from pavage.kernel.grid import Grid
 from pavage.kernel.problem import Problem
-from pavage.questions.classify.facts import AXES, Sides, with_axis
+from pavage.questions.classify.facts import AXES, Sides
 from pavage.questions.classify.phrases import joined
 from pavage.render.drawing import Drawing
 from pavage.render.palette import BLUE, DARK
@@ -26,7 +26,7 @@ from pavage.render.sequences import written_sum
 from pavage.render.theorem.blocks import Block, Formula, Paragraph, Phrase, Table
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Proof
-from pavage.spec.shapes import Size
+from pavage.results.checking import problem_of
 from pavage.spec.wording import fault_noun
 
 _LETTERS = "HVZ"  # for the numbers of dominoes across the lines of each axis
@@ -61,20 +61,25 @@ def _linear(values: Sequence[int]) -> _Linear:
 class _Case(NamedTuple):
     choice: Choice  # on the first board
     odd: _Linear  # lines of the growing axis
-    even: _Linear
+    even: _Linear  # of those that must be crossed
     along: _Linear  # the dominoes that those need
     needed: _Linear  # in all
     fault: str  # "room", "number" or "colours"
 
 
 class Run(NamedTuple):
-    """One board, or those whose `lengths` along one axis are in a progression."""
+    """One board, or those in which one gap grows along this `axis`."""
 
+    spacing: Spacing
     first: Problem
     axis: int | None
-    lengths: Sides
     room: _Linear
+    dark: _Linear
     cases: list[_Case]
+
+    @property
+    def lengths(self) -> Sides:
+        return Sides(0) if self.axis is None else self.spacing.sides[self.axis]
 
 
 def _lines(grid: Grid, axis: int) -> list[int]:
@@ -87,8 +92,8 @@ def _case(boards: Sequence[Problem], choices: Sequence[Choice], axis: int | None
     measures = []
     for board, choice in zip(boards, choices, strict=True):
         lines, need = _lines(board.grid, axis or 0), tiles_needed(board, choice.odd)
-        odd = int(choice.odd[lines].sum())
-        measures.append((odd, len(lines) - odd, need[lines].sum(), need.sum(), board.area // 2))
+        odd, even = (np.count_nonzero(need[lines] == least) for least in (1, 2))
+        measures.append((odd, even, need[lines].sum(), need.sum(), board.area // 2))
     odds, evens, along, needed, room = map(_linear, zip(*measures, strict=True))
     faults = {
         "room": needed.first > room.first and needed.step >= room.step,
@@ -100,43 +105,50 @@ def _case(boards: Sequence[Problem], choices: Sequence[Choice], axis: int | None
     return _Case(choices[0], odds, evens, along, needed, max(faults, key=faults.__getitem__))
 
 
-def _run(boards: Sequence[Problem], axis: int | None, lengths: Sides) -> Run | None:
-    first = boards[0]
-    if not (first.dominoes_only and first.required_lines.any()) or first.area % 2:
+def _further(spacing: Spacing, steps: int) -> Spacing:
+    """Without its first so many boards."""
+    gaps = (tuple(Sides(first + steps * step, step) for first, step in at) for at in spacing.gaps)
+    return spacing._replace(gaps=tuple(gaps))
+
+
+def run_of(proof: Proof, spacing: Spacing) -> Run | None:
+    """None unless the count rules out all these boards in the same way."""
+    axis = next((at for at, sides in enumerate(spacing.sides) if sides.step), None)
+    samples = (_further(spacing, at) for at in range(1 if axis is None else _SAMPLES))
+    boards = [proof.boards.problem(each.size, each.holes) for each in samples]
+    if not (boards[0].dominoes_only and proof.family.fault_free) or boards[0].area % 2:
         return None
-    choices = [count_tiles(board).choices for board in boards]
-    if len(set(map(len, choices))) > 1:
+    counts = list(map(count_tiles, boards))
+    if len({len(count.choices) for count in counts}) > 1:
         return None
     try:
-        cases = [_case(boards, alike, axis) for alike in zip(*choices, strict=True)]
+        choices = zip(*(count.choices for count in counts), strict=True)
+        cases = [_case(boards, alike, axis) for alike in choices]
+        room, dark = _linear([b.area // 2 for b in boards]), _linear([c.dark for c in counts])
     except _Uneven:
         return None
-    return Run(first, axis, lengths, _linear([board.area // 2 for board in boards]), cases)
+    return Run(spacing, boards[0], axis, room, dark, cases)
 
 
-def board_run(problem: Problem) -> Run | None:
-    """None unless the count rules out this board."""
-    return _run([problem], None, Sides(0))
+def strip_runs(proof: Proof, spacing: Spacing, axis: int) -> tuple[list[Run], list[Spacing]] | None:
+    """With the runs come the boards that they leave: short ones, and families of odd area."""
+    growing = [gap for gap, lengths in enumerate(spacing.gaps[axis]) if lengths.step]
+    if not growing:
+        return [], [spacing]
+    if growing[1:] or (spacing.order and proof.boards.sample.grid.twisted):
+        return None
+    lengths = spacing.gaps[axis][growing[0]]
 
-
-def strip_runs(
-    proof: Proof, size: Size, axis: int, lengths: Sides
-) -> tuple[list[Run], list[Sides]] | None:
-    """For a strip with no holes. With the runs come the lengths that they leave: odd or short."""
-
-    def run_from(first: int, step: int) -> Run | None:
-        sizes = (with_axis(size, axis, first + at * step) for at in range(_SAMPLES))
-        return _run([proof.boards.problem(each, ()) for each in sizes], axis, Sides(first, step))
-
-    def with_step(step: int) -> tuple[list[Run], list[Sides]] | None:
+    def with_step(step: int) -> tuple[list[Run], list[Spacing]] | None:
         runs, left = [], []
         for first in range(lengths.first, lengths.first + step, lengths.step):
-            if prod(with_axis(size, axis, first)) % 2:
-                left.append(Sides(first, step))
+            part = spacing.with_gap(axis, growing[0], Sides(first, step))
+            if (prod(part.size) - len(part.holes)) % 2:
+                left.append(part)
                 continue
-            while not (run := run_from(first, step)):
-                left.append(Sides(first))
-                if (first := first + step) > _LONGEST_START:
+            while not (run := run_of(proof, part)):
+                left.append(Spacing.of(part.size, part.holes))
+                if (part := _further(part, 1)).size[axis] > _LONGEST_START:
                     return None
             runs.append(run)
         return runs, left
@@ -155,7 +167,11 @@ def _line_name(grid: Grid, line: int) -> str:
 
 def _unknowns(grid: Grid, axis: int, cut: str) -> Phrase:
     i = Formula("i")
-    words = [Formula(_name(axis, "i")), f" is the number across the {cut} after {AXES[axis][:-1]} ", i]
+    words = [
+        Formula(_name(axis, "i")),
+        f" is the number across the {cut} after {AXES[axis][:-1]} ",
+        i,
+    ]
     if grid.is_mirrored(axis):
         words += [f". The twist makes that one {cut} with the {cut} before the last ", i]
         words += [f" {AXES[axis]}, so ", i, " goes only as far as the middle"]
@@ -168,7 +184,9 @@ def _unknowns(grid: Grid, axis: int, cut: str) -> Phrase:
 def _areas(run: Run, axis: int, last: int, length: str) -> tuple[str, str]:
     """Of the sets of cells for each i up to `last`; and a simpler term of the same parity."""
     problem, times = run.first, 1 + run.first.grid.is_mirrored(axis)
-    if problem.area < problem.grid.cells:
+    if run.spacing.order and run.axis is not None:
+        return "Aᵢ", "Aᵢ"
+    if run.spacing.order:
         areas = problem.slab_areas(axis)
         sums = (areas + areas[::-1] * (times - 1)).cumsum()[:last]
         return f"Aᵢ = {', '.join(map(str, sums))}", "Aᵢ"
@@ -230,14 +248,13 @@ def _by_colours(run: Run) -> Phrase:
     """What the colouring gives."""
     count, room = count_tiles(run.first), run.first.area // 2
     if not count.like_seams:
-        return [f"there cannot be {room} dominoes"]
+        return ["the number of dark cells is wrong"]
     total = " + ".join(_line_name(run.first.grid, seam) for seam in count.like_seams)
     return [Formula(total), f" must be {'odd' if (room - count.dark) % 2 else 'even'}"]
 
 
-def _colours(run: Run, room: Formula) -> Paragraph:
+def _colours(run: Run, room: Formula, dark: Formula) -> Paragraph:
     grid, count = run.first.grid, count_tiles(run.first)
-    dark = room if count.dark == run.room.first else Formula(count.dark)
     words = ["Colour the board as a chessboard, with its first cell light. It has ", dark]
     if not count.like_seams:
         return Paragraph(
@@ -269,7 +286,7 @@ def _table(run: Run, written: Callable[[_Linear], Formula]) -> Table:
         if axis == run.axis:
             lines = {" odd": case.odd, " even": case.even}
             some = [[written(number), parity] for parity, number in lines.items() if any(number)]
-            return [written(case.along), " (", *joined(some, ", "), ")"]
+            return [written(case.along), *([" (", *joined(some, ", "), ")"] if some else [])]
         need = tiles_needed(run.first, case.choice.odd)[_lines(grid, axis)]
         return [Formula(" + ".join(map(str, need)))]
 
@@ -302,7 +319,7 @@ def _run_blocks(run: Run, length: str, letter: str) -> Iterator[Block]:
             words += ["Write ", Formula(f"{name}′"), " for the middle ", Formula(name), ". "]
     words += ["A tiling has ", written(run.room), " dominoes. "]
     if "colours" in faults:
-        yield from (Paragraph(words), _colours(run, written(run.room)))
+        yield from (Paragraph(words), _colours(run, written(run.room), written(run.dark)))
         words = []
     if free := [[name] for name in _free_names(run)]:
         words += [f"The {'parities' if free[1:] else 'parity'} of ", *joined(free)]
@@ -315,44 +332,46 @@ def _run_blocks(run: Run, length: str, letter: str) -> Iterator[Block]:
     yield from (Paragraph(words), _table(run, written))
 
 
-def _figure(board: Board, grid: Grid, is_coloured: bool, caption: Phrase) -> Sequence[Block]:
-    lines = [line for axis in (0, 1) for line in _lines(grid, axis)]
+def _figure(proof: Proof, runs: Sequence[Run], length: str) -> Sequence[Block]:
+    spacing, axis, caption = runs[0].spacing, runs[0].axis, list[str]()
+    if axis is not None:
+        while spacing.size[axis] < _PICTURED_LENGTH:
+            spacing = _further(spacing, 1)
+        caption = ["The strip with ", Formula(f"{length} = {spacing.size[axis]}"), "."]
+    board = proof.board(spacing)
+    grid = problem_of(board).grid
+    lines = [*_lines(grid, 0), *_lines(grid, 1)]
     drawing = Drawing(board, lines={line: (_line_name(grid, line), BLUE) for line in lines})
-    drawing.explain("line", "named by the number of dominoes across it", BLUE)
-    if is_coloured:
+    if lines:
+        drawing.explain("line", "named by the number of dominoes across it", BLUE)
+    if any(case.fault == "colours" for run in runs for case in run.cases):
         drawing.fills.append((board.free & (np.indices(grid.size).sum(0) % 2 == 1).ravel(), DARK))
         drawing.explain("fill", "dark cell", DARK)
     return board_figure(drawing, caption)
 
 
-def count_blocks(proof: Proof, runs: Sequence[Run], holes: Sequence[Size] = ()) -> Iterator[Block]:
+def count_blocks(proof: Proof, runs: Sequence[Run]) -> Iterator[Block]:
     """The runs are of one board, or of one strip."""
-    run, sides, size = runs[0], proof.family.sides, runs[0].first.size
-    grid, cut, length, caption = run.first.grid, fault_noun(len(size)), "", list[str]()
+    run, sides = runs[0], proof.family.sides
+    grid, cut, length = run.first.grid, fault_noun(len(sides)), ""
     letter = next(each for each in "tsuq" if each not in {side.letter for side in sides})
     lead = ["Suppose that there is such a tiling. "]
     if run.axis is not None:
         length = str(sides[run.axis]) if str(sides[run.axis]).isalpha() else "N"
         lead += ["The strip has ", Formula(length), f" {AXES[run.axis]}. "]
-        pictured = next(
-            n for n in run.lengths.examples(_PICTURED_LENGTH, 1) if n >= _PICTURED_LENGTH
-        )
-        size = with_axis(size, run.axis, pictured)
-        caption = ["The strip with ", Formula(f"{length} = {pictured}"), "."]
     axes = [axis for axis in grid.axes if axis == run.axis or _lines(grid, axis)]
     lead.append(f"Count the dominoes that cross each {cut}:")
     yield Paragraph(lead, [_unknowns(grid, axis, cut) for axis in axes])
-    is_coloured = any(case.fault == "colours" for each in runs for case in each.cases)
-    pictured_grid = proof.boards.problem(size, holes).grid
-    yield from _figure(Board(proof.family.sized(size, holes)), pictured_grid, is_coloured, caption)
+    yield from _figure(proof, runs, length)
     if equations := [words for axis in axes if (words := _equation(run, axis, length))]:
         why = (
             "A domino that lies within a set of cells covers two of them. So the number of "
             "dominoes that leave the set has the parity of the number of its cells:"
         )
         yield Paragraph([why], equations)
-    wanted = proof.family.fault_free
-    which = f"Every {cut}" if wanted is True and not holes else f"A {cut} that may not be a fault"
+    which = f"Every {cut}" + " with cells on both sides" * bool(run.spacing.order)
+    if isinstance(direction := proof.family.fault_free, str):
+        which = which.replace(cut, f"{direction} {cut}")
     yield Paragraph(
         [
             f"Each domino crosses just one {cut}, so these numbers add up to the number of "

@@ -38,9 +38,9 @@ from pavage.render.words import counted
 from pavage.spec.cells import column_name
 from pavage.spec.wording import fault_noun
 
-_MOST_SHOWN, _MOST_COUNTED = 120, 1_500  # states
+_MOST_SHOWN, _MOST_COUNTED = 120, 800  # states
 _UNFOLDED_ROWS = 14  # of a table
-_KERNEL_WORK = 1_000_000  # states that the kernel's scan may handle, to count them again
+_KERNEL_WORK = 400_000  # states that the kernel's scan may handle, to count them again
 _MOST_NUMBERS = 60  # of states, that are listed for one scan of the kernel's
 
 # For each document, the lemma in which some states were first shown.

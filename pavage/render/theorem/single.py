@@ -19,7 +19,7 @@ from pavage.render.drawing import Drawing
 from pavage.render.palette import NEEDY
 from pavage.render.theorem.blocks import Block, Paragraph, Phrase
 from pavage.render.theorem.cases import MOST_ENDS, is_printable, tree_blocks
-from pavage.render.theorem.crossings import board_run, count_blocks
+from pavage.render.theorem.crossings import count_blocks, run_of
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.trees import cells_apart, search_of
@@ -67,8 +67,8 @@ def plain_argument(
         return [Paragraph([*lead, area])]
     if forced := _by_cases(board, lead, 1):
         return forced
-    if run := board_run(problem):
-        return [Paragraph(lead)] * bool(lead) + [*count_blocks(proof, [run], spacing.holes)]
+    if run := run_of(proof, spacing):
+        return [Paragraph(lead)] * bool(lead) + [*count_blocks(proof, [run])]
     return _by_cells_apart(board, lead) or _by_cases(board, lead, most_ends)
 
 

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations, islice
 from typing import Literal, NamedTuple
 
@@ -93,7 +93,7 @@ def every_rule(boards: Boards, strip: Strip) -> Rules:
     across = range(grid.first_line(strip.axis), grid.first_line(strip.axis + 1))
     along = [line for line in lines if line not in across]
     if strip.depth:
-        along = [line for line in along if line - grid.first_line(1 - strip.axis) < strip.depth]
+        along = [line for line in along if line - grid.first_line(1 - strip.axis) <= strip.depth]
     return Rules(tuple(along), across[1] in lines and not strip.depth, "tatami" in problem.spec)
 
 
@@ -124,6 +124,7 @@ class Scan:
         self.column: list[Mark] = []  # its cells
         self.points: set[Mark] = set()  # between it and the last
         self.tiles: dict[Mark, list[tuple[State, State]]] = defaultdict(list)  # cells, and marks
+        self._pass_once = cache(self._pass)
         self._read_tiles()
         self.start = frozenset(self.points | ({Mark("start")} if rules.across else set()))
 
@@ -170,17 +171,17 @@ class Scan:
         end = width + (mark.kind == "cell")
         return mark._replace(at=with_axis(mark.at, across, end - mark.at[across] or width))
 
+    def _pass(self, mark: Mark) -> tuple[Mark, Mark] | None:
+        """As it is seen one column on, and that in the mirror; unless it is left behind."""
+        if mark.kind != "line":
+            if mark.kind == "start" or mark.at[self.strip.axis] < (2 if mark.kind == "cell" else 1):
+                return None
+            mark = mark._replace(at=self._moved(mark.at, -1))
+        return mark, self._mirrored(mark) if self.mirror else mark
+
     def _passed(self, state: State) -> State:
-        """As it is seen one column on."""
-        least = {"cell": 2, "point": 1}
-        marks = [mark for mark in state if mark.kind == "line"] + [
-            mark._replace(at=self._moved(mark.at, -1))
-            for mark in state
-            if mark.kind in least and mark.at[self.strip.axis] >= least[mark.kind]
-        ]
-        if self.mirror:
-            marks = min(sorted(marks), sorted(map(self._mirrored, marks)))
-        return frozenset(marks)
+        pairs = filter(None, map(self._pass_once, state))
+        return frozenset(min(map(sorted, zip(*pairs, strict=True)), default=()))
 
     def is_at_fault(self, state: State) -> bool:
         return self.rules.across and not any(mark.kind in ("cell", "start") for mark in state)

@@ -17,7 +17,7 @@ from pavage.questions.classify.pockets import pocket_of
 from pavage.render.theorem import pockets
 from pavage.render.theorem.blocks import Block, Paragraph, Table
 from pavage.render.theorem.cases import board_name
-from pavage.render.theorem.crossings import count_blocks, strip_runs
+from pavage.render.theorem.crossings import Run, count_blocks, strip_runs
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.scans import layout_words, lengths_words, readable_scan, width_words
 from pavage.render.theorem.single import plain_argument, some_tiling
@@ -100,20 +100,17 @@ def _by_area(
 
 
 def _by_counting(proof: Proof, strip: Strip, spacings: Sequence[Spacing]) -> list[Block]:
-    """The count of crossings, and arguments for the lengths that it leaves. Or nothing."""
-    axis, runs, short, odd = strip.axis, [], [], []
+    """The count of crossings, and arguments for the boards that it leaves. Or nothing."""
+    runs, left = list[Run](), list[Spacing]()
     for spacing in spacings:
-        lengths = spacing.sides[axis]
-        found = strip_runs(proof, strip.size, axis, lengths) if lengths.step else ([], [lengths])
-        if not found:
+        if not (found := strip_runs(proof, spacing, strip.axis)):
             return []
-        runs += found[0]
-        for each in found[1]:
-            (odd if each.step else short).append(spacing.with_gap(axis, 0, each))
+        runs, left = runs + found[0], left + found[1]
+    short = [each for each in left if each.is_one_board]
     if not runs or not all(alone := [_alone(proof, strip, each, "impossible") for each in short]):
         return []
-    odd_area = Paragraph([f"With an odd number of {AXES[axis]}, the area is odd."])
-    return [*count_blocks(proof, runs), *[odd_area] * bool(odd), *(b for bs in alone for b in bs)]
+    odd = [Paragraph(["For the other lengths, the area is odd."])] * (len(short) < len(left))
+    return [*count_blocks(proof, runs), *(block for each in alone for block in each), *odd]
 
 
 def _alone(proof: Proof, strip: Strip, spacing: Spacing, status: str) -> Sequence[Block]:
@@ -124,8 +121,14 @@ def _alone(proof: Proof, strip: Strip, spacing: Spacing, status: str) -> Sequenc
         return some_tiling(proof, spacing, caption) if spacing.is_one_board else []
     if spacing.is_one_board:
         return plain_argument(proof, spacing, ["Take ", *name, ". "])
-    found = pocket_of(proof.boards, spacing, _POCKET_NODES)
-    return list(pockets.pocket_blocks(proof, spacing, found, explained=True)) if found else []
+    if found := pocket_of(proof.boards, spacing, _POCKET_NODES):
+        return list(pockets.pocket_blocks(proof, spacing, found, explained=True))
+    if spacing.order and not strip.depth and (counting := _by_counting(proof, strip, [spacing])):
+        return [
+            Paragraph([f"Take the strips that have {layout_words(spacing, strip.axis)}."]),
+            *counting,
+        ]
+    return []
 
 
 def _by_scan(proof: Proof, lemma: Lemma, strip: Strip, spacings: list[Spacing]) -> Iterator[Block]:
