@@ -18,11 +18,13 @@ from pavage.questions.classify.classify import Search
 from pavage.questions.classify.facts import Fact
 from pavage.questions.classify.imports import Importer, Tiling, Useless
 from pavage.results import Result
+from pavage.results.parts import SavedCertificate
+from pavage.results.proof_files import self_contained
 from pavage.results.reading import parse_json
 from pavage.results.result import MAX_RESULT_BYTES
 from pavage.results.verdicts import OneBoard
 from pavage.runner.answers import UNREADABLE
-from pavage.runner.folder import RESULTS
+from pavage.runner.folder import CUBES, RESULTS
 from pavage.spec.families import Family
 from pavage.spec.files import PathLike, read_text
 from pavage.spec.source import Source
@@ -94,6 +96,17 @@ def read_using(using: PathLike | Iterable[PathLike] | None) -> list[Used]:
     return found
 
 
+def _certificate_of_cubes(folder: Path) -> SavedCertificate:
+    """Of a problem that was split."""
+    if not (folder / CUBES).is_file():
+        raise Useless("a proof whose cubes are elsewhere; name the folder of `prove --out`")
+    lines = [with_proof_file(json.loads(text), folder) for _, text in _lines(folder / CUBES)]
+    for line in lines:
+        if "certificate" in line:
+            line["certificate"] = self_contained(line["certificate"])
+    return {"kind": "cubes", "lines": lines}
+
+
 def _some(names: list[str]) -> str:
     more = len(names) - _NAMED
     return ", ".join(names[:_NAMED]) + f" and {more:,} more" * (more > 0)
@@ -132,6 +145,8 @@ class Intake:
         try:
             saved: Any = with_proof_file(json.loads(text), folder)
             result = Result.from_dict(saved)
+            if result.cubes and result.status == "impossible" and result.count is None:
+                result.certificate = _certificate_of_cubes(folder)
             return [(result, finding) for finding in self._importer.findings(result)]
         except UNREADABLE:
             raise Useless("damaged, or not a result") from None

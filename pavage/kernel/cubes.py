@@ -4,6 +4,8 @@ Each line of cubes.jsonl settles a cube that is still open, and the first is the
 line may split its cube on a `row` that has exactly one true variable: in child i, that variable is
 in `parts[i]`. If a symmetry of the cube takes one variable to another, their solutions match one to
 one, so either may stand for both. Each variable of part i stands for `copies[i]` in all.
+
+A theorem is one file, so there a certificate of kind `cubes` holds such `lines` itself.
 """
 
 from __future__ import annotations
@@ -27,7 +29,7 @@ from .fields import fields_of
 from .problem import Problem
 from .recount import MOST_BITS, WORK, Recount, Recounted, statement_for
 from .rules import read_problem
-from .saved import Bounds, Ints, decimal, parsed, whole, with_proof_file
+from .saved import Bounds, Ints, decimal, keyed, listed, parsed, whole, with_proof_file
 from .schema import conform
 from .statement import sum_of
 from .symmetry import fixed_counts, group_of, symmetries
@@ -134,9 +136,9 @@ class SplitRows:
 
 
 class Cubes:
-    """Each public method checks one claim of the result, `cover` first."""
+    """Each public method but `settle` checks one claim of the result, `cover` first."""
 
-    def __init__(self, study: Any, saved: dict[str, Any], folder: Path) -> None:
+    def __init__(self, study: Any, saved: dict[str, Any], folder: Path | None) -> None:
         self.study, self.saved, self.folder = study, saved, folder
         self.problem, self.counting = read_problem(saved["spec"]), study.get("task") == "count"
         self.open: dict[tuple[int, ...], tuple[Case, int]] = {(): ([], 1)}  # each with its copies
@@ -146,12 +148,13 @@ class Cubes:
         self.work: float = WORK  # that is left for recounts
 
     def cover(self) -> str:
+        assert self.folder
         self.rows = SplitRows(self.problem, self.counting)
         require((file := self.folder / "cubes.jsonl").is_file(), "there is no cubes.jsonl")
         with open(file, "rb") as lines:
             for number, text in enumerate((text for text in lines if text.endswith(b"\n")), 1):
                 try:
-                    self._settle(parsed(text.decode()))
+                    self.settle(parsed(text.decode()))
                 except (CheckFailed, *_DAMAGE) as error:
                     cause = error if isinstance(error, CheckFailed) else "it is damaged"
                     raise CheckFailed(f"cubes.jsonl:{number}: {cause}") from None
@@ -161,11 +164,13 @@ class Cubes:
         self.covered = True
         return f"the cubes leave out no case; there are {self.leaves:,}"
 
-    def _settle(self, line: dict[str, Any]) -> None:
+    def settle(self, line: dict[str, Any]) -> None:
         conform(line, _Split | (_Counted if self.counting else _Refuted), "cube")
         require((path := tuple(line["cube"])) in self.open, "its cube is here twice, or is stray")
         case, copies = self.open.pop(path)
-        require(line["seal"] == seal(self.study, case, line), "it is not this cube's line")
+        if self.folder:
+            require(line["seal"] == seal(self.study, case, line), "it is not this cube's line")
+            line = with_proof_file(line, self.folder)
         self.leaves += "parts" not in line
         if "parts" in line:
             self.rows.check_split(case, row := line["row"], line["parts"], line["copies"])
@@ -179,7 +184,7 @@ class Cubes:
             reached = best is None or (goal and not goal.better(best, self.saved["objective"]))
             require(reached, "it rules out only what beats a value that the result does not reach")
             self.problem.assumed = tuple((variable, 0) for variable in self.rows.false_in(case))
-            check_certificate(self.problem, with_proof_file(line, self.folder)["certificate"], best)
+            check_certificate(self.problem, line["certificate"], best)
             self.theorems["cover"] = theorem(line["certificate"]) or self.theorems.get("cover", "")
 
     def _recount(self, false: set[int], claimed: int) -> None:
@@ -227,6 +232,18 @@ class Cubes:
         if self.recounted < self.leaves:
             raise Unverified(f"only {self.recounted:,} of the {self.leaves:,} cubes were recounted")
         return "a recount agrees for each cube"
+
+
+def check_refutation(spec: dict[str, Any], certificate: dict[str, Any]) -> None:
+    """Of kind `cubes`: the problem, which has no objective, has no solution."""
+    cubes = Cubes({}, {"spec": spec}, None)
+    cubes.rows = SplitRows(cubes.problem, counting=False)
+    try:
+        for line in listed(keyed(certificate, ("kind", "lines"))["lines"]):
+            cubes.settle(line)
+    except _DAMAGE:
+        raise CheckFailed("one of its cubes is damaged") from None
+    require(not cubes.open, "its cubes leave out a case")
 
 
 def findings_of_split(folder: Path, study: Any, saved: Any, read: Reader) -> Findings:

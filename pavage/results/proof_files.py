@@ -75,6 +75,11 @@ def as_saved(certificate: SavedCertificate, name: str | None) -> SavedCertificat
     return rest | {"proof": b64encode(Path(file).read_bytes()).decode()}
 
 
+def self_contained(certificate: SavedCertificate) -> SavedCertificate:
+    """For a theorem, which is one file. The kernel makes a clause proof's CNF again."""
+    return {key: value for key, value in as_saved(certificate, None).items() if key != "cnf"}
+
+
 def content_of(certificate: SavedCertificate) -> Iterable[bytes]:
     """The gzip file of an `lrat` certificate that has been checked."""
     file = file_of(certificate)

@@ -6,7 +6,7 @@ here, its certificate may be
 - `cases`: other families, each with its certificate, that together include this one;
 - `image`: a certificate `of` the family's image, under a motion that keeps the pieces and rules;
 - `transposed`: the same, where the motion exchanges rows and columns;
-- for a single impossible board, any ordinary certificate.
+- for a single impossible board, any ordinary certificate, or `cubes`.
 """
 
 from __future__ import annotations
@@ -126,6 +126,10 @@ class Prover:
             self.remark = corners.check(boards, certificate)
         elif kind == "pocket":
             pocket.check(boards, spacing, certificate)
+        elif spacing.is_one_board and kind == "cubes":
+            from ..cubes import check_refutation  # which few theorems need
+
+            check_refutation(boards.problem(spacing.size, spacing.holes).spec, certificate)
         elif spacing.is_one_board:
             check_certificate(boards.problem(spacing.size, spacing.holes), certificate, None)
         else:

@@ -105,11 +105,12 @@ def of_a_theorem(saved: Fields, checked: list[str]) -> Iterator[str]:
 def of_a_sequence(saved: Fields, checked: list[str]) -> Iterator[str]:
     shape = Shape(saved["spec"])
     ((letter, least),) = shape.least.items()
-    if shape.corner_holes or any(side.offset for side in shape.sides):
-        start = f", and 0 for {letter} < {least}" * bool(least)
-    else:
-        start = f", where {letter} = 0 is the empty board"
-    yield f"Let a({letter}) be the number of solutions{start}."
+    side = next(side for side in shape.sides if side.letter)
+    empty = least > 0 and side.at(least - 1) == 0 and not shape.corner_holes
+    ends = [f"{letter} = {least - 1} is the empty board"] * empty
+    ends += [f"a({letter}) = 0 for {letter} < {least - empty}"] * (least > empty)
+    where = f", where {' and '.join(ends)}" * bool(ends)
+    yield f"Let a({letter}) be the number of solutions{where}."
     if "function" in checked:
         yield (
             f"The sum of a({letter}) x^{letter} is P(x)/Q(x), where P has the coefficients "

@@ -21,7 +21,7 @@ from pavage.kernel.families.spacing import Motion
 from pavage.questions.classify.facts import Fact, Sides, Spacing, facts_of, sizes_from
 from pavage.results import Result
 from pavage.results.checking import check
-from pavage.results.proof_files import as_saved
+from pavage.results.proof_files import self_contained
 from pavage.results.verdicts import OneBoard
 from pavage.spec import Spec
 from pavage.spec.families import Family
@@ -119,9 +119,7 @@ class Importer:
                 forms = result.board.forms, Board(self.family.sample).forms
                 yield Tiling(moved_labels(labels_of(solution.tiles), *forms, *motion), board)
             else:
-                # A theorem is one file. The kernel makes a clause proof's CNF again.
-                proof = dict(as_saved(result.certificate or {}, None))
-                proof.pop("cnf", None)
+                proof = self_contained(result.certificate or {})
                 spacing = Spacing.of(spec.size, holes) if self.family.anywhere else None
                 yield _moved(Fact(sizes_from(spec.size), "impossible", proof, spacing), motion)
 

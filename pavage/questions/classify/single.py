@@ -13,7 +13,7 @@ from pavage.processes import clock
 from pavage.questions.solve import prove, scheduled, solve
 from pavage.results.checking import Certificate
 from pavage.results.parts import SavedCertificate
-from pavage.results.proof_files import as_saved
+from pavage.results.proof_files import self_contained
 from pavage.scheduling.limits import limited
 from pavage.scheduling.registry import FIRST, the_one_to
 from pavage.spec import Spec
@@ -49,7 +49,4 @@ def proved_alone(spec: Spec, run: Run, turn: Run, is_easy: bool) -> dict[str, An
         found = the_one_to("certify-any").solve(Problem(spec, run), run).certificate
     elif not found:
         found = limited(prove, spec, turn).certificate
-    if not found:
-        return None
-    # A theorem is one file. The kernel makes a clause proof's CNF again, so that can go.
-    return {key: value for key, value in as_saved(dict(found), None).items() if key != "cnf"}
+    return self_contained(dict(found)) if found else None
