@@ -92,7 +92,7 @@ def _write_up(store: Store, problems: Problems, task: str, run: Run) -> Batch:
         table = batch_files.batch_csv(problems, map(tally.add, store.summaries()))
     folder.replace(TABLE, table)
     save_proofs(store, tally.clause_proofs)
-    found = charts(problems, tally)
+    found = ([], 0) if census else charts(problems, tally)  # a theorem has no mark on a chart
     rows = {
         "Task": task if census else f"{task}, with the {run.backend} backend",
         "Limits": f"{limits_text(run.time_limit, run.memory_limit)} for each job",

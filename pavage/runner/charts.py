@@ -16,7 +16,6 @@ from pavage.kernel.copies import CLAUSE_PROOFS
 from pavage.runner.census import Census
 from pavage.runner.jobs import Fields
 from pavage.runner.problems import Problems, members
-from pavage.spec.families import Family
 from pavage.spec.sweep import Member, Removal, Sweep, values_text
 
 MAX_CHART_CELLS = 100_000  # in all the charts of one report
@@ -172,9 +171,8 @@ def _single_hole(member: Member, listed: bool) -> list[int] | None:
     """The one cell that this member removes, from 1. `listed` holes may be typed in any form."""
     if not listed:
         holes = member.values.get("holes")
-    elif isinstance(spec := member.spec(), Family):
-        return None
     else:
+        spec = member.spec()
         holes = spec.frame.written(np.flatnonzero(spec.outline & ~spec.free))
     return holes[0] if isinstance(holes, list) and len(holes) == 1 else None
 

@@ -62,7 +62,7 @@ def _board(fields: Fields) -> str:
     if size and len(size) == 3:
         surface = "box" if surface == "plane" else f"box with {surface} layers"
     text = f"{'×'.join(map(str, size or ()))} {surface}".strip()
-    holes = spec.get("holes")
+    holes = None if "families" in fields else spec.get("holes")  # a family's have no one place
     if size and len(size) == 2 and isinstance(holes, list) and len(holes) <= _NAMED_HOLES:
         names = (f"{column_name(column)}{size[0] + 1 - row}" for row, column in holes)
         text += f", without {' '.join(names)}"
