@@ -205,12 +205,11 @@ def saved(result, path):
 
 
 def test_a_turned_tiling_is_taken_in(tmp_path, caplog):
-    tiling = saved(pavage.solve(ONE_SIDED | {"shape": "19x25"}), tmp_path / "19x25.json")
+    tiling = saved(pavage.solve(ONE_SIDED | {"shape": "4x5"}), tmp_path / "4x5.json")
     drawn = {"piece": "####\n#...", "name": "mine", "reflect": False}
-    spec = {"shape": "25x(100n+19)", "pieces": [drawn]}
-    result = pavage.classify(spec, using=tiling, time_limit=1.5)
-    assert "took a tiling for 25×19" in caplog.text
-    assert result.verdict("25x19") == "solved" and pavage.verify(result)
+    result = pavage.classify({"shape": "5x2n", "pieces": [drawn]}, using=tiling)
+    assert "took a tiling for 5×4" in caplog.text
+    assert result.verdict("5x4") == "solved" and pavage.verify(result)
 
 
 def test_what_is_left_is_told(tmp_path, caplog):

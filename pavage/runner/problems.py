@@ -16,6 +16,7 @@ from pavage.geometry import Board
 from pavage.kernel.digests import nameless
 from pavage.runner.holes import HoleSets
 from pavage.spec import Spec
+from pavage.spec.families import Family
 from pavage.spec.readers import Reader, WithCoronas, as_written
 from pavage.spec.source import Source
 from pavage.spec.sweep import MAX_MEMBERS, Member, Removal, Sweep, plain, too_many, values_text
@@ -80,6 +81,11 @@ def _boards(sweep: Sweep) -> Iterator[tuple[Member, HoleSets | None]]:
             try:
                 spec = Spec(member.keys)
                 with under("sweep", "holes"):
+                    if isinstance(spec, Family):
+                        raise BadInput(
+                            "`every` and `random` are for boards of one size; for every size, "
+                            "write `holes: {anywhere: 1}` or `{anywhere: 2}`"
+                        )
                     sets = HoleSets(Board(spec), removal)
             except BadInput as error:
                 member = member._replace(refusal=member.refusal or error)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from typing import Any, Literal, NamedTuple
 
 from pavage.errors import Unsupported
@@ -14,6 +15,7 @@ _BOARD_KEYS = ("shape", "holes", "labels", "show", "topology", "shear", "grid", 
 _KEYS = {"name", *_BOARD_KEYS, "pieces", "given", "forbid", "fault_free", "tatami", "cover"}
 _FIELDS = {"tiles", "certificate", "objective", "bound", "families"}
 _OTHER_CLAIMS = {"terms": "a sequence", "count": "a count", "unique": "a claim about uniqueness"}
+_NOT_IN_LEAN = {"cubes": "a proof in cubes", "image": "a turned or mirrored certificate"}
 
 
 class Claim(NamedTuple):
@@ -60,6 +62,9 @@ def _refuse_other_claims(fields: dict[str, Any]) -> None:
             raise _refuse("a theorem about boards with holes")
         if len(shape.ties) < len(shape.sides) or any(side.offset for side in shape.sides):
             raise _refuse("a theorem about tied sides, or sides with an offset")
+        for kind, words in _NOT_IN_LEAN.items():
+            if f'"kind": "{kind}"' in json.dumps(fields.get("families")):
+                raise _refuse(f"a theorem that rests on {words}")
 
 
 def _kind(fields: dict[str, Any]) -> Kind:
