@@ -15,7 +15,9 @@ from pavage.results import Result
 from pavage.saving.drafts import is_stream, write_file
 from pavage.saving.kinds import Kind, check_destination
 from pavage.scheduling.limits import limited, read_run
+from pavage.spec.families import Family
 from pavage.spec.files import PathLike
+from pavage.spec.sequences import first_board
 from pavage.spec.values import integer
 
 DEFAULT_TERMS = 20
@@ -32,11 +34,10 @@ def _is_bfile(offset: int, path: Path) -> bool:
 
 
 def check_bfile_path(
-    path: PathLike, offset: int | str, force: bool, inputs: Iterable[PathLike] = ()
+    path: PathLike, offset: int, force: bool, inputs: Iterable[PathLike] = ()
 ) -> None:
-    first = _read_offset(offset)
-    what = f"a b-file just as `sequence` wrote it with the offset {first}"
-    kind = Kind(what, partial(_is_bfile, first))
+    what = f"a b-file just as `sequence` wrote it with the offset {offset}"
+    kind = Kind(what, partial(_is_bfile, offset))
     check_destination(path, kind, force, inputs)
 
 
@@ -75,14 +76,17 @@ def bfile_warning(result: Result) -> str | None:
     return None
 
 
-def _read_offset(offset: int | str) -> int:
+def read_strip(spec: SpecLike, offset: int | str | None) -> tuple[Family, int]:
+    """The family, and the n of the first term that is wanted."""
+    family = one_family(spec)
+    job.refuse_unless_a_strip(family)
     with under("offset"):
-        return integer(offset, 0, MAX_TERMS - 1)
+        return family, first_board(family) if offset is None else integer(offset, 0, MAX_TERMS - 1)
 
 
 def _start_at(offset: int, result: Result) -> None:
     """Leaves out the terms before a(offset). The others keep their n."""
-    if result.terms and len(result.terms) <= offset:
+    if result.terms is not None and len(result.terms) <= offset:
         result.status, result.terms, result.offset = "unknown", None, None
         result.at = result.count = result.modulo = None
     elif result.terms:
@@ -105,7 +109,7 @@ def sequence(
     spec: SpecLike,
     terms: int | str = DEFAULT_TERMS,
     *,
-    offset: int | str = 0,
+    offset: int | str | None = None,
     at: int | str | None = None,
     modulo: int | str | None = None,
     bfile: PathLike | None = None,
@@ -116,12 +120,10 @@ def sequence(
     """The counts of a spec with one free side, and their proved generating function.
 
     The result has `terms` from n = `offset`, `numerator` and `denominator`, and with `at` that one
-    term as `count`.
+    term as `count`. By default they start at the first n that gives a board.
     If the function does not fit the limits, the status is `partial` and there are only terms.
     """
-    family = one_family(spec)
-    job.refuse_unless_a_strip(family)
-    first = _read_offset(offset)
+    family, first = read_strip(spec, offset)
     with under("terms"):
         number = first + integer(terms, 1, MAX_TERMS - first)
     modulus = read_modulus(modulo)

@@ -13,6 +13,7 @@ from pavage.api.sequences import (
     DEFAULT_TERMS,
     bfile_warning,
     check_bfile_path,
+    read_strip,
     sequence,
     write_bfile,
 )
@@ -39,7 +40,9 @@ from pavage.errors import BadInput
     help=f"How many. Default: {DEFAULT_TERMS}.",
 )
 @click.option(
-    "--offset", default="0", metavar="N", help="Start at a(N), as an OEIS entry may. Default: 0."
+    "--offset",
+    metavar="N",
+    help="Start at a(N), as an OEIS entry may. Default: the first n that gives a board.",
 )
 @click.option("--at", metavar="N", help="Also give this one term, such as 10^18.")
 @click.option("--modulo", metavar="M", help="Give only the remainder of that term.")
@@ -51,6 +54,7 @@ from pavage.errors import BadInput
 @with_output
 def sequence_command(spec: str, bfile: str | None, to: Output, **settings: Any) -> int:
     """Count every length of a shape such as 4xn, with a proved recurrence."""
+    family, settings["offset"] = read_strip(spec, settings["offset"])
     if prints_bfile := bool(bfile and is_printed(bfile)):
         if to.as_json:
             raise BadInput("the b-file and the JSON cannot both be printed; name a file for one")
@@ -60,7 +64,7 @@ def sequence_command(spec: str, bfile: str | None, to: Output, **settings: Any) 
             raise BadInput("--bfile and -o name one file; give each its own", where=bfile)
         check_bfile_path(bfile, settings["offset"], to.force, input_files())
     with redirect_stdout(sys.stderr if prints_bfile else sys.stdout):
-        status = to.deliver(lambda: sequence(spec, **settings))
+        status = to.deliver(lambda: sequence(family, **settings))
     if bfile:  # after the terms are printed and saved, which a bad path must not lose
         write_bfile(to.result, bfile, to.force)
         if warning := bfile_warning(to.result):

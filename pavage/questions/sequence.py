@@ -19,6 +19,7 @@ from pavage.results import Result
 from pavage.spec import Spec
 from pavage.spec.constraints import Constraint, Quota
 from pavage.spec.families import Family
+from pavage.spec.sequences import first_board
 
 if TYPE_CHECKING:
     from pavage.backends.methods.transfer.rational import Powers, Rational
@@ -26,7 +27,8 @@ if TYPE_CHECKING:
 FUNCTION_SECONDS = 50.0  # with no time limit, the terms wait this long for their function
 _NEWS_SECONDS = 0.2  # between reports of the terms so far, which a time limit would leave
 _KEYS = {"name", "shape", "topology", "pieces", "cover", "fault_free", "tatami"}
-_KEYS |= {"apart", "constraints"}
+_KEYS |= {"holes", "apart", "constraints"}
+_MOST_OFFSET = 100  # of the free side; the numerator's coefficients are as long as the first terms
 
 
 def _is_along(quota: Quota, axis: int) -> bool:
@@ -57,13 +59,30 @@ def beyond_a_strip(spec: Spec, axis: int) -> tuple[str, str] | None:
     return None
 
 
+def _refuse_unless_one_side(family: Family) -> None:
+    if len(family.free_axes) != 1:
+        is_tied = len(family.letters) < len(family.free_axes)
+        tied = f", but {family.shape} has tied sides, which grow together" * is_tied
+        raise BadInput(
+            f"a sequence has one free side, as in 8xn{tied}; `batch --task count` counts a sweep"
+        )
+    if abs(family.sides[family.free_axes[0]].offset) > _MOST_OFFSET:
+        raise Unsupported(
+            f"`sequence` takes a side that adds or takes away at most {_MOST_OFFSET}; "
+            "for later terms use --offset or --at"
+        )
+
+
 def refuse_unless_a_strip(family: Family) -> None:
     with family.source.locating():
-        if len(family.free_axes) != 1:
-            with under("shape"):
-                raise BadInput(
-                    "a sequence has one free side, as in 8xn; `batch --task count` counts a sweep"
+        if family.anywhere:
+            with under("holes"):
+                raise Unsupported(
+                    "`sequence` does not cover holes `anywhere`; list them, as in "
+                    "[[1, 1], [-1, -1]], or let `classify` say which places leave a tiling"
                 )
+        with under("shape"):
+            _refuse_unless_one_side(family)
         if beyond := beyond_a_strip(family, family.free_axes[0]):
             with under(beyond[0]):
                 raise Unsupported(
@@ -83,18 +102,22 @@ def _window(quota: Quota, axis: int) -> int:
     return quota.counted.each[axis] if isinstance(quota.counted.each, tuple) else 0
 
 
-def geometry_of(spec: Spec, axis: int) -> Geometry:
+def geometry_of(spec: Family, axis: int) -> Geometry:
     reach = max(int(forms_of(spec.pieces).extent[:, axis].max()) - 1, 1)
     # Lines, points and contacts lie between two layers.
     spans = [2, (reach + 1) * (spec.cover == "maximal"), *(_window(q, axis) for q in _quotas(spec))]
-    is_folded = axis in spec.surface.glued or spec.surface.mirrors(axis)
-    return Geometry(axis, 2 if is_folded else 1, reach, max(spans))
+    depths = [0, *(hole[axis] for hole in spec.corner_holes)]
+    near, far = max(depths), -min(depths)
+    if axis in spec.surface.glued or spec.surface.mirrors(axis):
+        return Geometry(axis, 2, reach, max(spans), max(near, far), 0)
+    return Geometry(axis, 1, reach, max(spans), near, far)
 
 
 class Sequence:
     """Short members are counted one by one, and all the others by a matrix for each parity.
 
-    Only a folded strip needs two, since its odd lengths end in half a layer.
+    Only a folded strip needs two, since its odd lengths end in half a layer. The `terms` start at
+    n = 0, and are 0 where there is no board.
     """
 
     method = "transfer"  # as results name it; there is no other to choose
@@ -102,9 +125,13 @@ class Sequence:
     def __init__(self, family: Family, run: Run) -> None:
         self.family, self.run, self.axis = family, run, family.free_axes[0]
         self.geometry = geometry_of(family, self.axis)
-        self.times = family.sides[self.axis].times
-        self.short = -(-self.geometry.shortest // self.times)  # how many, with the empty one
-        self.terms = [int(not self._needs_a_tile())]
+        self.side, (least,) = family.sides[self.axis], family.least_values
+        # The least n whose length suits a matrix. With an offset, it may be negative.
+        self._long = -((self.side.offset - self.geometry.shortest) // self.side.times)
+        self.short = max(self._long, least)  # how many terms come before those of the matrices
+        self.terms = [0] * first_board(family)
+        if len(self.terms) < least:
+            self.terms.append(int(not self._needs_a_tile()))
         self.function: Rational | None = None
 
     def _needs_a_tile(self) -> bool:
@@ -120,7 +147,7 @@ class Sequence:
     def count_next(self) -> None:
         """As `count` does. A window that is longer than the board lies nowhere on it."""
         n = len(self.terms)
-        fitting = [q for q in _quotas(self.family) if _window(q, self.axis) <= self.times * n]
+        fitting = [q for q in _quotas(self.family) if _window(q, self.axis) <= self.side.at(n)]
         member = self.family.replace(
             shape=self.family.size_at(n), constraints=[q.written() for q in fitting] or None
         )
@@ -133,12 +160,16 @@ class Sequence:
         from pavage.backends.methods.transfer.rational import Powers
 
         fold = self.geometry.fold
-        stride = fold // gcd(fold, self.times)
-        samples = map(self.family.member, range(self.short, self.short + stride))
-        layers = stride * self.times // fold
+        stride = fold // gcd(fold, self.side.times)
+        layers = stride * self.side.times // fold
         # The other half of the time is kept for the terms, which may yet come one by one.
         run = self.run.but(time_limit=self.run.time_limit and self.run.time_limit / 2)
-        return [Powers(matrix_of(each, self.geometry, layers, run)) for each in samples]
+        classes = []
+        for n in range(self.short, self.short + stride):
+            blocks = (n - self._long) // stride
+            sample = self.family.member(n - blocks * stride)
+            classes.append(Powers(matrix_of(sample, self.geometry, layers, run).lengthened(blocks)))
+        return classes
 
     def grow(self) -> Iterator[None]:
         """Adds terms, with a pause after each, until it has their function. Raises TooLarge."""

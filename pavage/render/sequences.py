@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from pavage.results import Result
+from pavage.spec.families import Family
+from pavage.spec.sequences import first_board
 
 _WIDTH = 100
 _LONG_INDEX = 20  # digits, beyond which a power of ten is written as one
@@ -58,6 +60,8 @@ def sequence_lines(result: Result) -> list[str]:
     """What follows the status."""
     offset = result.offset or 0
     lines = [f"a({n}) = {term}" for n, term in enumerate(result.terms or [], offset)]
+    if isinstance(result.spec, Family) and (first := first_board(result.spec)):
+        lines.append(f"For n < {first} there is no such board, and a(n) is taken to be 0.")
     if result.numerator and result.denominator:
         lines += _function_lines(result.numerator, result.denominator, offset)
     else:

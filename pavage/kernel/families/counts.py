@@ -1,6 +1,7 @@
 """The counts of a strip, and their generating function.
 
-The scan of `strip` counts if it keeps every state with its number of ways. From some member on,
+The scan of `strip` counts if it keeps every state with its number of ways. Long members differ only
+in their middle layers, which lie between the corner holes of the two ends. From some member on,
 each count is then u M^k v for one matrix M on the states that ever come up, in one or two classes
 of members. So by Cayley and Hamilton the counts obey a recurrence whose order is at most the
 number of those states, for each class. Two fractions of bounded degree that agree on enough terms
@@ -18,9 +19,11 @@ from typing import Any
 
 from ..errors import Unverified
 from .boards import Boards
-from .strip import Slice, Strip
+from .layers import Slice
+from .strip import Strip
 
 _STEPS_PER_WAY = 2  # of work, to add one number to another under its state
+_MOST_MARGINS = 100  # columns; `endings` goes one call deeper for each
 
 
 class Counts:
@@ -30,8 +33,10 @@ class Counts:
     def __init__(self, spec: dict[str, Any], work: float) -> None:
         boards, self.work = Boards(spec), work
         self.enough: int | None = None
-        ((axis, self.times),) = ((at, s.step) for at, s in enumerate(boards.every) if s.step)
+        ((axis, self.side),) = (each for each in enumerate(boards.sides) if each[1].letter)
         self.strip = Strip(boards, tuple(sides.first for sides in boards.every), axis, 0)
+        near, far = boards.margins(axis)
+        self.margins = (near, far) if self.strip.fold == 1 else (max(near, far), 0)  # in layers
         self.after, self.endings = cache(self._after), cache(self._endings)
         self.layers: list[Slice] = []  # all the different ones
         self.numbered = cache(self._numbered)
@@ -42,7 +47,8 @@ class Counts:
             raise Unverified("the strip has too many states for the kernel")
 
     def _numbered(self, length: int) -> tuple[int, ...]:
-        layers = self.strip.layers(length)
+        holes = self.strip.boards.holes_at(self.strip.size_with(length))
+        layers = self.strip.layers(length, tuple(holes))
         self.layers += set(layers) - set(self.layers)
         return tuple(map(self.layers.index, layers))
 
@@ -68,26 +74,30 @@ class Counts:
 
     def __iter__(self) -> Iterator[int]:
         """From the first member on."""
-        fold, long = self.strip.fold, 2 + self.strip.last_layers
-        first, middle, *_ = self.numbered(fold * long)
-        classes, seen, last_new = fold // gcd(fold, self.times), set[int](), 0
+        if sum(self.margins) > _MOST_MARGINS:
+            raise Unverified("the holes are too far from the ends")
+        fold, head = self.strip.fold, self.margins[0] + 2  # layers, up to a middle one
+        long = head + self.strip.last_layers + self.margins[1]
+        leading = self.numbered(fold * long)[:head]
+        classes, seen, last_new = fold // gcd(fold, self.side.times), set[int](), None
         ways, passed = {0: 1}, 0
-        for n in count(1):
-            extra = (self.times * n + fold - 1) // fold - long
+        for n in count(self.strip.boards.least[self.side.letter]):
+            length = self.side.at(n)
+            extra = (length + fold - 1) // fold - long
             if extra < 0:
-                yield self.endings(self.numbered(self.times * n), 0)
+                yield self.endings(self.numbered(length), 0)
                 continue
-            while passed < 2 + extra:
+            while passed < head + extra:
                 before, ways = ways, dict[int, int]()
                 for state, arriving in before.items():
-                    self._spend(len(after := self.after(middle if passed else first, state)))
+                    self._spend(len(after := self.after(leading[min(passed, head - 1)], state)))
                     for following, number in after:
                         ways[following] = ways.get(following, 0) + arriving * number
                 passed += 1
-            if not (last_new and seen >= ways.keys()):
+            if last_new is None or not seen >= ways.keys():
                 last_new = n
                 seen |= ways.keys()
             elif n == last_new + classes:  # so no later member brings a new state either
                 self.enough = n + classes * len(seen)
-            last = self.numbered(self.times * n - fold * extra)[2:]
+            last = self.numbered(length - fold * extra)[head:]
             yield sum(arriving * self.endings(last, state) for state, arriving in ways.items())

@@ -1,4 +1,8 @@
-"""The claims of `sequence`: its terms, their generating function, and one far term."""
+"""The claims of `sequence`: its terms, their generating function, and one far term.
+
+A term counts the solutions of the board for its n. A side of length 0 gives the empty board, unless
+there are holes. For a negative side, or a hole that is off the board, the term is 0.
+"""
 
 from __future__ import annotations
 
@@ -28,7 +32,9 @@ class Sequence:
         self.shape = Shape(saved["spec"])
         free = [side for side in self.shape.sides if side.letter]
         expect(len(free) == 1, "a shape with one free side")
-        expect(not free[0].offset and "holes" not in saved["spec"], "no offset and no holes")
+        expect(not self.shape.anywhere, "a list of holes")
+        self.side, self.least = free[0], self.shape.least[free[0].letter]
+        expect(max(self.least, self.side.offset) <= _LAST_OFFSET, "a sequence that starts early")
         self.above, self.below = (saved.get(name, []) for name in ("numerator", "denominator"))
         self.strip: Counts | None = None
         with suppress(Unreadable):  # it has rules that only a recount knows
@@ -36,36 +42,44 @@ class Sequence:
 
     def _recounted(self) -> Iterator[int | None]:
         work = self.work
-        for n in count(1):
+        for n in count(self.least):
             problem = self.shape.member(n)
             expect(not (problem.goal or problem.set), "a sequence of plain tilings")
             try:
                 recount = Recount(statement_for(problem, None, work), work)
             except Unreadable:  # a constraint's window may be longer than a short member
-                if n > _LONGEST_WINDOW or "constraints" not in problem.spec:
+                if self.side.at(n) > _LONGEST_WINDOW or "constraints" not in problem.spec:
                     raise
                 yield None
                 continue
             yield recount.count().count
             work = recount.work
 
+    def _check_before_the_first(self, n: int, term: int) -> None:
+        if self.side.at(n) or self.shape.corner_holes:
+            require(term == 0, f"there is no board at n = {n}")
+            return
+        require(term in (0, 1), "the empty board has at most one solution")
+        if "constraints" not in self.saved["spec"]:
+            needs_a_tile = any(piece.low for piece in self.shape.member(self.least).pieces)
+            require(term != needs_a_tile, f"it is wrong at n = {n}")
+
     def _compare(self, claimed: Iterator[int | None], more: int) -> None:
         """Up to the end of the claim, or `more` terms after the strip has shown enough.
 
         The claim starts at n = 0, and has None for each term before its offset.
         """
-        empty, strip = next(claimed), self.strip
-        require(empty in (0, 1, None), "the empty board has at most one solution")
-        for n, (term, found) in enumerate(
-            zip(claimed, strip or self._recounted(), strict=False), 1
-        ):
+        for n, term in enumerate(islice(claimed, self.least)):
+            if term is not None:
+                self._check_before_the_first(n, term)
+        strip = self.strip
+        pairs = zip(claimed, strip or self._recounted(), strict=False)
+        for n, (term, found) in enumerate(pairs, self.least):
             require(term is None or found in (term, None), f"a recount differs at n = {n}")
             if strip and strip.enough is not None and n >= strip.enough + more:
                 break
         if "constraints" in self.saved["spec"]:
             raise Unverified("the kernel does not apply constraints to the shortest boards")
-        needs_a_tile = any(piece.low for piece in self.shape.member(1).pieces)
-        require(empty != needs_a_tile, "it is wrong at n = 0")
 
     def _series(self) -> Iterator[int]:
         require(self.above and self.below[:1] == [1], "it is not a fraction with 1 first below")

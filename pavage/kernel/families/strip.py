@@ -1,27 +1,16 @@
-"""A strip: all sides but one are fixed, and a scan along that one decides every length.
+"""A strip: all sides but one are fixed, and a scan of its `layers` decides every length.
 
-The board is scanned layer by layer. A layer is a column, or, where the ends are glued or a twist
-joins each column to its mirror image, the two columns equally far from the ends: the strip is
-folded. Each cell has a bit, and so has each *need*: a set of links of which some tile must use
-one, because they cross a line or lie round a point. A need comes after the last cell at which one
-of its links starts. At each bit in turn, a state that lacks it lays a tile whose first cell that
-is, passes a hole, or dies. Lines along the strip are never passed, so they have the lowest bits,
-as flags.
+Tiles through the seam are all laid in the first layer, and a layer feels only the one before it
+and the `reach + 2` after it. If none of these has a hole, the far end or the fold, it is a *middle*
+layer, and all those act alike. So a board is a *short* one, with one middle layer in each long gap
+(see `spacing`), and some *extra* copies of those. Once the copies bring back the same states, they
+do so with that period for ever. Hence any progression of copies leads to finitely many sets of
+states, and each of those is carried on to the next gap. On a folded strip only one gap may grow,
+and its middle layer lies beyond the holes of both halves. Without holes, the certificate also says
+which `states` are reached after `start` layers, and again `period` layers later.
 
-After a layer its bits are dropped, and so is a state that another beats on flags alone. A board
-has a solution just when a state with every flag is left at the end. Tiles through the seam are all
-laid in the first layer, and a layer feels only the one before it and the `reach + 2` after it. If
-none of these has a hole, the far end or the fold, it is a *middle* layer, and all those act alike.
-So a board is a *short* one, with one middle layer in each long gap, and some *extra* copies of
-those. Once the copies bring back the same states, they do so with that period for ever. Hence any
-progression of copies leads to finitely many sets of states, and each of those is carried on to
-the next gap. On a folded strip only one gap may grow, and its middle layer lies beyond the holes
-of both halves. Without holes, the certificate also says which `states` are reached after `start`
-layers and again `period` layers later.
-
-With a `depth`, only so many rows from one edge must be covered, and only the needs within them
-met. Tiles may stick out below, even over holes that move as the board grows higher. A length for
-which even that fails is impossible at every greater height.
+With a `depth`, only the rim is covered. Tiles may stick out below it, even over holes that move as
+the board grows higher. A length for which that fails is impossible at every height.
 """
 
 from __future__ import annotations
@@ -39,94 +28,12 @@ from ..problem import Problem
 from ..recount import MOST_BITS
 from ..saved import Bools, Size, keyed, listed, whole
 from .boards import Boards
+from .layers import Slice, States, layers_of, states_after
 from .sizes import AXES, Family, Sides
 from .spacing import Cell, Spacing
 
 MOST_STATES, _MOST_LAYERS, _MOST_CASES = 3_000_000, 10_000, 20_000
 _WORK_PER_STATE = 1_000  # a scan may handle this many times as many states as it may hold at once
-
-States = frozenset[int]
-Move = tuple[int, int]  # a tile: the bits of its cells, and those together with all that it meets
-
-
-class Slice(NamedTuple):
-    flags: int  # how many
-    moves: tuple[tuple[Move, ...], ...]  # for each of its bits
-
-    @property
-    def every_flag(self) -> int:
-        """The state in which a solution ends."""
-        return (1 << self.flags) - 1
-
-    def left_behind(self, state: int) -> int:
-        """The state without this layer's bits."""
-        front, flags = divmod(state, 1 << self.flags)
-        later_bits = front >> len(self.moves)
-        return (later_bits << self.flags) | flags
-
-
-def needs_of(problem: Problem, axis: int, rim: Bools) -> tuple[list[list[int]], list[list[int]]]:
-    """The links of each line along the strip, and those of each other need."""
-    grid, along, others = problem.grid, list[list[int]](), list[list[int]]()
-    for line in np.flatnonzero(problem.required_lines):
-        across = grid.first_line(axis) <= line < grid.first_line(axis + 1)
-        (others if across else along).append(np.flatnonzero(grid.line_of == line).tolist())
-    if "tatami" in problem.spec:
-        cells, links = grid.corners
-        others += links[problem.free[cells].all(axis=1)].tolist()
-    along, others = ([n for n in ns if rim[np.mod(n, grid.cells)].all()] for ns in (along, others))
-    return along, others
-
-
-def _layers(problem: Problem, axis: int, folded: bool, depth: int) -> list[Slice]:
-    grid, coordinates = problem.grid, np.indices(problem.size).reshape(len(problem.size), -1)
-    column = coordinates[axis]
-    layer_of = np.minimum(column, problem.size[axis] - 1 - column) if folded else column
-    order = np.lexsort((column, layer_of)).tolist()
-    rank = np.argsort(order).tolist()
-    rim = coordinates[1 - axis] < depth if depth else np.ones(grid.cells, bool)
-    along, others = needs_of(problem, axis, rim)
-
-    def ranks(links: list[int]) -> list[tuple[int, int]]:
-        return sorted((rank[link % grid.cells], link // grid.cells) for link in links)[::-1]
-
-    # A bit is the rank of a cell and no links, or the rank of the cell that a need follows.
-    bits: list[tuple[int, Any, list[int]]] = [(at, [], []) for at in range(grid.cells)]
-    bits = sorted(bits + [(ranks(need)[0][0], ranks(need), need) for need in others])
-    bit_of = {order[at]: bit for bit, (at, _, need) in enumerate(bits) if not need}
-    meets, flags = defaultdict[int, int](int), defaultdict[int, int](int)
-    for bit, (_, _, need) in enumerate(bits):
-        for link in need:
-            meets[link] |= 1 << bit
-    for flag, line in enumerate(along):
-        flags.update(dict.fromkeys(line, 1 << flag))
-
-    tiles = problem.every_placement
-    tiles = tiles[np.flatnonzero(np.append(rim, False)[tiles.cells].any(axis=1))]
-    laid = list(zip(tiles.cells.tolist(), tiles.links.tolist(), strict=True))
-    may_stay_empty = np.flatnonzero(~(rim & problem.free))
-    laid += [([cell], []) for cell in may_stay_empty.tolist()]
-    starting = defaultdict(list)
-    for cells, links in laid:
-        own = [bit_of[cell] for cell in cells if cell >= 0]
-        met = crossed = 0
-        for link in links:
-            met, crossed = met | meets[link], crossed | flags[link]
-        starting[min(own)].append((sum(1 << bit for bit in own), met, crossed))
-
-    def moves(bit: int, passed: int) -> tuple[Move, ...]:
-        def in_state(bits: int) -> int:
-            """Those of earlier layers are dropped, and the flags lie below the rest."""
-            return (bits >> passed) << len(along)
-
-        laid_here = starting[bit]
-        return tuple(
-            sorted((in_state(own), in_state(own | met) | lines) for own, met, lines in laid_here)
-        )
-
-    groups = groupby(range(len(bits)), lambda bit: layer_of[order[bits[bit][0]]])
-    spans = [list(group) for _, group in groups]
-    return [Slice(len(along), tuple(moves(bit, span[0]) for bit in span)) for span in spans]
 
 
 def allowing(most_states: int) -> Callable[[int], None]:
@@ -140,23 +47,6 @@ def allowing(most_states: int) -> Callable[[int], None]:
             raise Unverified("the strip has too many states")
 
     return watch
-
-
-def _after(layer: Slice, before: States, watch: Callable[[int], None]) -> States:
-    states = set(before)
-    for place, moves in enumerate(layer.moves, layer.flags):
-        lacking = [state for state in states if not state & (1 << place)]
-        states.difference_update(lacking)
-        for cells, marks in moves:
-            states.update([state | marks for state in lacking if not state & cells])
-        watch(len(states))
-    kept, unbeaten = defaultdict[int, list[int]](list), []
-    for state in sorted(states, reverse=True):  # a state comes after those that beat it
-        front, flags = divmod(state, 1 << layer.flags)
-        if not any((flags | other) == other for other in kept[front]):
-            kept[front].append(flags)
-            unbeaten.append(state)
-    return frozenset(map(layer.left_behind, unbeaten))
 
 
 class Short(NamedTuple):
@@ -181,19 +71,21 @@ class Strip:
         self.watch = allowing(MOST_STATES)  # is told how many states are held
         self._kept: dict[Any, Any] = {}  # one copy of each layer and of each set of states
 
+    def size_with(self, length: int) -> Size:
+        return (*self.size[: self.axis], length, *self.size[self.axis + 1 :])
+
     def layers(self, length: int, holes: tuple[Cell, ...] = ()) -> list[Slice]:
         if (length, holes) not in self.sliced:
-            size = (*self.size[: self.axis], length, *self.size[self.axis + 1 :])
-            problem = self.boards.problem(size, holes)
+            problem = self.boards.problem(self.size_with(length), holes)
             if problem.grid.cells**2 * len(problem.grid.forms) > MOST_BITS:
                 raise Unverified("the strip is too wide")
-            layers = _layers(problem, self.axis, self.fold == 2, self.depth)
+            layers = layers_of(problem, self.axis, self.fold == 2, self.depth)
             self.sliced[length, holes] = list(map(self._kept.setdefault, layers, layers))
         return self.sliced[length, holes]
 
     def after(self, layer: Slice, states: States) -> States:
         if (found := self.steps.get((layer, states))) is None:
-            found = _after(layer, states, self.watch)
+            found = states_after(layer, states, self.watch)
             found = self.steps[layer, states] = self._kept.setdefault(found, found)
         return found
 
@@ -282,8 +174,7 @@ class Strip:
             yield from ((at, layers[-1].every_flag in states) for states, at in carried.items())
 
     def is_solved(self, length: int, holes: tuple[Cell, ...] = ()) -> bool:
-        size = (*self.size[: self.axis], length, *self.size[self.axis + 1 :])
-        return next(self.verdicts(Spacing.of(size, holes)))[1]
+        return next(self.verdicts(Spacing.of(self.size_with(length), holes)))[1]
 
 
 def rim_of(boards: Boards, spacing: Spacing, axis: int, depth: int) -> Spacing:

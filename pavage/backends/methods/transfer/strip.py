@@ -2,8 +2,9 @@
 
 It is read off the scan of one sample board. A *layer* is a column, or, where the ends are glued
 or a twist joins each column to its mirror image, the two columns equally far from the ends. Away
-from the ends every layer has the same steps, so a longer board is the sample with one of its
-layers repeated. Its count is `end . M^k . start`, where the matrix M is a product of sparse steps.
+from the ends and their holes every layer has the same steps, so a longer board is the sample with
+one of its layers repeated. Its count is `end . M^k . start`, where the matrix M is a product of
+sparse steps.
 """
 
 from __future__ import annotations
@@ -38,16 +39,18 @@ class Geometry(NamedTuple):
     fold: int  # columns in a layer
     reach: int  # a tile has cells in at most this many layers after its first
     span: int  # a local rule is about cells in at most this many layers
+    near: int  # so many layers at the start may have holes
+    far: int  # and so many at the end
 
     @property
     def head(self) -> int:
-        """The layers after which no open local row is about a cell near the start."""
-        return self.reach + self.span - 1
+        """The layers after which no open local row is about a cell near the start or a hole."""
+        return self.near + self.reach + self.span - 1
 
     @property
     def shortest(self) -> int:
         """The length from which the rows round the next layer do not feel the far end either."""
-        return self.fold * (self.head + 2 * self.reach + self.span + self.fold - 1)
+        return self.fold * (self.head + 2 * self.reach + self.span + self.fold - 1 + self.far)
 
 
 class _Sparse(NamedTuple):
@@ -103,13 +106,19 @@ class Matrix:
             vector = product(vector)
         return vector
 
+    def lengthened(self, blocks: int) -> Matrix:
+        """It now starts at a sample with so many more blocks."""
+        for _ in range(blocks):
+            self.start = self.times(self.start)
+        return self
 
-def _scan_order(board: Board, geometry: Geometry) -> Ints:
-    """The step at which to take each cell."""
-    axis, at = geometry.axis, np.indices(board.size).reshape(len(board.size), -1)
-    column = at[axis]
-    layer = np.minimum(column, board.size[axis] - 1 - column) if geometry.fold == 2 else column
-    return np.argsort(np.lexsort((column, layer)))
+
+def _scan_order(board: Board, geometry: Geometry) -> tuple[Ints, Ints]:
+    """The step at which to take each free cell, and the layer of each step."""
+    column = np.unravel_index(np.flatnonzero(board.free), board.size)[geometry.axis]
+    last = board.size[geometry.axis] - 1
+    layer = np.minimum(column, last - column) if geometry.fold == 2 else column
+    return np.argsort(np.lexsort((column, layer))), np.sort(layer)
 
 
 class _Seen(NamedTuple):
@@ -123,15 +132,17 @@ class _Sample:
 
     def __init__(self, system: System, geometry: Geometry) -> None:
         self.system, board = system, system.board
-        self.order = _scan_order(board, geometry)
-        self.when = system.first_steps(self.order)[system.option]  # for each entry
+        order, layer_of = _scan_order(board, geometry)
+        self.step_of = np.zeros(board.cells, np.int64)  # each cell, unless it is a hole
+        self.step_of[np.flatnonzero(board.free)] = order
+        self.when = system.first_steps(order)[system.option]  # for each entry
         width = geometry.fold * board.cells // board.size[geometry.axis]
-        self.endless = self._lasting(width) > geometry.reach + geometry.span
+        self.endless = self._lasting(layer_of[self.when]) > geometry.reach + geometry.span
         require((system.weight[self.endless[system.row]] > 0).all(), "a long sum may fall")
 
-        compiler = Steps.of(system, self.order, self.endless)
+        compiler = Steps.of(system, order, self.endless)
         steps = iter(compiler)
-        self.head = list(islice(steps, geometry.head * width))
+        self.head = list(islice(steps, np.count_nonzero(layer_of < geometry.head)))
         self.words = self.head[-1].words
         before = self._described(compiler.open, len(self.head))
         self.layer = list(islice(steps, width))
@@ -141,10 +152,10 @@ class _Sample:
         require(alike, "the rules do not repeat along the strip")
         self.shifts = list(zip(after, before, strict=True))
 
-    def _lasting(self, width: int) -> Ints:
-        """For each row, the layers from its first option to its last."""
-        rows, layer = len(self.system.low), self.when // width
-        first, last = np.full(rows, self.system.cells), np.zeros(rows, np.int64)
+    def _lasting(self, layer: Ints) -> Ints:
+        """For each row, the layers from its first option to its last, given each entry's layer."""
+        rows = len(self.system.low)
+        first, last = np.full(rows, self.system.board.cells), np.zeros(rows, np.int64)
         np.minimum.at(first, self.system.row, layer)
         np.maximum.at(last, self.system.row, layer)
         return np.asarray(last - first)
@@ -161,7 +172,7 @@ class _Sample:
             option, look = system.option[at], (-1, [int(self.when[at]) - step])  # an empty cell
             if option < len(tiles):
                 cells = tiles.cells[option]
-                look = (int(tiles.form[option]), (self.order[cells[cells >= 0]] - step).tolist())
+                look = (int(tiles.form[option]), (self.step_of[cells[cells >= 0]] - step).tolist())
             entries[int(system.row[at])].append((*look, int(system.weight[at])))
 
         def look_of(row: int) -> Any:

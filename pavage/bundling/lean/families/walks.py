@@ -17,7 +17,8 @@ import numpy as np
 from pavage.bundling.lean.families.patterns import Tiling
 from pavage.kernel.families.boards import Boards
 from pavage.kernel.families.sizes import AXES, Family, Sides
-from pavage.kernel.families.strip import Slice, States, Strip, needs_of
+from pavage.kernel.families.layers import Slice, States, needs_of
+from pavage.kernel.families.strip import Strip
 from pavage.kernel.problem import Problem
 from pavage.kernel.saved import Size
 
@@ -73,8 +74,8 @@ class Walks:
 
     def _placements_by_layer(self, length: int) -> list[Tiling]:
         strip = self._strip
-        size = [length if axis == self._axis else side for axis, side in enumerate(strip.size)]
-        tiles = iter(_tiles_of_moves(strip.boards.problem(size), self._axis, strip.fold == 2))
+        problem = strip.boards.problem(strip.size_with(length))
+        tiles = iter(_tiles_of_moves(problem, self._axis, strip.fold == 2))
         return [
             [next(tiles) for moves in layer.moves for _ in moves] for layer in strip.layers(length)
         ]
