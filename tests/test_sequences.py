@@ -95,6 +95,7 @@ def test_without_a_matrix_the_terms_still_come(monkeypatch):
         ({"tatami": True}, {}, "shape: 8xn"),
         ({"shape": "4xn", "sweep": {"tatami": [True, False]}}, {}, "leave out `sweep`"),
         ({"shape": "4xn", "holes": {"anywhere": 1}}, {}, "holes `anywhere`"),
+        ({"shape": "4xn", "holes": [[1, -51]]}, {}, "within 50 cells"),
         ({"shape": "nx(n+1)"}, {}, "tied sides"),
         ({"shape": "2x(n-101)"}, {}, "at most 100"),
         ({"shape": "4xn", "forbid": [[[1, 1], [1, 2]]]}, {}, "`forbid`"),

@@ -108,7 +108,7 @@ def test_where_there_is_no_board_the_term_is_zero(cli, tmp_path):
         shown = cli("sequence", spec, "--terms", terms, "--bfile", bfile, "-o", result).stdout
     assert "For n < 1 there is no such board" in shown and "(x) / (1 - 4*x + x^2)" in shown
     assert bfile.read_text() == "1 1\n2 4\n3 15\n"
-    assert cli("verify", result).returncode == 0
+    assert "0 for n < 1" in cli("verify", result).stdout
     saved = pavage.sequence(spec, 3, offset=0).to_dict()
     assert saved["terms"] == ["0", "1", "4"]
     del saved["numerator"], saved["denominator"]

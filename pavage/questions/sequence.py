@@ -19,6 +19,7 @@ from pavage.results import Result
 from pavage.spec import Spec
 from pavage.spec.constraints import Constraint, Quota
 from pavage.spec.families import Family
+from pavage.spec.family_holes import margin
 from pavage.spec.sequences import first_board
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ _NEWS_SECONDS = 0.2  # between reports of the terms so far, which a time limit w
 _KEYS = {"name", "shape", "topology", "pieces", "cover", "fault_free", "tatami"}
 _KEYS |= {"holes", "apart", "constraints"}
 _MOST_OFFSET = 100  # of the free side; the numerator's coefficients are as long as the first terms
+_MOST_MARGIN = 50  # from a hole to its end of the strip; shorter boards are counted one by one
 
 
 def _is_along(quota: Quota, axis: int) -> bool:
@@ -59,6 +61,16 @@ def beyond_a_strip(spec: Spec, axis: int) -> tuple[str, str] | None:
     return None
 
 
+def _refuse_unless_near_the_ends(family: Family) -> None:
+    if family.anywhere:
+        raise Unsupported(
+            "`sequence` does not cover holes `anywhere`; list them, as in [[1, 1], [-1, -1]], "
+            "or let `classify` say which places leave a tiling"
+        )
+    if any(margin(family.corner_holes, axis) > _MOST_MARGIN for axis in family.free_axes):
+        raise Unsupported(f"`sequence` takes holes within {_MOST_MARGIN} cells of the strip's ends")
+
+
 def _refuse_unless_one_side(family: Family) -> None:
     if len(family.free_axes) != 1:
         is_tied = len(family.letters) < len(family.free_axes)
@@ -75,12 +87,8 @@ def _refuse_unless_one_side(family: Family) -> None:
 
 def refuse_unless_a_strip(family: Family) -> None:
     with family.source.locating():
-        if family.anywhere:
-            with under("holes"):
-                raise Unsupported(
-                    "`sequence` does not cover holes `anywhere`; list them, as in "
-                    "[[1, 1], [-1, -1]], or let `classify` say which places leave a tiling"
-                )
+        with under("holes"):
+            _refuse_unless_near_the_ends(family)
         with under("shape"):
             _refuse_unless_one_side(family)
         if beyond := beyond_a_strip(family, family.free_axes[0]):

@@ -15,18 +15,14 @@ the board grows higher. A length for which that fails is impossible at every hei
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import groupby, product
+from itertools import product
 from math import inf, lcm, prod
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ..errors import Unverified, require
-from ..problem import Problem
 from ..recount import MOST_BITS
-from ..saved import Bools, Size, keyed, listed, whole
+from ..saved import Size, keyed, listed, whole
 from .boards import Boards
 from .layers import Slice, States, layers_of, states_after
 from .sizes import AXES, Family, Sides

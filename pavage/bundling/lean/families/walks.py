@@ -16,8 +16,8 @@ import numpy as np
 
 from pavage.bundling.lean.families.patterns import Tiling
 from pavage.kernel.families.boards import Boards
-from pavage.kernel.families.sizes import AXES, Family, Sides
 from pavage.kernel.families.layers import Slice, States, needs_of
+from pavage.kernel.families.sizes import AXES, Family, Sides
 from pavage.kernel.families.strip import Strip
 from pavage.kernel.problem import Problem
 from pavage.kernel.saved import Size
