@@ -145,7 +145,7 @@ class Strip:
         if prod(map(len, choices)) > _MOST_CASES:
             raise Unverified("the strip has too many short boards")
         for chosen in product(*choices):
-            board, extra = spacing, {}
+            board, extra = spacing, dict[int, Sides]()
             for gap, (length, _) in enumerate(chosen):
                 board = board.with_gap(axis, gap, Sides(length))
             length = board.size[axis]

@@ -142,7 +142,7 @@ class _Sample:
 
         compiler = Steps.of(system, order, self.endless)
         steps = iter(compiler)
-        self.head = list(islice(steps, np.count_nonzero(layer_of < geometry.head)))
+        self.head = list(islice(steps, int((layer_of < geometry.head).sum())))
         self.words = self.head[-1].words
         before = self._described(compiler.open, len(self.head))
         self.layer = list(islice(steps, width))
