@@ -50,8 +50,8 @@ def _spread(steps: Size) -> int:
 class Grower:
     def __init__(self, known: Knowledge, trials: Trials) -> None:
         self.known, self.trials, self.family = known, trials, known.family
-        forms, free = Board(self.family.sample).forms.outlines, self.family.free_axes
-        self._sums = Sums(forms, free) if has_sums(self.family) else None
+        forms, free = Board(self.family.sample).forms, self.family.free_axes
+        self._sums = Sums(known.boards, forms, free) if has_sums(self.family) else None
         # Whether the bands that a board needs are boards too, and so are met by the search.
         is_untied = len(self.family.letters) == len(free)
         self._has_its_bands = is_untied and not any(side.offset for side in self.family.sides)

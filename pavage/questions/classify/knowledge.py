@@ -32,14 +32,19 @@ def is_plain(family: Family) -> bool:
     return len(family.sides) == 2 and is_untied and not (has_offsets or family.corner_holes)
 
 
+def motions_with(boards: Boards, axes: tuple[int, ...], may_flip: bool = True) -> list[Motion]:
+    """The simplest that puts the axes in this order and keeps the problem, or none."""
+    flips = sorted(product({False, may_flip}, repeat=len(axes)), key=sum)
+    return list(islice(filter(boards.is_kept_by, (Motion(axes, each) for each in flips)), 1))
+
+
 def _symmetries(boards: Boards, may_flip: bool) -> Iterator[Motion]:
     """A motion that keeps the problem, for each way to exchange free sides that are alike."""
     alone = {tied[0] for tied in boards.ties if len(tied) == 1 and boards.every[tied[0]].step}
     for axes in permutations(boards.axes):
         moves = [(at, axis) for at, axis in enumerate(axes) if at != axis]
         if moves and all(a in alone and boards.every[a] == boards.every[b] for a, b in moves):
-            flips = sorted(product({False, may_flip}, repeat=len(axes)), key=sum)
-            yield from islice(filter(boards.is_kept_by, (Motion(axes, f) for f in flips)), 1)
+            yield from motions_with(boards, axes, may_flip)
 
 
 class Knowledge:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import permutations, product
 
 import numpy as np
 
 from pavage.arrays import Ints
+from pavage.backends.methods.growth.labels import moved_labels
+from pavage.geometry.forms import Forms
+from pavage.kernel.families.boards import Boards
 from pavage.kernel.families.spacing import Motion
 from pavage.questions.classify.facts import with_axis
-from pavage.spec.outlines import Outline
+from pavage.questions.classify.knowledge import motions_with
 from pavage.spec.shapes import Size
 
 _LONGEST = {1: 200, 2: 200, 3: 40}  # free side that is kept track of, by how many there are
@@ -32,34 +35,22 @@ def blocks_of(size: Size, steps: Size) -> set[Size]:
     return set(product(*((side, step or side) for side, step in zip(size, steps, strict=True))))
 
 
-def _views(forms: Sequence[Outline]) -> list[Ints]:
-    """For each label, where the cells of its tile lie from the labelled one."""
-    return [np.array(form) - cell for form in forms for cell in form]
-
-
-def _turns(views: list[Ints], free_axes: tuple[int, ...]) -> Iterator[tuple[Motion, Ints]]:
-    """For each order of the free axes, a motion that keeps the pieces, with each label's image."""
-    number = {frozenset(map(tuple, view.tolist())): label for label, view in enumerate(views)}
-    every_axis = range(views[0].shape[1])
+def _turns(boards: Boards, free_axes: tuple[int, ...]) -> Iterator[Motion]:
+    """For each order of the free axes, a motion that keeps the pieces, if there is one."""
     for order in permutations(free_axes):
-        axes = tuple(dict(zip(free_axes, order, strict=True)).get(at, at) for at in every_axis)
-        for flips in product((False, True), repeat=len(axes)):
-            moved = (view[:, axes] * np.where(flips, -1, 1) for view in views)
-            labels = [number.get(frozenset(map(tuple, view.tolist()))) for view in moved]
-            if None not in labels:
-                yield Motion(axes, flips), np.array(labels)
-                break
+        exchanged = dict(zip(free_axes, order, strict=True))
+        yield from motions_with(boards, tuple(exchanged.get(axis, axis) for axis in boards.axes))
 
 
 class Sums:
     """The sizes that straight cuts across the free axes part into rectangles that were given."""
 
-    def __init__(self, forms: Sequence[Outline], free_axes: tuple[int, ...]) -> None:
+    def __init__(self, boards: Boards, forms: Forms, free_axes: tuple[int, ...]) -> None:
         self.free_axes, self._longest = free_axes, _LONGEST[len(free_axes)]
         *self._across, self._along = free_axes
-        views = _views(forms)
-        self._turns = list(_turns(views, free_axes))
-        self._onward = np.array([view.max(axis=0) for view in views])  # by label and axis
+        self._forms, self._turns = forms, list(_turns(boards, free_axes))
+        # For each label and axis, how far the tile goes on past the labelled cell.
+        self._onward = (forms.extent[:, None] - 1 - forms.offsets)[forms.has_cell]
         self._given: dict[Size, Ints] = {}
         self._lengths: dict[Size, int] = {}  # along the last free axis, by the other sides
 
@@ -82,9 +73,9 @@ class Sums:
         for part in self._primes(labels):
             if max(part.shape[axis] for axis in self.free_axes) > self._longest:
                 continue
-            for (axes, flips), images in self._turns:
+            for axes, flips in self._turns:
                 if tuple(part.shape[axis] for axis in axes) not in self:
-                    self._add(np.flip(images[part].transpose(axes), tuple(np.flatnonzero(flips))))
+                    self._add(moved_labels(part, self._forms, self._forms, axes, flips))
 
     def _add(self, labels: Ints) -> None:
         size, lengths = labels.shape, self._lengths

@@ -59,14 +59,6 @@ def reaching_on(forms: Forms) -> Bools:
     return np.array([np.max(list(steps), axis=0) > 0 for _, steps in _numbers(forms)])
 
 
-@lru_cache(maxsize=8)
-def transposition(forms: Forms) -> Ints | None:
-    """Each label with rows and columns exchanged, if the pieces allow that."""
-    shapes = _shapes(forms, lambda step: step[::-1])
-    labels = np.array([_numbers(forms).get(shape, len(shapes)) for shape in shapes])
-    return labels if labels.max() < len(labels) else None
-
-
 def moved_labels(
     labels: Ints, forms: Forms, onto: Forms, axes: Step, flips: tuple[bool, ...]
 ) -> Ints:
