@@ -24,6 +24,7 @@ from pavage.spec.shapes import Size
 
 _SMALL_PERIOD = 6  # sides of patterns up to this are tried, whatever the pieces' sides
 _PATTERN_CELLS = 400  # a larger pattern takes seconds to find
+_BOX_PATTERN_CELLS = 125  # likewise, since pieces have more forms in a box
 
 
 def by_area(family: Family) -> SavedCertificate:
@@ -64,16 +65,26 @@ def typical_size(family: Family, size: Size, axes: Sequence[int]) -> Size:
     )
 
 
+def _periods(family: Family, size: Size) -> list[Size]:
+    """The smallest first. In a box, a pattern has one period on all the axes where it varies."""
+    sides, is_box = _pattern_sides(family), len(size) == 3
+    periods = {
+        tuple(map(min, period, size))
+        for period in product(sides, repeat=len(size))
+        if not is_box or len({1, *period}) <= 2
+    }
+    most_cells = _BOX_PATTERN_CELLS if is_box else _PATTERN_CELLS
+    return sorted((p for p in periods if prod(p) <= most_cells), key=lambda p: (prod(p), p))
+
+
 def colouring_of(
     family: Family, size: Size, holes: Iterable[Size] | None = None
 ) -> Colouring | None:
     """The simplest that is found for this board, with weights on cells alone."""
     from pavage.backends.certifiers.colourings import find_colouring
 
-    sides = _pattern_sides(family)
-    periods = product(*(sorted({min(side, most) for side in sides}) for most in size))
-    tried = sorted((period for period in periods if prod(period) <= _PATTERN_CELLS), key=prod)
-    found = find_colouring(Board(family.sized(size, holes)), periods=tried)
+    board, tried = Board(family.sized(size, holes)), _periods(family, size)
+    found = find_colouring(board, periods=tried)
     if not found or "pieces" not in found:
         return found
     # Where all the pieces are alike in area and weight, their cells can share that weight out.
