@@ -155,6 +155,10 @@ def _theorem_text(result: Result) -> str:
     how += [f"{result.seconds:.2f} s"] if result.seconds is not None else []
     how += [result.reason] if result.reason else []
     lines = [f"{result.status} [{', '.join(how)}]", *statement(family, facts).text().split("\n")]
+    if family.anywhere == 1:
+        from pavage.render.theorem.maps import map_lines
+
+        lines += map_lines(family, facts)
     return "\n".join(map(printable, lines))
 
 

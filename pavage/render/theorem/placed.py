@@ -1,27 +1,230 @@
-"""The parts of a proof that are about holes anywhere."""
+"""The parts of a proof that are about holes anywhere: its terms, its cases and its claims."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import product
+from math import lcm
 
-from pavage.questions.classify.phrases import size_words
-from pavage.render.theorem.blocks import Block, Paragraph
+from pavage.kernel.families.spacing import Motion, Order, Spacing
+from pavage.questions.classify.facts import AXES, Sides
+from pavage.questions.classify.phrases import conditions, joined, sentence, size_words
+from pavage.questions.classify.place_words.criteria import cell_words
+from pavage.questions.classify.place_words.verdicts import symmetries
+from pavage.render.theorem import weights
+from pavage.render.theorem.blocks import (
+    Block,
+    Folded,
+    Formula,
+    Heading,
+    Link,
+    Paragraph,
+    Phrase,
+    Table,
+    lemma_link,
+)
+from pavage.render.theorem.kinds import Kind, Kinds, TooManyKinds, moved_order
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.motions import cited
+from pavage.render.theorem.motions import ADDRESS
+from pavage.render.theorem.sizes import any_of
+
+_VERDICTS = {"solved": "such a tiling", "impossible": "no such tiling"}
+_BEFORE = ("above", "left of", "in an earlier layer than")
+_AFTER = ("below", "right of", "in a later layer than")
+_NAMES = "RCL"  # of the kinds of each axis
+_TABLE_WIDTH, _OPEN_ENTRIES, _MOST_ENTRIES = 12, 500, 4_000
+
+
+def _slab(axis: int) -> str:
+    return AXES[axis].removesuffix("s")
 
 
 def terms(proof: Proof) -> Iterator[Block]:
     """They stand before the theorem."""
-    yield Paragraph(["A gap is the rows, or columns, between two holes or a hole and an edge."])
+    holes = "cell is a hole" if proof.family.anywhere == 1 else "cells are holes"
+    cell = ", ".join(map(_slab, proof.boards.axes))
+    yield Paragraph(
+        [
+            f"The missing {holes}, and a tiling covers just the other cells. A board with no "
+            f"other cell has the empty tiling. A cell is written [{cell}], counted from 1."
+        ]
+    )
 
 
-def cases(proof: Proof) -> Iterator[Block]:
-    """Every board, with the lemma that decides it."""
-    for fact, uses in zip(proof.facts, proof.uses, strict=True):
-        if uses:
-            yield Paragraph([size_words(sides.first for sides in fact.sizes), ": ", *cited(uses)])
+def _lengths(lengths: Sides) -> Formula:
+    first, step = lengths
+    return Formula(f"{first}, {first + step}, …" if step else first)
+
+
+def _gap_terms(proof: Proof) -> Paragraph:
+    others = "Column gaps are counted from the left"
+    others += ", and layer gaps from the first layer." if len(proof.boards.axes) == 3 else "."
+    if proof.family.anywhere == 1:
+        rows = (
+            "The hole's row leaves two row gaps: the number of rows above it, and the number below."
+        )
+        fixed, example = "The gaps fix", Spacing.of((7, 8), [(2, 5)])
+    else:
+        rows = (
+            "The rows that have a hole part the other rows into row gaps, counted from the top. "
+            "There are three, or two if the holes share a row, and a gap may have 0 rows."
+        )
+        fixed = "The gaps, with the order in which the holes lie, fix"
+        example = Spacing.of((7, 8), [(2, 5), (3, 7)])
+    flat = [f" For example, {_spacing_text(example)}."] * (len(proof.boards.axes) == 2)
+    lists = [" A list such as ", _lengths(Sides(2, 3)), " goes on for ever in equal steps, and "]
+    return Paragraph(
+        [f"{rows} {others} {fixed} the size and the holes.", *flat, *lists]
+        + ["each gap takes its length from its own list, whatever the others take."]
+    )
+
+
+def _spacing_text(board: Spacing) -> str:
+    rows, columns = ("".join(joined([str(g.first)] for g in gaps)) for gaps in board.gaps)
+    return f"{''.join(_one_board(board))} has the row gaps {rows}, and the column gaps {columns}"
+
+
+def _one_board(board: Spacing) -> Phrase:
+    return [size_words(board.size), " without ", *joined([cell_words(h)] for h in board.holes)]
+
+
+def _order_words(order: Order) -> str:
+    first, second = order
+    ways = [
+        [f"in the same {_slab(axis)} as" if a == b else (_BEFORE if a < b else _AFTER)[axis]]
+        for axis, (a, b) in enumerate(zip(first, second, strict=True))
+    ]
+    return f"one hole is {''.join(joined(ways))} the other"
+
+
+def _spacing_words(spacing: Spacing) -> Phrase:
+    if spacing.is_one_board:
+        return ["the board is ", *_one_board(spacing)]
+    parts: list[Phrase] = [[_order_words(spacing.order)]] if len(spacing.order) > 1 else []
+    for axis, gaps in enumerate(spacing.gaps):
+        lists = ([Formula(f"({_lengths(gap)})" if gap.step else gap.first)] for gap in gaps)
+        parts.append([f"the {_slab(axis)} gaps are ", *joined(lists)])
+    return joined(parts, ", and ")
 
 
 def claim(proof: Proof, lemma: Lemma) -> list[Paragraph]:
     """What a lemma says."""
-    return [Paragraph([f"These boards are {lemma.status}: {lemma.parts}."])]
+    lead, spacings = f"There is {_VERDICTS[lemma.status]}", proof.spacings(lemma)
+    if not spacings:
+        wherever = "the hole is" if proof.family.anywhere == 1 else "the holes are"
+        lead += f", wherever {wherever},"
+        if len(proof.boards.ties) < len(proof.boards.axes) or not proof.family.letters:
+            return [Paragraph([lead, " at the size ", *any_of(proof.family, lemma.families), "."])]
+        return [sentence([lead], conditions(proof.family, lemma.families))]
+    if lemma.kind == "colouring":
+        return weights.claim(proof, lemma)
+    return [sentence([lead], list(map(_spacing_words, spacings)))]
+
+
+def _kinds_table(axis: int, kinds: Sequence[Kind]) -> Table:
+    gaps = max(len(kind.gaps) for kind in kinds)
+    head = ["Kind", AXES[axis].capitalize()]
+    head += [f"{_slab(axis).capitalize()} gap {gap + 1}" for gap in range(gaps)]
+    rows: list[list[Phrase]] = [
+        [[f"{_NAMES[axis]}{at}"], [_lengths(kind.sides)]]
+        + ([[_lengths(gap)] for gap in kind.gaps] or [["any"]] * gaps)
+        for at, kind in enumerate(kinds, 1)
+    ]
+    return Table([[words] for words in head], rows)
+
+
+def _entry(kinds: Kinds, chosen: Sequence[Kind]) -> Phrase:
+    has_boards, lemma = kinds.entry(chosen)
+    if not has_boards or not lemma:
+        return ["?" * has_boards]
+    sign = "+" if lemma.status == "solved" else "\N{MINUS SIGN}"
+    return [Link(f"{sign}{lemma.number}", lemma_link(lemma.number).address)]
+
+
+def _lemma_tables(kinds: Kinds) -> Iterator[Table]:
+    """A few kinds of column at a time, without the rows that make no board with them."""
+    *slow, last = (list(enumerate(each, 1)) for each in kinds.kinds)
+    for start in range(0, len(last), _TABLE_WIDTH):
+        columns, rows = last[start : start + _TABLE_WIDTH], []
+        for others in product(*slow):
+            name = " ".join(f"{_NAMES[axis]}{at}" for axis, (at, _) in enumerate(others))
+            chosen = [kind for _, kind in others]
+            entries = [_entry(kinds, [*chosen, kind]) for _, kind in columns]
+            rows += [[[name], *entries]] * any(entry[0] for entry in entries)
+        yield Table([[""], *([f"{_NAMES[len(slow)]}{at}"] for at, _ in columns)], rows)
+
+
+def _by_table(kinds: Kinds) -> Iterator[Block]:
+    tables = list(_lemma_tables(kinds))
+    if (entries := sum(len(table.head) * len(table.rows) for table in tables)) > _MOST_ENTRIES:
+        raise TooManyKinds
+    blocks: list[Block] = []
+    for axis, each in enumerate(kinds.kinds):
+        mirror = ", once the board is turned or mirrored if need be," * (axis in kinds.mirrors)
+        keeping = " That can be done without changing the gaps above." * bool(mirror and axis)
+        lead = f"The {_slab(axis)} gaps{mirror} are of one of these kinds.{keeping}"
+        blocks += [Paragraph([lead]), _kinds_table(axis, each)]
+    blocks += [Paragraph(["The kinds give the lemma:"]), *tables]
+    yield from (
+        blocks if entries <= _OPEN_ENTRIES else [Folded(["The kinds and their lemmas"], blocks)]
+    )
+
+
+def _by_shortening(proof: Proof) -> Paragraph:
+    spacings = [spacing for lemma in proof.lemmas for spacing in proof.spacings(lemma)]
+    named = [gap for spacing in spacings for gaps in spacing.gaps for gap in gaps]
+    named += [sides for lemma in proof.lemmas for sizes in lemma.families for sides in sizes]
+    period = lcm(*(each.step or 1 for each in named))
+    long = max((each.first for each in named), default=0) + 1 + period
+    return Paragraph(
+        [
+            f"These boards are of too many kinds for a table. A gap of {long} or more can be "
+            f"shortened by {period} without changing which lemmas apply, so finitely many boards "
+            "stand for all. “pavage verify” looks each of those up among the lemmas and their "
+            "images."
+        ]
+    )
+
+
+def _orders(proof: Proof, motions: Sequence[Motion]) -> list[Order]:
+    """Those that some board has, and one of each that the motions make alike."""
+    every, found = proof.boards.every, list[Order]()
+    for order in proof.boards.orders:
+        lines = map(max, zip(*order, strict=True))
+        fits = all(sides.step or sides.first >= at for sides, at in zip(every, lines, strict=True))
+        if fits and all(moved_order(order, motion) not in found for motion in motions):
+            found.append(order)
+    return found
+
+
+def _keeps_shape(proof: Proof, motion: Motion) -> bool:
+    boards = proof.boards
+    ties = sorted(tuple(sorted(motion.axes[axis] for axis in tied)) for tied in boards.ties)
+    return motion.of_family(boards.every) == boards.every and ties == sorted(boards.ties)
+
+
+def cases(proof: Proof) -> Iterator[Block]:
+    """Every board, with the lemma that decides it."""
+    motions = symmetries(proof.family)
+    orders = _orders(proof, [motion for motion in motions if _keeps_shape(proof, motion)])
+    yield _gap_terms(proof)
+    words = [
+        "The tables below lead from a board's gaps to its lemma. +3 would say that it has such a "
+        "tiling by Lemma 3, and \N{MINUS SIGN}3 that it has none by Lemma 3."
+    ]
+    if len(motions) > 1:
+        words += [" The lemma may be about the board ", Link("turned or mirrored", ADDRESS), "."]
+    if len(proof.boards.ties) < len(proof.boards.axes):
+        words += [" An entry is blank if its kinds make no board of this shape."]
+    words += [" A question mark is left open."] * any(f.status == "unknown" for f in proof.facts)
+    if len(orders) > 1:
+        turned = ", up to turns and mirrors" * (len(motions) > 1)
+        words += [f" The holes can lie in {len(orders)} orders{turned}."]
+    yield Paragraph(words)
+    for order in orders:
+        if len(order) > 1:
+            yield Heading(_order_words(order).capitalize(), is_minor=True)
+        try:
+            yield from list(_by_table(Kinds(proof, order, motions)))
+        except TooManyKinds:
+            yield _by_shortening(proof)

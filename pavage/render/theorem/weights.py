@@ -1,103 +1,249 @@
-"""A colouring in words, with the weight of every board that it rules out."""
+"""A colouring or a count of cells as a proof: the weights, each tile's, and each board's."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from math import prod
 from operator import mul
 from typing import Any
 
 import numpy as np
 
 from pavage.geometry import Board
-from pavage.kernel.families.residues import board_weights
-from pavage.questions.classify.facts import Sizes
-from pavage.questions.classify.phrases import (
-    Formula,
-    joined,
-    listing,
-    size_words,
-)
+from pavage.kernel.certificates.colouring_words import is_chessboard
+from pavage.questions.classify.facts import AXES, Sizes
+from pavage.questions.classify.phrases import MINUS, joined, number_words, sentence, size_words
+from pavage.questions.classify.place_words.criteria import cell_words
 from pavage.render.certificates import mark_certificate
 from pavage.render.drawing import Drawing
 from pavage.render.sequences import written_sum
-from pavage.render.theorem.blocks import Block, Paragraph, Phrase
+from pavage.render.theorem.blocks import Block, Folded, Formula, Link, Paragraph, Phrase, Table
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Lemma, Proof
+from pavage.render.theorem.sizes import sizes_formula, step_letters
+from pavage.render.theorem.weighing import Form, Row, Weighing
+from pavage.spec.families import Family
 
-TITLE = "Colourings"
+TITLE = "Areas and colourings"
 
-_STEP_LETTERS = "ij"
-_LISTED_WEIGHTS = 36  # a larger pattern is left to the picture and the certificate
-
-
-def is_about_area(certificate: dict[str, Any]) -> bool:
-    return "modulus" in certificate and np.ravel(certificate["weights"]).tolist() == [1]
-
-
-def area_argument(certificate: dict[str, Any]) -> Paragraph:
-    multiple = f"a multiple of {certificate['modulus']} cells"
-    return Paragraph([f"Every tile covers {multiple}, and none of these boards has {multiple}."])
+_LISTED_WEIGHTS = 64  # a larger pattern is left to the picture
+_LISTED_SUMS = 12  # of one line; of more, only the totals are given
+_OPEN_ROWS = 16  # a longer table is folded
 
 
-def _board_weight(pattern: Any, sizes: Sizes) -> Phrase:
-    unused = iter(_STEP_LETTERS)
-    letters = [next(unused) if sides.step else "" for sides in sizes]
-    terms = [
-        (int(weight), "".join(map(mul, letters, powers)))
-        for powers, weight in np.ndenumerate(board_weights(pattern, sizes))
-    ]
-    terms.sort(key=lambda term: (len(term[1]), term[1]))
-    size = size_words(
-        f"({written_sum([(first, ''), (step, letter)], '')})" if step else first
-        for (first, step), letter in zip(sizes, letters, strict=True)
-    )
-    return ["the size ", size, " weighs ", Formula(written_sum(terms, ""))]
+def _number(number: int) -> Formula:
+    return Formula(str(number).replace("-", MINUS))
 
 
-def _pattern_words(pattern: Any) -> Phrase:
-    block = ["A ", size_words(pattern.shape), " block of weights repeats from the first cell"]
-    if pattern.size > _LISTED_WEIGHTS or pattern.ndim == 3:
-        return [*block, ", as in the certificate. "]
-    rows = joined([Formula(f"({', '.join(map(str, row))})")] for row in pattern.tolist())
-    return [*block, ", with the rows " if len(pattern) > 1 else ": ", *rows, ". "]
+def _numbers(numbers: Any, last: str = ", ") -> Phrase:
+    return joined(([_number(number)] for number in numbers), last)
 
 
-def weight_argument(certificate: dict[str, Any], families: Sequence[Sizes]) -> Paragraph:
-    pattern = np.array(certificate["weights"], object)
-    clash = "no tile has a negative weight, but the whole board has"
-    if modulus := certificate.get("modulus"):
-        clash = f"every tile weighs a multiple of {modulus}, but the whole board does not"
-    lead = [*_pattern_words(pattern), f"At each of these sizes {clash}"]
-    if steps := max(sum(sides.step > 0 for sides in sizes) for sizes in families):
-        lead += [". For all whole ", Formula(f"{', '.join(_STEP_LETTERS[:steps])} ≥ 0")]
-    return listing(lead, [_board_weight(pattern, sizes) for sizes in families])
+def is_about_area(proof: Proof, lemma: Lemma) -> bool:
+    modulus = lemma.certificate.get("modulus")
+    if (
+        lemma.kind != "colouring"
+        or not modulus
+        or np.ravel(lemma.certificate["weights"]).tolist() != [1]
+    ):
+        return False
+    return all(piece.area % modulus == 0 for piece in proof.family.pieces)
 
 
 def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
+    family = proof.family
+    if all(is_about_area(proof, lemma) for lemma in lemmas):
+        return
+    holes = ", holes apart" * bool(family.anywhere or family.corner_holes)
     yield Paragraph(
         [
-            "A colouring gives the cells weights in a repeating pattern, and in any tiling the "
-            "tiles' weights add up to the board's. So there is no tiling if every possible tile "
-            "weighs a multiple of some modulus and the board does not, or if no tile has a "
-            "negative weight and the board has. Both halves must hold at every size of a family, "
-            "whose sides grow by whole periods of the pattern. The tiles are weighed on all its "
-            "boards up to a size past which a longer side brings no new weight. The board's own "
-            "weight may change with every step, so one board vouches for no other: after i steps "
-            "along one side and j along another, it is a + bi + cj + dij. With a modulus, this is "
-            "tried for every i and j below the modulus. Without one, a must be negative, and none "
-            "of b, c and d positive."
+            "A colouring gives each cell a whole number, its weight, in a pattern that repeats "
+            f"from the first cell. A tile weighs the sum of its cells' weights. In a tiling, the "
+            f"tiles together weigh as much as the board's cells{holes}. So there is no tiling if "
+            "every tile weighs a multiple of some number and those cells do not, or if no tile "
+            "has a negative weight and those cells have."
+        ]
+    )
+    slabs = "rows, columns and layers" if len(family.sides) == 3 else "rows and columns"
+    seams = (
+        " A seam cuts the pattern off in the same place at every size of a family, since the "
+        "sides grow by whole periods. So tiles across it have only a few positions too."
+    )
+    yield Paragraph(
+        [
+            "What a tile weighs depends only on which way it lies, and on where in the pattern it "
+            "starts. So each lemma lists all that it can weigh, by sliding it through one period.",
+            seams * bool(family.surface.glued),
+            " To weigh a whole board, multiply each weight of the pattern by the number of cells "
+            f"that have that place in it, which is the product of the numbers of its {slabs}. ",
+            *("For example, with a period of 3, a side of ", Formula("4 + 3i"), " has "),
+            *(Formula("2 + i"), " rows in the first place, and ", Formula("1 + i")),
+            " in each of the others.",
         ]
     )
 
 
-def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
-    if is_about_area(lemma.certificate):
-        yield area_argument(lemma.certificate)
+def _pattern_words(pattern: Any) -> Phrase:
+    varying = [axis for axis, side in enumerate(pattern.shape) if side > 1]
+    if not varying:
+        return ["Give every cell the weight ", _number(pattern.item()), "."]
+    if is_chessboard(pattern):
+        first, other = map(_number, pattern.flat[:2])
+        lead = "Colour the cells as a chessboard. Those of the first cell's colour weigh "
+        return [lead, first, ", and the others ", other, "."]
+    if len(varying) == 1:
+        slab = AXES[varying[0]].removesuffix("s")
+        lead = f"Give the cells of each {slab} one weight. From the first {slab} on, these are "
+        return [lead, *_numbers(pattern.flat), ", over and over."]
+    block = ["Repeat a ", size_words(pattern.shape), " block of weights from the first cell"]
+    if pattern.size > _LISTED_WEIGHTS:
+        return [*block, ", as in the picture."]
+    layers = [
+        joined([Formula("("), *_numbers(row), Formula(")")] for row in layer)
+        for layer in np.moveaxis(np.atleast_3d(pattern), 2, 0)
+    ]
+    if len(layers) > 1:
+        layers = [[*rows, f" in layer {at}"] for at, rows in enumerate(layers, 1)]
+    parts = [part for rows in layers for part in ("; ", *rows)]
+    return [*block, ". Its rows are ", *parts[1:], "."]
+
+
+def _form_words(form: Form) -> Phrase:
+    mask = np.zeros(np.max(form, 0) + 1, bool)
+    mask[tuple(np.transpose(form))] = True
+    if mask.all():
+        return [size_words(mask.shape)]
+    layers = np.moveaxis(np.atleast_3d(np.where(mask, "#", ".")), 2, 0)
+    return ["[" + "|".join("/".join(map("".join, layer)) for layer in layers) + "]"]
+
+
+def _sums(coverings: Sequence[Sequence[int]]) -> Phrase:
+    if len(coverings) > _LISTED_SUMS:
+        return ["in all ", *_numbers(sorted(set(map(sum, coverings))), " or ")]
+    terms = (" + ".join(map(str, sorted(each, key=lambda w: w < 0))) for each in coverings)
+    pairs = zip(terms, map(sum, coverings), strict=True)
+    sums = (f"{left} = {total}".replace("+ -", "- ").replace("-", MINUS) for left, total in pairs)
+    return joined(([Formula(each)] for each in sums), " or ")
+
+
+def _tiles(weighing: Weighing) -> Iterator[Block]:
+    """Ways to lie that cover the same weights come together."""
+    coverings, alike = weighing.coverings(), defaultdict(list)
+    for (form, crosses_seam), sums in coverings.items():
+        if not crosses_seam or set(sums) - set(coverings.get((form, False), ())):
+            alike[crosses_seam, tuple(sums)].append(form)
+    if not alike:
+        yield Paragraph(["No tile fits on these boards."])
         return
-    yield weight_argument(lemma.certificate, lemma.families)
-    # The first size that is larger than the pattern, along each axis that can be.
-    pairs = zip(lemma.families[0], np.shape(lemma.certificate["weights"]), strict=True)
-    size = tuple(first + step * (first <= period) for (first, step), period in pairs)
-    drawing = Drawing(Board(proof.family.sized(size)))
+    totals = {sum(each) for sums in coverings.values() for each in sums}
+    verdict = f"a multiple of {weighing.modulus}" if weighing.modulus else "0 or more"
+    verdict = "0" if totals == {0} else verdict
+    forms, where = {form for form, _ in coverings}, "Wherever it lies"
+    if len(forms) < len(weighing.boards.sample.grid.forms) or any(r.holes for r in weighing.rows):
+        where = "Wherever it fits on these boards"
+    where += ", across a seam too" * any(crosses_seam for _, crosses_seam in coverings)
+    if len(alike) == 1:
+        sums = _sums(next(iter(alike))[1])
+        yield Paragraph([where, ", a tile weighs ", *sums, f". So every tile weighs {verdict}."])
+        return
+    items = [
+        [
+            *(["any tile"] if set(own) == forms else joined(map(_form_words, own), " or ")),
+            *(" across a seam" * crosses_seam, ": ", *_sums(sums)),
+        ]
+        for (crosses_seam, sums), own in sorted(alike.items(), key=lambda item: item[0][0])
+    ]
+    is_drawn = any("#" in part for item in items for part in item)
+    drawn = " (# is a cell, and / ends a row)" * is_drawn
+    lead = f"{where}, a tile weighs {verdict}, as these sums show for each way to lay it{drawn}:"
+    yield Paragraph([lead], items)
+
+
+def _polynomial(family: Family, sizes: Sizes, coefficients: Any) -> Formula:
+    unused = step_letters(family)
+    letters = [next(unused) if sides.step else "" for sides in sizes]
+    terms = [(int(n), "".join(map(mul, letters, at))) for at, n in np.ndenumerate(coefficients)]
+    terms.sort(key=lambda term: (len(term[1]), term[1]))
+    return Formula(written_sum(terms, "").replace("-", MINUS))
+
+
+def _board_words(family: Family, row: Row) -> Phrase:
+    without = [" without ", *joined([cell_words(hole)] for hole in row.holes)] if row.holes else []
+    return [sizes_formula(family, row.sizes), *without]
+
+
+def _steps_words(family: Family, rows: Sequence[Row]) -> Phrase:
+    most = max(sum(sides.step > 0 for sides in row.sizes) for row in rows)
+    letters = Formula(", ".join(list(step_letters(family))[:most]) + " ≥ 0")
+    return [", for any whole ", letters] if most else []
+
+
+def _totals(family: Family, weighing: Weighing, is_area: bool) -> Block:
+    has_holes = bool(family.anywhere or family.corner_holes)
+    head = ["Size", "Cells" if is_area else "All cells weigh"]
+    head += (["Holes", "Free cells"] if is_area else ["Holes weigh", "The rest weigh"]) * has_holes
+    head += [f"Remainder on division by {weighing.modulus}"] * bool(weighing.modulus)
+    rows = []
+    for row in weighing.rows:
+        whole, rest = (weighing.total(row.sizes, less) for less in (0, row.of_holes))
+        line = [_board_words(family, row), [_polynomial(family, row.sizes, whole)]]
+        line += [[_number(row.of_holes)], [_polynomial(family, row.sizes, rest)]] * has_holes
+        rows.append(line + ([number_words(weighing.remainders(row))] if weighing.modulus else []))
+    table = Table([[words] for words in head], rows)
+    return table if len(rows) <= _OPEN_ROWS else Folded([f"The {len(rows)} totals"], [table])
+
+
+def _figure(proof: Proof, lemma: Lemma, weighing: Weighing) -> Sequence[Block]:
+    """Of a size that is larger than the pattern, along each axis that can be."""
+    sizes = max((row.sizes for row in weighing.rows), key=lambda s: sum(e.step > 0 for e in s))
+    pairs = zip(sizes, weighing.pattern.shape, strict=True)
+    size = [
+        next(at for at in range(first, first + 4 * step + 1, step) if at > max(period, 2))
+        if step
+        else first
+        for (first, step), period in pairs
+    ]
+    if weighing.pattern.size == 1 or prod(size) == 1:
+        return []
+    drawing = Drawing(Board(proof.family.sized(tuple(size), ())))
     mark_certificate(drawing, lemma.certificate)
-    yield from board_figure(drawing, [size_words(size)])
+    return board_figure(drawing, ["The weights at the size ", size_words(size), "."])
+
+
+def claim(proof: Proof, lemma: Lemma) -> list[Paragraph]:
+    """With holes anywhere, all that matters is what they weigh."""
+    family, weighing = proof.family, Weighing(proof, lemma)
+    weights = defaultdict(list)
+    for row in weighing.rows:
+        weights[row._replace(of_holes=0)].append(row.of_holes)
+    holes = " and the hole weighs " if family.anywhere == 1 else " and the holes together weigh "
+    items = [
+        ["the size is ", *_board_words(family, row), *([] if row.holes else [holes])]
+        + ([] if row.holes else _numbers(of_holes, " or "))
+        for row, of_holes in weights.items()
+    ]
+    steps = _steps_words(family, weighing.rows)
+    lead = ["Then", *steps, "," * bool(steps), " there is no such tiling"]
+    return [sentence([*_pattern_words(weighing.pattern), " ", *lead], items)]
+
+
+def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
+    family, weighing = proof.family, Weighing(proof, lemma)
+    steps, multiple = _steps_words(family, weighing.rows), f"a multiple of {weighing.modulus}"
+    cells = "free cells" if family.anywhere or family.corner_holes else "cells"
+    if is_about_area(proof, lemma):
+        areas = _numbers(sorted({piece.area for piece in family.pieces}), " or ")
+        lead = ["A tile covers ", *areas, f" cells, so a tiling covers {multiple}. "]
+        yield Paragraph([*lead, f"The number of {cells} is no such multiple", *steps, ":"])
+        yield _totals(family, weighing, True)
+        return
+    if not family.anywhere or weighing.pattern.size == 1:  # or else the claim has the weights
+        yield Paragraph(_pattern_words(weighing.pattern))
+    yield from _figure(proof, lemma, weighing)
+    yield from _tiles(weighing)
+    clash = f"is not {multiple}" if weighing.modulus else "is negative"
+    total = Link("weight", "principle-colouring")
+    lead = ["But the total ", total, f" of the {cells} {clash}", *steps]
+    yield Paragraph([*lead, ", so no tiles can cover them:"])
+    yield _totals(family, weighing, False)

@@ -7,8 +7,9 @@ it. Those get cases of their own in the same way.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from math import gcd, lcm
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ import numpy as np
 
 from pavage.arrays import Bools, Ints
 from pavage.questions.classify.chart import IMPOSSIBLE, SOLVED, UNKNOWN
-from pavage.questions.classify.facts import with_axis
+from pavage.questions.classify.facts import Fact, with_axis
 from pavage.questions.classify.place_words.criteria import ALWAYS, NEVER, Criterion, criterion_for
 from pavage.questions.classify.place_words.spots import (
     at_spots,
@@ -34,6 +35,7 @@ from pavage.questions.classify.place_words.tables import (
 )
 from pavage.questions.classify.place_words.verdicts import ABSENT, symmetries
 from pavage.questions.classify.place_words.vocabulary import Scope
+from pavage.spec.families import Family
 
 _MOST_CASES = 16  # that are looked into
 _MOST_LEFT_OUT = 6  # sizes that a case names, besides the first few values of each letter
@@ -85,27 +87,29 @@ class Analysis:
         self.truth, self.family = truth, truth.family
         self.motions = symmetries(self.family)
         self.everywhere: Region = (None,) * len(self.family.letters)
+        self.regions: list[Region] = []  # that were looked into
         self.cases: list[Case] = []
         self.is_whole, self.is_turned = True, False
-        waiting, tried = deque([self.everywhere]), set[Region]()
+        waiting = deque([self.everywhere])
         while waiting:
             region = waiting.popleft()
-            images = self._images(region)
-            covered = [image for image in images if image in tried or self._is_stated(image)]
-            if covered:
+            if covered := list(filter(self._is_covered, self.images(region))):
                 self.is_turned |= region not in covered
                 continue
-            rule = self._rule(region) if len(tried) < _MOST_CASES else None
-            tried.add(region)
-            self.is_whole &= bool(rule and rule.is_exact)
-            try:
-                self.cases += [Case(region, rule, self._left_out(rule))] if rule else []
-            except TooIntricate:
-                self.is_whole = False
-            else:
-                waiting += self.cases[-1].left_out if rule else []
+            case = self._case(region) if len(self.regions) < _MOST_CASES else None
+            self.is_whole &= bool(case and case.rule.is_exact)
+            if case:
+                self.cases.append(case)
+                waiting += case.left_out
 
-    def _images(self, region: Region) -> list[Region]:
+    def _case(self, region: Region) -> Case | None:
+        self.regions.append(region)
+        with suppress(TooIntricate):
+            rule = self._rule(region)
+            return rule and Case(region, rule, self._left_out(rule))
+        return None
+
+    def images(self, region: Region) -> list[Region]:
         """When sides that are alike but for their letters are exchanged."""
         sides, letters = self.family.sides, self.family.letters
         found = [region]
@@ -118,8 +122,8 @@ class Analysis:
                 found.append(tuple(region[letters.index(b.letter)] for _, b in pairs if b.letter))
         return found
 
-    def _is_stated(self, region: Region) -> bool:
-        return any(
+    def _is_covered(self, region: Region) -> bool:
+        return region in self.regions or any(
             _within(region, case.region) and not any(_meets(region, out) for out in case.left_out)
             for case in self.cases
         )
@@ -238,3 +242,15 @@ class Analysis:
 
 def _region_rank(region: Region) -> tuple[int, list[tuple[bool, int]]]:
     return -region.count(None), [(at is None, at or 0) for at in region]
+
+
+@lru_cache(maxsize=2)  # a theorem is often stated and drawn in one run
+def _analysis(family: Family, facts: tuple[Fact, ...]) -> Analysis | None:
+    with suppress(TooIntricate):
+        return Analysis(Truth(family, facts))
+    return None
+
+
+def analysis_of(family: Family, facts: Sequence[Fact]) -> Analysis | None:
+    """None if the families are too intricate."""
+    return _analysis(family, tuple(fact._replace(certificate=None) for fact in facts))

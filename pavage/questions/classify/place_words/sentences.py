@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import count
 from math import prod
 
@@ -25,27 +24,15 @@ from pavage.questions.classify.phrases import (
     size_words,
     tiling_words,
 )
-from pavage.questions.classify.place_words.cases import Analysis, Case, Rule
+from pavage.questions.classify.place_words.cases import Analysis, Case, Rule, analysis_of
 from pavage.questions.classify.place_words.criteria import ALWAYS, NEVER, criterion_for
-from pavage.questions.classify.place_words.tables import Region, Table, TooIntricate, Truth
+from pavage.questions.classify.place_words.tables import Region, Table, TooIntricate
 from pavage.questions.classify.place_words.vocabulary import all_of, coordinate_names
 from pavage.spec.families import Family
 
 _INLINE_CLAUSES = 2  # more are set as a list
 _NAMED_SIZES = 6  # that are open
 _ASK = "“verdict” gives the answer for any one board"
-
-
-@lru_cache(maxsize=2)  # a theorem is often stated and drawn in one run
-def _analysis(family: Family, facts: tuple[Fact, ...]) -> Analysis | None:
-    with suppress(TooIntricate):
-        return Analysis(Truth(family, facts))
-    return None
-
-
-def analysis_of(family: Family, facts: Sequence[Fact]) -> Analysis | None:
-    """None if the families are too intricate."""
-    return _analysis(family, tuple(fact._replace(certificate=None) for fact in facts))
 
 
 def _any_size(family: Family, regions: Sequence[Region]) -> Phrase:

@@ -85,7 +85,7 @@ class Verdicts:
         holding = reduce(and_, (self.accepting(axis, *profile) for axis, profile in profiles))
         return SOLVED if holding & self._solved else IMPOSSIBLE if holding else UNKNOWN
 
-    def map_of(self, size: Size, others: Sequence[Size] = ()) -> Ints:
-        """For each cell, the code of the board with a hole there, besides these others."""
-        cells = product(*(range(1, side + 1) for side in size))
-        return np.reshape([self.code(size, [*others, cell]) for cell in cells], size)
+    def map_of(self, size: Size, others: Sequence[Size], shown: Size) -> Ints:
+        """For each of the first cells, the code of the board with a hole there, besides these others."""
+        cells = product(*(range(1, side + 1) for side in shown))
+        return np.reshape([self.code(size, [*others, cell]) for cell in cells], shown)

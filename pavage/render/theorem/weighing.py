@@ -1,0 +1,107 @@
+"""The numbers in a colouring's lemma: what the tiles, the boards and the holes weigh."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pavage.kernel.certificates.colouring import pattern_index
+from pavage.kernel.families.residues import board_weights, sides_to_weigh
+from pavage.kernel.families.sizes import includes
+from pavage.kernel.families.spacing import Spacing
+from pavage.kernel.rules import placements
+from pavage.questions.classify.facts import Sizes
+from pavage.render.theorem.lemmas import Lemma, Proof
+from pavage.spec.shapes import Size
+
+Form = tuple[Size, ...]
+
+
+class Covering(NamedTuple):
+    """The weights under a tile, in order of size."""
+
+    form: Form
+    crosses_seam: bool
+    weights: Size
+
+
+class Row(NamedTuple):
+    """Boards whose holes weigh the same. `holes` is given if tiles through them would not do."""
+
+    sizes: Sizes
+    of_holes: int
+    holes: tuple[Size, ...] = ()
+
+
+class Weighing:
+    def __init__(self, proof: Proof, lemma: Lemma) -> None:
+        self.boards = proof.boards
+        self.pattern: Any = np.array(lemma.certificate["weights"], object)
+        self.modulus: int = lemma.certificate.get("modulus", 0)
+        self._coverings: dict[tuple[Size, tuple[Size, ...]], set[Covering]] = {}
+        rows = set(map(self._row, lemma.parts))
+        self.rows = sorted(row for row in rows if not any(_is_in(row, other) for other in rows))
+
+    def _row(self, part: Sizes | Spacing) -> Row:
+        if self.boards.anywhere and not isinstance(part, Spacing):
+            return Row(part, self.boards.anywhere * self.pattern.item())
+        spacing = self.boards.spacing(part)
+        places = (tuple((np.array(hole) - 1) % self.pattern.shape) for hole in spacing.holes)
+        row = Row(spacing.sides, sum(self.pattern[place] for place in places))
+        if spacing.is_one_board and not all(self._passes(each) for each in self._of_row(row)):
+            return row._replace(holes=tuple(spacing.holes))
+        return row
+
+    def _passes(self, covering: Covering) -> bool:
+        weight = sum(covering.weights)
+        return weight % self.modulus == 0 if self.modulus else weight >= 0
+
+    def _on_board(self, size: Size, holes: tuple[Size, ...]) -> Iterator[Covering]:
+        tiles, values = placements(self.boards.problem(size, holes)), self.pattern.ravel()
+        places = pattern_index(size, self.pattern.shape)
+        for number, form in enumerate(tiles.grid.forms):
+            cells = tiles.cells[tiles.form == number, : len(form)]
+            offsets = np.stack(np.unravel_index(cells, size), -1) - np.array(form)
+            crosses = (offsets != offsets[:, :1]).any((1, 2))
+            for row in set(map(tuple, np.column_stack([crosses, places[cells]]).tolist())):
+                yield Covering(form, bool(row[0]), tuple(sorted(values[list(row[1:])])))
+
+    def _of_row(self, row: Row) -> Iterator[Covering]:
+        each = enumerate(zip(row.sizes, self.pattern.shape, strict=True))
+        sides = (
+            sides_to_weigh(self.boards, axis, own, period) if own.step else [own.first]
+            for axis, (own, period) in each
+        )
+        for size in product(*sides):
+            if (key := (size, row.holes)) not in self._coverings:
+                self._coverings[key] = set(self._on_board(*key))
+            yield from self._coverings[key]
+
+    def coverings(self) -> dict[tuple[Form, bool], list[Size]]:
+        """By form, and whether it crosses a seam: every list of weights that it can cover."""
+        found = defaultdict(list)
+        for each in sorted({covering for row in self.rows for covering in self._of_row(row)}):
+            found[each.form, each.crosses_seam].append(each.weights)
+        return found
+
+    def total(self, sizes: Sizes, of_holes: int = 0) -> Any:
+        """Its coefficients, in a table whose index on each axis is a power of the steps taken."""
+        coefficients = board_weights(self.pattern, sizes)
+        coefficients.flat[0] -= of_holes
+        return coefficients
+
+    def remainders(self, row: Row) -> list[int]:
+        """All that the free cells' total can have."""
+        totals = self.total(row.sizes, row.of_holes) % self.modulus
+        for _ in row.sizes:
+            steps = range(self.modulus if totals[1].any() else 1)
+            totals = np.stack([totals[0] + taken * totals[1] for taken in steps], -1)
+        return sorted(set((totals % self.modulus).flat))
+
+
+def _is_in(row: Row, other: Row) -> bool:
+    return row != other and row[1:] == other[1:] and includes(other.sizes, row.sizes)
