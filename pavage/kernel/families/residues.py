@@ -71,7 +71,7 @@ def _check_total(pattern: Any, modulus: int, family: Family, of_holes: int) -> N
         require(negative, "some board's weight is not negative")
 
 
-def _sides_to_weigh(boards: Boards, axis: int, sides: Sides, period: int) -> range:
+def sides_to_weigh(boards: Boards, axis: int, sides: Sides, period: int) -> range:
     grid, (first, step) = boards.sample.grid, sides
     if not step:
         return range(first, first + 1)
@@ -82,7 +82,7 @@ def _sides_to_weigh(boards: Boards, axis: int, sides: Sides, period: int) -> ran
 
 
 def _check_tiles(boards: Boards, pattern: Any, modulus: int, family: Family, done: Done) -> None:
-    sides = (_sides_to_weigh(boards, at, family[at], pattern.shape[at]) for at in boards.axes)
+    sides = (sides_to_weigh(boards, at, family[at], pattern.shape[at]) for at in boards.axes)
     weighed = done.setdefault((pattern.shape, *pattern.flat, modulus), set())
     for size in product(*sides):
         if size not in weighed:

@@ -74,8 +74,12 @@ def _gap_terms(proof: Proof) -> Paragraph:
     flat = [f" For example, {_spacing_text(example)}."] * (len(proof.boards.axes) == 2)
     lists = [" A list such as ", _lengths(Sides(2, 3)), " goes on for ever in equal steps, and "]
     return Paragraph(
-        [f"{rows} {others} {fixed} the size and the holes.", *flat, *lists]
-        + ["each gap takes its length from its own list, whatever the others take."]
+        [
+            f"{rows} {others} {fixed} the size and the holes.",
+            *flat,
+            *lists,
+            "each gap takes its length from its own list, whatever the others take.",
+        ]
     )
 
 

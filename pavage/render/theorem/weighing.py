@@ -72,10 +72,7 @@ class Weighing:
 
     def _of_row(self, row: Row) -> Iterator[Covering]:
         each = enumerate(zip(row.sizes, self.pattern.shape, strict=True))
-        sides = (
-            sides_to_weigh(self.boards, axis, own, period) if own.step else [own.first]
-            for axis, (own, period) in each
-        )
+        sides = (sides_to_weigh(self.boards, axis, own, period) for axis, (own, period) in each)
         for size in product(*sides):
             if (key := (size, row.holes)) not in self._coverings:
                 self._coverings[key] = set(self._on_board(*key))

@@ -122,7 +122,7 @@ class _Search:
         return tuple(map(self._written, found)) or ((),)
 
     def criteria(self) -> Iterator[Criterion]:
-        """With and without sums, and with and without the conditions that all wanted boards meet."""
+        """With and without sums, and with and without what all the wanted boards meet."""
         for dearest in (COMPOUND - 1, MOST_COST):
             sets = [each for each, condition in self.cheapest.items() if condition.cost <= dearest]
             necessary = [each for each in sets if self.wanted & each == self.wanted]

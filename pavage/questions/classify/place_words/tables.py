@@ -165,7 +165,7 @@ class Table:
             self.codes[np.ix_(*(each.holes[0] == each.holes[1] for each in self.profiles))] = ABSENT
 
     def sizes_with(self, chosen: Bools) -> Bools:
-        """By the place of each letter's value in `values`: whether some such board has that size."""
+        """By each letter's place in `values`: whether some chosen board has that size."""
         letters = [len(self._axes) + letter for letter in range(len(self.values))]
         table = chosen.astype(np.float32)
         found: Bools = np.einsum(table, self._axes, *self._members, letters, optimize=True) > 0

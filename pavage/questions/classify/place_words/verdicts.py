@@ -34,7 +34,7 @@ def symmetries(family: Family) -> list[Motion]:
 
 
 class Verdicts:
-    """A set of families is the bits of an integer. Each has a bit for each way to name its holes."""
+    """A set of families is the bits of an integer, with one for each way to name the holes."""
 
     def __init__(self, facts: Sequence[Fact]) -> None:
         self.codes: list[int] = []  # by bit
@@ -86,6 +86,6 @@ class Verdicts:
         return SOLVED if holding & self._solved else IMPOSSIBLE if holding else UNKNOWN
 
     def map_of(self, size: Size, others: Sequence[Size], shown: Size) -> Ints:
-        """For each of the first cells, the code of the board with a hole there, besides these others."""
+        """For each of the first cells, the code of the board with a further hole there."""
         cells = product(*(range(1, side + 1) for side in shown))
         return np.reshape([self.code(size, [*others, cell]) for cell in cells], shown)

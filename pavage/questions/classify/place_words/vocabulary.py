@@ -29,7 +29,7 @@ def coordinate_names(family: Family) -> list[list[str]]:
     """By hole and axis."""
     names = next(each for each in _COORDINATES if set(each).isdisjoint(family.letters))
     axes = len(family.sides)
-    return [[name + "′" * hole for name in names[:axes]] for hole in range(family.anywhere)]
+    return [[name + "\N{PRIME}" * hole for name in names[:axes]] for hole in range(family.anywhere)]
 
 
 class Scope(NamedTuple):
