@@ -19,6 +19,7 @@ from pavage.kernel.families.spacing import Motion, Order, Spacing
 from pavage.kernel.families.theorem import moved
 from pavage.questions.classify.facts import Sizes, with_axis
 from pavage.render.theorem.lemmas import Lemma, Proof
+from pavage.render.theorem.weighing import widest_parts
 
 _MOST_ATOMS = 2_500  # along one axis
 _MOST_KINDS = 60
@@ -77,7 +78,7 @@ class Kinds:
         images = {
             moved(part, motion): lemma
             for lemma in reversed(proof.lemmas)
-            for part in lemma.parts
+            for part in widest_parts(proof, lemma)
             for motion in motions
         }
         own = [p for p in images if not isinstance(p, Spacing) or p.order == order]

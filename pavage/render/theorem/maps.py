@@ -58,9 +58,10 @@ class _Panel(NamedTuple):
                 [*corner.at(axis, at, 0), *corner.at(axis, at, length)] for at in range(side + 1)
             ]
             scene.strokes(lines, GRID, 0.05)
-            scene.strokes([lines[0], lines[-1]], INK, 0.06)
             for at in range(side):
                 scene.label(*corner.at(axis, at + 0.5, -0.5), str(at + 1), 0.5, colour=FAINT)
+        frame = np.array([[(0, 0), (columns, 0), (columns, rows), (0, rows)]]) + corner
+        scene.outlines(frame, INK, 0.06)
         scene.discs(cells[SOLVED] + 0.5, INK, 0.2)
         draw_crosses(scene, cells[IMPOSSIBLE] + 0.5, 0.12)
         draw_rings(scene, cells[UNKNOWN] + 0.5, 0.3)

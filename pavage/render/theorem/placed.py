@@ -1,14 +1,14 @@
-"""The parts of a proof that are about holes anywhere: its terms, its cases and its claims."""
+"""The parts of a proof that are about holes anywhere: its cases, and its lemmas' claims."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from math import lcm
+from math import lcm, prod
 
 from pavage.kernel.families.spacing import Motion, Order, Spacing
 from pavage.questions.classify.facts import AXES, Sides
-from pavage.questions.classify.phrases import conditions, joined, sentence, size_words
+from pavage.questions.classify.phrases import MINUS, conditions, joined, sentence, size_words
 from pavage.questions.classify.place_words.criteria import cell_words
 from pavage.questions.classify.place_words.verdicts import symmetries
 from pavage.render.theorem import weights
@@ -32,23 +32,11 @@ _VERDICTS = {"solved": "such a tiling", "impossible": "no such tiling"}
 _BEFORE = ("above", "left of", "in an earlier layer than")
 _AFTER = ("below", "right of", "in a later layer than")
 _NAMES = "RCL"  # of the kinds of each axis
-_TABLE_WIDTH, _OPEN_ENTRIES, _MOST_ENTRIES = 12, 500, 4_000
+_TABLE_WIDTH, _OPEN_ENTRIES, _MOST_ENTRIES = 12, 500, 6_000
 
 
 def _slab(axis: int) -> str:
     return AXES[axis].removesuffix("s")
-
-
-def terms(proof: Proof) -> Iterator[Block]:
-    """They stand before the theorem."""
-    holes = "cell is a hole" if proof.family.anywhere == 1 else "cells are holes"
-    cell = ", ".join(map(_slab, proof.boards.axes))
-    yield Paragraph(
-        [
-            f"The missing {holes}, and a tiling covers just the other cells. A board with no "
-            f"other cell has the empty tiling. A cell is written [{cell}], counted from 1."
-        ]
-    )
 
 
 def _lengths(lengths: Sides) -> Formula:
@@ -75,7 +63,7 @@ def _gap_terms(proof: Proof) -> Paragraph:
     lists = [" A list such as ", _lengths(Sides(2, 3)), " goes on for ever in equal steps, and "]
     return Paragraph(
         [
-            f"{rows} {others} {fixed} the size and the holes.",
+            f"{rows} {others} {fixed} the board.",
             *flat,
             *lists,
             "each gap takes its length from its own list, whatever the others take.",
@@ -125,12 +113,11 @@ def claim(proof: Proof, lemma: Lemma) -> list[Paragraph]:
     return [sentence([lead], list(map(_spacing_words, spacings)))]
 
 
-def _kinds_table(axis: int, kinds: Sequence[Kind]) -> Table:
+def _kinds_table(name: str, slabs: str, kinds: Sequence[Kind]) -> Table:
     gaps = max(len(kind.gaps) for kind in kinds)
-    head = ["Kind", AXES[axis].capitalize()]
-    head += [f"{_slab(axis).capitalize()} gap {gap + 1}" for gap in range(gaps)]
+    head = ["Kind", slabs, *(f"Gap {gap + 1}" for gap in range(gaps))]
     rows: list[list[Phrase]] = [
-        [[f"{_NAMES[axis]}{at}"], [_lengths(kind.sides)]]
+        [[f"{name}{at}"], [_lengths(kind.sides)]]
         + ([[_lengths(gap)] for gap in kind.gaps] or [["any"]] * gaps)
         for at, kind in enumerate(kinds, 1)
     ]
@@ -141,37 +128,59 @@ def _entry(kinds: Kinds, chosen: Sequence[Kind]) -> Phrase:
     has_boards, lemma = kinds.entry(chosen)
     if not has_boards or not lemma:
         return ["?" * has_boards]
-    sign = "+" if lemma.status == "solved" else "\N{MINUS SIGN}"
+    sign = "+" if lemma.status == "solved" else MINUS
     return [Link(f"{sign}{lemma.number}", lemma_link(lemma.number).address)]
 
 
+def _blocks_of_columns(entries: Sequence[Sequence[Phrase]]) -> list[list[int]]:
+    """Few enough for a page. Those that have entries in one row stay together if they can."""
+    linked: list[set[int]] = []
+    for row in entries:
+        own = {at for at, entry in enumerate(row) if entry[0]}
+        apart = [each for each in linked if own.isdisjoint(each)]
+        linked = [*apart, own.union(*(each for each in linked if each not in apart))]
+    found: list[list[int]] = [[]]
+    for columns in sorted(map(sorted, filter(None, linked))):
+        for start in range(0, len(columns), _TABLE_WIDTH):
+            part = columns[start : start + _TABLE_WIDTH]
+            found += [[]] * (len(found[-1]) + len(part) > _TABLE_WIDTH)
+            found[-1] += part
+    return found
+
+
 def _lemma_tables(kinds: Kinds) -> Iterator[Table]:
-    """A few kinds of column at a time, without the rows that make no board with them."""
-    *slow, last = (list(enumerate(each, 1)) for each in kinds.kinds)
-    for start in range(0, len(last), _TABLE_WIDTH):
-        columns, rows = last[start : start + _TABLE_WIDTH], []
-        for others in product(*slow):
-            name = " ".join(f"{_NAMES[axis]}{at}" for axis, (at, _) in enumerate(others))
-            chosen = [kind for _, kind in others]
-            entries = [_entry(kinds, [*chosen, kind]) for _, kind in columns]
-            rows += [[[name], *entries]] * any(entry[0] for entry in entries)
-        yield Table([[""], *([f"{_NAMES[len(slow)]}{at}"] for at, _ in columns)], rows)
-
-
-def _by_table(kinds: Kinds) -> Iterator[Block]:
-    tables = list(_lemma_tables(kinds))
-    if (entries := sum(len(table.head) * len(table.rows) for table in tables)) > _MOST_ENTRIES:
+    """The last axis runs along the top."""
+    *slow, last = kinds.kinds
+    if prod(map(len, kinds.kinds)) > _MOST_ENTRIES:
         raise TooManyKinds
-    blocks: list[Block] = []
+    numbers = product(*(range(1, len(each) + 1) for each in slow))
+    names = [" ".join(map("{}{}".format, _NAMES, each)) for each in numbers]
+    entries = [[_entry(kinds, [*others, kind]) for kind in last] for others in product(*slow)]
+    for columns in _blocks_of_columns(entries):
+        rows = (
+            [[name], *(row[at] for at in columns)] for name, row in zip(names, entries, strict=True)
+        )
+        head = [[""], *([f"{_NAMES[len(slow)]}{at + 1}"] for at in columns)]
+        yield Table(head, [row for row in rows if any(entry[0] for entry in row[1:])])
+
+
+def _by_table(kinds: Kinds) -> list[Block]:
+    blocks, tables = list[Block](), list(_lemma_tables(kinds))
     for axis, each in enumerate(kinds.kinds):
-        mirror = ", once the board is turned or mirrored if need be," * (axis in kinds.mirrors)
-        keeping = " That can be done without changing the gaps above." * bool(mirror and axis)
-        lead = f"The {_slab(axis)} gaps{mirror} are of one of these kinds.{keeping}"
-        blocks += [Paragraph([lead]), _kinds_table(axis, each)]
+        lead, name = f"The {_slab(axis)} gaps are of one of", _NAMES[axis]
+        if axis in kinds.mirrors:
+            keeping = ", in a way that keeps the gaps above" * bool(axis)
+            lead = f"Turn or mirror the board if need be{keeping}. Then t{lead[1:]}"
+        if axis and each == kinds.kinds[0]:
+            blocks.append(
+                Paragraph([f"{lead} the same kinds, with {name} in place of {_NAMES[0]}."])
+            )
+        else:
+            blocks.append(Paragraph([f"{lead} these kinds."]))
+            blocks.append(_kinds_table(name, AXES[axis].capitalize(), each))
     blocks += [Paragraph(["The kinds give the lemma:"]), *tables]
-    yield from (
-        blocks if entries <= _OPEN_ENTRIES else [Folded(["The kinds and their lemmas"], blocks)]
-    )
+    is_short = sum(len(table.head) * len(table.rows) for table in tables) <= _OPEN_ENTRIES
+    return blocks if is_short else [Folded(["The kinds and their lemmas"], blocks)]
 
 
 def _by_shortening(proof: Proof) -> Paragraph:
@@ -214,7 +223,7 @@ def cases(proof: Proof) -> Iterator[Block]:
     yield _gap_terms(proof)
     words = [
         "The tables below lead from a board's gaps to its lemma. +3 would say that it has such a "
-        "tiling by Lemma 3, and \N{MINUS SIGN}3 that it has none by Lemma 3."
+        f"tiling by Lemma 3, and {MINUS}3 that it has none by Lemma 3."
     ]
     if len(motions) > 1:
         words += [" The lemma may be about the board ", Link("turned or mirrored", ADDRESS), "."]
@@ -229,6 +238,6 @@ def cases(proof: Proof) -> Iterator[Block]:
         if len(order) > 1:
             yield Heading(_order_words(order).capitalize(), is_minor=True)
         try:
-            yield from list(_by_table(Kinds(proof, order, motions)))
+            yield from _by_table(Kinds(proof, order, motions))
         except TooManyKinds:
             yield _by_shortening(proof)

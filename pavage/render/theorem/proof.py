@@ -89,7 +89,6 @@ def blocks_of(result: Result) -> Iterator[Block]:
 
     yield from terms(family)
     yield from _pieces(family)
-    yield from placed.terms(proof) if family.anywhere else ()
     yield Claim("Theorem", theorem)
     yield from remarks
     yield Lookup(lookup_data(proof))

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pavage.kernel.certificates.colouring import pattern_index
-from pavage.kernel.families.residues import board_weights, sides_to_weigh
+from pavage.kernel.errors import CheckFailed, Unverified
+from pavage.kernel.families.coverage import Part
+from pavage.kernel.families.residues import Done, board_weights, check, sides_to_weigh
 from pavage.kernel.families.sizes import includes
 from pavage.kernel.families.spacing import Spacing
 from pavage.kernel.rules import placements
-from pavage.questions.classify.facts import Sizes
+from pavage.questions.classify.facts import Sides, Sizes, with_axis
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.spec.shapes import Size
 
@@ -37,16 +40,37 @@ class Row(NamedTuple):
     holes: tuple[Size, ...] = ()
 
 
+def widest_parts(proof: Proof, lemma: Lemma) -> list[Part]:
+    """A colouring often rules out more than the families for which it was saved."""
+    if lemma.kind != "colouring" or not proof.family.anywhere:
+        return lemma.parts
+    found, done = list[Part](), Done()
+    for part in lemma.parts:
+        if not isinstance(part, Spacing):
+            found.append(part)
+        elif not any(isinstance(each, Spacing) and each.includes(part) for each in found):
+            widest = part
+            for axis, period in enumerate(np.shape(lemma.certificate["weights"])):
+                gaps = tuple(Sides(gap.first % period, period) for gap in part.gaps[axis])
+                wider = widest._replace(gaps=with_axis(widest.gaps, axis, gaps))
+                with suppress(CheckFailed, Unverified):
+                    if proof.boards.every[axis].step and wider.includes(widest):
+                        check(proof.boards, wider, lemma.certificate, done)
+                        widest = wider
+            found.append(widest)
+    return found
+
+
 class Weighing:
     def __init__(self, proof: Proof, lemma: Lemma) -> None:
         self.boards = proof.boards
         self.pattern: Any = np.array(lemma.certificate["weights"], object)
         self.modulus: int = lemma.certificate.get("modulus", 0)
         self._coverings: dict[tuple[Size, tuple[Size, ...]], set[Covering]] = {}
-        rows = set(map(self._row, lemma.parts))
+        rows = set(map(self._row, widest_parts(proof, lemma)))
         self.rows = sorted(row for row in rows if not any(_is_in(row, other) for other in rows))
 
-    def _row(self, part: Sizes | Spacing) -> Row:
+    def _row(self, part: Part) -> Row:
         if self.boards.anywhere and not isinstance(part, Spacing):
             return Row(part, self.boards.anywhere * self.pattern.item())
         spacing = self.boards.spacing(part)

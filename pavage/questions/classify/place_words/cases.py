@@ -44,12 +44,13 @@ _SHORT_ENOUGH = 70  # the cost of an exact rule that ends the search for a bette
 
 
 class Rule(NamedTuple):
-    """It is exact if its two criteria are one."""
+    """It is exact if its two criteria are one. If `but_open`, the second fails on no decided board."""
 
     scope: Scope
     necessary: Criterion
     sufficient: Criterion
     sees_distances: bool = False
+    but_open: bool = False
 
     @property
     def is_exact(self) -> bool:
@@ -166,17 +167,21 @@ class Analysis:
                     seen.add(words)
                     yield Rule(scope, necessary, criterion_for(scope, boards, certain) or NEVER)
 
-    def _with_spots(self, rule: Rule) -> Iterator[Rule]:
-        """Made exact by naming the few places that fail, or the few that work."""
+    def _made_exact(self, rule: Rule) -> Iterator[Rule]:
+        """On the decided boards: as it is, or by naming the few places that fail, or that work."""
         table, symmetry = self._table(rule.scope, True), symmetry_of(rule.scope, self.motions)
-        meets = rule.necessary.test(table.boards)
-        works, fails = (meets & (table.codes == code) for code in (SOLVED, IMPOSSIBLE))
-        if (table.codes == UNKNOWN).any():
+        meets, is_solved = rule.necessary.test(table.boards), table.codes == SOLVED
+        possible, fails = meets & _may_be_solved(table), meets & (table.codes == IMPOSSIBLE)
+        but_open = bool((table.codes == UNKNOWN).any())
+        is_all_said = not (is_solved & ~rule.sufficient.test(table.boards)).any()
+        if but_open and is_all_said and rule.sufficient.cost <= _SHORT_ENOUGH:
             return
-        for barred, wanted, avoided in ((True, fails, works), (False, works, fails)):
+        if not fails.any():
+            yield Rule(rule.scope, rule.necessary, rule.necessary, but_open=but_open)
+        for barred, wanted, avoided in ((True, fails, possible), (False, possible, fails)):
             if spots := find_spots(table, wanted, avoided, symmetry, self.truth.depth):
                 exact = rule.necessary.also(at_spots(rule.scope, spots, symmetry, barred))
-                yield Rule(rule.scope, exact, exact, True)
+                yield Rule(rule.scope, exact, exact, True, but_open)
 
     def _with_clearance(self, rule: Rule) -> Rule:
         """Its criterion may be enough if the holes keep their distance."""
@@ -196,7 +201,7 @@ class Analysis:
                 return rule
         for rule in loose:
             with suppress(TooIntricate):
-                exact += self._with_spots(rule)
+                exact += self._made_exact(rule)
         if exact:
             return min(exact, key=lambda rule: rule.necessary.cost)
         loose = [
@@ -205,6 +210,8 @@ class Analysis:
         if not loose:
             return None
         rule = next((rule for rule in reversed(loose) if not rule.scope.sees_order), loose[-1])
+        if rule.sufficient.cost > _SHORT_ENOUGH:
+            rule = rule._replace(sufficient=NEVER)
         with suppress(TooIntricate):
             rule = self._with_clearance(rule)
         return None if rule.necessary is ALWAYS and rule.sufficient is NEVER else rule
@@ -213,7 +220,8 @@ class Analysis:
         """Regions that hold every size on which the rule fails, the widest first."""
         table, region = self._table(rule.scope, rule.sees_distances, large=False), rule.scope.region
         wrong = _may_be_solved(table) & ~rule.necessary.test(table.boards)
-        wrong |= _may_fail(table) & rule.sufficient.test(table.boards)
+        failing = table.codes == IMPOSSIBLE if rule.but_open else _may_fail(table)
+        wrong |= failing & rule.sufficient.test(table.boards)
         fixed = []
         for places in np.argwhere(table.sizes_with(wrong)).tolist():
             values = [each[at] for each, at in zip(table.values, places, strict=True)]

@@ -119,7 +119,8 @@ class _Search:
                 return None
             found.append(clause)
             left &= ~reduce(and_, clause)
-        return tuple(map(self._written, found)) or ((),)
+        clauses = sorted(map(self._written, found), key=lambda c: [self.ranks[id(e)] for e in c])
+        return tuple(clauses) or ((),)
 
     def criteria(self) -> Iterator[Criterion]:
         """With and without sums, and with and without what all the wanted boards meet."""
@@ -131,6 +132,7 @@ class _Search:
             for shared in dict.fromkeys((common or (), ())):
                 if clauses := self._clauses(sets, reduce(and_, shared, self.unwanted)):
                     yield Criterion(self._written(shared), clauses)
+                    yield Criterion((), clauses)  # it is exact if they imply what is shared
 
 
 def cell_words(cell: Sequence[object]) -> Formula:

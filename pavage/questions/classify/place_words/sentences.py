@@ -10,6 +10,7 @@ from math import prod
 
 import numpy as np
 
+from pavage.kernel.families.theorem import TRANSPOSITION
 from pavage.questions.classify.chart import UNKNOWN
 from pavage.questions.classify.facts import AXES, Fact
 from pavage.questions.classify.phrases import (
@@ -26,6 +27,7 @@ from pavage.questions.classify.phrases import (
 )
 from pavage.questions.classify.place_words.cases import Analysis, Case, Rule, analysis_of
 from pavage.questions.classify.place_words.criteria import ALWAYS, NEVER, criterion_for
+from pavage.questions.classify.place_words.spots import is_rotation
 from pavage.questions.classify.place_words.tables import Region, Table, TooIntricate
 from pavage.questions.classify.place_words.vocabulary import all_of, coordinate_names
 from pavage.spec.families import Family
@@ -38,6 +40,16 @@ _ASK = "“verdict” gives the answer for any one board"
 def _any_size(family: Family, regions: Sequence[Region]) -> Phrase:
     sizes = (family.size_at(*(at or 0 for at in region)) for region in regions)
     return joined(([size_words(size)] for size in sizes), " or ")
+
+
+def _one_of(family: Family, regions: Sequence[Region]) -> Phrase:
+    """That the size is one of these single ones."""
+    if len(family.letters) > 1:
+        return ["the size is ", *_any_size(family, regions)]
+    letter, values = family.letters[0], sorted(region[0] or 0 for region in regions)
+    if len(values) == 1:
+        return [Formula(f"{letter} = {values[0]}")]
+    return [Formula(letter), " is ", *number_words(values)]
 
 
 def _equations(family: Family, region: Region, known: Region) -> list[Phrase]:
@@ -82,6 +94,11 @@ def _domain(family: Family, case: Case) -> Phrase:
 def _claim(rule: Rule, has: str, lacks: str) -> Phrase:
     """It follows a subject."""
     necessary, sufficient = rule.necessary, rule.sufficient
+    if rule.but_open:
+        enough = ", except perhaps at the places that are left open"
+        if necessary is ALWAYS:
+            return [has, enough]
+        return [has, " only if ", *necessary.words(), ". That is enough", enough]
     if rule.is_exact:
         if necessary in (ALWAYS, NEVER):
             several = rule.scope.family.anywhere > 1
@@ -102,11 +119,19 @@ def _main(family: Family, case: Case) -> Paragraph:
     domain, tiling, rule = _domain(family, case), tiling_words(family), case.rule
     subject = [*(["If ", *domain, ", the "] if domain else ["The "]), *board_words(family), " "]
     common, clauses = rule.necessary
-    if rule.is_exact and len(clauses) > _INLINE_CLAUSES:
+    if rule.is_exact and not rule.but_open and len(clauses) > _INLINE_CLAUSES:
         lead = [*subject, f"has a {tiling} if and only if "]
         lead += [*all_of(common), ", and "] if common else []
         return listing([*lead, "one of these holds"], list(map(all_of, clauses)))
     return Paragraph([*subject, *_claim(rule, f"has a {tiling}", f"has no {tiling}"), "."])
+
+
+def _turning(analysis: Analysis) -> Paragraph:
+    if len(analysis.family.sides) == 2 and TRANSPOSITION in analysis.motions:
+        return Paragraph(["The same holds with rows and columns exchanged."])
+    exchanging = [each for each in analysis.motions if each.axes != analysis.motions[0].axes]
+    moved = "turned" if any(map(is_rotation, exchanging)) else "mirrored"
+    return Paragraph([f"The same holds of a board that can be {moved} into one of these."])
 
 
 def _exceptions(analysis: Analysis) -> list[Paragraph]:
@@ -116,14 +141,18 @@ def _exceptions(analysis: Analysis) -> list[Paragraph]:
     for case in analysis.cases[1:]:
         claim = [", it ", *_claim(case.rule, "has one", "has none")]
         if None in case.region:
-            items.append(["if ", *_domain(family, case), *claim])
+            items.append([*_domain(family, case), *claim])
         else:
+            is_empty = prod(family.size_at(*(at or 0 for at in case.region))) == family.anywhere
+            is_tiled = is_empty and case.rule.sufficient is ALWAYS
+            claim = [", no cell is left, so it has the empty tiling"] if is_tiled else claim
             singles[tuple(claim)].append(case.region)
-    items += [["if the size is ", *_any_size(family, at), *said] for said, at in singles.items()]
-    if len(items) == 1 and not analysis.is_turned:
-        return [Paragraph([items[0][0].capitalize(), *items[0][1:], "."])]
-    turned = ", after turning it if need be" * analysis.is_turned
-    return [listing([f"At other sizes{turned}"], items)] if items else []
+    items += [[*_one_of(family, regions), *said] for said, regions in singles.items()]
+    if len(items) > 1:
+        said = [listing(["At other sizes"], [["if ", *item] for item in items])]
+    else:
+        said = [Paragraph(["If ", *item, "."]) for item in items]
+    return [*said, _turning(analysis)] if said and analysis.is_turned else said
 
 
 def _hole_names(family: Family, theorem: Sequence[Paragraph]) -> list[Paragraph]:
@@ -157,8 +186,11 @@ def _open(analysis: Analysis) -> Phrase:
         at in values for each in found for at, values in zip(each, large, strict=True)
     )
     if is_finite and len(found) <= _NAMED_SIZES:
-        return [", but only if the size is ", *_any_size(family, found)]
-    demands: list[Phrase] = []
+        return [", but only if ", *_one_of(family, found)]
+    demands, turned = list[Phrase](), ""
+    if all(image in found for each in found for image in analysis.images(each)):
+        least = [each for each in found if each == min(analysis.images(each))]  # type: ignore[type-var]
+        places, turned = np.array(least), ", after turning it if need be," * (least != found)
     for at, letter in enumerate(family.letters):
         low, high = int(places[:, at].min()), int(places[:, at].max())
         start, end = f"{low} ≤ " * (low > family.least_values[at]), f" ≤ {high}"
@@ -171,7 +203,7 @@ def _open(analysis: Analysis) -> Phrase:
     residues = criterion_for(scope, *table.merged(scope.features, table.codes == UNKNOWN))
     if residues and residues is not ALWAYS and not is_finite:
         demands.append(residues.words())
-    only = [", but only if ", *joined(demands)] if demands else []
+    only = [f", but only if{turned} ", *joined(demands)] if demands else []
     return [*only, ". The smallest size with such a place is ", *_any_size(family, found[:1])]
 
 

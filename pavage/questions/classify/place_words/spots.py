@@ -70,7 +70,7 @@ def _spot_rank(spot: Spot) -> tuple[int, list[list[tuple[bool, int]]]]:
     return sum(at < 0 for cell in spot for at in cell), list(map(_cell_rank, spot))
 
 
-def _is_rotation(motion: Motion) -> bool:
+def is_rotation(motion: Motion) -> bool:
     exchanges = sum(a > b for a, b in combinations(motion.axes, 2))
     return (exchanges + sum(motion.flips)) % 2 == 0
 
@@ -87,9 +87,9 @@ def symmetry_of(scope: Scope, motions: Sequence[Motion]) -> Symmetry:
     every = factorial(len(axes)) * flips
     named = [
         (keeping, every, "rotated or reflected"),
-        (list(filter(_is_rotation, keeping)), every // 2, "rotated"),
+        (list(filter(is_rotation, keeping)), every // 2, "rotated"),
         (upright, flips, "reflected along its sides"),
-        (list(filter(_is_rotation, upright)), flips // 2, "given a half turn"),
+        (list(filter(is_rotation, upright)), flips // 2, "given a half turn"),
     ]
     for group, order, words in named:
         if len(group) == order:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, groupby
 from math import gcd, prod
 from operator import and_, eq, gt, lt, ne
 from typing import Any, NamedTuple
@@ -134,16 +133,17 @@ def congruence(terms: Sequence[Term], modulus: int, residues: Sequence[int]) -> 
 
 def all_of(conditions: Sequence[Condition]) -> Phrase:
     """Plain terms with the same residue share one phrase."""
-    shared = defaultdict[tuple[int, Size], dict[str, Term]](dict)
-    said: dict[object, Phrase] = {}
-    for at, each in enumerate(conditions):
-        if isinstance(each, Congruence) and each.cost < PLAIN + _NEGATION and not each.terms[0].top:
-            terms = shared[key := (each.modulus, each.residues)]
-            terms |= {term.name: term for term in each.terms}
-            said[key] = _congruence_words(list(terms.values()), *key)
-        else:
-            said[at] = each.words
-    phrases = list(said.values())
+
+    def shared(condition: Condition) -> tuple[int, Size] | None:
+        if not isinstance(condition, Congruence) or condition.cost >= PLAIN + _NEGATION:
+            return None
+        return condition.modulus, condition.residues
+
+    phrases = []
+    for key, group in groupby(conditions, shared):
+        alike = list(group)
+        terms = {t.name: t for each in alike if isinstance(each, Congruence) for t in each.terms}
+        phrases += [_congruence_words([*terms.values()], *key)] if key else [e.words for e in alike]
     is_long = any(" and " in "".join(each) or " or " in "".join(each) for each in phrases)
     return joined(phrases, ", and " if is_long else " and ")
 
