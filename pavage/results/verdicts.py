@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import product
 from math import prod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,7 +14,7 @@ from pavage.errors import BadInput, under
 from pavage.kernel.errors import Unreadable
 from pavage.kernel.families.boards import Shape
 from pavage.kernel.families.coverage import Part, sortings
-from pavage.kernel.families.sizes import includes
+from pavage.kernel.families.sizes import Sides, includes
 from pavage.kernel.families.spacing import Spacing
 from pavage.spec.cells import holes_picture, read_cells, read_holes
 from pavage.spec.families import Family
@@ -50,6 +51,27 @@ def _typed_holes(typed: Any, size: Size) -> list[Size]:
         return read_cells(typed, frame)
     limited(size)
     return frame.cells(np.flatnonzero(read_holes(typed, picture, frame)))
+
+
+def _first_boards(shape: Shape, parts: list[Part], wanted: Callable[[int], Any]) -> list[OneBoard]:
+    """By area, one for each set of parts that hold some board. Such a set is bits."""
+    boards = (
+        OneBoard(first.size, tuple(first.holes or shape.holes_at(first.size)))
+        for holding, first in sortings(shape.every, shape.ties, shape.orders, parts).items()
+        if wanted(holding)
+    )
+    return sorted(boards, key=lambda board: (prod(board.size), board))
+
+
+def tiled_boards(spec: Mapping[str, Any], families: Iterable[Mapping[str, Any]]) -> list[OneBoard]:
+    """The first solved board of each kind, by area. Those that are all holes do not count."""
+    shape = Shape(dict(spec))
+    parts = [shape.family(each) for each in families if each["status"] == "solved"]
+    solved, holes = 2 ** len(parts) - 1, shape.anywhere or len(shape.corner_holes)
+    sizes = product(range(1, holes + 1), repeat=len(shape.sides))
+    parts += [tuple(map(Sides, size)) for size in sizes if prod(size) <= holes]  # a kind each
+    boards = _first_boards(shape, parts, lambda holding: holding & solved)
+    return [board for board in boards if prod(board.size) > len(board.holes)]
 
 
 class Verdicts:
@@ -123,12 +145,5 @@ class Verdicts:
 
     def open_boards(self) -> list[OneBoard]:
         """The first board of each kind that is left open, by area."""
-        shape = self.shape
         decided = sum(1 << at for at, each in enumerate(self.saved) if each["status"] != "unknown")
-        found = sortings(shape.every, shape.ties, shape.orders, self.parts)
-        boards = (
-            OneBoard(first.size, tuple(first.holes or shape.holes_at(first.size)))
-            for holding, first in found.items()
-            if not holding & decided
-        )
-        return sorted(boards, key=lambda board: (prod(board.size), board))
+        return _first_boards(self.shape, self.parts, lambda holding: not holding & decided)

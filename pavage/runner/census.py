@@ -74,7 +74,13 @@ def outcome_of(fields: Fields) -> str:
         return ERROR
     if "shape" not in fields["spec"]:
         return TILES if status == "solved" else str(status)
-    if any(family["status"] == "solved" for family in fields.get("families", ())):
+    families = fields.get("families", ())
+    if families and "holes" in fields["spec"]:
+        from pavage.results.verdicts import tiled_boards
+
+        if tiled_boards(fields["spec"], families):
+            return TILES
+    elif any(family["status"] == "solved" for family in families):
         return TILES
     return IMPOSSIBLE if status == "classified" else OPEN
 

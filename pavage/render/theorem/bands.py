@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import product
 from math import prod
 
 import numpy as np
 
 from pavage.backends.methods.growth.labels import tiling_of
+from pavage.kernel.families.spacing import Spacing
 from pavage.questions.classify.facts import AXES, Fact, Sides
 from pavage.questions.classify.phrases import joined
 from pavage.render.drawing import Drawing
@@ -19,6 +21,7 @@ from pavage.render.theorem.blocks import Figure, Phrase
 from pavage.render.theorem.cuts import Cuts, Run
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Proof
+from pavage.results.verdicts import tiled_boards
 from pavage.spec.families import Family
 
 _BAND_COLOURS = (DOMINO_COLOURS[0], SCARCE)  # by axis
@@ -109,15 +112,17 @@ def tiling_figure(proof: Proof, cuts: Cuts) -> list[Figure]:
 def smallest_tiling(family: Family, facts: Sequence[Fact]) -> Drawing | None:
     """Of the least board that is known to have one, if it is not too large to draw."""
     proof = Proof(family, [fact for fact in facts if fact.status == "solved"])
-    least = min((prod(sides.first for sides in fact.sizes) for fact in proof.facts), default=0)
-    for lemma in proof.lemmas if least <= VECTOR_CELLS else ():
-        for spacing in proof.spacings(lemma) if lemma.kind == "growth" else ():
-            if prod(spacing.size) == least:
-                table = Cuts(proof.boards, lemma.certificate).table
-                board = proof.board(spacing)
+    boards = tiled_boards(family, (fact.saved() for fact in proof.facts))
+    least = min([VECTOR_CELLS, *(prod(board.size) for board in boards)])
+    smallest = [Spacing.of(*board) for board in boards if prod(board.size) == least]
+    for lemma in proof.lemmas if smallest else ():
+        spacings = proof.spacings(lemma) if lemma.kind == "growth" else ()
+        for spacing, one in product(spacings, smallest):
+            if spacing.order == one.order and spacing.includes(one):
+                table, board = Cuts(proof.boards, lemma.certificate).table, proof.board(one)
                 slabs = [
                     table.slabs(axis, tuple(map(copies, table.spacing.gaps[axis], gaps)))
-                    for axis, gaps in enumerate(spacing.gaps)
+                    for axis, gaps in enumerate(one.gaps)
                 ]
                 return Drawing(board, tiling_of(board, table.labels[np.ix_(*slabs)]))
     return None
