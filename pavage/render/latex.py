@@ -20,7 +20,7 @@ _TEXT = (
     r"# \#  % \%  & \&  _ \_  $ {\char36}  ^ \^{}  ` {}`  [ {[}  ] {]}  - -{}  – --{}  — ---{}  "
     r"… \dots{}  ß \ss{}  ø \o{}  Ø \O{}  æ \ae{}  Æ \AE{}  ł \l{}  Ł \L{}  œ \oe{}  Œ \OE{}  "
     "\" ''  “ {}``  ” ''  \N{LEFT SINGLE QUOTATION MARK} {}`  \N{RIGHT SINGLE QUOTATION MARK} '  "
-    "\N{MINUS SIGN} $-$  \N{NO-BREAK SPACE} ~"
+    "\N{PRIME} $'$  \N{MINUS SIGN} $-$  \N{NO-BREAK SPACE} ~"
 )
 
 
@@ -31,7 +31,7 @@ def _pairs(table: str) -> dict[str, str]:
 
 _SPELLINGS = _pairs(_TEXT) | {sign: f"${name}$" for sign, name in _pairs(_MATHEMATICS).items()}
 _SPELLINGS |= {chr(ord("₀") + digit): f"$_{digit}$" for digit in range(10)}
-_FORMULA_SIGNS = _pairs(_MATHEMATICS) | {"…": r"\dots", "\N{MINUS SIGN}": "-"}
+_FORMULA_SIGNS = _pairs(_MATHEMATICS) | {"…": r"\dots", "\N{MINUS SIGN}": "-", "\N{PRIME}": "'"}
 _TOKEN = re.compile(r" \(mod | ?\b(?:mod|and|or|min|max|gcd)\b ?|[₀-₉ᵢ]+|.", re.DOTALL)
 _ACCENTS = {
     unicodedata.lookup(f"COMBINING {name}"): command

@@ -23,6 +23,7 @@ from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Proof
 from pavage.results.verdicts import tiled_boards
 from pavage.spec.families import Family
+from pavage.spec.wording import fault_noun
 
 _BAND_COLOURS = (DOMINO_COLOURS[0], SCARCE)  # by axis
 _BOTH_COLOUR, _LAYER_COLOUR = DOMINO_COLOURS[3], SEAM_COLOURS[0]
@@ -91,8 +92,9 @@ def _explain(drawing: Drawing, cuts: Cuts) -> None:
     if any(run.axis == 2 for run in cuts.runs):
         drawing.explain("line", "frames each layer of a band", _LAYER_COLOUR)
     if cuts.show_growth and cuts.lasting:
-        into_next = "; if in a cell's corner, into the next layer" * (cuts.labels.ndim == 3)
-        drawing.explain("pin", f"a tile crosses here, whatever is copied{into_next}", INK)
+        line = fault_noun(cuts.labels.ndim)
+        into_next = " (in a cell's corner: into the next layer)" * (cuts.labels.ndim == 3)
+        drawing.explain("pin", f"a tile crosses a {line} here{into_next}", INK)
 
 
 def tiling_figure(proof: Proof, cuts: Cuts) -> list[Figure]:

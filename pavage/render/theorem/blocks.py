@@ -5,12 +5,12 @@ All words are a `Phrase`: a list of plain texts, `Formula`s and `Link`s.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from pavage.questions.classify.phrases import Formula, Paragraph, Phrase
 from pavage.render.drawing import KeyEntry
-from pavage.render.scene import Scene
+from pavage.render.scene import Scene, Shapes
 
 __all__ = ["Formula", "Paragraph", "Phrase"]
 
@@ -82,3 +82,22 @@ class Lookup(NamedTuple):
 
 
 Block = Heading | Claim | Paragraph | Steps | Table | Figure | Folded | Lookup
+
+
+def marks_in(blocks: Iterable[Block]) -> int:
+    """Roughly how much there is to set: lines, shapes, labels and entries."""
+    return sum(map(_marks, blocks))
+
+
+def _marks(block: Block) -> int:
+    match block:
+        case Figure(scenes):
+            figures = (figure for scene in scenes for figure in scene.figures)
+            return sum(len(each[0]) if isinstance(each, Shapes) else 1 for each in figures)
+        case Steps(items):
+            return sum(map(marks_in, items))
+        case Folded(_, blocks):
+            return marks_in(blocks)
+        case Table(head, rows):
+            return len(head) * len(rows)
+    return 1

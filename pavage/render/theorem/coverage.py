@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from math import prod
+from itertools import combinations
+from math import lcm, prod
 
 import numpy as np
 
@@ -12,11 +12,11 @@ from pavage.arrays import Bools, Ints
 from pavage.kernel.families.spacing import Spacing
 from pavage.questions.classify.chart import Axis, Chart, blank_axes, with_room
 from pavage.questions.classify.phrases import number_words
-from pavage.render.theorem.blocks import Block, Folded, Formula, Paragraph, Phrase, Table
-from pavage.render.theorem.lemmas import Proof, Use
-from pavage.render.theorem.motions import cited
+from pavage.render.theorem.blocks import Block, Folded, Formula, Link, Paragraph, Phrase, Table
+from pavage.render.theorem.lemmas import Proof, Use, standing_still
+from pavage.render.theorem.motions import ADDRESS, cited
 
-_MOST_UNFOLDED = 60  # rows
+_MOST_IN_FULL, _MOST_UNFOLDED, _MOST_ROWS = 24, 60, 3_000  # rows of the table
 _LISTED_RESIDUES = 2  # more are written with one common step
 _ANSWERS = {"solved": "yes", "impossible": "no"}
 
@@ -65,31 +65,89 @@ def _values_words(axis: Axis, chosen: Bools, least: int) -> Phrase:
     return [part for each in words for part in ("; or ", *each)][1:]
 
 
-def _split(codes: Ints, letters: Sequence[tuple[Axis, int]]) -> Iterator[tuple[list[Phrase], int]]:
-    """Rows of the table. Values of a letter share a case if all that follows is the same."""
+def _split(
+    codes: Ints, letters: Sequence[tuple[Axis, int]], left: Bools | None
+) -> Iterator[tuple[list[Phrase], int]]:
+    """Rows of the table. Values of a letter share a case if all that follows is the same.
+
+    If the letters may be exchanged, `left` has the places that no earlier case has taken.
+    """
     if not letters:
         yield [], int(codes)
         return
-    (axis, least), alike = letters[0], defaultdict(list)
-    for place, slab in enumerate(codes):
-        alike[slab.tobytes()].append(place)
-    for places in alike.values():
-        words = _values_words(axis, np.isin(np.arange(len(codes)), places), least)
-        for at, (others, code) in enumerate(_split(codes[places[0]], letters[1:])):
-            yield [[] if at else words, *others], code
+    axis, least = letters[0]
+    waiting = np.ones(len(codes), bool) if left is None else left.copy()
+    while waiting.any():
+        others = None if left is None else waiting.copy()
+        seen = codes if others is None else codes[np.ix_(*_all_then(others, codes.ndim))]
+        first = int(waiting.argmax())
+        alike = waiting & (seen == seen[first]).reshape(len(codes), -1).all(axis=1)
+        words = _values_words(axis, alike, least)
+        for at, (rest, code) in enumerate(_split(codes[first], letters[1:], others)):
+            yield [[] if at else words, *rest], code
+        waiting &= ~alike
+
+
+def _all_then(chosen: Bools, axes: int) -> list[Bools]:
+    return [np.ones_like(chosen), *[chosen] * (axes - 1)]
+
+
+def _table(proof: Proof, chart: Chart, uses: Sequence[Use], by_symmetry: bool) -> Table:
+    if by_symmetry:
+        head, period = max(a.head for a in chart.axes), lcm(*(a.period or 1 for a in chart.axes))
+        axes = [a._replace(head=head, period=period) if a.period else a for a in chart.axes]
+        chart = chart.spread(axes)
+    family, free = proof.family, [axis for axis in chart.axes if axis.period]
+    codes = chart.codes.reshape([axis.length for axis in free])
+    left = np.ones(len(codes), bool) if by_symmetry else None
+    splits = _split(codes, list(zip(free, family.least_values, strict=True)), left)
+    grounds = [[["open"], []], *([[_ANSWERS[use.lemma.status]], cited([use])] for use in uses)]
+    head_row: list[Phrase] = [
+        *([Formula(letter)] for letter in family.letters),
+        ["Tiling"],
+        ["Why"],
+    ]
+    return Table(head_row, [[*row, *grounds[code]] for row, code in splits])
+
+
+def _is_symmetric(proof: Proof) -> bool:
+    """Whether the letters may be exchanged, as the section on motions explains."""
+    boards, free, still = (
+        proof.boards,
+        proof.family.free_axes,
+        standing_still(len(proof.boards.axes)),
+    )
+    swaps = [
+        still._replace(axes=tuple({one: other, other: one}.get(axis, axis) for axis in still.axes))
+        for one, other in combinations(free, 2)
+    ]
+    are_alike = len({boards.every[axis] for axis in free}) == 1
+    is_explained = any(use.motion in swaps for use in widest_first(proof))
+    is_untied = len(free) == len(proof.family.letters)
+    return is_untied and are_alike and is_explained and all(map(boards.is_kept_by, swaps))
 
 
 def cases(proof: Proof) -> Iterator[Block]:
-    family, (chart, uses) = proof.family, _deciding(proof)
-    free = [axis for axis in chart.axes if axis.period]
-    codes = chart.codes.reshape([axis.length for axis in free])
-    grounds = [[["open"], []], *([[_ANSWERS[use.lemma.status]], cited([use])] for use in uses)]
-    splits = _split(codes, list(zip(free, family.least_values, strict=True)))
-    letters: list[Phrase] = [[Formula(letter)] for letter in family.letters]
-    table = Table([*letters, ["Tiling"], ["Why"]], [[*row, *grounds[code]] for row, code in splits])
-    lead = ["The first column of this table lists each value of ", *letters[0], " once."]
-    for letter in letters[1:]:
-        lead += [" Under each of those cases, the next lists each value of ", *letter, " once."]
-    yield Paragraph([*lead, " So every size is in one row."])
+    chart, uses = _deciding(proof)
+    table = _table(proof, chart, uses, by_symmetry=False)
+    first, *others = map(Formula, proof.family.letters)
+    lead = ["The first column of this table lists each value of ", first, " once."]
+    if len(table.rows) > _MOST_IN_FULL and _is_symmetric(proof):
+        table = _table(proof, chart, uses, by_symmetry=True)
+        lead += [" The sides ", Link("may be exchanged", ADDRESS), ", so let ", first, " be the "]
+        lead += ["one that comes first there. Under each case, the next column therefore lists "]
+        lead += ["just the values that no earlier case has."]
+        lead += [" Choose ", others[0], " from the other two in the same way."] * (len(others) > 1)
+        lead += [" So every size, in some order of its sides, is in a row."]
+    else:
+        for letter in others:
+            lead += [" Under each case, the next column lists each value of ", letter, " once."]
+        lead += [" So every size is in one row."]
+    yield Paragraph(lead)
+    if len(table.rows) > _MOST_ROWS:
+        yield Paragraph(
+            [f"Only the first {_MOST_ROWS:,} of its {len(table.rows):,} rows are shown."]
+        )
+        table = table._replace(rows=table.rows[:_MOST_ROWS])
     is_long = len(table.rows) > _MOST_UNFOLDED
     yield Folded([f"The {len(table.rows):,} cases"], [table]) if is_long else table

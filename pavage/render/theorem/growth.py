@@ -16,46 +16,52 @@ from pavage.spec.wording import fault_noun
 
 TITLE = "Tilings that grow"
 
+_BLOCKS_FIT = (
+    "The tiles fit. No tile crosses a cut, so the cuts part the picture into blocks of whole "
+    "tiles, and the new board is made of copies of those blocks."
+)
 _TILES_FIT = (
-    "Tiles. The two cuts of each band match: the tiles that cross the second are just those that "
-    "cross the first, moved on by the band's width. Now let each cell remember the shape of its "
-    "tile, and its own place in it. Such cells make a tiling if each two neighbours agree: either "
-    "the tiles of both end between them, or they are adjacent cells of one shape. Two neighbours "
-    "on the new board are copies of two neighbours in the picture, unless a join runs between "
-    "them. There one cut was laid against its match, so each of the two meets a cell that "
-    "continues its tile just as its old neighbour did, and again they agree. Only one join can "
-    "run between two cells, so this holds however many bands are copied."
+    "The tiles fit. Check that the two cuts of each band match: the tiles that cross the second "
+    "are just those that cross the first, moved on by the band's width. Now let each cell "
+    "remember the shape of its tile, and its own place in it. Such cells make a tiling if each "
+    "two neighbours agree: either both their tiles end between them, or they are adjacent cells "
+    "of one shape. On the new board, two neighbours with no join between them are copies of "
+    "neighbours in the picture, so they agree. At a join, matching cuts lie together, so each "
+    "severed tile goes on as it did in the picture, and they agree there too. No two neighbours "
+    "have more than one join between them, so this holds with any number of bands."
 )
 _FAULTS = (
-    "Faults. Each {line} that must be crossed has a dot, where a tile crosses it outside the bands "
-    "that the {line} runs through. Each such {line} of the new board is a copy of one in the "
-    "picture, for a join is like either of its cuts. It keeps the part with the dot, so it is "
-    "crossed."
+    "No fault appears. Check that each {line} that must be crossed has a dot, where a tile crosses "
+    "it outside the bands that it runs through. Each such {line} of the new board is a copy of one "
+    "in the picture, since a join is like either of its cuts. The part with the dot is never left "
+    "out, so the {line} is still crossed."
 )
 _TATAMI = (
-    "Four tiles. The row just before a band's second cut is like the row just before its first, "
-    "cell for cell, and so it is with columns. So the four edges that meet at a point of a join "
-    "are as they are on a cut in the picture, where no four tiles meet."
+    "No four tiles meet. Check that the row just before a band's second cut is like the row just "
+    "before its first, cell for cell, and likewise for columns. Then the tiles round any point of "
+    "a join lie as they do round a point of a cut in the picture, where no four meet."
 )
 _SEAMS = (
-    "Seams. The cells on the two sides of a seam are neighbours too. Without a twist, they are the "
-    "ends of one row or column, which is copied whole, so they still agree."
+    "The seams fit. The cells on the two sides of a seam are neighbours too. Without a twist, they "
+    "are the ends of one row or column, which is copied whole, so they still agree."
 )
 _TWIST = (
-    "Twists. A twist joins each row to its opposite, which is as far from the bottom as it is from "
-    "the top. So a band of rows either lies in the middle, or is one of two opposite bands that "
-    "are copied equally often. Then opposite rows of the new board are copies of opposite rows of "
-    "the picture, and their ends still agree."
+    "The twist fits. It joins each row to its opposite, which is as far from the bottom as it is "
+    "from the top. Check that a band of rows lies in the middle, or is one of two opposite bands, "
+    "which are copied equally often. Then opposite rows of the new board are copies of opposite "
+    "rows of the picture, and their ends still agree."
 )
 _OFF_CENTRE = (
-    " One band may miss the middle, if the row after it is like its own first row, cell for cell, "
-    "and the two together lie in the middle. Then copying the band gives the same board as "
-    "copying the rows opposite to it, so again opposite rows are copies of opposite rows."
+    " A band may also miss the middle, if the row after it is like its own first row, cell "
+    "for cell, and the band and that row together lie in the middle. Then copying the band gives "
+    "the same board as copying the rows opposite to it, so again the ends of opposite rows agree."
 )
 
 
 def _reasons(family: Family, shown: Sequence[Cuts]) -> Iterator[str]:
-    yield _TILES_FIT
+    bands = ((cuts, run.axis, band) for cuts in shown for run in cuts.runs for band in run.bands)
+    is_crossed = any(cuts.is_crossed(axis, band.start).any() for cuts, axis, band in bands)
+    yield _TILES_FIT if is_crossed or family.surface.glued else _BLOCKS_FIT
     line, twisted = fault_noun(len(family.sides)), family.surface.twisted
     if family.fault_free:
         yield _FAULTS.format(line=line)
@@ -85,7 +91,7 @@ def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
     yield Paragraph(
         [
             f"Each lemma here shows one tiling. A band is a run of its {slabs}, and the band's "
-            f"cuts are the two straight {line}s that bound it. To get a new board, cut the picture "
+            f"cuts are the two grid {line}s that bound it. To get a new board, cut the picture "
             "there, right through the tiles, and put any number of copies of the band in its "
             "place, or none. A join is where two cuts are then laid together. Do so for one band "
             "after another; each runs across the whole board, as far as that has grown."
@@ -130,7 +136,8 @@ def _copying(proof: Proof, cuts: Cuts) -> Paragraph:
 def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
     cuts = Cuts(proof.boards, lemma.certificate)
     if not cuts.runs:
-        yield Paragraph(["Here is one."])
+        is_empty = cuts.table.is_hole.all()
+        yield Paragraph(["There is no cell to cover." if is_empty else "Here is one."])
     elif cuts.show_growth:
         yield _copying(proof, cuts)
     else:

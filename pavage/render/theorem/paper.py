@@ -26,7 +26,7 @@ from pavage.render.tikz import to_tikz
 
 _PREAMBLE = r"""% Written by Pavage. Compile it twice with pdflatex, so that the links are set.
 \documentclass{article}
-\usepackage[margin=1.2in,marginparwidth=.8in]{geometry}
+\usepackage[margin=1.2in]{geometry}
 \usepackage{amssymb,amsthm,array,longtable,tikz}
 \usepackage[colorlinks,linkcolor=blue!60!black,bookmarks=false]{hyperref}
 \newtheorem*{theorem}{Theorem}
@@ -93,8 +93,11 @@ def _latex(block: Block) -> str:
         case Claim(name, paragraphs, back):
             kind = name.split()[0].lower()  # LaTeX counts the lemmas as we do
             label = "\\phantomsection" * (kind != "lemma") + f"\\label{{{block.address}}}"
-            label += f"\\marginpar{{\\scriptsize\\raggedright{_part(back)}}}" if back else ""
-            return f"\\begin{{{kind}}}{label}\n{_all(paragraphs)}\\end{{{kind}}}\n"
+            link = f"\\hfill{{\\normalfont\\footnotesize {_part(back)}}}" if back else ""
+            claim = (
+                f"\\begin{{{kind}}}{label}\n{_all(paragraphs).rstrip()}{link}\n\\end{{{kind}}}\n"
+            )
+            return "\\filbreak\\bigskip\n" * (kind == "lemma") + claim  # on a page with its picture
         case Paragraph(lead, items):
             listed = "".join(f"\\item\\relax {_words(item)}\n" for item in items)
             listed = f"\\begin{{itemize}}\\itemsep=0pt\n{listed}\\end{{itemize}}\n"

@@ -12,7 +12,17 @@ from pavage.render.piece_shapes import draw_pieces, needs_shapes
 from pavage.render.scene import Corner, Scene
 from pavage.render.theorem import coverage, maps, motions, placed
 from pavage.render.theorem.arguments import ARGUMENTS
-from pavage.render.theorem.blocks import Block, Claim, Figure, Heading, Link, Lookup, Paragraph
+from pavage.render.theorem.blocks import (
+    Block,
+    Claim,
+    Figure,
+    Heading,
+    Link,
+    Lookup,
+    Paragraph,
+    lemma_link,
+    marks_in,
+)
 from pavage.render.theorem.chart import chart_figure
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.lookup import lookup_data
@@ -23,6 +33,8 @@ from pavage.spec.families import Family
 
 _VERDICTS = {"solved": "such a tiling", "impossible": "no such tiling"}
 _CASES = Heading("Proof", "proof")
+_MOST_MARKS = 250_000  # in the arguments of a document, which then has about 8 MB
+_LEFT_OUT = "Its proof is left to the certificate in the saved result."
 _PIECES_WIDTH, _PIECES_PIXELS = 21, 15  # in units of the size of their names, and that size
 
 
@@ -57,14 +69,27 @@ def _claim(proof: Proof, lemma: Lemma) -> list[Paragraph]:
     return [sentence([lead], conditions(family, lemma.families))]
 
 
-def _section(proof: Proof, kind: str, lemmas: Sequence[Lemma]) -> Iterator[Block]:
-    way = ARGUMENTS[kind]
-    yield Heading(way.TITLE, f"principle-{kind}")
+def _arguments(proof: Proof) -> list[list[Block]]:
+    """Of the lemmas in order, until the document is full."""
+    arguments, room = [], _MOST_MARKS
+    for lemma in proof.lemmas:
+        if room < 0:
+            break
+        arguments.append(list(ARGUMENTS[lemma.kind].argument(proof, lemma)))
+        room -= marks_in(arguments[-1])
+    return arguments
+
+
+def _section(
+    proof: Proof, lemmas: Sequence[Lemma], arguments: list[list[Block]]
+) -> Iterator[Block]:
+    way, back = ARGUMENTS[lemmas[0].kind], Link("back to the cases", _CASES.address)
+    yield Heading(way.TITLE, f"principle-{lemmas[0].kind}")
     yield from way.principle(proof, lemmas)
     for lemma in lemmas:
-        back = Link("back to the cases", _CASES.address)
         yield Claim(f"Lemma {lemma.number}", _claim(proof, lemma), back)
-        yield from way.argument(proof, lemma)
+        is_argued = lemma.number <= len(arguments)
+        yield from arguments[lemma.number - 1] if is_argued else [Paragraph([_LEFT_OUT])]
 
 
 def _contents(sections: dict[str, list[Lemma]]) -> Iterator[Paragraph]:
@@ -95,7 +120,12 @@ def blocks_of(result: Result) -> Iterator[Block]:
     yield from maps.map_blocks(proof) if family.anywhere else [chart_figure(proof)]
     yield _CASES
     yield from _contents(sections)
+    if len(arguments := _arguments(proof)) < len(proof.lemmas):
+        lead = ["This document is too long to be complete: from ", lemma_link(len(arguments) + 1)]
+        yield Paragraph(
+            [*lead, " on, the lemmas are only stated. “pavage verify” checks them all."]
+        )
     yield from placed.cases(proof) if family.anywhere else coverage.cases(proof)
     yield from motions.principle(proof)
-    for kind, lemmas in sections.items():
-        yield from _section(proof, kind, lemmas)
+    for lemmas in sections.values():
+        yield from _section(proof, lemmas, arguments)

@@ -10,7 +10,7 @@ from pavage.render.sequences import written_sum
 from pavage.render.theorem.blocks import Formula, Phrase
 from pavage.spec.families import Family
 
-_LETTERS = "ijklpqrstuvw"  # more than a box with two holes has gaps, or a shape has letters
+_LETTERS = "ijkhpqrstuvw"  # more than a box with two holes has gaps, or a shape has letters
 
 
 def step_letters(family: Family) -> Iterator[str]:

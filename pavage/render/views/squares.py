@@ -147,7 +147,7 @@ class SquareView(View):
                     rims.draw_clue(scene, corner.at(axis, index + 0.5, -away), text, axis)
         if self.in_box:
             above = corner.at(0, 0.1 * unit - self.margin(unit) - self.headroom, self.width / 2)
-            scene.label(*above, f"layer {self.number}", 0.32 * unit)
+            scene.label(*above, f"layer {self.number}", (0.48 if self.headroom else 0.32) * unit)
 
     def _draw_seams(self, scene: Scene, corner: Corner, unit: float) -> None:
         surface, size, numbered = self.drawing.board.spec.surface, self.layer.cells.shape, 0
