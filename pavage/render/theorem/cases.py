@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pavage.arrays import Bools
 from pavage.geometry import Board
 from pavage.kernel.grid import SEAMS
 from pavage.kernel.problem import Problem
@@ -181,6 +182,12 @@ def tree_blocks(board: Board, tree: Node, lead: Phrase) -> Iterator[Block]:
         yield Folded([f"All {counted(len(others), 'case')}"], blocks)
     else:
         yield from blocks
+
+
+def drawn(cells: Bools) -> str:
+    """With # for each cell, / between rows and | between layers."""
+    layers = np.moveaxis(np.atleast_3d(np.where(cells, "#", ".")), 2, 0)
+    return "|".join("/".join(map("".join, layer)) for layer in layers)
 
 
 def board_name(size: Sequence[int], holes: Sequence[Sequence[int]]) -> Phrase:

@@ -33,11 +33,12 @@ def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
         [
             "A wall is a side of a cell that no tile crosses. A corner is a path of walls that "
             "goes up and then right, perhaps by steps, and whose surrounding rectangle is on the "
-            "board. Corner 0 is the board's own top left one, whose walls go on as far as one likes. From a corner, take a cell, try each "
-            "tile that could cover it without crossing a wall, and add the tile's outline to the "
-            "walls. Then go on in the same way. Cells count from [1, 1] at the top left of the "
-            "corner's rectangle. No cell is taken that is lower, or further right, than the corner "
-            "and the tiles so far reach. So it is on the board, whatever the board's size."
+            "board. Corner 0 is the board's own top left one, whose walls go on as far as one "
+            "likes. From a corner, take a cell, try each tile that could cover it without crossing "
+            "a wall, and add the tile's outline to the walls. Then go on in the same way. Cells "
+            "count from [1, 1] at the top left of the corner's rectangle. No cell is taken that is "
+            "lower, or further right, than the corner and the tiles so far reach. So it is on the "
+            "board, whatever the board's size."
         ]
     )
 
@@ -114,7 +115,10 @@ def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
     yield Paragraph([f"{words}."])
     for at in range(len(corners)):
         items, scenes = _tree(proof, corners, at)
-        blocks: list[Block] = [Paragraph([], items), Figure(scenes, [], _KEY)]
+        blocks: list[Block] = [
+            Paragraph([], items),
+            Figure(scenes, [], _KEY if corners[1:] else _KEY[:-1]),
+        ]
         is_long = cases > 2 * UNFOLDED_ENDS
         yield from (
             [Folded([f"Corner {at}: {counted(len(items), 'case')}"], blocks)] if is_long else blocks

@@ -237,7 +237,7 @@ def _free_names(run: Run) -> list[Formula]:
     """The middle line of the growing axis has no fixed number, so it gets a prime."""
     grid, axis = run.first.grid, run.axis
     return [
-        Formula(f"{_LETTERS[axis]}′")
+        Formula(f"{_LETTERS[axis]}\N{PRIME}")
         if axis is not None and 0 < line - grid.first_line(axis) < grid.size[axis]
         else Formula(_line_name(grid, line))
         for line in _free_lines(run)
@@ -316,7 +316,13 @@ def _run_blocks(run: Run, length: str, letter: str) -> Iterator[Block]:
         words += [Formula(f"{letter} ≥ {start}"), ". "]
         if grid.is_mirrored(run.axis) and lengths.first % 2 == 0:
             name = _LETTERS[run.axis]
-            words += ["Write ", Formula(f"{name}′"), " for the middle ", Formula(name), ". "]
+            words += [
+                "Write ",
+                Formula(f"{name}\N{PRIME}"),
+                " for the middle ",
+                Formula(name),
+                ". ",
+            ]
     words += ["A tiling has ", written(run.room), " dominoes. "]
     if "colours" in faults:
         yield from (Paragraph(words), _colours(run, written(run.room), written(run.dark)))

@@ -83,10 +83,10 @@ def pocket_blocks(
         lead += [f"{_WHY} "] * explained
     cases = list(pocket.cases_of(proof.boards, spacing, certificate))
     ends = sum(not case.options for case in cases)
-    if spacing.is_one_board and ends > UNFOLDED_ENDS:
-        if plainer := plain_argument(proof, spacing, lead, min(ends - 1, MOST_ENDS)):
-            yield from plainer
-            return
+    is_long, fewer = spacing.is_one_board and ends > UNFOLDED_ENDS, min(ends - 1, MOST_ENDS)
+    if is_long and (plainer := plain_argument(proof, spacing, lead, fewer)):
+        yield from plainer
+        return
     if ends <= MOST_ENDS and len(cases) <= MOST_NODES:
         board = proof.board(spacing)
         yield from tree_blocks(board, _tree(problem_of(board), iter(cases)), lead)

@@ -9,16 +9,17 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from pavage.arrays import Bools
 from pavage.geometry import Board
-from pavage.kernel.families import strip as kernel
-from pavage.kernel.families.spacing import Cell, Spacing
+from pavage.kernel.families.spacing import Spacing
 from pavage.questions.classify.facts import AXES, Sides, with_axis
 from pavage.questions.classify.phrases import ended, joined, number_words
 from pavage.render.drawing import Drawing
 from pavage.render.palette import BLUE, INK, SCARCE
 from pavage.render.scene import Corner, Scene
 from pavage.render.theorem.blocks import Block, Figure, Folded, Paragraph, Phrase, Table, lemma_link
-from pavage.render.theorem.cases import named_scenes
+from pavage.render.theorem.cases import drawn, named_scenes
+from pavage.render.theorem.computed import computed_scan
 from pavage.render.theorem.figures import board_key
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.states import (
@@ -31,58 +32,25 @@ from pavage.render.theorem.states import (
     TooMany,
     every_rule,
     fewer_rules,
-    holes_before,
     is_mirrored_alike,
+)
+from pavage.render.theorem.strip_words import (
+    holes_words,
+    lengths_words,
+    opening,
+    slab_name,
+    whole_words,
 )
 from pavage.render.words import counted
 from pavage.spec.cells import column_name
+from pavage.spec.shapes import Size
 from pavage.spec.wording import fault_noun
 
 _MOST_SHOWN, _MOST_COUNTED = 120, 800  # states
 _UNFOLDED_ROWS = 14  # of a table
-_KERNEL_WORK = 400_000  # states that the kernel's scan may handle, to count them again
-_MOST_NUMBERS = 60  # of states, that are listed for one scan of the kernel's
 
 # For each document, the lemma in which some states were first shown.
 _shown: WeakKeyDictionary[Proof, dict[Any, int]] = WeakKeyDictionary()
-
-
-def lengths_words(lengths: Sides) -> str:
-    first, step = lengths
-    return f"{first}, {first + step}, {first + 2 * step}, …" if step else str(first)
-
-
-def _slab(axis: int) -> str:
-    return AXES[axis].removesuffix("s")
-
-
-def _whole_words(axis: int, lengths: Sides) -> str:
-    return f"{lengths_words(lengths)} {_slab(axis) if lengths == (1, 0) else AXES[axis]}"
-
-
-def _cells_words(axis: int, cells: Sequence[Cell]) -> str:
-    """Of one column."""
-    if len(cells[0]) == 3:
-        return ", ".join(str([*cell[:axis], *cell[axis + 1 :]]) for cell in cells)
-    places = "".join(joined([str(cell[1 - axis])] for cell in cells))
-    return f"{_slab(1 - axis) if len(cells) == 1 else AXES[1 - axis]} {places}"
-
-
-def _holes_words(axis: int, holes: Sequence[Cell]) -> str:
-    if not holes:
-        return f"a {_slab(axis)} with no hole in the rim"
-    return (
-        f"a {_slab(axis)} with {'holes' if holes[1:] else 'a hole'} in {_cells_words(axis, holes)}"
-    )
-
-
-def layout_words(spacing: Spacing, axis: int) -> str:
-    """A family of strips from one end to the other."""
-    parts = []
-    for gap, lengths in enumerate(spacing.gaps[axis]):
-        parts += [_holes_words(axis, holes_before(spacing, axis, gap))] * bool(gap)
-        parts += [_whole_words(axis, lengths)] * any(lengths)
-    return "; then ".join(parts)
 
 
 def _loses_a_line(proof: Proof, spacing: Spacing) -> bool:
@@ -117,34 +85,20 @@ def _proves(scan: Scan, spacings: Sequence[Spacing], is_solved: bool) -> bool:
         return False
 
 
-def width_words(strip: Strip) -> str:
-    sides = ((at, n) for at, n in enumerate(strip.size) if at != strip.axis)
-    return "".join(joined([counted(n, _slab(at))] for at, n in sides))
-
-
-def _opening(strip: Strip) -> str:
-    if not strip.depth:
-        return f"The strip has {width_words(strip)}, and grows by {AXES[strip.axis]}. "
-    across = 1 - strip.axis
-    rim = _slab(across) if strip.depth == 1 else f"{strip.depth} {AXES[across]}"
-    return (
-        f"Try only to cover the first {rim}, which we call the rim, with tiles that may stick out "
-        "beyond it. Any tiling of one of these boards does so. "
-    )
-
-
 def _definition(scan: Scan) -> Phrase:
     (_, axis, depth), rules, grid = scan.strip, scan.rules, scan.problem.grid
-    slab, cut = _slab(axis), fault_noun(len(grid.size))
+    slab, cut = slab_name(axis), fault_noun(len(grid.size))
     whole = f"{slab} of the rim" if depth else slab
     words = [
-        f"{_opening(scan.strip)}Fill one {whole} after another, each with the tiles that start "
+        f"{opening(scan.strip)}Fill one {whole} after another, each with the tiles that start "
         f"in it. A state says which cells of the later {AXES[axis]} are then covered. "
     ]
     if rules.lines:
         names = "".join(joined([grid.line_name(line)] for line in rules.lines))
-        each = "each of " * (len(rules.lines) > 1)
-        words.append(f"It also says whether a tile has crossed {each}{names}. ")
+        asks = "whether a tile has crossed"
+        if rules.lines[1:]:
+            asks = f"which of these {cut}s have been crossed:"
+        words.append(f"It also says {asks} {names}. ")
     if rules.tatami:
         words.append(
             "It also marks the points from there on that are safe, since a tile has joined two of "
@@ -167,21 +121,29 @@ def _definition(scan: Scan) -> Phrase:
     return [*words, f"{ending}{crossed * bool(rules.lines)}."]
 
 
+def _window(scan: Scan, states: Iterable[State]) -> Size:
+    """The columns that hold all their marks."""
+    axis, marks = scan.strip.axis, (mark for state in states for mark in state)
+    ahead = (mark.at[axis] for mark in marks if mark.kind in ("cell", "point"))
+    return with_axis(scan.strip.size, axis, max([1, *ahead]))
+
+
+def _covered(size: Size, state: State) -> Bools:
+    covered = np.zeros(size, bool)
+    for cell in (mark.at for mark in state if mark.kind == "cell"):
+        covered[tuple(at - 1 for at in cell)] = True
+    return covered
+
+
 def _state_scenes(proof: Proof, scan: Scan, names: dict[State, str]) -> Figure:
-    axis, grid = scan.strip.axis, scan.problem.grid
-    ahead = (mark.at[axis] for state in names for mark in state if mark.kind in ("cell", "point"))
-    size = with_axis(grid.size, axis, max(1, *ahead, 0))
+    axis, grid, size = scan.strip.axis, scan.problem.grid, _window(scan, names)
     board, drawings, scenes = Board(proof.family.sized(size, ())), [], []
     shift = (size[0] - grid.size[0]) * (axis == 0)  # of the numbers of the lines along the strip
     for state, name in names.items():
-        covered, drawing = np.zeros(size, bool), Drawing(board)
-        for kind, at in state:
-            if kind == "cell":
-                covered[at[0] - 1, at[1] - 1] = True
-            elif kind == "line":
-                drawing.lines[at[0] + shift] = ("", BLUE)
-                drawing.explain("line", "this line has been crossed", BLUE)
-        drawing.fills.append((covered.ravel(), SCARCE))
+        drawing = Drawing(board, fills=[(_covered(size, state).ravel(), SCARCE)])
+        for line in (mark.at[0] for mark in state if mark.kind == "line"):
+            drawing.lines[line + shift] = ("", BLUE)
+            drawing.explain("line", "this line has been crossed", BLUE)
         drawing.explain("fill", "covered", SCARCE)
         if points := [mark.at for mark in state if mark.kind == "point"]:
             drawing.explain("pin", "a safe point", INK)
@@ -191,16 +153,17 @@ def _state_scenes(proof: Proof, scan: Scan, names: dict[State, str]) -> Figure:
 
         drawings.append(drawing)
         scenes += named_scenes(drawing, name, mark_points)
-    caption = f"The states. In each, {_slab(axis)} 1 is the next to be filled."
+    caption = f"The states. In each, {slab_name(axis)} 1 is the next to be filled."
     return Figure(scenes, [caption], board_key(*drawings))
 
 
-def _marks_words(kind: str, state: State) -> str:
-    return " ".join(str(list(mark.at)) for mark in sorted(state) if mark.kind == kind) or "none"
+def _points_words(state: State) -> str:
+    return " ".join(str(list(mark.at)) for mark in sorted(state) if mark.kind == "point") or "none"
 
 
 def _states_table(scan: Scan, names: dict[State, str], listed: Callable[[States], str]) -> Table:
-    grid = scan.problem.grid
+    grid, size = scan.problem.grid, _window(scan, names)
+    covered = "Covered (#), with / between rows" + " and | between layers" * (len(size) == 3)
 
     def lines(state: State) -> str:
         crossed = (mark.at[0] for mark in sorted(state) if mark.kind == "line")
@@ -211,10 +174,10 @@ def _states_table(scan: Scan, names: dict[State, str], listed: Callable[[States]
             "State",
             lambda state: names[state] + " (start)" * (state == scan.start and not scan.is_ring),
         ),
-        ("Covered cells", partial(_marks_words, "cell")),
+        (covered, lambda state: drawn(_covered(size, state))),
         *([("Crossed between", lines)] if scan.rules.lines else []),
         *(
-            [("Safe points, by the cell above left", partial(_marks_words, "point"))]
+            [("Safe points, by the cell above left", _points_words)]
             if scan.rules.tatami
             else []
         ),
@@ -278,12 +241,13 @@ def _lengths(scan: Scan, listed: Callable[[States], str]) -> Iterator[Block]:
     ]
     table = Table([[f"{AXES[axis].capitalize()} filled"], ["States"], ["Can end there"]], rows)
     yield from _folded("The states after each step", len(rows), [table])
-    words = f"No state is left after {counted(orbit.start, _slab(axis))}. "
+    words = f"No state is left after {counted(orbit.start, slab_name(axis))}. "
     if again:
         words = (
-            f"The states after {counted(len(orbit.sets), _slab(axis))} are "
+            f"The states after {counted(len(orbit.sets), slab_name(axis))} are "
             f"{f'those after {orbit.start}' if orbit.start else 'those at the start'}. Each set of "
-            f"states decides the next, so from there on the table repeats with period {orbit.period}. "
+            f"states decides the next, so from there on the table repeats "
+            f"with period {orbit.period}. "
         )
     yield Paragraph([words, *_verdicts(scan)])
 
@@ -297,11 +261,11 @@ def _holed(
         verdict = "each board has one of these sets of states. Each last set has one that can end"
     yield Paragraph(
         [
-            f"At a {_slab(axis)} with holes, drop the states that cover a hole",
+            f"At a {slab_name(axis)} with holes, drop the states that cover a hole",
             ", and those that would leave a fault" * scan.rules.across,
             ". In the others mark the holes as covered, ",
             "and their corners as safe, " * scan.rules.tatami,
-            f"and then fill the {_slab(axis)}. For each family below, {verdict}.",
+            f"and then fill the {slab_name(axis)}. For each family below, {verdict}.",
         ]
     )
 
@@ -312,9 +276,9 @@ def _holed(
         steps = []
         for gap, (holes, lengths, before, after) in enumerate(scan.stages(spacing, is_solved)):
             if gap:
-                steps.append(f"At {_holes_words(axis, holes)}: {any_of(before)}.")
+                steps.append(f"At {holes_words(axis, holes)}: {any_of(before)}.")
             more = f" and {lengths_words(lengths)} more" * any(lengths)
-            passed = f"that {_slab(axis)}{more}" if gap else _whole_words(axis, lengths)
+            passed = f"that {slab_name(axis)}{more}" if gap else whole_words(axis, lengths)
             steps.append(f"After {passed}: {any_of(after)}.")
         items.append([" ".join(steps)])
     yield from _folded(f"All {len(items):,} families", len(items), [Paragraph([], items)])
@@ -359,71 +323,6 @@ def _by_states(
         yield from (_ring if scan.is_ring else _lengths)(scan, listed)
 
 
-def _kernel_counts(strip: kernel.Strip, steps: int) -> list[int]:
-    """How many states it has after each step, as far as that is quick to tell."""
-    work_left, counts = _KERNEL_WORK, []
-
-    def watch(states: int) -> None:
-        nonlocal work_left
-        if (work_left := work_left - states) < 0:
-            raise TooMany
-
-    strip.watch = watch
-    try:
-        for passed in range(1, min(steps, _MOST_NUMBERS) + 1):
-            counts.append(len(strip.states(passed)))
-    except TooMany:
-        pass
-    return counts
-
-
-def _computed(proof: Proof, lemma: Lemma, strip: Strip) -> Iterator[Block]:
-    """The kernel's own scan."""
-    scan, saved, axis = kernel.Strip(proof.boards, *strip), lemma.certificate, strip.axis
-    family, slab, cut = proof.family, _slab(axis), fault_noun(len(strip.size))
-    step = f"the next {slab} from each end" if scan.fold > 1 else f"the next {slab}"
-    words = [
-        f"This rests on a computation, which is as follows. {_opening(strip)}Each step fills "
-        f"{step} in every possible way, with the tiles that reach no {slab} of an earlier step. ",
-        "So the first step lays all the tiles through the seam. " * (axis in family.surface.glued),
-        f"A state says which cells of the other {AXES[axis]} are covered. ",
-    ]
-    if family.fault_free:
-        words.append(
-            f"It also says which {cut}s have been crossed. It is dropped if it leaves a fault "
-            f"behind, or if another differs only in having crossed more {cut}s along the strip. "
-        )
-    if family.tatami:
-        words.append(
-            "It also says at which points ahead a tile joins two of the four cells, and it is "
-            "dropped once four tiles meet at a point. "
-        )
-    verdict = "had a tiling" if lemma.status == "solved" else "had none"
-    if "start" not in saved:
-        ending = (
-            "Away from the holes and the ends, each step is like the last, so within each gap the "
-            "sets of states recur. Each gap was made longer until they did, and each of these "
-            f"finitely many boards was scanned to its end and {verdict}."
-        )
-        yield Paragraph([*words, ending])
-        return
-    start, period = saved["start"], saved["period"]
-    counts = _kernel_counts(scan, start + period)
-    if counts:
-        words.append(
-            f"On a long strip, the numbers of states after the first {counted(len(counts), 'step')} "
-            f"are {', '.join(map(str, counts))}. "
-        )
-    words.append(
-        f"The set of {counted(len(saved['states']), 'state')} after step {start} comes again after "
-        f"step {start + period}. Only the last {scan.last_layers} steps differ from those before "
-        f"them. So from length {scan.fold * (start + 2 + scan.last_layers)} on, the verdict has "
-        f"period {scan.fold * period}. Each of the lemma's lengths, up to where its verdicts "
-        f"repeat, was scanned to the end and {verdict}."
-    )
-    yield Paragraph(words)
-
-
 def readable_scan(
     proof: Proof, lemma: Lemma, strip: Strip, spacings: Sequence[Spacing]
 ) -> tuple[bool, Iterable[Block]]:
@@ -432,4 +331,4 @@ def readable_scan(
     for scan in _scans(proof, strip, spacings, is_solved):
         if _proves(scan, spacings, is_solved):
             return len(scan.next) <= _MOST_SHOWN, _by_states(proof, lemma, scan, spacings)
-    return False, _computed(proof, lemma, strip)
+    return False, computed_scan(proof, lemma, strip)

@@ -18,7 +18,7 @@ from pavage.render.certificates import mark_certificate
 from pavage.render.drawing import Drawing
 from pavage.render.palette import NEEDY
 from pavage.render.theorem.blocks import Block, Paragraph, Phrase
-from pavage.render.theorem.cases import MOST_ENDS, is_printable, tree_blocks
+from pavage.render.theorem.cases import MOST_ENDS, drawn, is_printable, tree_blocks
 from pavage.render.theorem.crossings import count_blocks, run_of
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Lemma, Proof
@@ -51,7 +51,8 @@ def _by_cells_apart(board: Board, lead: Phrase) -> list[Block]:
     drawing.explain("fill", "no tile covers two of these", NEEDY)
     words = (
         f"No tile can cover two of the {len(cells)} red cells, so a tiling needs {len(cells)} "
-        f"tiles. They would cover at least {len(cells) * least} cells, but there are {problem.area}."
+        f"tiles. They have at least {len(cells) * least} cells, "
+        f"but the board has {problem.area}."
     )
     return [Paragraph([*lead, words]), *board_figure(drawing, [])]
 
@@ -90,11 +91,9 @@ def _weights(problem: Problem, certificate: dict[str, Any]) -> str:
     )
     for piece, name, most in zip(problem.pieces, stock.names, stock.high, strict=True):
         if weight := certificate.get("pieces", {}).get(name, 0):
-            drawn = np.full(np.max(piece.forms[0], axis=0) + 1, ".")
-            drawn[tuple(np.transpose(piece.forms[0]))] = "#"
-            layers = np.moveaxis(np.atleast_3d(drawn), 2, 0)
-            shape = "|".join("/".join(map("".join, layer)) for layer in layers)
-            words += f" Add {weight} for each tile [{shape}], of which at most {most} fit."
+            cells = np.zeros(np.max(piece.forms[0], axis=0) + 1, bool)
+            cells[tuple(np.transpose(piece.forms[0]))] = True
+            words += f" Add {weight} for each tile [{drawn(cells)}], of which at most {most} fit."
             total += max(weight, 0) * most
     if modulus := certificate.get("modulus"):
         clash = f"a multiple of {modulus}, but the tiles of a tiling would not, all together"

@@ -19,9 +19,10 @@ from pavage.render.theorem.blocks import Block, Paragraph, Table
 from pavage.render.theorem.cases import board_name
 from pavage.render.theorem.crossings import Run, count_blocks, strip_runs
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.scans import layout_words, lengths_words, readable_scan, width_words
+from pavage.render.theorem.scans import readable_scan
 from pavage.render.theorem.single import plain_argument, some_tiling
 from pavage.render.theorem.states import Strip, holes_before
+from pavage.render.theorem.strip_words import layout_words, lengths_words, width_words
 
 TITLE = "Strips"
 
