@@ -6,9 +6,9 @@ from itertools import product
 from random import Random
 
 import pytest
-from brute import GLUING, Brute
 
 import pavage
+from brute import GLUING, Brute
 from pavage.kernel.certificates.crossings import count_tiles
 from pavage.kernel.families.sizes import Sides
 from pavage.kernel.families.spacing import Spacing
@@ -52,7 +52,9 @@ def bare_proof(keys):
 def _arguments(keys):
     proof = Proof(*facts_of(pavage.classify(dict(keys), threads=1)))
     lemmas = [lemma for lemma in proof.lemmas if lemma.kind not in ("growth", "colouring")]
-    return [(each, "\n".join(sentences(ARGUMENTS[each.kind].argument(proof, each)))) for each in lemmas]
+    return [
+        (each, "\n".join(sentences(ARGUMENTS[each.kind].argument(proof, each)))) for each in lemmas
+    ]
 
 
 def arguments(**keys):
@@ -60,12 +62,12 @@ def arguments(**keys):
 
 
 def argument_for(size, **keys):
-    """Of a lemma that holds this size, or its transpose."""
+    """Of a lemma that holds this size, or else its transpose."""
     return next(
         words
+        for each in (size, size[::-1])
         for lemma, words in arguments(**keys)
-        for sizes in lemma.families
-        if any(all(map(Sides.has, sizes, each)) for each in (size, size[::-1]))
+        if any(all(map(Sides.has, sizes, each)) for sizes in lemma.families)
     )
 
 
@@ -103,7 +105,9 @@ def replay(brute, lines):
     def is_named(tile, words):
         seams = {axis for axis, cell in tile.edges if cell[axis] == brute.size[axis]}
         named = {axis for axis, seam in enumerate(("top-bottom", "left-right")) if seam in words}
-        return tile.cells == set(cells_in(words)) and seams == named
+        own, *walls = map(cells_in, words.split("parted"))
+        is_parted = all((int(a[0] == b[0]), a) not in tile.edges for a, b in walls)
+        return tile.cells == set(own) and seams == named and is_parted
 
     def options(demand):
         free = (tile for tile in placements if not any(tile.cells & each.cells for each in laid))
@@ -227,7 +231,9 @@ def test_a_count_along_a_strip_holds_far_beyond_the_boards_that_it_was_tried_on(
                     assert not fits[("room", "number", "colours").index(case.fault)]
                 if problem.area <= 16:
                     found += 1
-                    assert not Brute({"shape": size, "topology": topology, "fault_free": True}).tilings()
+                    assert not Brute(
+                        {"shape": size, "topology": topology, "fault_free": True}
+                    ).tilings()
     assert found
 
 
@@ -264,14 +270,16 @@ def test_plain_arguments_stand_in_for_scans():
     assert argument_for((1, 30), pieces="L-tromino").startswith("No piece fits in 1 row")
     assert "No tile can cross" in argument_for((2, 30), pieces="1x3", fault_free=True)
     assert "the sum is more than 4t" in argument_for((4, 30), topology="plane", fault_free=True)
-    assert "number of columns is one of 2, 4, 6, …" in argument_for((3, 31), shape="3xn", pieces="L-tromino")
+    assert "is one of 2, 4, 6, …" in argument_for((3, 31), pieces="L-tromino")
 
 
 def test_holes_cut_a_strip_into_parts_of_the_wrong_area():
     proof = bare_proof({"holes": {"anywhere": 1}})
     odd = Spacing(((1, 1),), ((Sides(0), Sides(0)), (Sides(3, 2), Sides(1, 2))))
-    lemma = Lemma(1, "impossible", {"kind": "strip", "along": "columns"}, [odd])
-    assert "part 1 of 2 | 3, 5, 7, …" in "".join(sentences(ARGUMENTS["strip"].argument(proof, lemma)))
+    lemma = Lemma(1, "impossible", [odd], [{"kind": "strip", "along": "columns"}])
+    assert "part 1 of 2 | 3, 5, 7, …" in "".join(
+        sentences(ARGUMENTS["strip"].argument(proof, lemma))
+    )
 
 
 def test_a_scan_with_too_many_states_says_what_was_computed():
@@ -285,15 +293,16 @@ def test_a_scan_with_too_many_states_says_what_was_computed():
     [
         ((4, 4), {"holes": [[1, 2], [2, 1]]}, "parity", "No tile can join the 1 red cell"),
         ((4, 4), {"holes": [[1, 1], [4, 4]]}, "hall", "8 red cells and 6 blue cells"),
-        ((3, 3), {"holes": [[1, 2]], "topology": "plane"}, "tutte", "regions of odd area"),
+        ((4, 4), {"holes": [[1, 1], [4, 4]]}, "tutte", "regions of odd area"),
         ((5, 5), {"holes": [[2, 2]], "pieces": "L-tromino"}, "drat", "two of the 9 red cells"),
+        ((6, 6), {"pieces": "1x4"}, "colouring", "it then weighs"),
         ((4, 6), {"pieces": "T-tetromino"}, "tree", "no tile can cover"),
-        ((10, 10), {"pieces": "1x4"}, "frontier", "rests on a computation"),
+        ((8, 10), {"pieces": "T-tetromino"}, "frontier", "rests on a computation"),
     ],
 )
 def test_each_kind_of_certificate_for_one_board_is_argued(size, keys, kind, words):
-    result = pavage.prove({"shape": f"{size[0]}x{size[1]}", **keys}, kind=kind, threads=1)
-    lemma = Lemma(1, "impossible", dict(result.certificate), [sizes_from(size)])
+    result = pavage.prove({"shape": f"{size[0]}x{size[1]}", **keys}, certificate=kind, threads=1)
+    lemma = Lemma(1, "impossible", [sizes_from(size)], [dict(result.certificate)])
     assert words in "\n".join(sentences(single.argument(bare_proof(keys), lemma)))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from math import prod
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ import numpy as np
 from pavage.arrays import Bools
 from pavage.geometry import Board
 from pavage.kernel.grid import SEAMS
+from pavage.kernel.pieces import step as beside
 from pavage.kernel.problem import Problem
 from pavage.questions.classify.phrases import joined
 from pavage.render.drawing import Drawing
@@ -83,21 +85,36 @@ def _cases(
             yield from _cases(subcase(name, place), earlier + own, [step], node)
 
 
-def _cells_words(problem: Problem, cells: Sequence[int]) -> str:
-    return ", ".join(str(problem.grid.point(cell)) for cell in sorted(cells) if cell >= 0)
-
-
 def _tile_words(problem: Problem, tile: int) -> str:
-    tiles = problem.every_placement
+    """One that goes right round the board is told from others on its cells by where it stops."""
+    grid, tiles = problem.grid, problem.every_placement
+    cells = sorted(set(tiles.cells[tile].tolist()) - {-1})
+    words = f"{{{', '.join(str(grid.point(cell)) for cell in cells)}}}"
+    if not tiles.wraps[tile].any():
+        return words
     seams = " and ".join(SEAMS[axis] for axis in np.flatnonzero(tiles.wraps[tile]))
-    across = f" through the {seams} seam" * bool(seams)
-    return f"{{{_cells_words(problem, tiles.cells[tile].tolist())}}}{across}"
+    points = {tuple(grid.point(cell)): cell for cell in cells}
+    walls = (
+        f" and parted between {list(point)} and {list(beside(point, axis))}"
+        for point, axis in product(points, grid.axes)
+        if len(cells) > 2
+        and beside(point, axis) in points
+        and axis * grid.cells + points[point] not in tiles.links[tile]
+    )
+    return f"{words} through the {seams} seam{''.join(walls)}"
+
+
+def _block(problem: Problem, point: int) -> list[int]:
+    """The cell whose bottom right corner the point is. Past a twist, that is not the first."""
+    grid = problem.grid
+    cells, links = (table[point].tolist() for table in grid.corners)
+    return list(grid.point(max(cells, key=lambda cell: {cell, grid.cells + cell} <= set(links))))
 
 
 def _demand_words(problem: Problem, demand: Demand) -> str:
     """What a tile does that meets it."""
     if demand.kind == "point":
-        return f"serve block {problem.grid.point(problem.grid.corners[0][demand.number][0])}"
+        return f"serve block {_block(problem, demand.number)}"
     if demand.kind == "line":
         return f"cross {problem.grid.line_name(demand.number)}"
     return f"cover {problem.grid.point(demand.number)}"
@@ -145,8 +162,7 @@ def _end_drawing(board: Board, steps: Sequence[_Step], unmet: Demand) -> Drawing
 
 def _end_scenes(drawing: Drawing, name: str, unmet: Demand) -> list[Scene]:
     def mark_point(scene: Scene, corner: Corner, _layer: int) -> None:
-        grid = problem_of(drawing.board).grid
-        row, column = grid.point(grid.corners[0][unmet.number][0])  # above it, and to its left
+        row, column = _block(problem_of(drawing.board), unmet.number)
         scene.discs([corner.at(0, row, column)], INK, 0.22)
         scene.discs([corner.at(0, row, column)], RED, 0.18)
 

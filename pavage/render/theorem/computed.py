@@ -63,7 +63,7 @@ def computed_scan(proof: Proof, lemma: Lemma, strip: Strip) -> Iterator[Block]:
             "dropped once four tiles meet at a point. "
         )
     verdict = "had a tiling" if lemma.status == "solved" else "had none"
-    if "start" not in saved:
+    if any("start" not in each for each in lemma.certificates):
         ending = (
             "Away from the holes and the ends, each step is like the last, so within each gap the "
             "sets of states recur. Each gap was made longer until they did, and each of these "

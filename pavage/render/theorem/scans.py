@@ -176,11 +176,7 @@ def _states_table(scan: Scan, names: dict[State, str], listed: Callable[[States]
         ),
         (covered, lambda state: drawn(_covered(size, state))),
         *([("Crossed between", lines)] if scan.rules.lines else []),
-        *(
-            [("Safe points, by the cell above left", _points_words)]
-            if scan.rules.tatami
-            else []
-        ),
+        *([("Safe points, by the cell above left", _points_words)] if scan.rules.tatami else []),
         ("Leads to", lambda state: listed(scan.next[state])),
     ]
     rows = [[[words(state)] for _, words in columns] for state in names]

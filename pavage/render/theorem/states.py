@@ -19,6 +19,7 @@ import numpy as np
 
 from pavage.kernel.families.boards import Boards
 from pavage.kernel.families.spacing import Cell, Motion, Spacing
+from pavage.kernel.problem import Problem
 from pavage.questions.classify.facts import Sides, with_axis
 from pavage.render.theorem.trees import Demand, demands_of
 from pavage.spec.shapes import Size
@@ -87,8 +88,13 @@ class Orbit(NamedTuple):
             yield self.sets[min(length, self.start + (length - self.start) % self.period)]
 
 
+def _sample(boards: Boards, strip: Strip) -> Problem:
+    """A board that has room for each tile in its second column. Lines are numbered as on it."""
+    return boards.problem(with_axis(strip.size, strip.axis, boards.reach + 3), ())
+
+
 def every_rule(boards: Boards, strip: Strip) -> Rules:
-    problem = boards.problem(with_axis(strip.size, strip.axis, 2), ())
+    problem = _sample(boards, strip)
     grid, lines = problem.grid, np.flatnonzero(problem.required_lines).tolist()
     across = range(grid.first_line(strip.axis), grid.first_line(strip.axis + 1))
     along = [line for line in lines if line not in across]
@@ -117,7 +123,7 @@ class Scan:
         self, boards: Boards, strip: Strip, rules: Rules, mirror: bool, most_states: int
     ) -> None:
         self.strip, self.rules, self.mirror, self.most_states = strip, rules, mirror, most_states
-        self.problem = boards.problem(with_axis(strip.size, strip.axis, boards.reach + 3), ())
+        self.problem = _sample(boards, strip)
         self.is_ring, self.reach = strip.axis in self.problem.grid.glued, boards.reach
         self.work_left = most_states * _WORK_PER_STATE
         self.next: dict[State, States] = {}
