@@ -31,6 +31,12 @@ SPECS = {
     "box": {"shape": "mxnxk", "pieces": "1x1x3"},
     "anywhere": {"shape": "nxn", "pieces": "1x3", "holes": {"anywhere": 1}},
     "two holes": {"shape": "4x4", "holes": {"anywhere": 2}},
+    "twist": {"shape": "mx5", "topology": "mobius", "fault_free": True},
+    "one-sided twist": {
+        "shape": "4xn",
+        "topology": "mobius",
+        "pieces": [{"piece": "L-tetromino", "reflect": False, "count": "any"}],
+    },
 }
 
 
@@ -68,7 +74,7 @@ def grown(table, copies):
 def test_what_a_picture_shows_is_true_wherever_the_bands_are():
     """Most bands that are moved at random break the tiling. Then the text must not claim them."""
     random, shown, refused = Random(1), 0, 0
-    for proof in map(proof_of, NAMES):
+    for proof in map(proof_of, [*NAMES, "twist", "one-sided twist"]):
         for lemma in (lemma for lemma in proof.lemmas if lemma.kind == "growth"):
             assert Cuts(proof.boards, lemma.certificate).show_growth
             labels = np.array(lemma.certificate["labels"])
@@ -175,7 +181,7 @@ def follow_the_recipe(proof, answer):
 @pytest.mark.slow
 def test_a_typed_board_gets_its_verdict_and_a_recipe(tmp_path, open_page):
     random = Random(3)
-    for name in (*SPECS, NAMES[0]):
+    for name in ("offset", "corners", "box", "anywhere", "two holes", "partial"):
         result, proof, boards = theorem(name), proof_of(name), []
         family = result.spec
         pavage.draw(result, html=tmp_path / f"{name}.html")

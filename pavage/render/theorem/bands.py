@@ -102,7 +102,7 @@ def tiling_figure(proof: Proof, cuts: Cuts) -> list[Figure]:
     if cuts.labels.size > VECTOR_CELLS:
         return []
     board = proof.board(cuts.table.board)
-    drawing = Drawing(board, tiles := tiling_of(board, cuts.labels))
+    drawing = Drawing(board, tiles := tiling_of(board, cuts.table.labels))
     _explain(drawing, cuts)
     if cuts.labels.ndim == 3 and not board.spec.dominoes_only:
         owners = tiles.owner().ravel().tolist()

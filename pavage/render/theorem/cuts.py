@@ -16,10 +16,11 @@ from pavage.kernel.errors import CheckFailed
 from pavage.kernel.families import growth
 from pavage.kernel.families.boards import Boards
 from pavage.kernel.families.sizes import Sides
-from pavage.kernel.pieces import step
 from pavage.spec.shapes import Size
 
 _WALL = -1
+
+View = frozenset[Size]  # where the cells of a tile lie, from one of them
 
 
 class Run(NamedTuple):
@@ -41,28 +42,68 @@ def runs_of(table: growth.Table) -> Iterator[Run]:
                 yield Run(axis, gap, rows, bands.sides, skew)
 
 
+def _view(cells: Ints, cell: Ints) -> View:
+    return frozenset(map(tuple, (cells - cell).tolist()))
+
+
 class Cuts:
-    """A line is named by how many rows lie before it."""
+    """A line is named by how many rows lie before it. A label stands for a cell's view."""
 
     def __init__(self, boards: Boards, certificate: dict[str, Any]) -> None:
         self.boards, self.certificate = boards, certificate
         self.table = growth.Table(certificate, len(boards.every))
-        self.labels, self.runs = self.table.labels, list(runs_of(self.table))
-        forms = boards.sample.grid.forms
-        named = [(form, cell) for form, cells in enumerate(forms) for cell in cells]
-        label_of = {each: label for label, each in enumerate(named)}
-        # By axis and label, the label of the tile's next cell. The last entry is that of a hole.
-        self._next = [
-            np.array([*(label_of.get((f, step(cell, axis)), _WALL) for f, cell in named), _WALL])
-            for axis in boards.axes
-        ]
+        self.runs = list(runs_of(self.table))
+        self.problem = boards.problem(self.table.labels.shape, self.table.board.holes)
+        forms = map(np.array, boards.sample.grid.forms)
+        self._views = [_view(cells, cell) for cells in forms for cell in cells]
+        self._label_of = {view: label for label, view in enumerate(self._views)}
+        self.has_mirrored_tiles = bool((self.table.labels[~self.table.is_hole] < 0).any())
+
+    def _label(self, view: View) -> int:
+        if self._label_of.setdefault(view, len(self._views)) == len(self._views):
+            self._views.append(view)
+        return self._label_of[view]
+
+    @cached_property
+    def labels(self) -> Ints:
+        """The table's, and further ones where a twist shows a piece as it may not lie.
+
+        A cell gets none of those if its tile reaches from that twist into a band along it.
+        """
+        labels, grid = self.table.labels.copy(), self.problem.grid
+        if not (grid.twisted and self.has_mirrored_tiles and self._is_a_solution):
+            return labels
+        tiles, in_bands = growth.tiles_named(self.problem, labels), list(map(self.in_bands, (0, 1)))
+        for tile in np.flatnonzero(tiles.wraps[:, grid.twisted].any(axis=1)).tolist():
+            places = tiles.offsets(tile)
+            cells = tiles.cells[tile, : len(places)]
+            if any(tiles.wraps[tile, at] and in_bands[at].flat[cells].any() for at in grid.twisted):
+                continue
+            for place, cell in zip(places, cells, strict=True):
+                signs = np.ones_like(place)
+                for axis in grid.twisted:
+                    signs[1 - axis] -= 2 * (place[axis] // grid.size[axis] % 2)
+                if labels.flat[cell] < 0:
+                    labels.flat[cell] = self._label(_view(places * signs, place * signs))
+        return labels
+
+    @cached_property
+    def _next(self) -> list[Ints]:
+        """By axis and label, that of the tile's next cell. The last entry is for no label."""
+        found, views = [], self._views[: self.labels.max() + 1]
+        for step in np.eye(self.labels.ndim, dtype=int):
+            moved = (tuple(step) in view and _view(np.array(list(view)), step) for view in views)
+            found.append(np.array([*(self._label(v) if v else _WALL for v in moved), _WALL]))
+        return found
 
     def across(self, axis: int, line: int) -> Ints:
         """At each place along a line, the label just after it of a tile that crosses there."""
         if line:
             return np.asarray(self._next[axis][self.labels.take(line - 1, axis)])
+        back = tuple(-int(other == axis) for other in self.boards.axes)
         first = self.labels.take(0, axis)
-        return np.where(np.isin(first, self._next[axis]), first, _WALL)
+        labels = [self._label(view) if back in view else _WALL for view in list(self._views)]
+        return np.asarray(np.array([*labels, _WALL])[first])
 
     def is_crossed(self, axis: int, line: int) -> Bools:
         return self.across(axis, line) != _WALL
@@ -70,13 +111,13 @@ class Cuts:
     def in_bands(self, axis: int) -> Bools:
         """For each cell of the table."""
         rows = [row for run in self.runs if run.axis == axis for b in run.bands for row in b]
-        return np.isin(np.indices(self.labels.shape)[axis], rows)
+        return np.isin(np.indices(self.table.labels.shape)[axis], rows)
 
     @cached_property
     def lasting(self) -> dict[int, tuple[int, Size] | None]:
         """For each line that must be crossed: its axis, and a cell outside the bands that the line
         runs through, from which a tile goes on across it."""
-        problem = self.boards.problem(self.labels.shape, self.table.board.holes)
+        problem = self.problem
         found: dict[int, tuple[int, Size] | None]
         found = dict.fromkeys(np.flatnonzero(problem.required_lines).tolist())
         for axis in self.boards.axes if found else ():
@@ -112,18 +153,19 @@ class Cuts:
         return not run.skew or (is_off_by_one and self._are_alike(run.axis, band.start, band.stop))
 
     @cached_property
-    def is_a_tiling(self) -> bool:
-        """Whether the table itself is a solution, with a label in each cell but the holes."""
+    def _is_a_solution(self) -> bool:
+        """The kernel checks the table itself only if the lemma is about that size."""
         try:
             growth.check(self.boards, self.table.board, self.certificate)
         except CheckFailed:
             return False
-        return np.array_equal(self.labels < 0, self.table.is_hole)
+        return True
 
     @cached_property
     def show_growth(self) -> bool:
         return (
-            self.is_a_tiling
+            self._is_a_solution
+            and np.array_equal(self.labels < 0, self.table.is_hole)
             and all(self._can_be_copied(run.axis, band) for run in self.runs for band in run.bands)
             and all(map(self._keeps_the_twist, self.runs))
             and all(self.lasting.values())

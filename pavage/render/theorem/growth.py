@@ -56,6 +56,11 @@ _OFF_CENTRE = (
     "for cell, and the band and that row together lie in the middle. Then copying the band gives "
     "the same board as copying the rows opposite to it, so again the ends of opposite rows agree."
 )
+_MIRRORED = (
+    "The pieces lie as they may. A tile that crosses a twist may look forbidden on one side of it. "
+    "Check that no such tile has a cell in a band that runs along that twist. Then each copy of "
+    "its cells is as near to the twist as before, so its tile still crosses it."
+)
 
 
 def _reasons(family: Family, shown: Sequence[Cuts]) -> Iterator[str]:
@@ -78,6 +83,8 @@ def _reasons(family: Family, shown: Sequence[Cuts]) -> Iterator[str]:
             + pairs * bool(family.fault_free)
             + " The same goes for columns." * (len(twisted) > 1)
         )
+    if any(cuts.has_mirrored_tiles for cuts in shown):
+        yield _MIRRORED
 
 
 def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:

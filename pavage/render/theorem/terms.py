@@ -83,6 +83,8 @@ def _tilings(family: Family) -> Paragraph:
         "it lies there. Any number of each piece may be used.",
         "A piece may be rotated and reflected, unless the theorem says otherwise.",
     ]
+    if family.surface.twisted and not all(p.rotate and p.reflect for p in family.pieces):
+        sentences.append("A tile that crosses a twist need only be allowed as seen from one side.")
     if has_holes:
         sentences.append("A board that has only holes is tiled with no tiles.")
     if "#" in tiling_words(family):
