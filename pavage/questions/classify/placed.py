@@ -48,12 +48,9 @@ class Places:
         self._partings = list(map(_partings, size, map(max, zip(*order, strict=True))))
         self._is_open = np.ones(list(map(len, self._partings)), bool)
 
-    def close(self, fact: Fact) -> None:
-        if holds(fact.sizes, self.size):
-            if not fact.spacing:
-                self._is_open[...] = False
-            elif fact.spacing.order == self.order:
-                self._is_open[np.ix_(*map(_have, fact.spacing.gaps, self._partings))] = False
+    def close(self, spacing: Spacing) -> None:
+        if spacing.order == self.order:
+            self._is_open[np.ix_(*map(_have, spacing.gaps, self._partings))] = False
 
     def take(self) -> Spacing | None:
         """The first, which is then no longer open."""
@@ -116,15 +113,19 @@ class Placed:
 
     def open_boards(self, size: Size) -> Iterator[Spacing]:
         """What is learnt while they are listed is taken into account."""
-        for order in self.boards.orders:
-            places, seen = Places(size, order), 0
-            while True:
-                for fact in self.facts[seen:]:
-                    places.close(fact)
-                seen = len(self.facts)
-                if not (board := places.take()):
-                    break
+        by_order, seen = [Places(size, order) for order in self.boards.orders], 0
+        while by_order:
+            fitting = (fact for fact in self.facts[seen:] if holds(fact.sizes, size))
+            for fact in sorted(fitting, key=lambda fact: bool(fact.spacing)):
+                if not fact.spacing:
+                    return
+                for places in by_order:
+                    places.close(fact.spacing)
+            seen = len(self.facts)
+            if board := by_order[0].take():
                 yield board
+            else:
+                del by_order[0]
 
     def _sortings(self, others: Sequence[Part] = ()) -> dict[int, Spacing]:
         parts = [*(fact.part for fact in self.facts), *others]

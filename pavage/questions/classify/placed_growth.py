@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain
 
 import numpy as np
 
@@ -23,7 +23,14 @@ from pavage.questions.classify.notes import Notes
 from pavage.questions.classify.placed import Placed
 from pavage.questions.classify.search import Effort
 from pavage.questions.classify.single import solved_alone, turn_of
-from pavage.questions.classify.widening import Gap, first_board, gaps_of, widest, with_step
+from pavage.questions.classify.widening import (
+    Gap,
+    first_board,
+    gaps_of,
+    length_of,
+    widest,
+    with_step,
+)
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size
 
@@ -41,6 +48,7 @@ class Grower:
         self.family, self.known, self.run, self.notes = family, known, run, notes
         self._has_sums = family.features <= {"box", "pieces", "holes"}
         self._outcomes: dict[Spacing, Outcome] = {}
+        self._usual_step = likely_steps(family)[-1]  # the least with which all gaps have grown
 
     def set_effort(self, effort: Effort) -> None:
         self.effort = effort
@@ -94,32 +102,45 @@ class Grower:
         core = self.find(first_board(spacing)).growth
         return core and framed(core, before, after, self._rectangle)
 
-    def _likely(self, spacing: Spacing, gaps: list[Gap], room: int) -> Iterator[Spacing]:
-        """With each step that nothing known rules out."""
-        for step in likely_steps(self.family):
-            wider = with_step(spacing, gaps, step, room)
-            size, steps = zip(*wider.sides, strict=True)
-            has_area = keeps_area(self.family, size, steps, len(wider.order))
-            if has_area and not self.known.contradicts(wider, "solved"):
-                yield wider
+    def _likely(
+        self, spacing: Spacing, gaps: list[Gap], rooms: Sequence[int]
+    ) -> list[list[Spacing]]:
+        """For each step that nothing known rules out, the families with each room.
 
-    def _attempt(self, spacing: Spacing, gaps: list[Gap], rooms: range) -> Fact | None:
-        framings = ((s, self._framed(s)) for r in rooms for s in self._likely(spacing, gaps, r))
+        A longer step makes far more classes of boards. So once one has served for all gaps, longer
+        ones are only for gaps that are long and still do not grow.
+        """
+        longest = max(length_of(spacing, gap) for gap in gaps)
+        is_stuck = longest > rooms[-1] + self._usual_step
+        steps = (step for step in likely_steps(self.family) if is_stuck or step <= self._usual_step)
+        wider = (dict.fromkeys(with_step(spacing, gaps, step, r) for r in rooms) for step in steps)
+        return [likely for each in wider if (likely := list(filter(self._may_grow, each)))]
+
+    def _may_grow(self, spacing: Spacing) -> bool:
+        size, steps = zip(*spacing.sides, strict=True)
+        has_area = keeps_area(self.family, size, steps, len(spacing.order))
+        return has_area and not self.known.contradicts(spacing, "solved")
+
+    def _attempt(self, spacing: Spacing, gaps: list[Gap], rooms: Sequence[int]) -> Fact | None:
+        likely = self._likely(spacing, gaps, rooms)
+        framings = ((wider, self._framed(wider)) for each in likely for wider in each)
         searches = (
             (wider, self.find(wider).growth)
-            for room in {rooms[0]: None, rooms[-1]: None}
-            for wider in islice(self._likely(spacing, gaps, room), _STEP_TRIES)
+            for each in likely[:_STEP_TRIES]
+            for wider in (each[0], each[-1])
         )
-        for tries in (framings, searches):
-            for wider, growth in tries:
-                if growth and (fact := self.known.checked(wider, "solved", growth.certificate())):
-                    return fact
+        for wider, growth in chain(framings, searches):
+            if growth and (fact := self.known.checked(wider, "solved", growth.certificate())):
+                return fact
         return None
 
     def grown_from_less(self, board: Spacing, room: int) -> Fact | None:
         """From a smaller board, with all its gaps growing. That needs no tiling of this one."""
-        return self._attempt(board, gaps_of(board, range(len(board.gaps))), range(room + 1))
+        fact = self._attempt(board, gaps_of(board, range(len(board.gaps))), range(room + 1))
+        if fact:
+            self._usual_step = min(self._usual_step, fact.sizes[0].step)
+        return fact
 
     def grown(self, board: Spacing, gaps: list[Gap], room: int) -> Fact | None:
         """As many of these gaps as will grow, of a board that has a tiling."""
-        return widest(board, gaps, lambda *wider: self._attempt(*wider, range(room, room + 1)))
+        return widest(board, gaps, lambda spacing, added: self._attempt(spacing, added, [room]))

@@ -101,6 +101,8 @@ class PlaceSearch:
             for size in (size for size in self._sizes(most) if size not in done):
                 done.add(size)
                 missed_here = 0
+                if not self.run.seconds_left():
+                    return
                 for board in self.known.open_boards(size):
                     if misses >= effort.misses or not self.run.seconds_left():
                         return
@@ -148,7 +150,8 @@ class PlaceSearch:
         self, board: Spacing, axes: Iterable[int], steps: list[int], prove: Prove
     ) -> Fact | None:
         def attempt(spacing: Spacing, gaps: list[Gap]) -> Fact | None:
-            wider = (with_step(spacing, gaps, step, self._room) for step in steps)
+            choices = product(steps, (0, self._room))
+            wider = dict.fromkeys(with_step(spacing, gaps, *choice) for choice in choices)
             return next(filter(None, map(prove, wider)), None)
 
         return widest(board, self._gaps(board, axes), attempt)
