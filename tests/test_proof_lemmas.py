@@ -23,7 +23,7 @@ from pavage.render.theorem.crossings import strip_runs
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.states import Scan, Strip, TooMany, every_rule, is_mirrored_alike
 from pavage.render.theorem.trees import search_of
-from pavage.results.checking import problem_of
+from pavage.results.checking import check_certificate, problem_of
 from pavage.spec.source import Source
 
 PIECES = ("##", "##", "###", "##\n#.", "###\n.#.", "###\n#..")
@@ -288,22 +288,41 @@ def test_a_scan_with_too_many_states_says_what_was_computed():
     assert re.search(r"numbers of states after steps 1 to \d+ are \d+, \d+", words)
 
 
+def single_words(size, keys, certificate):
+    proof = bare_proof(keys)
+    check_certificate(proof.board(proof.boards.spacing(sizes_from(size))), certificate)
+    lemma = Lemma(1, "impossible", [sizes_from(size)], [certificate])
+    return "\n".join(sentences(single.argument(proof, lemma)))
+
+
 @pytest.mark.parametrize(
     ("size", "keys", "kind", "words"),
     [
         ((4, 4), {"holes": [[1, 2], [2, 1]]}, "parity", "No tile can join the 1 red cell"),
         ((4, 4), {"holes": [[1, 1], [4, 4]]}, "hall", "8 red cells and 6 blue cells"),
-        ((4, 4), {"holes": [[1, 1], [4, 4]]}, "tutte", "regions of odd area"),
         ((5, 5), {"holes": [[2, 2]], "pieces": "L-tromino"}, "drat", "two of the 9 red cells"),
-        ((6, 6), {"pieces": "1x4"}, "colouring", "it then weighs"),
         ((4, 6), {"pieces": "T-tetromino"}, "tree", "no tile can cover"),
-        ((8, 10), {"pieces": "T-tetromino"}, "frontier", "rests on a computation"),
+        ((6, 15), {"pieces": "1x3", "fault_free": True}, "drat", "rests on a computation"),
     ],
 )
 def test_each_kind_of_certificate_for_one_board_is_argued(size, keys, kind, words):
     result = pavage.prove({"shape": f"{size[0]}x{size[1]}", **keys}, certificate=kind, threads=1)
-    lemma = Lemma(1, "impossible", [sizes_from(size)], [dict(result.certificate)])
-    assert words in "\n".join(sentences(single.argument(bare_proof(keys), lemma)))
+    assert words in single_words(size, keys, dict(result.certificate))
+
+
+def test_odd_regions_and_the_weights_of_pieces_are_counted():
+    keys = {"holes": [[1, 1], [6, 6]]}
+    removed = [
+        [row, column] for row, column in product(range(1, 7), repeat=2) if (row + column) % 2 == 0
+    ]
+    words = single_words(
+        (6, 6), keys, {"kind": "tutte", "removed": removed[1:-1], "odd_regions": 18}
+    )
+    assert "18 regions of odd area" in words and "16 blue cells" in words
+    weights = {"kind": "colouring", "weights": [[0, -1], [-1, 0]], "pieces": {"domino": 1}}
+    words = single_words((6, 6), keys, weights)
+    assert "add up to -18. Add 1 for each tile [##], of which at most 17 fit." in words
+    assert words.endswith("at least 0, but a tiling would weigh at most -1.")
 
 
 def test_a_reason_says_what_the_colouring_gives_and_an_older_one_need_not():

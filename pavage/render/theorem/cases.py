@@ -193,7 +193,7 @@ def tree_blocks(board: Board, tree: Node, lead: Phrase) -> Iterator[Block]:
     blocks_defined = [_BLOCKS] * any(node.demand.kind == "point" for node in tree.nodes())
     yield Paragraph([*lead, *blocks_defined, *_case_words(problem, first)])
     listed = [Paragraph([], [_case_words(problem, case) for case in others])] if others else []
-    blocks = [*listed, *_figure(board, cases)]
+    blocks: list[Block] = [*listed, *_figure(board, cases)]
     if tree.ends > UNFOLDED_ENDS:
         yield Folded([f"All {counted(len(others), 'case')}"], blocks)
     else:

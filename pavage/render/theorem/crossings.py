@@ -233,7 +233,7 @@ def _free_lines(run: Run) -> list[int]:
     return sorted([*map(grid.first_line, grid.glued), *middles])
 
 
-def _free_names(run: Run) -> list[Formula]:
+def _free_names(run: Run) -> list[str]:
     """The middle line of the growing axis has no fixed number, so it gets a prime."""
     grid, axis = run.first.grid, run.axis
     return [

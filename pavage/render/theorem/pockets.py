@@ -23,14 +23,15 @@ from pavage.render.theorem.cases import (
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.single import plain_argument
 from pavage.render.theorem.trees import Demand, Node
+from pavage.render.words import counted
 from pavage.results.checking import problem_of
 
 TITLE = "Pockets"
 
 _WHY = (
     "The cases are given on the smallest board of a family. The others come from it by adding "
-    "rows or columns so far away that no tile over a cell that the cases must cover reaches across "
-    "them. So each of those cells has the same tiles over it, and the same cases apply."
+    "cells only where no tile over a cell that the cases must cover can reach. "
+    "So each of those cells has the same tiles over it, and the same cases apply."
 )
 
 
@@ -39,8 +40,7 @@ def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
         [
             "A pocket is a few cells that cannot all be covered. Take one of them, try each tile "
             "that could cover it, and go on in the same way until every branch ends at a cell that "
-            "no tile can cover. A cell is written [row, column], and a tile as the set of its "
-            f"cells. {_WHY}"
+            f"no tile can cover. A tile is written as the set of its cells. {_WHY}"
         ]
     )
 
@@ -103,6 +103,18 @@ def pocket_blocks(
     )
 
 
+def _too_narrow(proof: Proof, spacing: Spacing) -> str:
+    """That no piece fits between the sides that do not grow, or nothing."""
+    fixed = {axis: sides.first for axis, sides in enumerate(spacing.sides) if not sides.step}
+    extents = proof.boards.sample.grid.far_corner.tolist()
+    if not all(any(extent[axis] >= side for axis, side in fixed.items()) for extent in extents):
+        return ""
+    sides = joined([counted(side, AXES[axis][:-1])] for axis, side in fixed.items())
+    return f"No piece fits in {''.join(sides)}, however it lies."
+
+
 def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
-    for spacing in proof.spacings(lemma):
+    narrow = {spacing: _too_narrow(proof, spacing) for spacing in proof.spacings(lemma)}
+    yield from (Paragraph([words]) for words in dict.fromkeys(narrow.values()) if words)
+    for spacing in (spacing for spacing, words in narrow.items() if not words):
         yield from pocket_blocks(proof, spacing, lemma.certificate)

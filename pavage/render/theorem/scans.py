@@ -304,7 +304,7 @@ def _by_states(
     elif is_shown:
         yield Paragraph(_definition(scan))
         figures = [_state_scenes(proof, scan, names)] if len(scan.strip.size) == 2 else []
-        blocks = [*figures, _states_table(scan, names, listed)]
+        blocks: list[Block] = [*figures, _states_table(scan, names, listed)]
         yield from _folded(f"All {len(names)} states", len(names), blocks)
     else:
         many = (

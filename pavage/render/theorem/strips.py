@@ -17,7 +17,7 @@ from pavage.questions.classify.pockets import pocket_of
 from pavage.render.theorem import pockets
 from pavage.render.theorem.blocks import Block, Paragraph, Table
 from pavage.render.theorem.cases import board_name
-from pavage.render.theorem.crossings import Run, count_blocks, strip_runs
+from pavage.render.theorem.crossings import Run, count_blocks, run_of, strip_runs
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.scans import readable_scan
 from pavage.render.theorem.single import plain_argument, some_tiling
@@ -151,6 +151,9 @@ def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
     if lemma.status == "impossible" and not strip.depth:
         if words := _too_narrow(proof, strip, spacings):
             yield Paragraph([words])
+            return
+        if len(spacings) == 1 and spacings[0].is_one_board and run_of(proof, spacings[0]):
+            yield from plain_argument(proof, spacings[0], [])
             return
         has_holes = any(spacing.order for spacing in spacings)
         if not has_holes and (blocks := _by_counting(proof, strip, spacings)):

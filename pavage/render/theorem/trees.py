@@ -108,7 +108,7 @@ class Search:
             if tuple(size[axis] for axis in axes) != size:
                 continue
             moved = np.arange(grid.cells).reshape(size).transpose(axes)
-            image_of = np.argsort(np.flip(moved, np.flatnonzero(flips).tolist()), None).tolist()
+            image_of = np.argsort(np.flip(moved, tuple(np.flatnonzero(flips))), None).tolist()
             moved_tiles = (
                 (frozenset(image_of[cell] for cell in own), tuple(wraps[axis] for axis in axes))
                 for own, wraps in tiles
