@@ -192,8 +192,8 @@ def test_de_bruijns_theorem_is_one_line():
         (lambda m, n: {m, n} == {9, 20}, "The question is open if the size is 9×20 or 20×9."),
         (
             lambda m, n: 7 <= min(m, n) <= max(m, n) <= 20 and (m * m + n * n) % 7 < 3,
-            "24 sizes, none smaller than 7×10. In each, one side is 7, 8, 10, 13, 14, 15 or 20, "
-            "and the other is 10, 14, 15 or 20.",
+            "24 sizes, and one of the smallest is 7×10. In each, one side is 7, 8, 10, 13, 14, "
+            "15 or 20, and the other is 10, 14, 15 or 20.",
         ),
     ],
 )
@@ -226,7 +226,8 @@ def test_what_is_open_takes_one_line(is_open, ending):
         ),
         (
             {"holes": [[2, 3], [-2, -1]]},
-            "For m ≥ 2 and n ≥ 3, the m×n board without the cells (2, 3) and (m\N{MINUS SIGN}1, n) has",
+            "For m ≥ 2 and n ≥ 3, the m×n board without the cells (2, 3) and "
+            "(m\N{MINUS SIGN}1, n) has",
             ["(row, column)", "same cell"],
         ),
         (

@@ -12,6 +12,8 @@ NUMBERS = r"\d+(?: to \d+)?(?:(?:, \d+(?: to \d+)?)* or \d+(?: to \d+)?)?"
 NAME = r"(?:[mnk]|\(\d*[mnk][+−]\d+\))+(?![a-z])"
 NAMES = rf"{NAME}(?:(?:, {NAME})* (?:and|nor) {NAME})?"
 SIZE = r"\d+(?:×\d+)+"
+SIZES = f"{SIZE}(?:(?:, {SIZE})* or {SIZE})?"
+SOME = f"(?:one|(?:at least )?(two)) (?:sides?|of ({NAMES}))"
 AND = "(?:, and | and |, )"
 
 
@@ -43,7 +45,7 @@ def joined(text, forms):
 PREDICATES = {
     "even": lambda: "_ % 2 == 0",
     "odd": lambda: "_ % 2 == 1",
-    r"(not |)a multiple of (\d+)": lambda no, d: f"{no}_ % {d} == 0",
+    r"(not |)(?:a multiple|multiples) of (\d+)": lambda no, d: f"{no}_ % {d} == 0",
     rf"(not |)({NUMBERS}) modulo (\d+)": lambda no, rests, d: f"_ % {d} {no}in {numbers(rests)}",
     r"at least (\d+)": lambda n: f"_ >= {n}",
     r"at most (\d+)": lambda n: f"_ <= {n}",
@@ -51,8 +53,9 @@ PREDICATES = {
 }
 
 
-def in_some_order(names, text):
+def in_some_order(two, names, text):
     parts = re.split(f"{AND}(?:the other|another|the third) is ", text)
+    parts = parts[:1] * bool(two) + parts
     tests = (joined(part, PREDICATES).replace("_", f"p[{at}]") for at, part in enumerate(parts))
     values = f"[{', '.join(re.findall('[mnk](?![a-z])(?<![a-z].)', names))}]" if names else "size"
     return f"any({' and '.join(tests)} for p in permutations({values}))"
@@ -64,8 +67,8 @@ def among_sizes(sizes, order):
 
 
 CLAUSES = {
-    rf"the size is ({SIZE}(?:(?:, {SIZE})* or {SIZE})?)(, in (?:either|any) order)?": among_sizes,
-    rf"one (?:side|of ({NAMES})) is (.+?)(?={AND}(?:\d+ (?:d|≤ )|[mnk] )|$)": in_some_order,
+    rf"the size is ({SIZES})(, with the sides in \w+ order)?": among_sizes,
+    rf"{SOME} (?:is|are) (.+?)(?={AND}(?:\d+ [d≤]|[mnk] )|$)": in_some_order,
     rf"({NAMES}) (?:is|are) (even|odd)": lambda x, p: each(x, f"_ % 2 == {int(p == 'odd')}"),
     rf"(\d+) divides ({NAME})": lambda d, x: each(x, f"_ % {d} == 0"),
     rf"(\d+) divides (?:both|each of) ({NAMES})": lambda d, x: each(x, f"_ % {d} == 0"),
@@ -94,7 +97,7 @@ def meets(condition, family, values):
 
 
 IF = r"(one of these holds:(?:\n  - .*)+|.*?)"
-HOW_MANY = rf"open for (.+) sizes, (?:none smaller than|the smallest of them) ({SIZE})"
+HOW_MANY = rf"open for (.+) sizes, and (?:one of )?the smallest is ({SIZE})"
 
 
 def said_of(text, family, values):

@@ -55,7 +55,9 @@ class _Reader:
             [a._replace(head=last, period=period) for a in table.chart.axes]
         ).codes
         self.value = dict(zip(family.letters, values, strict=True))
-        self.sides = [side.times * self.value.get(side.letter, 1) for side in family.sides]
+        self.sides: list[Any] = [
+            side.times * self.value.get(side.letter, 1) for side in family.sides
+        ]
 
     def _size(self, words: str) -> Any:
         pairs = zip(self.sides, _numbers(words), strict=True)

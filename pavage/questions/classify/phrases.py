@@ -19,7 +19,7 @@ from pavage.spec.wording import board_noun, name_tells_shape, set_name, shape_wo
 
 MINUS = "\N{MINUS SIGN}"
 _PARITIES = (" even", " odd")
-_MOST_IMAGES = 3  # so many sizes are all listed, and not just one order of their sides
+_MOST_IMAGES = 2  # so many sizes are all listed, and not just one order of their sides
 _CORNERS: dict[tuple[int, ...], str] = {
     (1, 1): "top left",
     (1, -1): "top right",
@@ -69,9 +69,13 @@ def size_words(size: Iterable[object]) -> Formula:
     return Formula("×".join(map(str, size)).replace("-", MINUS))
 
 
+def _formulas(items: Iterable[object]) -> list[Phrase]:
+    return [[Formula(item)] for item in items]
+
+
 def number_words(numbers: Sequence[int]) -> Phrase:
     """Any of them, as in "1, 4 to 10 or 12"."""
-    parts = (joined(([Formula(n)] for n in run), " to ") for run in runs(tuple(numbers)))
+    parts = (joined(_formulas(run), " to ") for run in runs(tuple(numbers)))
     return joined(parts, " or ")
 
 
@@ -85,7 +89,7 @@ def _all_of(clauses: Sequence[Phrase]) -> Phrase:
 
 
 def _residue_clauses(names: Sequence[str], values: Values) -> list[Phrase]:
-    modulus, letters = Formula(values.modulus), [[Formula(name)] for name in names]
+    modulus, letters = Formula(values.modulus), _formulas(names)
     one, pair = len(names) == 1, len(names) == 2
     if values.modulus == 2:
         return [[*joined(letters), " is" if one else " are", _PARITIES[values.residues[0]]]]
@@ -96,13 +100,13 @@ def _residue_clauses(names: Sequence[str], values: Values) -> list[Phrase]:
         none = "does not divide" if one else "divides neither" if pair else "divides none of"
         return [[modulus, f" {none} ", *joined(letters, " nor " if pair else " and ")]]
     sign, residues = ("≡", values.residues) if values.lacking is None else ("≢", [values.lacking])
-    first, *rest = joined(([Formula(residue)] for residue in residues), " or ")
+    first, *rest = joined(_formulas(residues), " or ")
     return [[Formula(f"{name} {sign} {first}"), *rest, " (mod ", modulus, ")"] for name in names]
 
 
 def _clauses(names: Sequence[str], demand: Values) -> list[Phrase]:
     """That these letters each meet one demand."""
-    letters, together = [[Formula(name)] for name in names], ", ".join(names)
+    letters, together = _formulas(names), ", ".join(names)
     if len(demand.listed) == 1:
         return [[Formula(f"{' = '.join(names)} = {demand.listed[0]}")]]
     if demand.listed:
@@ -121,7 +125,7 @@ def _clauses(names: Sequence[str], demand: Values) -> list[Phrase]:
     return [[Formula(f"{demand.least} ≤ {name} ≤ {demand.most}")] for name in names]
 
 
-def _predicates(values: Values) -> Phrase:
+def _predicates(values: Values, multiple: str = "a multiple") -> Phrase:
     """To follow "one side is"."""
     modulus, parts = Formula(values.modulus), list[Phrase]()
     if values.listed:
@@ -130,8 +134,8 @@ def _predicates(values: Values) -> Phrase:
         parts.append([_PARITIES[values.residues[0]].strip()])
     elif values.modulus > 1:
         named = values.residues if values.lacking is None else (values.lacking,)
-        residues = joined(([Formula(residue)] for residue in named), " or ")
-        words = ["a multiple of "] if named == (0,) else [*residues, " modulo "]
+        residues = joined(_formulas(named), " or ")
+        words = [f"{multiple} of "] if named == (0,) else [*residues, " modulo "]
         parts.append([*["not "] * (values.lacking is not None), *words, modulus])
     bounds = {"at least ": values.least, "at most ": values.most}
     parts += [[words, Formula(bound)] for words, bound in bounds.items() if bound is not None]
@@ -145,7 +149,12 @@ def _in_some_order(table: Table, alike: Sequence[Values]) -> list[Phrase]:
     names = joined([Formula(table.family.letters[at])] for at in table.alike)
     one = ["one side"] if table.has_sides_alike else ["one of ", *names]
     subjects = [one, ["the other"]] if len(alike) == 2 else [one, ["another"], ["the third"]]
-    demanded = (values for values in alike if values != Values())
+    demanded = [values for values in alike if values != Values()]
+    if twice := [values for values in demanded if demanded.count(values) == 2]:
+        others = [values for values in demanded if values not in twice]
+        two = ["two sides"] if table.has_sides_alike else ["two of ", *names]
+        both = [*["at least "] * (not others), *two, " are ", *_predicates(twice[0], "multiples")]
+        return [both, *(["the third is ", *_predicates(values)] for values in others)]
     pairs = zip(subjects, demanded, strict=False)
     return [[*subject, " is ", *_predicates(values)] for subject, values in pairs]
 
@@ -167,7 +176,8 @@ def _sizes_words(table: Table, boards: Sequence[tuple[int, ...]]) -> Phrase:
     images = sorted(image for board in boards for image in table.images(board))
     is_short = len(images) <= max(len(boards), _MOST_IMAGES) or not table.has_sides_alike
     sizes = (table.family.size_at(*values) for values in (images if is_short else sorted(boards)))
-    order = [] if is_short else [f", in {'either' if len(table.alike) == 2 else 'any'} order"]
+    any_order = f", with the sides in {'either' if len(table.alike) == 2 else 'any'} order"
+    order = [] if is_short else [any_order]
     return ["the size is ", *joined(([size_words(size)] for size in sizes), " or "), *order]
 
 
@@ -279,11 +289,12 @@ def board_words(family: Family) -> Phrase:
 
 
 def subject_words(family: Family) -> Phrase:
-    """The start of a theorem. It says where the letters start, unless they all do at 1."""
-    if set(family.least_values) <= {1}:
-        return ["The ", *board_words(family)]
+    """The start of a theorem. It says where each letter starts, unless that is at 1."""
     sharing = defaultdict(list)
     for letter, least in zip(family.letters, family.least_values, strict=True):
-        sharing[least].append(letter)
-    bounds = ([Formula(f"{', '.join(names)} ≥ {least}")] for least, names in sharing.items())
+        if least != 1:
+            sharing[least].append(letter)
+    if not sharing:
+        return ["The ", *board_words(family)]
+    bounds = _formulas(f"{', '.join(names)} ≥ {least}" for least, names in sharing.items())
     return ["For ", *joined(bounds), ", the ", *board_words(family)]

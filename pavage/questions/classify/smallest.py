@@ -116,12 +116,10 @@ class _Remarks:
         solved = self.table.codes == SOLVED
         has, have = ["known to have"] * 2 if self.is_partial else ["that has", "that have"]
         measure = "volume" if self.is_box else "area"
-        one = f"the {self.one} of least {measure} {has} one is "
-        several = f"the {self.several} of least {measure} {have} one are "
+        one = f"The {self.one} of least {measure} {has} one is "
+        several = f"The {self.several} of least {measure} {have} one are "
         sizes = [] if solved.flat[0] else self.table.smallest(solved)
-        if len(self.table.alike) == 3:
-            return self._up_to_order(one, several, sizes)
-        return naming(one.capitalize(), several.capitalize(), sizes)
+        return naming(one, several, sizes)
 
     def growth(self) -> list[Paragraph]:
         """The boards from which others grow, and then the solved ones that this leaves out."""
@@ -156,6 +154,8 @@ def remarks(table: Table) -> list[Paragraph]:
     written = _Remarks(table)
     if has_sums(table.family):
         return written.primes()
-    if len(table.scales) != 2 or common_period(table) == 1 or written.is_partial:
+    if len(table.scales) == 3:
+        return []
+    if len(table.scales) == 1 or common_period(table) == 1 or written.is_partial:
         return written.least()
     return written.growth() or written.least()

@@ -68,8 +68,8 @@ def _brief(table: Table, wanted: Bools, spare: Bools | None = None) -> Phrase | 
 def _how_many(table: Table, unknown: Bools) -> Phrase:
     number = [Formula(unknown.sum())] if table.single[unknown].all() else ["infinitely many"]
     first, *tied = table.smallest(unknown)
-    smallest = "none smaller than " if tied else "the smallest of them "
-    return ["The question is open for ", *number, f" sizes, {smallest}", size_words(first)]
+    smallest = f" sizes, and {'one of the' if tied else 'the'} smallest is "
+    return ["The question is open for ", *number, smallest, size_words(first)]
 
 
 def _around(table: Table, unknown: Bools) -> Phrase:
@@ -77,16 +77,13 @@ def _around(table: Table, unknown: Bools) -> Phrase:
     return condition_words(table, [bound(table, unknown)])[0]
 
 
-def _apart_from_open(table: Table, has: Phrase) -> list[Paragraph]:
-    """For a theorem whose open sizes would tear the list of the solved ones into many parts."""
-    solved, impossible, unknown = (table.codes == code for code in (SOLVED, IMPOSSIBLE, UNKNOWN))
+def _set_apart(table: Table) -> Phrase:
+    """The open sizes, for a theorem that is about all others."""
+    unknown = table.codes == UNKNOWN
     if exact := _brief(table, unknown):
-        left = ["The question is open if ", *exact]
-    else:
-        around = _around(table, unknown)
-        left = [*_how_many(table, unknown), *([". In each, ", *around] if around else [])]
-    lead = ["Apart from the open sizes, ", has[0].lower(), *has[1:]]
-    return [*_by_rule(table, lead, rule(table, solved, impossible)), Paragraph([*left, "."])]
+        return ["The question is open if ", *exact]
+    around = _around(table, unknown)
+    return [*_how_many(table, unknown), *([". In each, ", *around] if around else [])]
 
 
 def _unsolved(table: Table, lacks: Phrase) -> Iterator[Phrase]:
@@ -106,26 +103,35 @@ def _unsolved(table: Table, lacks: Phrase) -> Iterator[Phrase]:
         yield _how_many(table, unknown)
 
 
-def _partial(table: Table, subject: Phrase, tiling: str) -> list[Paragraph]:
-    solved, has = cover(table, table.codes == SOLVED), [*subject, f" has a {tiling}"]
-    if cost(solved) > _SOLVED_COST and not table.is_far_out(table.codes == UNKNOWN):
-        return _apart_from_open(table, has)
-    proved = [sentence(has, condition_words(table, solved))] if solved else []
-    lacks = ["Otherwise it has none"] if solved else [*subject, f" has no {tiling}"]
-    return [*proved, *(Paragraph([*words, "."]) for words in _unsolved(table, lacks))]
+def stated_rule(table: Table) -> tuple[Rule, bool]:
+    """Which boards have a tiling, and whether the open ones must be set apart from that.
+
+    They are if they would tear the list of the solved boards into many parts.
+    """
+    solved, impossible, unknown = (table.codes == code for code in (SOLVED, IMPOSSIBLE, UNKNOWN))
+    if unknown.any():
+        listed = cover(table, solved)
+        if cost(listed) <= _SOLVED_COST or table.is_far_out(unknown):
+            return Rule(listed), False
+    return rule(table, solved, impossible), bool(unknown.any())
 
 
 def _theorem(table: Table) -> list[Paragraph]:
     subject, tiling = subject_words(table.family), tiling_words(table.family)
+    has, lacks = [*subject, f" has a {tiling}"], [*subject, f" has no {tiling}"]
     if (table.codes == UNKNOWN).all():
         return [Paragraph(["No size has been decided."])]
-    if UNKNOWN in table.codes:
-        return _partial(table, subject, tiling)
     if table.codes.min() == table.codes.max():
-        has = "has a" if SOLVED in table.codes else "has no"
-        return [Paragraph([*subject, f" {has} {tiling}, whatever its size."])]
-    found = rule(table, table.codes == SOLVED, table.codes == IMPOSSIBLE)
-    return _by_rule(table, [*subject, f" has a {tiling}"], found)
+        return [Paragraph([*(has if SOLVED in table.codes else lacks), ", whatever its size."])]
+    found, is_apart = stated_rule(table)
+    if is_apart:
+        lead = ["Apart from the open sizes, ", has[0].lower(), *has[1:]]
+        return [*_by_rule(table, lead, found), Paragraph([*_set_apart(table), "."])]
+    if UNKNOWN not in table.codes:
+        return _by_rule(table, has, found)
+    proved = [sentence(has, condition_words(table, found.demands))] if found.demands else []
+    rest = _unsolved(table, ["Otherwise it has none"] if proved else lacks)
+    return [*proved, *(Paragraph([*words, "."]) for words in rest)]
 
 
 def _conventions(family: Family) -> list[Paragraph]:

@@ -18,6 +18,11 @@ from pavage.spec.shapes import Size
 from pavage.spec.sides import Side
 
 
+def block(lines: Iterable[Bools]) -> Bools:
+    """The places that are in each axis's line."""
+    return reduce(np.logical_and.outer, lines)
+
+
 def growing(chart: Chart, mask: Bools, at: int) -> Bools:
     """The places that stay in the mask when any multiple of the period is added along one axis."""
     axis, slabs = chart.axes[at], np.moveaxis(mask, at, 0).copy()
@@ -103,7 +108,7 @@ class Table:
     @cached_property
     def single(self) -> Bools:
         """The places that stand for one board."""
-        return reduce(np.logical_and.outer, (scale.steps == 0 for scale in self.scales))
+        return block(scale.steps == 0 for scale in self.scales)
 
     def is_far_out(self, mask: Bools) -> bool:
         """Whether it has boards with every letter as large as one likes."""

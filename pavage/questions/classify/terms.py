@@ -18,7 +18,7 @@ import numpy as np
 from pavage.arrays import Bools
 from pavage.questions.classify.facts import Sides, Sizes, with_axis
 from pavage.questions.classify.fewest import smallest_cover, widest_families
-from pavage.questions.classify.table import Table, growing
+from pavage.questions.classify.table import Table, block, growing
 from pavage.questions.classify.values import Values
 
 _LINE_COST = 3  # of a term, beyond that of its values
@@ -68,12 +68,9 @@ def boards(table: Table, mask: Bools) -> list[Term]:
     return [Term(tuple(Values((value,)) for value in values)) for values in places]
 
 
-def _block(lines: Iterable[Bools]) -> Bools:
-    return reduce(np.logical_and.outer, lines)
-
-
 def _shadows(mask: Bools) -> list[Bools]:
-    return [mask.any(axis=tuple({*range(mask.ndim)} - {at})) for at in range(mask.ndim)]
+    """For each axis, the line of the places that the mask has anywhere."""
+    return [np.asarray(mask.any(axis=tuple({*range(mask.ndim)} - {at}))) for at in range(mask.ndim)]
 
 
 def _congruences(table: Table, mask: Bools) -> Iterator[tuple[Values, Bools]]:
@@ -104,7 +101,7 @@ def _loosened(
                 lines = trial
                 letters = [values if at in axes else each for at, each in enumerate(letters)]
                 break
-    return Term(tuple(letters), product), _block(lines)
+    return Term(tuple(letters), product), block(lines)
 
 
 def _hulls(table: Table, wanted: Bools, allowed: Bools) -> Iterator[tuple[Term, Bools]]:
@@ -114,21 +111,21 @@ def _hulls(table: Table, wanted: Bools, allowed: Bools) -> Iterator[tuple[Term, 
     """
     shadows = zip(table.scales, _shadows(wanted), strict=True)
     lines = [scale.widenings(shadow)[0][0] for scale, shadow in shadows]
-    block = _block(lines)
+    hull = block(lines)
     plain = Values(), np.ones_like(wanted)
     products = [plain, *_congruences(table, wanted)]
     strongest = products[-1]
     least, step = table.products
-    for unwanted, may_hold in _congruences(table, block & ~allowed):
+    for unwanted, may_hold in _congruences(table, hull & ~allowed):
         if not (may_hold & wanted).any():
             modulus, (residue,) = unwanted.modulus, unwanted.residues
             others = tuple(other for other in range(modulus) if other != residue)
             may_differ = (least % modulus != residue) | (step % modulus != 0)
             products.append((Values((), modulus, others), may_differ))
             break
-    tightest = min(products, key=lambda pair: np.count_nonzero(block & pair[1] & ~allowed))
+    tightest = min(products, key=lambda pair: np.count_nonzero(hull & pair[1] & ~allowed))
     for product, may_hold in dict([plain, tightest, strongest]).items():
-        term, wider = _loosened(table, lines, product, may_hold & ~allowed & ~block)
+        term, wider = _loosened(table, lines, product, may_hold & ~allowed & ~hull)
         yield term, wider & may_hold
 
 
@@ -247,6 +244,6 @@ def bound(table: Table, wanted: Bools) -> Term:
         line, values = min(brief, key=lambda pair: (scale.is_endless(pair[0]), pair[0].sum()))
         lines.append(line)
         letters.append(values)
-    block = _block(lines)
-    products = [(Values(), block), *_congruences(table, wanted)]
-    return Term(tuple(letters), min(products, key=lambda pair: (pair[1] & block).sum())[0])
+    hull = block(lines)
+    products = [(Values(), hull), *_congruences(table, wanted)]
+    return Term(tuple(letters), min(products, key=lambda pair: (pair[1] & hull).sum())[0])

@@ -19,10 +19,11 @@ from pavage.bundling.lean.families.formulas import (
     negated,
 )
 from pavage.errors import Unsupported
-from pavage.questions.classify.chart import IMPOSSIBLE, SOLVED, UNKNOWN
+from pavage.questions.classify.chart import UNKNOWN
 from pavage.questions.classify.facts import Fact
+from pavage.questions.classify.statement import stated_rule
 from pavage.questions.classify.table import Table
-from pavage.questions.classify.terms import Term, cover, rule
+from pavage.questions.classify.terms import Term, cover
 from pavage.questions.classify.values import Values, runs
 from pavage.spec import families
 from pavage.spec.spec import Spec
@@ -75,6 +76,8 @@ def _product_among(letters: Sequence[Letter], values: Values) -> Formula:
 class Conditions:
     """Where `decided` holds, a board has a tiling if and only if `solved` does.
 
+    `decided` leaves out just the open sizes, even where the sentence only gives a bound on them.
+
     A fixed side counts as a multiple of a letter that has no name, and whose value is 1.
     """
 
@@ -90,7 +93,7 @@ class Conditions:
             Letter(axis, side.letter or "", side.times) for axis, side in enumerate(family.sides)
         ]
         self.names = [letter.name for letter in self.letters if letter.name]
-        found = rule(table, table.codes == SOLVED, table.codes == IMPOSSIBLE)
+        found, _ = stated_rule(table)
         usual = all_of([self._any(found.demands), negated(self._any(found.impossible))])
         self.solved = any_of([usual, self._any(found.solved)])
         self.is_partial = UNKNOWN in table.codes
