@@ -12,6 +12,7 @@ from itertools import combinations, product
 import pytest
 
 import pavage
+from conftest import ROOT
 from pavage import BadInput, Result, Spec
 from pavage.questions.classify.notes import Notes
 
@@ -308,3 +309,12 @@ def test_a_census_of_shapes_with_holes(tmp_path):
     theorem = Result.from_dict(next(s for s in map(json.loads, lines) if s["job"] == 1))
     for pair in combinations(cells := cells_of(2, 5), 2):
         assert (theorem.verdict("2x5", pair) == "solved") == has_tiling(cells - set(pair), DOMINO)
+
+
+def test_a_theorem_of_the_last_release_gives_verdicts():
+    lines = (ROOT / "tests/released/format-2/theorems.jsonl").read_text().splitlines()
+    theorems = [Result.from_dict(each) for each in map(json.loads, lines) if "families" in each]
+    for theorem in theorems:
+        spec = theorem.spec.member(*(least + 3 for least in theorem.spec.least_values))
+        assert theorem.verdict(spec.size) in (pavage.solve(spec).status, "unknown")
+    assert theorems

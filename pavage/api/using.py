@@ -74,9 +74,11 @@ def _refuse_unless_results(path: PathLike) -> None:
 
 def read_using(using: PathLike | Iterable[PathLike] | None) -> list[Used]:
     """Refuses a path that holds no results, before any work starts."""
-    is_one = isinstance(using, str | os.PathLike) or not isinstance(using, Iterable)
+    paths: list[object] = [] if using is None else [using]
+    if isinstance(using, Iterable) and not isinstance(using, str):
+        paths = [*using]
     found = []
-    for path in () if using is None else [using] if is_one else using:
+    for path in paths:
         if not isinstance(path, str | os.PathLike):
             raise BadInput("expected the paths of saved results; see `save_result`", ("using",))
         name = os.fspath(path)

@@ -27,9 +27,10 @@ def parse_json(text: str, source: Source) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        cause = (
-            f"not a JSON result ({getattr(error, 'msg', 'too large or deep')}); save one with -o"
-        )
+        why = getattr(error, "msg", "too large or deep")
+        cause = f"not a JSON result ({why}); save one with -o"
+        if why == "Extra data" and text.lstrip().startswith("{"):
+            cause = "there is more than one JSON result here; copy one line to a file of its own"
         raise BadInput(cause, where=source.at(getattr(error, "lineno", 1) - 1)) from None
 
 

@@ -84,7 +84,7 @@ class Importer:
         if _rules(spec) != _rules(self.family):
             raise Useless("about other rules, or another surface")
         if result.families:
-            return self._of_theorem(result)
+            return [*self._of_theorem(result)]
         if isinstance(result.spec, Family) or not (result.solution or result.certificate):
             if result.status == "impossible":
                 raise Useless("impossible on a solver's word; `pavage prove` gives a certificate")
