@@ -51,7 +51,7 @@ def decode(
     search.take(Answer(verdict, values=values), outside)
     search.impossible = verdict == "impossible"
     if search.impossible and proof is not None:
-        search.certify(_proof_certificate(search.board, proof), "outside")
+        search.certify(_proof_certificate(search.board, proof), outside, "outside")
     result = search.result()
     result.backend, result.seconds = "outside", None
     return result

@@ -10,8 +10,10 @@ from pavage.api.classes import with_classes
 from pavage.api.inputs import SpecLike, is_split, one_spec
 from pavage.backends.base import Run
 from pavage.errors import BadInput
+from pavage.processes import Headway
 from pavage.questions import solve as jobs
 from pavage.results import Result
+from pavage.scheduling.headway import with_headway
 from pavage.scheduling.limits import limited, read_run
 from pavage.scheduling.registry import certificate_kinds
 from pavage.spec import Spec
@@ -82,4 +84,7 @@ def prove(
         if unique:
             raise BadInput("--unique cannot be split; leave out --out")
         return split("prove", problem, run, out, scheduler, cubes, progress)
-    return limited(jobs.prove, problem, run, progress)
+    headway: dict[str, Headway] = {}
+    result = limited(jobs.prove, problem, run, progress, headway)
+    folder = "" if unique else ", or with --out DIR, which keeps its progress"
+    return with_headway(result, headway, f"Run it with a longer --time-limit{folder}.")

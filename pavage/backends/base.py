@@ -15,6 +15,7 @@ from pavage.backends.problem import Problem
 from pavage.backends.run import Run, TooLarge
 from pavage.errors import BadInput
 from pavage.geometry import Solution
+from pavage.results.checking import check_certificate
 from pavage.spec.values import not_covered
 
 if TYPE_CHECKING:
@@ -149,6 +150,10 @@ class Backend:
     def solve(self, problem: Problem, run: Run) -> Answer:
         """A finder of certificates says "impossible" of solutions that beat `run.best`."""
         raise NotImplementedError
+
+    def have_checked(self, problem: Problem, certificate: Certificate, run: Run) -> str:
+        """Has the kernel check its certificate against `run.best`. Returns the kernel's words."""
+        return check_certificate(problem.board, certificate, run.best)
 
     def refute_cnf(self, cnf: Cnf, run: Run, proof: Path) -> Literal[True] | list[int] | None:
         """True if it wrote DRAT to `proof`; else a solution's literals, or None if it gave up."""

@@ -7,12 +7,21 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import TYPE_CHECKING, Any, Protocol
 
-from pavage.processes import clock, cores, cpu_seconds, default_memory
+from pavage.processes import (
+    Headway,
+    announce,
+    clock,
+    cores,
+    cpu_seconds,
+    default_memory,
+    report_headway,
+)
 
 if TYPE_CHECKING:
     from random import Random
 
     from pavage.backends.base import Answer, Backend, Batches
+    from pavage.backends.checkpoints import Checkpoints
     from pavage.backends.problem import Problem
     from pavage.spec import Spec
 
@@ -92,6 +101,7 @@ class Run:
     started: float = field(default_factory=clock)
     cpu_limit: float | None = None  # only in a comparison by CPU time
     cpu_started: float = 0.0
+    checkpoints: Checkpoints | None = None  # only if the run has a folder
 
     # The scheduler fills in the rest for each method.
     # Takes solutions and bounds on the way, and says whether the problem is now settled.
@@ -102,6 +112,7 @@ class Run:
     allowance: Allowance | None = None
     rivals: Rivals | None = None  # only in a race
     scheduler: Ask | None = None
+    reporter: str | None = None  # the method's name, if its headway is towards the user's proof
 
     def elapsed(self) -> float:
         return clock() - self.started
@@ -150,6 +161,12 @@ class Run:
             self.allowance.spent += seconds
             self.foresee(0, work)
 
+    def has_come(self, share: float, words: str) -> None:
+        """Says how far the method is: a rough share of all its work, and the same for the user."""
+        announce(words)
+        if self.reporter:
+            report_headway(self.reporter, Headway(share, words))
+
     def foresee(self, seconds: float, work: str) -> None:
         """Gives up on work that is past the allowance, or far past the limit."""
         if self.allowance and self.allowance.spent + seconds > self.allowance.seconds:
@@ -158,6 +175,11 @@ class Run:
             raise TooLarge(f"{work} would take {roughly(seconds)} (a --time-limit would allow it)")
         if seconds > _FORECAST_MARGIN * self.seconds_left() + 1:
             raise TooLarge(f"{work} would take {roughly(seconds)}, far past the time limit")
+
+
+def percent(share: float) -> str:
+    """Of work that is not finished, and so never 100%."""
+    return f"{min(share, 0.99):.0%}"
 
 
 def roughly(seconds: float) -> str:

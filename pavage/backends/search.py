@@ -18,7 +18,6 @@ from pavage.results.checking import (
     Facts,
     SideConditionFailed,
     check,
-    check_certificate,
 )
 from pavage.results.parts import SavedCertificate
 from pavage.results.result import Status
@@ -164,10 +163,11 @@ class Search:
         goal = self.spec.objective
         return bool(goal and value is not None and (other is None or goal.better(value, other)))
 
-    def certify(self, certificate: Certificate, method: str, by: str | None = None) -> None:
+    def certify(self, certificate: Certificate, finder: Backend, by: str | None = None) -> None:
         """Checks and keeps a proof that there is no solution, or none better than the best."""
-        began = clock()
-        reason = check_certificate(self.board, certificate, self.to_beat)
+        began, method = clock(), finder.name
+        run = self.run.but(best=self.to_beat, reporter=method if self.proving else None)
+        reason = finder.have_checked(self.problem, certificate, run)
         self.proof = Proof(
             dict(certificate), self.to_beat, reason, method, by or method, clock() - began
         )
@@ -183,6 +183,11 @@ class Search:
     def offer(self, solution: Solution, backend: str) -> bool:
         """Checks a solution, and keeps it if it is the best. Raises CheckFailed if it is wrong."""
         return self._keep(solution, self.checked(solution, backend), backend)
+
+    def start_from(self, known: Result | None) -> None:
+        """Takes the solution of an earlier run, if it had one."""
+        if known and known.solution:
+            self.offer(known.solution.on(self.board), known.backend or self.backend)
 
     def _keep(self, solution: Solution, facts: Facts, backend: str) -> bool:
         if self.impossible or (self.bound is not None and self._beats(facts.objective, self.bound)):
@@ -261,7 +266,7 @@ class Search:
         proved = answer.status == "optimal" and self._speaks_exactly(backend) and not failed
         if proved or answer.status == "impossible":
             if answer.certificate and _will_do(answer.certificate, self.run.certificate):
-                self.certify(answer.certificate, backend.name, answer.proved_by)
+                self.certify(answer.certificate, backend, answer.proved_by)
             self.exhausted(backend.name)
         if solution and answer.unique is not None:
             self.note_uniqueness(answer.unique, answer.other, backend.name)

@@ -1,6 +1,14 @@
 """Worker processes that can always be stopped, and the one watchdog that enforces their limits."""
 
-from pavage.processes.inside import LimitReached, announce, clock, portable, publish
+from pavage.processes.inside import (
+    Headway,
+    LimitReached,
+    announce,
+    clock,
+    portable,
+    publish,
+    report_headway,
+)
 from pavage.processes.machine import cores, cpu_seconds, default_memory, total_memory
 from pavage.processes.surroundings import callers_environment, set_own_default
 from pavage.processes.watchdog import POLL_SECONDS, attend, call
@@ -8,6 +16,7 @@ from pavage.processes.worker import Message, Worker
 
 __all__ = [
     "POLL_SECONDS",
+    "Headway",
     "LimitReached",
     "Message",
     "Worker",
@@ -21,6 +30,7 @@ __all__ = [
     "default_memory",
     "portable",
     "publish",
+    "report_headway",
     "set_own_default",
     "total_memory",
 ]

@@ -11,13 +11,15 @@ import threading
 import time
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from typing import Literal, NoReturn
+from typing import Literal, NamedTuple, NoReturn
 
 from pavage.errors import BadInput, CheckFailed, SolverFailed, disk_full
 from pavage.kernel.errors import Unreadable
 
 # The first three reach whoever started the job. The watchdog keeps the others to itself.
-Kind = Literal["progress", "done", "error", "status", "compiling", "inherited", "workers"]
+Kind = Literal[
+    "progress", "done", "error", "status", "headway", "compiling", "inherited", "workers"
+]
 
 _COMPILING = (
     "Compiling some loops for this machine, outside any time limit. "
@@ -27,6 +29,13 @@ _COMPILING = (
 
 class LimitReached(Exception):
     """A job ran out of time or memory."""
+
+
+class Headway(NamedTuple):
+    """How far one method has come."""
+
+    share: float | None = None  # of its work, by its own rough measure; None once it has ended
+    words: str = ""
 
 
 class Stopwatch:
@@ -76,6 +85,11 @@ def publish(progress: object) -> None:
 def announce(status: str) -> None:
     """From a job: says in a line what it is doing, for a user who has waited some seconds."""
     _send("status", status)
+
+
+def report_headway(method: str, headway: Headway) -> None:
+    """From a job: it reaches every process above, so that a time-out can say what came closest."""
+    _send("headway", (method, headway))
 
 
 def report_workers(pids: list[int]) -> None:

@@ -40,12 +40,16 @@ def _stopped(worker: Worker, reason: str) -> tuple[Worker, Message]:
 
 
 def attend(
-    workers: Sequence[Worker], seconds: float = POLL_SECONDS, memory: int | None = None
+    workers: Sequence[Worker],
+    seconds: float = POLL_SECONDS,
+    memory: int | None = None,
+    beside: int = 0,
 ) -> Iterator[tuple[Worker, Message]]:
     """Waits up to `seconds` for busy workers, and yields at most one message from each.
 
     One that passes its own limits is closed, and gives a LimitReached error. So does the largest,
-    if together they hold more than `memory`, which by default is most of the machine's.
+    if together they hold more than `memory`, which by default is most of the machine's. Some
+    bytes of that may be held `beside` them.
     """
     poll = select.poll()
     shared_memory = memory or min((worker.machine_memory for worker in workers), default=0)
@@ -67,7 +71,7 @@ def attend(
             else:
                 working.append(worker)
     busy = [worker for worker in working if worker.alive]
-    if sum(worker.memory for worker in busy) > shared_memory:
+    if sum(worker.memory for worker in busy) > max(shared_memory - beside, 0):
         reason = "memory limit reached" if memory else "the machine's memory is full"
         yield _stopped(max(busy, key=lambda worker: worker.memory), reason)
 

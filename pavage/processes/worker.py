@@ -25,7 +25,15 @@ from multiprocessing.connection import Connection, Pipe
 from typing import Any, Literal
 
 from pavage.errors import SolverFailed
-from pavage.processes.inside import Stopwatch, clock, compiling, portable, serve
+from pavage.processes.inside import (
+    Headway,
+    Stopwatch,
+    clock,
+    compiling,
+    portable,
+    report_headway,
+    serve,
+)
 from pavage.processes.machine import default_memory
 from pavage.processes.surroundings import Environment, inheritance
 
@@ -61,6 +69,7 @@ class Worker:
     def __init__(self, inherit: bool = False) -> None:
         self.owner = os.getpid()
         self.status = ""  # what the job last announced
+        self.headway: dict[str, Headway] = {}  # of each of the job's methods, as last reported
         self.stopwatch = Stopwatch()  # since `limit`, without the time spent compiling
         self.peak_memory = 0
         self.cpu_seconds: float | None = None  # as last measured
@@ -130,6 +139,11 @@ class Worker:
     def compiling(self) -> bool:
         return self.stopwatch.holds > 0
 
+    @property
+    def running_pids(self) -> list[int]:
+        """Its own, and those of the workers that its job has running."""
+        return [self.pid, *self._its_workers]
+
     def reusable(self) -> bool:
         """Whether an idle worker is still there, and would do a job just as a new one would."""
         if not self.alive or self.connection.poll():
@@ -148,7 +162,7 @@ class Worker:
         self.stopwatch.set(0)
 
     def start(self, job: Callable[..., Any], *arguments: Any) -> None:
-        self.status, self.machine_memory = "", default_memory()
+        self.status, self.headway, self.machine_memory = "", {}, default_memory()
         known, self._environment = self._environment, Environment.now()
         changed = None if self._environment == known else self._environment
         with suppress(ConnectionError):  # `receive` reports the death
@@ -172,6 +186,9 @@ class Worker:
             return "error", portable(error)
         if kind == "status":
             self.status = content
+        elif kind == "headway":
+            self.headway.update([content])
+            report_headway(*content)
         elif kind == "inherited":
             self._inherited = content
         elif kind == "workers":
@@ -202,7 +219,7 @@ class Worker:
             return
         if self._paused and not self.compiling:
             self._stopped_with_it.update(self._its_workers)
-            groups, number = [self.pid, *self._its_workers], signal.SIGSTOP
+            groups, number = self.running_pids, signal.SIGSTOP
         else:
             groups, number = [*self._stopped_with_it, self.pid], signal.SIGCONT
             self._stopped_with_it.clear()

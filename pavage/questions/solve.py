@@ -173,7 +173,8 @@ class _Scheduler:
 
 def _afresh(run: Run) -> Run:
     """A method's run, as a question of its own needs it."""
-    return replace(run, backend="auto", allowance=None, rivals=None, best=None, certificate=None)
+    run = replace(run, allowance=None, rivals=None, best=None, checkpoints=None, reporter=None)
+    return replace(run, backend="auto", certificate=None)
 
 
 def scheduled(run: Run) -> Run:
@@ -193,7 +194,7 @@ def use_named(search: Search, backend: Backend) -> None:
     """A named backend really runs: nothing answers in its place."""
     announce(f"running {backend.name}")
     try:
-        search.use(backend)
+        search.use(backend, search.run.but(reporter=backend.name if search.proving else None))
     except TooLarge as why:
         search.reason = str(why)
     if search.status == "unknown" and not search.reason:
@@ -235,10 +236,15 @@ def run_search(
     proving: bool = False,
     trace: Trace | None = None,
     quiet: bool = False,
+    known: Result | None = None,
 ) -> Search:
-    """With `proving`, a verdict also gets a certificate. If `quiet`, nothing is published."""
+    """With `proving`, a verdict also gets a certificate. If `quiet`, nothing is published.
+
+    It starts from the solution of `known`, if that has one.
+    """
     run = scheduled(run)
     search = Search(spec, run, problem, proving=proving, quiet=quiet)
+    search.start_from(known)
     if trace:
         _with_trace(search, trace)
     named = None if is_auto(run.backend) else backend_for(run.backend, search.problem)
@@ -280,5 +286,5 @@ def solve(spec: Spec, run: Run) -> Result:
     return run_search(spec, run).result()
 
 
-def prove(spec: Spec, run: Run) -> Result:
-    return run_search(spec, run, proving=True).result()
+def prove(spec: Spec, run: Run, known: Result | None = None) -> Result:
+    return run_search(spec, run, proving=True, known=known).result()

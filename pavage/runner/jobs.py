@@ -19,6 +19,7 @@ from pavage.results.groups import Failure
 from pavage.results.proof_files import SUFFIX, file_of
 from pavage.results.result import FORMAT, lacks_heesch
 from pavage.runner.tasks import TASKS
+from pavage.scheduling.headway import OUT_OF_TIME
 from pavage.scheduling.limits import stopped
 from pavage.scheduling.registry import (
     METHODS,
@@ -34,7 +35,6 @@ from pavage.spec.sweep import Member, plain
 from pavage.spec.values import choice, shown
 
 PROOFS = "proofs"  # a folder within the study's
-OUT_OF_TIME = "time limit reached"
 STOPPED = ("limit reached", "out of memory")  # how the reason ends, if a limit stopped a job
 
 _FAILURES: tuple[tuple[type[Exception], Failure], ...] = (

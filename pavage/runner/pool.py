@@ -12,7 +12,6 @@ from pavage.processes import LimitReached, Message, Worker, attend
 from pavage.processes.watchdog import POLL_SECONDS
 from pavage.results import Result
 from pavage.runner.jobs import (
-    OUT_OF_TIME,
     Fields,
     Finished,
     Job,
@@ -22,11 +21,13 @@ from pavage.runner.jobs import (
     Work,
     work_through,
 )
+from pavage.scheduling.headway import OUT_OF_TIME
 from pavage.scheduling.limits import GRACE_SECONDS, own_parts
 
 # Only quick jobs come so many in a chunk, and these last for about as long as results gather.
 # After a longer pause, their lines would fill the pipe and hold up the worker.
 _QUICK_JOBS, _GATHERING_SECONDS = 8, 0.0012
+_HELD_BACK_SECONDS = 0.01
 _LOADING_SECONDS = 120.0
 _LARGEST_KEPT_WORKER = 500 * 2**20
 
@@ -42,7 +43,9 @@ LOCAL, REMOTE = Chunks(0.1, 128), Chunks(0.5, 256)
 
 
 class Backlog:
-    """The jobs not yet given out."""
+    """The jobs not yet given out. It may hold some back, while its `count` is not 0."""
+
+    memory_beside = 0  # bytes that other work holds on this machine
 
     def __init__(self, jobs: Iterator[Job], count: int, chunks: Chunks) -> None:
         self.jobs, self.count, self.chunks = jobs, count, chunks
@@ -169,13 +172,13 @@ class Lane:
         self.worker, self.busy = None, False
 
 
-def finished_jobs(lanes: list[Lane]) -> Iterator[Finished]:
+def finished_jobs(lanes: list[Lane], memory_beside: int = 0) -> Iterator[Finished]:
     """Waits a moment for busy lanes, and yields the jobs that end."""
     lane_of = {lane.worker: lane for lane in lanes if lane.worker}
     # To be woken for each result would add a good part to the cost of a quick job.
     quick = all(len(lane.waiting) > _QUICK_JOBS for lane in lanes)
     silent = True
-    for worker, message in attend(list(lane_of), 0 if quick else POLL_SECONDS):
+    for worker, message in attend(list(lane_of), 0 if quick else POLL_SECONDS, None, memory_beside):
         silent = False
         if finished := lane_of[worker].take(message):
             yield finished
@@ -192,9 +195,12 @@ def run_locally(work: Work, backlog: Backlog, workers: int) -> Stream:
             for lane in lanes:
                 if not lane.busy and backlog.count and (chunk := backlog.take(len(lanes))):
                     lane.start(work, chunk, 2 * LOCAL.seconds)
-            if not (busy := [lane for lane in lanes if lane.busy]):
+            if busy := [lane for lane in lanes if lane.busy]:
+                yield from finished_jobs(busy, backlog.memory_beside)
+            elif backlog.count:
+                time.sleep(_HELD_BACK_SECONDS)
+            else:
                 return
-            yield from finished_jobs(busy)
             yield None
             for lane in busy:
                 if not lane.busy:

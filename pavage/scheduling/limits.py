@@ -14,7 +14,7 @@ from typing import Any
 from pavage.backends.base import Run
 from pavage.encoders.at_most import own_encodings, read_encoding
 from pavage.errors import BadInput, Interrupted, under
-from pavage.processes import LimitReached, Worker, call, clock
+from pavage.processes import Headway, LimitReached, Worker, call, clock
 from pavage.results import Result
 from pavage.scheduling.registry import registered
 from pavage.spec import Spec
@@ -136,9 +136,16 @@ def close_workers() -> None:
 
 
 def limited(
-    job: Job, spec: Spec, run: Run, progress: Callable[[Any], None] | None = None
+    job: Job,
+    spec: Spec,
+    run: Run,
+    progress: Callable[[Any], None] | None = None,
+    headway: dict[str, Headway] | None = None,
 ) -> Result:
-    """Runs a job under the run's limits. Ctrl-C raises Interrupted, with the best result so far."""
+    """Runs a job under the run's limits. Ctrl-C raises Interrupted, with the best result so far.
+
+    `headway` is filled with how far each method came.
+    """
     run = starting(run, spec)
     best: Result | None = None
 
@@ -151,9 +158,13 @@ def limited(
     seconds = run.time_limit and run.time_limit + GRACE_SECONDS
     try:
         with borrowed_worker() as worker:
-            result = call(
-                worker, job, spec, run, seconds=seconds, memory=run.memory_limit, progress=keep
-            )
+            try:
+                result = call(
+                    worker, job, spec, run, seconds=seconds, memory=run.memory_limit, progress=keep
+                )
+            finally:
+                if headway is not None:
+                    headway |= worker.headway
     except LimitReached as limit:
         return stopped(spec, run, best, str(limit))
     except KeyboardInterrupt:

@@ -12,7 +12,7 @@ from pavage.backends.base import NEVER, Backend, Cost, Problem, Run, Task, TooLa
 from pavage.backends.run import OutOfPatience
 from pavage.backends.search import Search
 from pavage.errors import BadInput, CheckFailed, Contradiction, SolverFailed, Unsupported
-from pavage.processes import portable
+from pavage.processes import Headway, portable, report_headway
 from pavage.scheduling.registry import FIRST, Row
 
 STRICT = "PAVAGE_STRICT"  # in the environment: any method's error ends the run, as tests need
@@ -131,9 +131,16 @@ class Question:
         """Whether, with no rival, it may run to its end where nothing can stop it."""
         return True
 
+    def _is_watched(self, entrant: Entrant) -> bool:
+        """Whether its headway is towards a proof. Trials are too short to tell of."""
+        return self.search.proving and self.racing and entrant.row.can("refute", "certify")
+
     def work(self, entrant: Entrant, run: Run) -> Iterator[Any]:
         """Runs here or in a lane, and yields what this process must be told."""
         self.search.reason = None
+        if self._is_watched(entrant):
+            run = run.but(reporter=entrant.row.name)
+            report_headway(entrant.row.name, Headway())
         self.search.use(entrant.backend, run)
         entrant.reason = self.search.reason
         if run.rivals:
@@ -147,3 +154,11 @@ class Question:
     def end(self, entrant: Entrant, failure: Exception | None) -> None:
         """Its work is done, or it has given up or crashed."""
         entrant.end(failure)
+        if self._is_watched(entrant) and self.search.run.seconds_left():
+            report_headway(entrant.row.name, Headway(None, self._ending_of(entrant)))
+
+    def _ending_of(self, entrant: Entrant) -> str:
+        if entrant.failure:
+            return f"gave up ({entrant.reason})"
+        has_verdict = self.search.settled and not entrant.row.can("certify")
+        return "finished its search, but writes no certificate" if has_verdict else ""

@@ -33,7 +33,6 @@ _NOTHING, _LARGEST = -(2**63), 2**63 - 1
 
 _work_of_new_lane: Callable[[], Any] | None = None  # a fork inherits it, so nothing is pickled
 _times_raced: dict[str, int] = {}
-_is_lane = False  # whether this process is one
 
 
 class _Told(NamedTuple):
@@ -74,8 +73,6 @@ class Noticeboard:
 
 
 def _in_lane() -> Any:
-    global _is_lane
-    _is_lane = True
     assert _work_of_new_lane
     return _work_of_new_lane()
 
@@ -195,9 +192,8 @@ class Race:
             self._report_running()
 
     def _report_running(self) -> None:
-        """A race for a method's own question runs inside a lane, and pauses with that lane."""
-        if _is_lane:
-            report_workers([self.lanes[entrant].pid for entrant in self._running])
+        """The job that holds this race may itself be paused, and its lanes must pause with it."""
+        report_workers([pid for e in self._running for pid in self.lanes[e].running_pids])
 
     def _announce(self) -> None:
         def described(entrant: Entrant) -> str:
@@ -220,8 +216,9 @@ class Race:
         entrant_of = {worker: entrant for entrant, worker in self.lanes.items()}
         workers = [*entrant_of, *(worker for worker in self._dismissed if worker.alive)]
         messages = list(attend(workers, min(seconds, self.run.seconds_left()), self._memory))
+        passed = min(time.monotonic() - start, 2 * _LONGEST_TURN)  # beyond that, it was paused
         for entrant in running:
-            entrant.used += (time.monotonic() - start) * self._cores_of(entrant)
+            entrant.used += passed * self._cores_of(entrant)
         for worker, (kind, content) in messages:
             if worker not in self.lanes.values():
                 continue

@@ -19,6 +19,7 @@ ABILITIES = (
     "certify-unique",  # sees the kernel's row against a first solution
     "certify-any",  # has a certificate for every verdict, which a named solver may write
     "certify-cube",  # for a part of a split problem
+    "checkpoint",  # goes on from where an earlier run stopped, given `run.checkpoints`
     "count-cube",
     "count-wide",  # counts without meeting the solutions, however wide the board is
     "break-down",  # counts by the value of a quantity, and the solutions that a symmetry keeps
@@ -137,8 +138,7 @@ _SOLVES = "find refute optimise"
 _PROVES = "refute certify"
 _COUNTS = "count list sample"
 _GENERAL = f"{_SOLVES} doubt"
-_FROM_ROWS = "certify certify-unique"
-_IN_CUBES = f"{_FROM_ROWS} certify-cube"
+_FROM_ROWS = "certify certify-unique certify-cube"
 
 # It costs next to nothing, so it comes before every other method, whatever the question.
 FIRST = Row("arithmetic", "certifiers.backend.Arithmetic", _PROVES)
@@ -162,7 +162,12 @@ ROWS = (
     Row("portrait", "methods.portrait.backend.Portrait", _SOLVES, _portrait),
     Row("portrait-duals", "certifiers.row_backend.PortraitDuals", "certify", _portrait),
     Row("faultless", "methods.growth.faultless.Faultless", "find optimise", _blank_with_goals),
-    Row("frontier-states", "certifiers.row_backend.FrontierStates", _FROM_ROWS, long_proofs=True),
+    Row(
+        "frontier-states",
+        "certifiers.row_backend.FrontierStates",
+        f"{_FROM_ROWS} checkpoint",
+        long_proofs=True,
+    ),
     Row("pysat", "solvers.pysat.PySat", f"{_GENERAL} resume"),
     Row("twins", "methods.twins.Twins", "doubt"),
     Row("shuffling", "methods.sampling.shuffling.Shuffling", "count sample", _aztec),
@@ -196,12 +201,12 @@ ROWS = (
     Row("cpsat", "solvers.cpsat.CpSat", _GENERAL),
     Row("highs", "solvers.highs.Highs", _GENERAL),
     Row("colouring", "certifiers.backend.Colouring", _PROVES),
-    Row("lp-duals", "certifiers.row_backend.LpDuals", _IN_CUBES, long_proofs=True),
-    Row("search-tree", "certifiers.row_backend.SearchTree", _IN_CUBES, long_proofs=True),
+    Row("lp-duals", "certifiers.row_backend.LpDuals", _FROM_ROWS, long_proofs=True),
+    Row("search-tree", "certifiers.row_backend.SearchTree", _FROM_ROWS, long_proofs=True),
     Row(
         "clause-proof",
         "certifiers.backend.ClauseProof",
-        f"{_IN_CUBES} certify-any",
+        f"{_FROM_ROWS} certify-any",
         long_proofs=True,
     ),
     Row("pulp", "solvers.pulp.Pulp", _SOLVES, _by_name_only),

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import time
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,10 +14,11 @@ from pavage.backends.base import Run, TooLarge
 from pavage.backends.methods.transfer.scan import grouped, moves_of
 from pavage.backends.methods.transfer.steps import SparseRows, Step, Steps
 from pavage.backends.packing import packed
-from pavage.kernel.certificates.frontier import Frontier
-from pavage.kernel.certificates.linear import Linear
+from pavage.backends.run import percent
+from pavage.kernel.certificates.frontier import Frontier, check
+from pavage.kernel.certificates.linear import Linear, read_numbers
+from pavage.kernel.problem import Problem
 from pavage.kernel.statement import Statement
-from pavage.processes import announce
 
 _WORK = "listing the frontier states"
 _SECONDS_PER_STEP, _SECONDS_PER_MOVE = 6e-5, 4e-8  # what a trial is charged
@@ -23,11 +26,55 @@ _MOST_MOVES = 8_000_000  # at one step; checking takes about as long as finding
 _BYTES_PER_MOVE = 100  # and for each word of a state
 _STATES_KEPT = 100_000  # about 300 kB. Beyond this, cuts are left out
 _PROBED_STATES = 10_000  # with fewer, looking for walled-in cells costs more than it saves
+_NEWS_SECONDS = 0.1
 
 
 class _Cut(NamedTuple):
     variables: int  # that are decided
     states: Words
+
+
+@dataclass
+class _Listing:
+    """All that a scan has found after some steps."""
+
+    steps: int = 0
+    states: Words = field(default_factory=lambda: np.zeros((1, 1), np.uint64))
+    probes: list[tuple[int, int]] = field(default_factory=list)
+    cuts: list[_Cut] = field(default_factory=list)
+
+    def arrays(self) -> list[Any]:
+        places, tables = [cut.variables for cut in self.cuts], [cut.states for cut in self.cuts]
+        return [self.steps, self.states, self.probes, places, *tables]
+
+    @classmethod
+    def of(cls, arrays: list[Any]) -> _Listing:
+        steps, states, probes, places, *tables = arrays
+        cuts = list(map(_Cut, places.tolist(), tables))
+        return cls(int(steps), states, list(map(tuple, probes.tolist())), cuts)
+
+
+class _Stage:
+    """Listing the states or checking them: each is half of the work, and has its own checkpoint."""
+
+    def __init__(self, name: str, run: Run) -> None:
+        self._run, self._told = run, time.process_time()
+        self._share: float | None = None  # as last told
+        self._checkpoint = run.checkpoints and run.checkpoints.of(name, run.best)
+        self.saved = self._checkpoint.read() if self._checkpoint else None
+        self.is_long = self.saved is not None
+
+    def tell(self, share: float, words: str) -> None:
+        """Rivals make way for a scan whose end is in sight, at its recent pace."""
+        if (now := time.process_time()) > self._told + _NEWS_SECONDS:
+            if self._run.rivals and self._share:
+                self._run.rivals.expect((now - self._told) * (1 - share) / (share - self._share))
+            self._told, self._share, self.is_long = now, share, True
+            self._run.has_come(share, words)
+
+    def keep(self, arrays: list[Any], is_last: bool = False) -> None:
+        if self._checkpoint and (self.is_long if is_last else self._checkpoint.is_due):
+            self._checkpoint.write(arrays)
 
 
 def _along_the_longest_side(size: tuple[int, ...]) -> tuple[Ints, int]:
@@ -115,6 +162,14 @@ def _not_walled_in(states: Words, obstacles: Words) -> Words:
     return np.delete(states, suspects, axis=1)
 
 
+def _probe(found: _Listing, scan: _Scan, cells: Ints, decided: int) -> None:
+    """A cell's row has its number."""
+    for cell in cells.tolist() if found.states.size > _PROBED_STATES else ():
+        if (obstacles := scan.obstacles(cell, decided)) is not None:
+            found.states = _not_walled_in(found.states, obstacles)
+            found.probes.append((decided, cell))
+
+
 def _thinned(cuts: list[_Cut]) -> list[_Cut]:
     while len(cuts) > 1 and sum(cut.states.shape[1] for cut in cuts) > _STATES_KEPT:
         cuts = cuts[::2]
@@ -145,24 +200,40 @@ def frontier_certificate(
     """
     cells, line = order or _along_the_longest_side(statement.problem.size)
     linear, line = Linear(statement), max(line, 1)
-    scan = _Scan(statement, linear, cells)
-    states, cuts = np.zeros((1, 1), np.uint64), list[_Cut]()
-    probes = list[tuple[int, int]]()
+    scan, stage = _Scan(statement, linear, cells), _Stage("listing", run)
     if (linear.low > linear.high).any():
-        return _certificate(scan, [_Cut(0, states[:, :0])], [])
+        return _certificate(scan, [_Cut(0, np.zeros((1, 0), np.uint64))], [])
+    found = _Listing.of(stage.saved) if stage.saved else _Listing()
     for number, (decided, step) in enumerate(zip(scan.ends.tolist(), scan.steps, strict=True), 1):
-        states = _advanced(states, step, run)
-        # The cell a line ahead has just lost its neighbour on this side. Its row has its number.
-        ahead = scan.times[decided - 1] // 2 + line
-        for cell in cells[ahead - 1 : ahead + 1].tolist() if states.size > _PROBED_STATES else ():
-            if (obstacles := scan.obstacles(cell, decided)) is not None:
-                states = _not_walled_in(states, obstacles)
-                probes.append((decided, cell))
-        if not states.size:
-            return _certificate(scan, [*_thinned(cuts), _Cut(decided, states)], probes)
-        if number % line == 0:
-            cuts.append(_Cut(decided, states))
-            if states.shape[1] > _STATES_KEPT:
-                cuts = _thinned(cuts)
-                announce(f"step {number:,} of {len(scan.ends):,}, {states.shape[1]:,} states")
+        if number > found.steps:
+            found.steps, found.states = number, _advanced(found.states, step, run)
+            # The cell a line ahead has just lost its neighbour on this side.
+            ahead = scan.times[decided - 1] // 2 + line
+            _probe(found, scan, cells[ahead - 1 : ahead + 1], decided)
+            if found.states.size and number % line == 0:
+                found.cuts.append(_Cut(decided, found.states))
+                if found.states.shape[1] > _STATES_KEPT:
+                    found.cuts = _thinned(found.cuts)
+            share, states = number / len(scan.ends), found.states.shape[1]
+            stage.tell(share / 2, f"{percent(share)} of the board scanned, {states:,} states")
+            stage.keep(found.arrays(), is_last=not states)
+        if number == found.steps and not found.states.size:
+            cuts = [*_thinned(found.cuts), _Cut(decided, found.states)]
+            return _certificate(scan, cuts, found.probes)
     return None
+
+
+def check_in_stages(problem: Problem, certificate: Frontier, run: Run) -> str:
+    """The kernel's check, which takes as long as the scan. It goes on from where it was stopped."""
+    stage, variables = _Stage("checking", run), len(read_numbers(certificate["order"]))
+    checked, reached = stage.saved or (0, None)
+
+    def watch(decided: int, states: Words) -> Any:
+        if decided <= checked:
+            return reached if decided == checked else states[:, :0]
+        share = decided / variables
+        stage.tell((1 + share) / 2, f"its scan is listed, and {percent(share)} of that is checked")
+        stage.keep([decided, states])
+        return states
+
+    return check(problem, certificate, run.best, watch)

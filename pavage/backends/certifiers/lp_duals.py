@@ -13,6 +13,7 @@ import numpy as np
 from pavage.arrays import Floats, Ints
 from pavage.backends.base import Run, TooLarge
 from pavage.backends.packing import packed
+from pavage.backends.run import percent
 from pavage.backends.solvers.highs import new_highs
 from pavage.kernel.certificates.duals import Duals
 from pavage.kernel.certificates.linear import Linear
@@ -20,7 +21,6 @@ from pavage.kernel.certificates.tree import LEAF
 from pavage.kernel.saved import Bounds
 from pavage.kernel.statement import Statement, sum_of
 from pavage.models.rows import INFINITY, Rows
-from pavage.processes import announce
 
 _WORK = "branching on the linear program"
 _SECONDS_PER_NODE, _SECONDS_PER_ENTRY = 3e-4, 1e-7  # what a trial is charged for each node
@@ -159,10 +159,11 @@ def duals_certificate(statement: Statement, run: Run) -> Duals | None:
     if rounding := _round_goal(statement, linear) if has_goal else None:
         linear = Linear(statement)
     search, nodes, leaves = _Search(linear, has_goal), list[int](), list[Ints]()
-    waiting: list[_Branch | None] = [None]
+    waiting: list[tuple[_Branch | None, float]] = [(None, 1.0)]  # each with its part of the tree
     while waiting:
         run.spend(_SECONDS_PER_NODE + _SECONDS_PER_ENTRY * len(linear.row), _WORK)
-        if branch := waiting.pop():
+        branch, part = waiting.pop()
+        if branch:
             search.enter(branch)
         cost, multipliers = search.solve()
         if branch:
@@ -172,13 +173,14 @@ def duals_certificate(statement: Statement, run: Run) -> Duals | None:
             leaves.append(multipliers)
         elif branches := search.branches(cost):
             nodes.append(-2 - branches[0].variable)
-            waiting += branches
+            waiting += [(branch, part / len(branches)) for branch in branches]
         else:
             return None
         if len(leaves) * linear.rows > _MOST_MULTIPLIERS:
             raise TooLarge("the linear program needs too many cases for one certificate")
         if len(nodes) % _NODES_BETWEEN_NEWS == 0:
-            announce(f"{len(nodes):,} nodes")
+            share = 1 - sum(part for _, part in waiting)
+            run.has_come(share, f"about {percent(share)} of its tree, {len(nodes):,} nodes")
     certificate = Duals(kind="duals", nodes=packed(nodes), multipliers=packed(leaves))
     if rounding:
         certificate["rounded"] = packed(rounding.multipliers)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from pavage.backends.base import CERTAIN, NEVER, Answer, Backend, Cost, Problem, Run, Task, TooLarge
-from pavage.errors import Unsupported
-from pavage.results.checking import Certificate, rows_of_claim
+from pavage.errors import CheckFailed, Unsupported
+from pavage.results.checking import Certificate, problem_of, rows_of_claim
 
 if TYPE_CHECKING:
+    from pavage.kernel.certificates.frontier import Frontier
     from pavage.kernel.statement import Statement
 
 # With fewer placements a clause proof comes at once, and outside checkers can read it.
@@ -17,6 +18,7 @@ _TRIAL_PLACEMENTS = 5_000  # with more, even stating the rows would hold up the 
 _FRONTIER_TRIAL_SECONDS = 0.05
 _FRONTIER_SECONDS = 6.0  # a narrow board's states have mostly been listed and checked by then
 _FAVOURITE = 12.0  # as a promise: it gives the verdict and the certificate in one search
+_SCAN_OF_CUBES = 0.25  # as a promise: cubes keep apart the very cases that a scan merges
 _DUALS_TRIAL_SECONDS = 0.5
 _NUMBA_SECONDS = 0.2  # to load the compiled search
 _TREE_IN_A_BOX = 4  # about how much faster than clauses it is there, even for copies of one piece
@@ -86,6 +88,22 @@ class FrontierStates(_RowCertifier):
 
         scan = None if problem.spec.is_square else narrowest_scan(problem.board)
         return frontier_certificate(statement, run, scan)
+
+    def promise_on_cubes(self, problem: Problem) -> float:
+        return min(super().promise_on_cubes(problem), _SCAN_OF_CUBES)
+
+    def have_checked(self, problem: Problem, certificate: Certificate, run: Run) -> str:
+        from pavage.backends.certifiers.frontier_states import check_in_stages
+
+        stated = problem_of(problem.board)
+        if stated.ruled_out:  # only the general check words a claim of uniqueness
+            return super().have_checked(problem, certificate, run)
+        try:
+            return check_in_stages(stated, cast("Frontier", certificate), run)
+        except CheckFailed:
+            if run.checkpoints:
+                run.checkpoints.discard()
+            raise
 
 
 class SearchTree(_RowCertifier):

@@ -10,12 +10,13 @@ from pavage.backends.methods.exact_cover.state import Matrix
 from pavage.backends.methods.exact_cover.tree import Tree, fewest_first
 from pavage.backends.methods.exact_cover.walk import SECONDS_PER_WORK
 from pavage.backends.packing import packed
+from pavage.backends.run import percent
 from pavage.kernel.certificates.linear import Linear
 from pavage.kernel.certificates.tree import Tree as TreeCertificate
 from pavage.kernel.statement import Statement
-from pavage.processes import announce
 
 _SLICE = 1_000_000  # of work, between looks at the size
+_SLICES_BETWEEN_NEWS = 32
 _MOST_NODES = 50_000_000  # about 20 MB, and a minute to check
 
 
@@ -52,5 +53,9 @@ def tree_certificate(statement: Statement, run: Run) -> TreeCertificate | None:
         run.spend(_SLICE * SECONDS_PER_WORK, "the search tree")
         if tree.nodes > _MOST_NODES:
             raise TooLarge("the search tree is too large for one certificate; split it with --out")
-        announce(f"{tree.nodes:,} nodes")
+        if len(logs) % _SLICES_BETWEEN_NEWS == 0 and not tree.finished:
+            share = 1 - tree.part_left()
+            run.has_come(share / 2, f"about {percent(share)} of its tree, {tree.nodes:,} nodes")
+    if len(logs) > _SLICES_BETWEEN_NEWS:
+        run.has_come(1 / 2, f"a tree of {tree.nodes:,} nodes, not yet checked")
     return TreeCertificate(kind="tree", nodes=packed(np.concatenate(logs)))

@@ -10,6 +10,7 @@ A state is some 64-bit words, in which a row has a field from its first variable
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Callable
 from typing import Any, Final, Literal, NamedTuple, TypedDict
 
 import numpy as np
@@ -19,6 +20,7 @@ from ..problem import Problem
 from .linear import Linear, Numbers, read_numbers, statement_of, wanted
 
 States = Any  # a row for each word, and a column for each state
+Watch = Callable[[int, States], States]  # takes how many variables are decided, and the states
 
 _MOST_WORDS = 2**28  # in all the states of one moment
 _LISTS: Final = ("order", "places", "cuts", "sizes", "states", "probes")
@@ -129,7 +131,10 @@ class _Scan:
             raise Unverified("there are too many states between two cuts")
 
 
-def check(problem: Problem, certificate: Frontier, best: int | None) -> str:
+def check(
+    problem: Problem, certificate: Frontier, best: int | None, watch: Watch | None = None
+) -> str:
+    """With `watch`, a finder can spread its own check over several runs. `verify` gives none."""
     linear, words = Linear(statement_of(problem, best)), certificate["words"]
     order, places, cuts, sizes, states, probes = (read_numbers(certificate[k]) for k in _LISTS)
     require(0 < words <= linear.rows, "`words` is not a number of words")
@@ -147,6 +152,8 @@ def check(problem: Problem, certificate: Frontier, best: int | None) -> str:
             scan.decide(variable)
             while waiting and waiting[0][0] == len(scan.decided):
                 scan.probe(waiting.popleft()[1])
+            if watch:
+                scan.states = watch(len(scan.decided), scan.states)
         together = _distinct(np.concatenate([at_cut, scan.states], axis=1))
         require(together.size == at_cut.size, f"the cut after {cut:,} variables lacks a state")
         scan.states, done = at_cut, cut

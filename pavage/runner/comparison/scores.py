@@ -27,8 +27,8 @@ from pavage.runner.comparison.statistics import (
     mean_interval,
     signed_rank_test,
 )
-from pavage.runner.jobs import OUT_OF_TIME
 from pavage.runner.problems import distinct_names
+from pavage.scheduling.headway import OUT_OF_TIME
 
 TIE_SHARE = 0.05  # times this close are a draw, which the order of the runs alone could decide
 LEAST_SECONDS = 1e-6  # the clocks' resolution; a ratio takes a time of 0 as this

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import astuple, dataclass, replace
 from math import inf
 from typing import NamedTuple
 
-from pavage.runner.jobs import Job
+from pavage.backends.checkpoints import Checkpoints
+from pavage.runner.jobs import Fields, Job
 from pavage.runner.pool import Backlog
 from pavage.runner.splitting.journal import Cube
 from pavage.runner.splitting.work import SPLIT
+from pavage.scheduling.registry import ROW
 
 _CUBES_PER_WORKER = 32  # at the least, so that the first estimate comes soon
 # A cube should take this part of a worker's remaining time, so that all end together. But it should
@@ -24,7 +26,8 @@ _GROWING_PATIENCE = 1 / 20
 _OVERRUN = 2  # a cube that was stopped is taken to need so many times as long as it had
 # A method that has not been the fastest gets one short turn soon, and then this part of the time.
 _RIVAL_PART, _LEAST_RIVAL_SECONDS = 0.03, 1.5
-_WHOLE_GROWTH, _WHOLE_PART = 4, 1 / 16  # each try at the whole problem is longer, and rarer
+# Under a time limit, several cubes must end within each run. These are parts of the run.
+_AIM_IN_A_RUN, _PATIENCE_IN_A_RUN, _MUCH_OF_A_RUN = 1 / 6, 1 / 2, 1 / 3
 _BROAD = 1_000  # with more cubes waiting, it finishes some before it splits the large ones
 
 
@@ -46,26 +49,35 @@ class Pace:
 
 class Task(NamedTuple):
     action: str
-    cube: Cube | None  # None for the whole problem
+    cube: Cube
     seconds: float | None
     is_rival: bool = False
+    given_at: float = 0.0  # in seconds of the run
 
 
 class Agenda(Backlog):
-    """`job` is the pattern of every job, and `methods` has the promise of each."""
+    """`job` is the pattern of every job, and `methods` has the promise of each.
 
-    def __init__(self, job: Job, methods: dict[str, float], cubes: list[Cube], fewest: int) -> None:
-        self.job, self.waiting, self.fewest = job, cubes, fewest
+    `checkpoints` says where a cube's are kept, if the workers can reach the folder.
+    """
+
+    def __init__(
+        self,
+        job: Job,
+        methods: dict[str, float],
+        cubes: list[Cube],
+        fewest: int,
+        checkpoints: Callable[[Cube], Checkpoints] | None,
+    ) -> None:
+        self.job, self.waiting, self.fewest, self.checkpoints = job, cubes, fewest, checkpoints
         self.paces = {name: Pace(promise) for name, promise in methods.items()}
         self.best: int | None = None  # the value that cubes are to be proved not to beat
         self.running: dict[int, Task] = {}  # by the number of the job
-        self.workers = 1
+        self.workers = job.run.cores
+        self.held = 0  # workers whose cores the whole problem has
+        self.is_on_hold = False  # whether no cube is to start
         self._numbered = 0
-        self._too_hard: set[Cube] = set()
-        self._atoms = Counter[Cube]()  # those that cannot be split, and how often each was tried
-        self._whole: Task | None = None  # the next try at the whole problem
-        self._whole_due = 0.0  # in seconds spent on cubes
-        self._whole_comes_first = False
+        self._is_diving = False  # into the parts of a cube that failed, until one is settled
 
     @property
     def count(self) -> int:  # type: ignore[override]
@@ -77,8 +89,18 @@ class Agenda(Backlog):
         return sum(pace.seconds for pace in self.paces.values())
 
     @property
+    def used(self) -> float:
+        """With the time of the jobs that are still running."""
+        now = self.job.run.elapsed()
+        return self.spent + sum(now - task.given_at for task in self.running.values())
+
+    @property
+    def ranking(self) -> list[str]:
+        return sorted(self.paces, key=lambda name: self.paces[name].rank)
+
+    @property
     def leader(self) -> str:
-        return min(self.paces, key=lambda name: self.paces[name].rank)
+        return self.ranking[0]
 
     def seconds_for(self, share: float) -> float:
         """On one worker. While cubes are still being given up, this is too low."""
@@ -87,47 +109,49 @@ class Agenda(Backlog):
         return share * pace.seconds / tried if tried else 0.0
 
     @property
+    def _open(self) -> list[Cube]:
+        return [*self.waiting, *(task.cube for task in self.running.values())]
+
+    @property
     def share_left(self) -> float:
-        held = [task.cube for task in self.running.values() if task.cube]
-        return sum(cube.share for cube in (*self.waiting, *held))
+        return sum(cube.share for cube in self._open)
+
+    @property
+    def seconds_left(self) -> float:
+        return self.seconds_for(self.share_left)
 
     @property
     def part_done(self) -> float:
         settled = sum(pace.settled for pace in self.paces.values())
         return settled and settled / (settled + self.share_left)
 
-    def try_whole(self, action: str, seconds: float, first: bool) -> None:
-        """Beside the cubes; or before any of them, if `first`."""
-        self._whole, self._whole_comes_first = Task(action, None, seconds), first
-
-    def try_whole_later(self, last: Task) -> None:
-        assert last.seconds
-        seconds = _WHOLE_GROWTH * last.seconds
-        self._whole, self._whole_due = last._replace(seconds=seconds), seconds / _WHOLE_PART
-
-    def _next_task(self) -> Task | None:
-        if self._whole and self.spent >= self._whole_due:
-            task, self._whole = self._whole, None
-            return task
-        if self._whole_comes_first or not self.waiting:
-            return None
-        rest = self.seconds_for(self.share_left) / self.workers
+    def _aim_and_patience(self) -> tuple[float, float]:
+        """How long a cube should take, and when it is stopped."""
         grown = _GROWING_PATIENCE * self.spent / self.workers
         longest = max(_LONGEST_SECONDS, grown / _PATIENCE)
-        aim = min(max(rest * _PART_OF_THE_REST, _SHORTEST_SECONDS), longest)
-        if len(self.waiting) < _BROAD:
-            self.waiting.sort(key=lambda cube: cube.share)
+        rest, limit = self.seconds_left / self.workers, self.job.run.time_limit or inf
+        aim = min(max(rest * _PART_OF_THE_REST, _SHORTEST_SECONDS), longest, _AIM_IN_A_RUN * limit)
+        patience = min(max(_PATIENCE * aim, _LEAST_PATIENCE_SECONDS), _PATIENCE_IN_A_RUN * limit)
+        return aim, max(patience, grown)
+
+    def _next_task(self) -> Task:
+        aim, patience = self._aim_and_patience()
+        if len(self.waiting) < _BROAD and not self._is_diving:
+            self.waiting.sort(key=lambda cube: (cube.doublings > 0, cube.share))
         cube = self.waiting.pop()
         expected = self.seconds_for(cube.share)
         fewest = self.fewest or _CUBES_PER_WORKER * self.workers
-        too_large = cube in self._too_hard or cube.share * fewest > 1 or expected > aim
-        if too_large and cube not in self._atoms:
+        is_long = expected > aim and not self._only_needs_time(self.leader)
+        if (cube.is_too_hard or cube.share * fewest > 1 or is_long) and not cube.is_atom:
             return Task(SPLIT, cube, None)
-        trial = max(expected, _LEAST_RIVAL_SECONDS)
-        if cube not in self._atoms and (rival := self._rival(trial)):
+        trial = min(max(expected, _LEAST_RIVAL_SECONDS), patience)
+        if not cube.is_atom and (rival := self._rival(trial)):
             return Task(rival, cube, trial, is_rival=True)
-        patience = max(_PATIENCE * aim, _LEAST_PATIENCE_SECONDS, grown)
-        return Task(self.leader, cube, patience * 2 ** self._atoms[cube])
+        return Task(self.leader, cube, patience * 2**cube.doublings)
+
+    def _only_needs_time(self, method: str) -> bool:
+        """A scan of part of a cube is hardly shorter, and one that is stopped can go on."""
+        return self.checkpoints is not None and ROW[method].can("checkpoint")
 
     def _rival(self, seconds: float) -> str | None:
         """A method whose turn it is to show whether it is faster than the leader."""
@@ -140,13 +164,15 @@ class Agenda(Backlog):
 
     def take(self, workers: int) -> list[Job]:
         self.workers = workers
-        if (task := self._next_task()) is None:
+        is_full = self.held and len(self.running) + self.held >= workers
+        if self.is_on_hold or is_full or not self.waiting:
             return []
         self._numbered += 1
+        task = self._next_task()._replace(given_at=self.job.run.elapsed())
         self.running[self._numbered] = task
-        threads = self.job.run.threads if self._whole_comes_first else 1
-        run = replace(self.job.run, time_limit=task.seconds, threads=threads)
-        fields = {"action": task.action, "case": task.cube and task.cube.case, "best": self.best}
+        checkpoints = self.checkpoints and self.checkpoints(task.cube)
+        run = replace(self.job.run, time_limit=task.seconds, threads=1, checkpoints=checkpoints)
+        fields = {"action": task.action, "case": task.cube.case, "best": self.best}
         return [self.job._replace(number=self._numbered, run=run, fields=fields)]
 
     def settle(self, done: int, seconds: float, left: list[Job]) -> None:
@@ -156,28 +182,63 @@ class Agenda(Backlog):
         task = self.running.pop(number)
         if task.action in self.paces:
             self.paces[task.action].seconds += seconds
-        self._whole_comes_first = False
         return task
 
     def note_settled(self, method: str, share: float, seconds: float = 0.0) -> None:
         if pace := self.paces.get(method):
             pace.settled += share
             pace.seconds += seconds
+            self._is_diving = False
 
-    def give_back(self, task: Task, seconds: float) -> bool:
-        """Takes a cube that its job gave up. Says whether it can still be split."""
-        cube = task.cube
-        assert cube
-        self.waiting.append(cube)
+    def give_back(self, task: Task, seconds: float) -> None:
+        """Takes a cube that its job gave up."""
+        self.waiting.append(task.cube)
         if task.action == SPLIT:
-            self._atoms[cube] = 0
-            return True
+            task.cube.is_atom = True
+        else:
+            self._note_failure(task, seconds, is_stopped=seconds >= (task.seconds or 0))
+
+    def _note_failure(self, task: Task, seconds: float, is_stopped: bool) -> None:
+        cube = task.cube
         self.paces[task.action].abandoned += cube.share
-        if cube in self._atoms:
-            self._atoms[cube] += 1
-        elif not task.is_rival:
-            self._too_hard.add(cube)
-            # Its parts then come early, and are made small enough without more failures.
-            if self.paces[self.leader].settled:
-                cube.share = max(cube.share, _OVERRUN * seconds / self.seconds_for(1))
-        return cube not in self._atoms
+        if task.is_rival:
+            return
+        if cube.is_atom or (is_stopped and self._only_needs_time(task.action)):
+            cube.doublings += seconds >= (task.seconds or 0)
+            return
+        cube.is_too_hard = self._is_diving = True
+        # Its parts then come early, and are made small enough without more failures.
+        if self.paces[self.leader].settled and self.seconds_for(1):
+            cube.share = max(cube.share, _OVERRUN * seconds / self.seconds_for(1))
+
+    def notes(self) -> Fields:
+        """What the next run must know, if this one were cut off now."""
+        now = self.job.run.elapsed()
+        tasks = (task for task in self.running.values() if task.action != SPLIT)
+        return {
+            "paces": {name: astuple(pace)[1:] for name, pace in self.paces.items()},
+            "cubes": [
+                [cube.path, cube.share, cube.is_too_hard, cube.is_atom, cube.doublings]
+                for cube in self._open
+            ],
+            "cut off": [[t.cube.path, t.action, now - t.given_at, t.is_rival] for t in tasks],
+            "seconds": now,
+        }
+
+    def recall(self, notes: Fields) -> None:
+        """Takes in the last run's notes. A cube that took up much of that run has failed."""
+        cubes = {cube.path: cube for cube in self.waiting}
+        for name, measured in notes["paces"].items():
+            if pace := self.paces.get(name):
+                self.paces[name] = Pace(pace.promise, *measured)
+        for path, *state in notes["cubes"]:
+            if cube := cubes.get(tuple(path)):
+                cube.share, cube.is_too_hard, cube.is_atom, cube.doublings = state
+        for path, action, seconds, is_rival in notes["cut off"]:
+            if (cube := cubes.get(tuple(path))) and action in self.paces:
+                self.paces[action].seconds += seconds
+                if seconds > _MUCH_OF_A_RUN * notes["seconds"]:
+                    task = Task(action, cube, inf, is_rival)
+                    self._note_failure(task, seconds, is_stopped=True)
+        self.waiting.sort(key=lambda cube: (cube.is_too_hard, cube.share))
+        self._is_diving = any(cube.is_too_hard for cube in self.waiting)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import closing
-from dataclasses import replace
+from contextlib import ExitStack, closing
+from dataclasses import asdict, replace
 from functools import partial
+from itertools import chain
 from math import inf
 
 from pavage.backends.base import Problem, Run, Tally, TooLarge
@@ -13,26 +14,34 @@ from pavage.backends.run import roughly
 from pavage.errors import Interrupted
 from pavage.kernel.cubes import reason_for
 from pavage.kernel.digests import digest
+from pavage.processes import Headway, clock
+from pavage.questions.solve import solve
 from pavage.results import Result
 from pavage.results.result import Status
-from pavage.runner.jobs import OUT_OF_TIME, Finished, Job
+from pavage.runner.jobs import Finished, Job
 from pavage.runner.problems import Problems
 from pavage.runner.splitting.agenda import Agenda
 from pavage.runner.splitting.journal import Journal
 from pavage.runner.splitting.suitability import counters, provers, suits_a_scan
-from pavage.runner.splitting.work import INCUMBENT, WHOLE, CubeWork, Outcome, whole_answer
+from pavage.runner.splitting.whole import Effort, Try, Whole, cores_for_the_whole
+from pavage.runner.splitting.work import CubeWork, Outcome, whole_answer, whole_proof
 from pavage.runner.study import Engine
+from pavage.scheduling.headway import OUT_OF_TIME, furthest, time_out, with_headway
 from pavage.scheduling.limits import limited
-from pavage.scheduling.registry import the_one_to
+from pavage.scheduling.registry import ROW, the_one_to
 from pavage.spec import Spec
 
 Progress = Callable[[Result], None]
 
 BY_CUBES = "cubes"  # as the method that answered
 
-_FIRST_TRY_SECONDS = 1.0  # at the whole problem: what is as quick as this needs no cubes
-_INCUMBENT_SECONDS = 10.0  # cubes are proved against the best value so far, so it should be good
+_QUICK_COUNT_SECONDS = 1.0  # what is as quick as this needs no cubes
+# Cubes are proved against the best value so far, so they wait a while for a good one.
+_LEAST_INCUMBENT_SECONDS, _INCUMBENT_SECONDS, _INCUMBENT_IN_A_RUN = 1.0, 10.0, 1 / 2
 _NEWS_SECONDS = 1.0
+_NOTES_SECONDS, _CUBES_TO_A_PAUSE = 0.5, 1_000  # between saves of the tries, which list the cubes
+_RESUME = "Run the same command again to resume."
+_RESUME_FOR_LONGER = "This run settled nothing, so resume it with a longer --time-limit."
 _UNLIMITED = 1e9  # in place of the default limit for an objective
 
 
@@ -69,9 +78,12 @@ class Campaign:
     ) -> None:
         self.journal, self.run, self.engine, self.progress = journal, run, engine, progress
         self.spec, self.fewest, study = journal.spec, fewest, journal.study
-        self.work = CubeWork(study["task"], study=digest(study), method=method)
+        self.work = CubeWork(study["task"], study=digest(study))
+        self.method, self._checkpoints = method, journal.checkpoints(None)
         self.counting = study["task"] == "count"
         self.best = Result(self.spec, "unknown", BY_CUBES)  # or the best solution so far
+        self._means = f"by {run.backend} in {run.memory} bytes"  # with others, a try is a new one
+        self._improved_at = 0.0  # in seconds of this run
 
     def answer(self) -> Result:
         """Ctrl-C raises Interrupted, with the result so far."""
@@ -93,13 +105,15 @@ class Campaign:
         self.journal.save_result(result)
         if stands_alone(result):
             self.journal.discard_cubes()
+        if stands_alone(result) or not self.journal.open:
+            self.journal.discard_tries()
         return result
 
     def _pursue(self) -> Result:
         if not self.journal.open:
             return self._conclusion()
         problem = Problem(self.spec, self.run)
-        methods = counters(problem, self.work.method) if self.counting else provers(problem)
+        methods = counters(problem, self.method) if self.counting else provers(problem)
         is_fresh = () in self.journal.open and not self.fewest
         if not methods or (self.counting and is_fresh and suits_a_scan(self.spec)):
             reason = self._in_one_piece()
@@ -107,51 +121,107 @@ class Campaign:
                 return self.best
             if not methods or not self.run.seconds_left():
                 return self._so_far(reason)
-        if stop := self._settle_cubes(self._agenda(methods)):
+        if stop := self._settle_cubes(methods):
             return self._so_far(stop)
         return self.best if stands_alone(self.best) else self._conclusion()
 
     def _rest_of_run(self) -> Run:
+        """For the whole problem."""
         left = self.run.seconds_left()
         unlimited = _UNLIMITED if self.spec.objective else None
-        return replace(self.run, time_limit=unlimited if left == inf else max(left, 1e-3))
+        limit = unlimited if left == inf else max(left, 1e-3)
+        return self.run.but(time_limit=limit, started=clock(), checkpoints=self._checkpoints)
+
+    def _unsplit_job(self) -> Callable[[Spec, Run], Result]:
+        return partial(whole_answer, task=self.work.task, method=self.method, known=self.best)
 
     def _in_one_piece(self) -> str:
         """Returns why it stopped, if it has no answer."""
-        job = partial(whole_answer, task=self.work.task, method=self.work.method)
         self._tell(self._so_far("it runs in one piece, on this machine"))
-        result = limited(job, self.spec, self._rest_of_run(), self._offer)
+        headway: dict[str, Headway] = {}
+        result = limited(self._unsplit_job(), self.spec, self._rest_of_run(), self._offer, headway)
         self._offer(result)
+        if not self.counting:
+            advice = "This problem is not split, so run it again with a longer --time-limit."
+            has_gained = self.journal.has_new_checkpoint
+            result = with_headway(result, headway, _RESUME if has_gained else advice)
         return result.reason or "it ended without an answer"
 
-    def _agenda(self, methods: dict[str, float]) -> Agenda:
-        job = Job(0, next(iter(Problems([self.spec]))), self.run, {})
-        agenda = Agenda(job, methods, list(self.journal.open.values()), self.fewest)
-        agenda.best = self.best.objective
+    def _tries(self, agenda: Agenda) -> list[Try]:
+        """Those at the whole problem, the best first."""
+        run = self._rest_of_run()
+        cores = run.threads if self.engine.scheduler else cores_for_the_whole(self.engine.workers)
+        run = run.but(threads=cores or 1)
+        if self.fewest:
+            return [Try("solve", solve, run, _INCUMBENT_SECONDS)] if self.spec.objective else []
+        if self.counting:  # which would go on by the very method of its cubes
+            return [Try("count", self._unsplit_job(), run, _QUICK_COUNT_SECONDS)]
+        tries = [Try(f"prove {self._means}", self._unsplit_job(), run)]
+        if self.best.solution or not self.spec.objective:
+            alone = [self._try_of(method, run.but(threads=1)) for method in agenda.ranking]
+            tries += sorted(alone, key=lambda each: not each.goes_on)
+        return tries
+
+    def _try_of(self, method: str, run: Run) -> Try:
+        name = f"{method} against {self.best.objective} {self._means}"
+        job = partial(whole_proof, method=method, known=self.best)
+        return Try(name, job, run, goes_on=ROW[method].can("checkpoint"))
+
+    def _needs_a_better_solution(self, whole: Whole) -> bool:
+        """Whether the cubes should wait for one. They start once the best has lasted a while."""
+        longest = min(_INCUMBENT_SECONDS, _INCUMBENT_IN_A_RUN * (self.run.time_limit or inf))
+        if self.best.solution:
+            longest = min(longest, max(2 * self._improved_at, _LEAST_INCUMBENT_SECONDS))
+        is_first_run = not whole.is_resumed
+        return bool(self.spec.objective) and is_first_run and self.run.elapsed() < longest
+
+    def _recalled(self, methods: dict[str, float]) -> tuple[Agenda, Whole]:
+        job, is_local = (
+            Job(0, next(iter(Problems([self.spec]))), self.run, {}),
+            not self.engine.scheduler,
+        )
+        cubes, tries = list(self.journal.open.values()), self.journal.saved_tries()
+        checkpoints = self.journal.checkpoints if is_local else None
+        agenda = Agenda(job, methods, cubes, self.fewest, checkpoints)
         for leaf in self.journal.history:
             agenda.note_settled(*leaf)
-        action = INCUMBENT if self.fewest else WHOLE
-        if self.spec.objective:
-            agenda.try_whole(action, _INCUMBENT_SECONDS, first=self.best.solution is None)
-        elif not self.fewest:
-            agenda.try_whole(action, _FIRST_TRY_SECONDS, first=False)
-        return agenda
+        if tries:
+            agenda.recall(tries["agenda"])
+        return agenda, Whole(self.spec, self.run, Effort(**tries.get("whole", {})), is_local)
 
-    def _settle_cubes(self, agenda: Agenda) -> str | None:
+    def _settle_cubes(self, methods: dict[str, float]) -> str | None:
         """Returns why it stopped, if it has no answer."""
-        told = self.run.elapsed()
-        with closing(self.engine.stream(self.work, agenda)) as stream:
-            for finished in stream:
+        agenda, whole = self._recalled(methods)
+        told = noted = self.run.elapsed()
+        leaves = self.journal.leaves
+        with ExitStack() as stack:
+            stack.callback(self._note_tries, agenda, whole)
+            stack.callback(whole.close)
+            stream = stack.enter_context(closing(self.engine.stream(self.work, agenda)))
+            for finished in chain([None], stream):
                 if finished and (stop := self._learn(agenda, finished)):
                     return stop
+                for result in whole.news():
+                    self._offer(result)
                 if stands_alone(self.best) or not self.journal.open:
                     return None
                 if not self.run.seconds_left():
                     break
-                if (now := self.run.elapsed()) > told + _NEWS_SECONDS:
+                agenda.best = self.best.objective
+                whole.take_turns(self._tries(agenda), agenda, self._needs_a_better_solution(whole))
+                if (now := self.run.elapsed()) > noted + _NOTES_SECONDS * (
+                    1 + agenda.count // _CUBES_TO_A_PAUSE
+                ):
+                    noted = now
+                    self._note_tries(agenda, whole)
+                if now > told + _NEWS_SECONDS:
                     told = now
-                    self._tell(self._so_far(self._outlook(agenda)))
-        return f"{OUT_OF_TIME} at {self._outlook(agenda)}; run it again to resume"
+                    self._tell(self._so_far(self._news(agenda, whole)))
+        return self._time_out(agenda, whole, has_gained=self.journal.leaves > leaves)
+
+    def _note_tries(self, agenda: Agenda, whole: Whole) -> None:
+        if self.journal.open and not stands_alone(self.best):
+            self.journal.save_tries({"agenda": agenda.notes(), "whole": asdict(whole.effort)})
 
     def _learn(self, agenda: Agenda, finished: Finished) -> str | None:
         """Takes in the outcome of a job. Returns why the run cannot go on, if it cannot."""
@@ -159,23 +229,16 @@ class Campaign:
         task = agenda.end(finished.number, finished.seconds)
         if outcome.error:
             raise outcome.error
-        if outcome.result:
-            self._offer(outcome.result)
-            agenda.best = self.best.objective
-        if task.cube is None:
-            if not self.counting:  # a count would go on by the very method of its cubes
-                agenda.try_whole_later(task)
-        elif outcome.line:
+        if outcome.line:
             labels = {"method": task.action, "seconds": round(finished.seconds, 3)}
-            children = self.journal.add(task.cube, labels | outcome.line)
-            agenda.waiting += children
+            agenda.waiting += self.journal.add(task.cube, labels | outcome.line)
             agenda.note_settled(task.action, task.cube.share)
         elif outcome.result:  # the cube may hold a solution that is better still
+            self._offer(outcome.result)
             agenda.waiting.append(task.cube)
         else:
-            can_be_split = agenda.give_back(task, finished.seconds)
-            had_time_left = finished.seconds < (task.seconds or 0)
-            if had_time_left and not can_be_split:
+            agenda.give_back(task, finished.seconds)
+            if task.cube.is_atom and finished.seconds < (task.seconds or 0):
                 return f"a cube can be neither settled nor split: {outcome.reason}"
         return None
 
@@ -189,6 +252,7 @@ class Campaign:
                 return
             self.best = replace(result, status="feasible", bound=None, proved_by=None)
             if is_new:
+                self._improved_at = self.run.elapsed()
                 self.journal.save_result(better := self._so_far(None))
                 self._tell(better)
 
@@ -197,11 +261,24 @@ class Campaign:
             self.progress(result)
 
     def _outlook(self, agenda: Agenda) -> str:
-        done, left = self.journal.leaves, agenda.share_left
+        done = self.journal.leaves
         text = f"{agenda.part_done:.1%} ({done:,} of {done + len(self.journal.open):,} cubes)"
-        if done and (seconds := agenda.seconds_for(left) / agenda.workers) >= 2:
+        if done and (seconds := agenda.seconds_left / agenda.workers) >= 2:
             text += f", {roughly(seconds)} to go"
         return text
+
+    def _news(self, agenda: Agenda, whole: Whole) -> str:
+        leaders = (f"; unsplit, {leader}" for leader in furthest(whole.headway)[:1])
+        return self._outlook(agenda) + "".join(leaders)
+
+    def _time_out(self, agenda: Agenda, whole: Whole, has_gained: bool) -> str:
+        if self.counting:
+            return f"{OUT_OF_TIME} at {self._outlook(agenda)}; run it again to resume"
+        kept = [f"The cubes are at {self._outlook(agenda)}."]
+        if self.journal.has_new_checkpoint:
+            has_gained = True
+            kept.append("A scan is saved as far as it came.")
+        return time_out(whole.headway, *kept, _RESUME if has_gained else _RESUME_FOR_LONGER)
 
     def _so_far(self, reason: str | None) -> Result:
         seconds, cubes = round(self.run.elapsed(), 4), self.journal.leaves

@@ -8,16 +8,21 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from itertools import compress
 
+from pavage import __version__
+from pavage.backends.checkpoints import Checkpoints
 from pavage.kernel.cubes import Case, seal
+from pavage.kernel.digests import digest
 from pavage.kernel.saved import with_proof_file
 from pavage.results.proof_files import SUFFIX, as_saved, chunks_of, file_of
 from pavage.runner.answers import UNREADABLE, AnswerFolder, checksum
-from pavage.runner.folder import CUBES, Folder
+from pavage.runner.folder import CUBES, UNFINISHED, Folder
 from pavage.runner.jobs import PROOFS, Fields
 from pavage.saving.logs import Log
 from pavage.spec import Spec
 
 _CUBE_PROOF = "cube-"  # how the name of such a file begins
+_TRIES = f"{UNFINISHED}/tries.json"
+_CHECKPOINTS = "checkpoint-"
 
 
 @dataclass(eq=False)
@@ -26,6 +31,9 @@ class Cube:
     case: Case = field(default_factory=list)
     copies: int = 1  # of it under symmetry
     share: float = 1.0  # a guess at its part of all the work
+    is_too_hard: bool = False  # and so is to be split
+    is_atom: bool = False  # which cannot be split
+    doublings: int = 0  # of the time that it is given
 
 
 class Journal(AnswerFolder):
@@ -40,6 +48,7 @@ class Journal(AnswerFolder):
         self.total = 0  # of their counts
         self.dropped = 0  # lines that were not as they had been saved
         self.history: list[tuple[str, float, float]] = []  # of each leaf: method, share, seconds
+        self._old_checkpoints = self._checkpoint_times()
 
     def recover(self, best: int | None) -> None:
         """Reads the cubes that are settled. `best` is the objective of the folder's solution."""
@@ -89,7 +98,47 @@ class Journal(AnswerFolder):
         with self.folder.writing(), closing(self._cubes):
             self._cubes.append(json.dumps(line).encode() + b"\n")
             self._cubes.sync()
+        self.checkpoints(cube).discard()
         return self._take(cube, line)
+
+    def checkpoints(self, cube: Cube | None) -> Checkpoints:
+        """None stands for the whole problem."""
+        name = seal(self.study, cube.case, {}) if cube else digest(self.study)
+        stem = self.folder.path.absolute() / UNFINISHED / f"{_CHECKPOINTS}{name}"
+        return Checkpoints(stem, f"{__version__} {name}")
+
+    def _checkpoint_times(self) -> set[int]:
+        with suppress(OSError):
+            files = (self.folder / UNFINISHED).glob(f"{_CHECKPOINTS}*.npz")
+            return {file.stat().st_mtime_ns for file in files}
+        return set()
+
+    @property
+    def has_new_checkpoint(self) -> bool:
+        """Whether this run has saved one."""
+        return not self._checkpoint_times() <= self._old_checkpoints
+
+    def saved_tries(self) -> Fields:
+        """What the last run noted of its tries. Nothing, unless that is just as it was saved."""
+        with suppress(*UNREADABLE):
+            tries = dict(json.loads((self.folder / _TRIES).read_bytes()))
+            if tries["seal"] == seal([self.study, __version__], [], tries):
+                return tries
+        return {}
+
+    def save_tries(self, tries: Fields) -> None:
+        sealed = tries | {"seal": seal([self.study, __version__], [], tries)}
+        self.folder.replace(_TRIES, [json.dumps(sealed), "\n"])
+
+    def discard_tries(self) -> None:
+        """For when there is an answer. Files that are not Pavage's stay."""
+        with suppress(OSError):
+            for file in (
+                self.folder / _TRIES,
+                *(self.folder / UNFINISHED).glob(f"{_CHECKPOINTS}*"),
+            ):
+                file.unlink(missing_ok=True)
+            (self.folder / UNFINISHED).rmdir()
 
     def discard_cubes(self) -> None:
         """For when the saved result stands by itself."""

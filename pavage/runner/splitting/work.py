@@ -13,8 +13,8 @@ from pavage.backends.base import Problem, Run, TooLarge
 from pavage.backends.search import Search
 from pavage.errors import CheckFailed
 from pavage.kernel.cubes import Case, SplitRows
-from pavage.processes import LimitReached, clock, portable
-from pavage.questions.solve import prove, run_search, scheduled, solve
+from pavage.processes import Headway, LimitReached, clock, portable, report_headway
+from pavage.questions.solve import prove, run_search, scheduled, use_named
 from pavage.results import Result
 from pavage.results.checking import problem_of
 from pavage.results.tiles_json import saved_tiles
@@ -23,9 +23,7 @@ from pavage.runner.splitting.branching import Brancher
 from pavage.scheduling.registry import ROW, the_one_to
 from pavage.spec import Spec
 
-# What a job can be asked, besides the name of the method that is to settle its cube.
-SPLIT = "split"
-WHOLE, INCUMBENT = "whole", "incumbent"  # the whole problem: its full answer, or just a solution
+SPLIT = "split"  # what a job can be asked, besides the name of a method that is to settle its cube
 
 
 class Outcome(NamedTuple):
@@ -98,7 +96,7 @@ class _Workshop:
         board, spec = self.problem.board, self.spec
         forbid = [*spec.get("forbid", []), *saved_tiles(board.placements[barred])]
         narrowed = spec.replace(forbid=forbid or None)
-        run = replace(search.run, backend="auto", options={}, certificate=None)
+        run = replace(search.run, backend="auto", options={}, certificate=None, checkpoints=None)
         run = replace(run, time_limit=run.elapsed() + run.seconds_left() / 2)
         found = run_search(narrowed, run)
         if found.solution:
@@ -109,13 +107,25 @@ class _Workshop:
 _latest: dict[str, _Workshop] = {}  # a worker keeps one, by the digest of its study
 
 
-def whole_answer(spec: Spec, run: Run, task: str, method: str) -> Result:
+def whole_answer(
+    spec: Spec, run: Run, task: str, method: str, known: Result | None = None
+) -> Result:
     """What the command gives without `--out`."""
     if task == "count":
         from pavage.questions.count.counting import count
 
         return count(spec, run, method, up_to_symmetry=run.up_to_symmetry)
-    return prove(spec, run)
+    return prove(spec, run, known)
+
+
+def whole_proof(spec: Spec, run: Run, method: str, known: Result) -> Result:
+    """One method's try to prove that there is no solution, or none better than the one `known`."""
+    search = Search(spec, scheduled(run), proving=True)
+    search.start_from(known)
+    use_named(search, ROW[method].backend())
+    if search.reason and not search.solution:
+        report_headway(method, Headway(None, f"gave up ({search.reason})"))
+    return search.result()
 
 
 @dataclass(frozen=True)
@@ -123,7 +133,6 @@ class CubeWork(Work):
     """A job's fields are its `action`, and the `case` and `best` of its cube."""
 
     study: str = ""  # a digest
-    method: str = "auto"  # of counting
 
     def load(self, run: Run) -> None:
         """A problem needs few of the methods, so each is loaded when it is first used."""
@@ -133,10 +142,6 @@ class CubeWork(Work):
             _latest.clear()
             _latest[self.study] = _Workshop(job.member.spec(), self.task == "count")
         shop, action, case = _latest[self.study], job.fields["action"], job.fields["case"]
-        if action == WHOLE:
-            return Outcome(result=whole_answer(shop.spec, run, self.task, self.method))
-        if action == INCUMBENT:
-            return Outcome(result=solve(shop.spec, run))
         if action == SPLIT:
             return shop.split(case)
         if shop.counting:
@@ -156,10 +161,6 @@ class CubeWork(Work):
     def cut_short(
         self, job: Job, seconds: float, error: Exception, best: Result | None, measured: Fields
     ) -> Finished:
-        if not isinstance(error, LimitReached):
-            outcome = Outcome(error=error)
-        elif best and job.fields["action"] in (WHOLE, INCUMBENT):
-            outcome = Outcome(result=best)
-        else:
-            outcome = Outcome(reason=str(error))
+        is_limit = isinstance(error, LimitReached)
+        outcome = Outcome(reason=str(error)) if is_limit else Outcome(error=error)
         return Finished(job.number, b"", "", seconds, outcome=outcome)

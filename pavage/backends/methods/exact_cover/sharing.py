@@ -14,7 +14,8 @@ from pavage.arrays import Ints
 from pavage.backends.base import Run, TooLarge
 from pavage.backends.methods.exact_cover.cubes import Cube
 from pavage.backends.methods.exact_cover.walk import MOST_SOLUTIONS, SECONDS_PER_WORK, Walk
-from pavage.processes import announce, clock
+from pavage.backends.run import percent
+from pavage.processes import clock
 
 SLICE = 1_000_000  # work between returns to Python: a few milliseconds
 _IDLE_SECONDS = 0.001
@@ -160,7 +161,8 @@ class Watch:
         if shared and (now := clock()) > self._said + _NEWS_SECONDS:
             self._said = now
             so_far = f", {shared.solutions:,} solutions so far" if shared.solutions else ""
-            announce(f"about {1 / (1 + shared.forecast()):.0%} searched{so_far}")
+            share = 1 / (1 + shared.forecast())
+            self._run.has_come(share, f"about {percent(share)} searched{so_far}")
         if shared and self._trust and (done := shared.work_seconds) > self._next_forecast:
             self._next_forecast = done + _FORECAST_SECONDS
             self._run.foresee(done * shared.forecast() ** self._trust.power, "exact cover")

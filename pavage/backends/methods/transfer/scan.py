@@ -14,7 +14,6 @@ from pavage.backends.methods.transfer.islands import DEAD, SECONDS_PER_PATTERN, 
 from pavage.backends.methods.transfer.steps import Step, Steps
 from pavage.backends.run import OutOfPatience
 from pavage.models.system import System
-from pavage.processes import announce
 from pavage.spec import Spec
 
 _WORK = "the transfer matrix"
@@ -155,7 +154,8 @@ class _Forecast:
             if self.run.rivals:
                 self.run.rivals.expect(pace * (len(self.frontier) - done))
         if pace := self._by_work.at(done, self.work):
-            announce(f"cell {done:,} of {len(self.frontier):,}, {states:,} states")
+            cells = len(self.frontier)
+            self.run.has_come(done / cells, f"cell {done:,} of {cells:,}, {states:,} states")
             as_wide = np.count_nonzero(self.frontier[done:] >= self.frontier[done - 1])
             if self.steady and not self.run.patience:
                 self.run.foresee(min(pace, self._real_pace) * as_wide, _WORK)
