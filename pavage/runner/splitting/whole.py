@@ -21,7 +21,7 @@ from pavage.scheduling.registry import ROW
 from pavage.spec import Spec
 
 _MOST_CORES = 4  # of half of them all. A race seldom has more methods that matter
-_PART_OF_THE_CUBES = 1 / 3  # of all the time that they are foreseen to need; then they go on alone
+_PART_OF_THE_CUBES = 1 / 4  # of all the time that they are foreseen to need; then they go on alone
 _FURTHER = 2  # times as long as the last of its kind, for a try that starts from nothing
 _TURN_SECONDS = 1.0  # by which it may get ahead of the cubes, if they have no core of their own
 _MESSAGES_AT_ONCE = 200
