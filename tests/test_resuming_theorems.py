@@ -127,7 +127,9 @@ def test_the_printed_boards_have_the_printed_verdicts(deficient):
         for board in sentence.removesuffix(".").split(": ")[1].split("; "):
             text = re.sub(r"(\d)([a-z])", r"\1*\2", board.replace("×", ",").replace("without", ","))
             letters, code = sorted(set(re.findall("[a-z]", text))), compile(text, "", "eval")
-            for values in product(range(2), repeat=len(letters)):
+            for values in product(range(5), repeat=len(letters)):
+                if sum(values) > 6:  # the board is larger than 5×5
+                    continue
                 rows, columns, hole = eval(code, dict(zip(letters, values, strict=True)))
                 if rows == columns <= 5:
                     seen[rows, tuple(hole)] = sentence.startswith("There is a solution")
