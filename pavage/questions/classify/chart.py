@@ -100,7 +100,7 @@ def with_room(axes: Sequence[Axis], families: Iterable[Sizes]) -> tuple[Axis, ..
     parts = [places for sizes in families if (places := _places(axes, sizes))]
     return tuple(
         axis._replace(
-            head=max([axis.head, *(places[at].first + 1 for places in parts)]),
+            head=max([axis.head, *(places[at].first + 1 - places[at].step for places in parts)]),
             period=lcm(axis.period, *(places[at].step or 1 for places in parts)),
         )
         for at, axis in enumerate(axes)

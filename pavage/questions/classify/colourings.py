@@ -24,7 +24,7 @@ from pavage.spec.shapes import Size
 
 _SMALL_PERIOD = 6  # sides of patterns up to this are tried, whatever the pieces' sides
 _PATTERN_CELLS = 400  # a larger pattern takes seconds to find
-_BOX_PATTERN_CELLS = 125  # likewise, since pieces have more forms in a box
+_BOX_PATTERN_CELLS = 64  # likewise, since pieces have more forms in a box
 
 
 def by_area(family: Family) -> SavedCertificate:
@@ -96,14 +96,19 @@ def colouring_of(
     return {"kind": "colouring", "weights": weights.tolist()}
 
 
-def _steps(colouring: Mapping[str, Any], axes: Sequence[int]) -> Iterator[Size]:
-    cycle = colouring.get("modulus", 1)
-    multiples = [times for times in range(1, cycle + 1) if cycle % times == 0]
-    choices = [
-        [period * times for times in multiples] if axis in axes else [0]
-        for axis, period in enumerate(np.shape(colouring["weights"]))
-    ]
-    return product(*choices)
+def _steps(colouring: Mapping[str, Any], axes: Sequence[int]) -> list[Size]:
+    """If no total is a multiple of the modulus, the powers of one prime are enough to show that."""
+    cycle, periods, found = colouring.get("modulus", 1), np.shape(colouring["weights"]), set[Size]()
+    divisors = [times for times in range(1, cycle + 1) if cycle % times == 0]
+    primes = [p for p in divisors[1:] if all(p % other for other in divisors[1:] if other < p)]
+    for prime in primes or [1]:
+        powers = [times for times in divisors if prime ** times.bit_length() % times == 0]
+        choices = [
+            [period * times for times in powers] if axis in axes else [0]
+            for axis, period in enumerate(periods)
+        ]
+        found.update(product(*choices))
+    return sorted(found)
 
 
 def classes_around(

@@ -131,14 +131,17 @@ class Grower:
 
     def grow_all_sums(self) -> None:
         """Those beyond the boards that a round has reached cost no search."""
-        chart, stunted = self.known.chart, 0
+        chart, run, stunted = self.known.chart, self.trials.run, 0
         if self._sums is None or UNKNOWN not in chart.codes:
             return
         sizes = np.array(sorted(self._sums, key=prod), int).reshape(-1, len(chart.axes))
         sizes = sizes[(sizes >= [sides.first for sides in self.known.every]).all(axis=1)]
         places = tuple(axis.places(sides) for axis, sides in zip(chart.axes, sizes.T, strict=True))
         for size in map(tuple, sizes[chart.codes[places] == UNKNOWN].tolist()):
-            if stunted < _MOST_STUNTED_SUMS and self.known.is_open(size):
+            # The tilings of boxes take too long to check once the time is up.
+            if stunted == _MOST_STUNTED_SUMS or (len(size) == 3 and not run.seconds_left()):
+                return
+            if self.known.is_open(size):
                 self._grow_sum(self._sums, size)
                 stunted += self.known.is_open(size)
 

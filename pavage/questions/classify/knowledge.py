@@ -19,8 +19,8 @@ from pavage.spec.families import Family
 from pavage.spec.shapes import Size
 
 # By the number of letters. A fact is not kept if it would take the chart beyond either.
-_LONGEST_PERIOD = {1: 100_000, 2: 420, 3: 36}  # of all the facts together
-_MOST_PLACES = {1: 1_000_000, 2: 2_000**2, 3: 72**3}
+_LONGEST_PERIOD = {1: 100_000, 2: 420, 3: 60}  # of all the facts together
+_MOST_PLACES = {1: 1_000_000, 2: 2_000**2, 3: 80**3}
 
 Tie = tuple[int, ...]  # the axes whose sides have one letter
 
