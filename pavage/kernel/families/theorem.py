@@ -163,7 +163,7 @@ class Theorem:
         boards, unknown = self.prover.boards, sum(1 << at for at in self.unknown)
         for family in self.sizes:
             is_within = isinstance(family, Spacing) or includes(boards.every, family)
-            require(is_within, f"{_written(family)} is not of the spec's shape")
+            require(is_within or boards.anywhere, f"{_written(family)} is not of the spec's shape")
         found = sortings(boards.every, boards.ties, boards.orders, self.sizes)
         if 0 in found:
             raise CheckFailed(f"no family holds {_written(found[0])}")

@@ -52,6 +52,8 @@ class Grower:
 
     def set_effort(self, effort: Effort) -> None:
         self.effort = effort
+        # A gap of this length is taken to be as good as any longer one.
+        self.room = self.known.boards.reach + effort.depth
         self._outcomes = {key: found for key, found in self._outcomes.items() if any(found)}
 
     def take(self, growth: Growth) -> None:
@@ -111,7 +113,7 @@ class Grower:
         ones are only for gaps that are long and still do not grow.
         """
         longest = max(length_of(spacing, gap) for gap in gaps)
-        is_stuck = longest > rooms[-1] + self._usual_step
+        is_stuck = longest > self.room + self._usual_step
         steps = (step for step in likely_steps(self.family) if is_stuck or step <= self._usual_step)
         wider = (dict.fromkeys(with_step(spacing, gaps, step, r) for r in rooms) for step in steps)
         return [likely for each in wider if (likely := list(filter(self._may_grow, each)))]
@@ -134,13 +136,14 @@ class Grower:
                 return fact
         return None
 
-    def grown_from_less(self, board: Spacing, room: int) -> Fact | None:
+    def grown_from_less(self, board: Spacing) -> Fact | None:
         """From a smaller board, with all its gaps growing. That needs no tiling of this one."""
-        fact = self._attempt(board, gaps_of(board, range(len(board.gaps))), range(room + 1))
+        fact = self._attempt(board, gaps_of(board, range(len(board.gaps))), range(self.room + 1))
         if fact:
             self._usual_step = min(self._usual_step, fact.sizes[0].step)
         return fact
 
-    def grown(self, board: Spacing, gaps: list[Gap], room: int) -> Fact | None:
+    def grown(self, board: Spacing, gaps: list[Gap]) -> Fact | None:
         """As many of these gaps as will grow, of a board that has a tiling."""
-        return widest(board, gaps, lambda spacing, added: self._attempt(spacing, added, [room]))
+        rooms = range(self.room, 2 * self.room + 1)
+        return widest(board, gaps, lambda spacing, added: self._attempt(spacing, added, rooms))

@@ -126,31 +126,27 @@ class PlaceSearch:
         if self._learn(self._by_area(board.size) or self._by_colourings(board, self._colourings)):
             return True
         is_small = prod(board.size) <= _SMALL_BOARD
-        if (not is_small or self.grower.find(board).growth) and self._learn(self._from_less(board)):
+        may_be_solved = not is_small or self.grower.find(board).growth
+        if may_be_solved and self._learn(self.grower.grown_from_less(board)):
             return True
         outcome = self.grower.solve(board)
         if outcome.growth:
             return self._learn(self._solved(board, outcome.growth))
         return self._learn(self._ruled_out(board, outcome.refuted))
 
-    @property
-    def _room(self) -> int:
-        """A gap of this length is taken to be as good as any longer one."""
-        return self.boards.reach + self.effort.depth
-
     def _gaps(self, board: Spacing, axes: Iterable[int]) -> list[Gap]:
         """Those worth growing. On a fixed side, they are those that may first shrink."""
         return [
             gap
             for gap in gaps_of(board, axes)
-            if gap[0] in self.family.free_axes or length_of(board, gap) > self._room
+            if gap[0] in self.family.free_axes or length_of(board, gap) > self.grower.room
         ]
 
     def _widest(
         self, board: Spacing, axes: Iterable[int], steps: list[int], prove: Prove
     ) -> Fact | None:
         def attempt(spacing: Spacing, gaps: list[Gap]) -> Fact | None:
-            choices = product(steps, (0, self._room))
+            choices = product(steps, (0, self.grower.room))
             wider = dict.fromkeys(with_step(spacing, gaps, *choice) for choice in choices)
             return next(filter(None, map(prove, wider)), None)
 
@@ -158,11 +154,8 @@ class PlaceSearch:
 
     # A board with a tiling.
 
-    def _from_less(self, board: Spacing) -> Fact | None:
-        return self.grower.grown_from_less(board, self._room)
-
     def _solved(self, board: Spacing, growth: Growth) -> Fact:
-        grown = self.grower.grown(board, self._gaps(board, self.boards.axes), self._room)
+        grown = self.grower.grown(board, self._gaps(board, self.boards.axes))
         return self._or_scanned(board, grown or fact_about(board, "solved", growth.certificate()))
 
     # A board with none, or none that was found.
@@ -230,7 +223,7 @@ class PlaceSearch:
     def _or_scanned(self, board: Spacing, fact: Fact) -> Fact:
         """A scan is harder to follow, so it is used only for long gaps that would not grow."""
         gaps = (fact.spacing or board).gaps[self._long_axis(board)]
-        if not any(length > self._room and not step for length, step in gaps):
+        if not any(length > self.grower.room and not step for length, step in gaps):
             return fact
         return self._scanned(board, fact.status) or fact
 
@@ -240,7 +233,7 @@ class PlaceSearch:
                 return fact
         if fact := self._by_pocket(board):
             return self._or_scanned(board, fact)
-        if max(board.size) > self._room and (fact := self._scanned(board, "impossible")):
+        if max(board.size) > self.grower.room and (fact := self._scanned(board, "impossible")):
             return fact
         if not refuted:
             return None
