@@ -113,7 +113,9 @@ def said_of(text, family, values):
         if is_met("has one if "):
             assert not is_met("It has none if ")
             return "solved"
-        is_usual = "at every size" in text or is_met("only if ", "(?:\n|, except|, with the)")
+        is_usual = "at every size" in text or is_met(
+            "only if ", "(?:\n|, except|, with the following)"
+        )
         return "solved" if is_usual and not is_met("has none if ") else "impossible"
     if is_met(" has a .*? if "):
         return "solved"
