@@ -24,7 +24,7 @@ from pavage.render.theorem.lemmas import Proof
 from pavage.spec.families import Family
 
 _PIXELS = 22  # across a cell
-_LEAST_WIDTH, _USUAL_WIDTH = 22, 38  # of a picture, in cells
+_LEAST_WIDTH, _USUAL_WIDTH = 22, 33  # of a picture, in cells
 _NAME_SIZE, _LEFT, _TOP, _SPACE = 0.55, 1.2, 1.9, 0.7  # in cells
 _TEXT_SIDE = 20  # of the largest board that is shown as text
 _FILLS = {SOLVED: BLUES[1], IMPOSSIBLE: PAPER, UNKNOWN: PALE, ABSENT: HOLE_COLOUR}

@@ -27,6 +27,7 @@ from pavage.questions.classify.place_words.spots import (
     symmetry_of,
 )
 from pavage.questions.classify.place_words.tables import (
+    Boards,
     Profiles,
     Region,
     Table,
@@ -44,7 +45,7 @@ _SHORT_ENOUGH = 70  # the cost of an exact rule that ends the search for a bette
 
 
 class Rule(NamedTuple):
-    """It is exact if its two criteria are one. If `but_open`, the second fails on no decided board."""
+    """It is exact if its two criteria are one. If `but_open`, that holds of the decided boards."""
 
     scope: Scope
     necessary: Criterion
@@ -150,22 +151,29 @@ class Analysis:
         return Table(self.truth, self.truth.values_in(scope.region, large), features)
 
     def _bounds(self, region: Region) -> Iterator[Rule]:
-        """By residues alone. Each rules out more of the large boards than the last, or is exact."""
-        seen = set()
+        """By residues alone. Each is exact, or rules out other large boards than those before."""
+        known, yielded = list[tuple[Scope, Criterion]](), list[Criterion]()
+
+        def criterion(scope: Scope, boards: Boards, wanted: Bools) -> Criterion | None:
+            usable = (each for its, each in known if scope.sees_all_of(its))
+            if old := next((each for each in usable if (each.test(boards) == wanted).all()), None):
+                return old
+            new = criterion_for(scope, boards, wanted)
+            known.extend([(scope, new)] if new else [])
+            return new
+
         for scope in self.scopes(region):
             with suppress(TooIntricate):
                 table = self._table(scope)
                 boards, possible = table.merged(scope.features, _may_be_solved(table))
                 certain = ~table.merged(scope.features, _may_fail(table))[1]
-                if (necessary := criterion_for(scope, boards, possible)) is None:
+                if (necessary := criterion(scope, boards, possible)) is None:
                     continue
                 if (possible == certain).all():
                     yield Rule(scope, necessary, necessary)
-                elif (
-                    words := "" if necessary is ALWAYS else "".join(necessary.words())
-                ) not in seen:
-                    seen.add(words)
-                    yield Rule(scope, necessary, criterion_for(scope, boards, certain) or NEVER)
+                elif necessary not in yielded:
+                    yielded.append(necessary)
+                    yield Rule(scope, necessary, criterion(scope, boards, certain) or NEVER)
 
     def _made_exact(self, rule: Rule) -> Iterator[Rule]:
         """On the decided boards: as it is, or by naming the few places that fail, or that work."""

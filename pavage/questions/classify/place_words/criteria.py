@@ -139,6 +139,11 @@ def cell_words(cell: Sequence[object]) -> Formula:
     return Formula(f"[{', '.join(map(str, cell))}]")
 
 
+def pair_words(cells: Sequence[Sequence[object]]) -> Formula:
+    """Two cells, in either order."""
+    return Formula("{" + ", ".join(map(cell_words, cells)) + "}")
+
+
 def _residue_list(modulus: int, listed: list[tuple[Size, ...]]) -> Condition:
     """The holes are congruent to one of these sets of cells."""
     holes, axes = np.shape(listed[0])
@@ -152,9 +157,9 @@ def _residue_list(modulus: int, listed: list[tuple[Size, ...]]) -> Condition:
         found: Bools = is_listed[at]
         return found
 
-    subject = "the hole is at " if holes == 1 else "the holes are at "
-    places = (joined([cell_words(cell)] for cell in cells) for cells in listed)
-    words = [subject, *joined(places, " or " if holes == 1 else ", or at "), f" (mod {modulus})"]
+    subject = "the hole is at " if holes == 1 else "the holes are "
+    places = ([cell_words(cells[0]) if holes == 1 else pair_words(cells)] for cells in listed)
+    words = [subject, *joined(places, " or "), f" modulo {modulus}"]
     return Condition(words, test, PLAIN + _CELL_COST * holes * len(listed))
 
 

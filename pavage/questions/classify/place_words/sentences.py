@@ -34,7 +34,7 @@ from pavage.spec.families import Family
 
 _INLINE_CLAUSES = 2  # more are set as a list
 _NAMED_SIZES = 6  # that are open
-_ASK = "“verdict” gives the answer for any one board"
+_MORE = "More was proved than fits in words: see the maps, or ask “verdict” about any one board."
 
 
 def _any_size(family: Family, regions: Sequence[Region]) -> Phrase:
@@ -71,7 +71,10 @@ def _bounds(family: Family, barred: dict[int, list[int]]) -> Iterator[Phrase]:
         if len(gaps) == 1:
             yield [Formula(f"{names} ≠ {gaps[0]}")]
         elif gaps:
-            yield [Formula(names), " are not " if letters[1:] else " is not ", *number_words(gaps)]
+            named = [[Formula(letter)] for letter in letters]
+            subject = [["neither ", *joined(named, " nor ")], ["none of ", *joined(named)]]
+            is_not = [*subject[len(named) - 2], " is "] if named[1:] else [*named[0], " is not "]
+            yield [*is_not, *number_words(gaps)]
 
 
 def _domain(family: Family, case: Case) -> Phrase:
@@ -88,7 +91,7 @@ def _domain(family: Family, case: Case) -> Phrase:
     fixed = _equations(family, case.region, (None,) * len(case.region))
     parts = [*fixed, *_bounds(family, barred), *parts]
     parts += [["the size is not ", *_any_size(family, sizes)]] if sizes else []
-    return joined(parts) if parts else []
+    return joined(parts, ", and " if parts[2:] else " and ") if parts else []
 
 
 def _claim(rule: Rule, has: str, lacks: str) -> Phrase:
@@ -224,5 +227,5 @@ def statement(family: Family, facts: Sequence[Fact]) -> Statement:
         holes = "holes" if family.anywhere > 1 else "hole"
         remarks.append(Paragraph([f"Some places of the {holes} are left open", *sizes, "."]))
     if not analysis or not analysis.is_whole:
-        remarks.append(Paragraph([f"The families say more than these words: {_ASK}."]))
+        remarks.append(Paragraph([_MORE]))
     return Statement([*_hole_names(family, theorem), *theorem], remarks)

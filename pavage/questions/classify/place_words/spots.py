@@ -19,13 +19,14 @@ from pavage.arrays import Bools, Ints
 from pavage.kernel.families.spacing import Motion
 from pavage.questions.classify.facts import AXES
 from pavage.questions.classify.phrases import Formula, Phrase, joined
-from pavage.questions.classify.place_words.criteria import cell_words
+from pavage.questions.classify.place_words.criteria import cell_words, pair_words
 from pavage.questions.classify.place_words.tables import Boards, Profiles, Table
 from pavage.questions.classify.place_words.vocabulary import COMPOUND, PLAIN, Condition, Scope
 from pavage.spec.shapes import Size
 
 _MOST_SPOTS = 10  # up to symmetry
 _FEW_SPOTS = 4  # so many are all named, with no appeal to symmetry
+_ANY = "*"
 
 Spot = tuple[Size, ...]
 
@@ -85,15 +86,16 @@ def symmetry_of(scope: Scope, motions: Sequence[Motion]) -> Symmetry:
     upright = [each for each in keeping if each.axes == axes]
     flips, noun = 2 ** len(axes), "board" if len(axes) == 2 else "box"
     every = factorial(len(axes)) * flips
+    slabs = [[AXES[axis]] for axis in axes]
     named = [
-        (keeping, every, "rotated or reflected"),
-        (list(filter(is_rotation, keeping)), every // 2, "rotated"),
-        (upright, flips, "reflected along its sides"),
-        (list(filter(is_rotation, upright)), flips // 2, "given a half turn"),
+        (keeping, every, f"rotations and reflections of the {noun}"),
+        (list(filter(is_rotation, keeping)), every // 2, f"rotations of the {noun}"),
+        (upright, flips, "reversing the order of " + "".join(joined(slabs, " or of "))),
+        (list(filter(is_rotation, upright)), flips // 2, f"a half turn of the {noun}"),
     ]
     for group, order, words in named:
         if len(group) == order:
-            return Symmetry(group, f"when the {noun} is {words}")
+            return Symmetry(group, f"up to {words}")
     return Symmetry(list(motions[:1]), "")
 
 
@@ -133,8 +135,8 @@ def find_spots(
 
 
 def _coordinate_words(scope: Scope, axis: int, at: int) -> str:
-    if at > 0:
-        return str(at)
+    if at >= 0:
+        return str(at or _ANY)
     if length := scope.side(axis):
         return str(length + 1 + at)
     side = scope.family.sides[axis]
@@ -143,15 +145,13 @@ def _coordinate_words(scope: Scope, axis: int, at: int) -> str:
 
 
 def _spot_words(scope: Scope, spot: Spot) -> Phrase:
-    def where(cell: Size) -> Phrase:
-        named = {axis: _coordinate_words(scope, axis, at) for axis, at in enumerate(cell) if at}
-        if all(cell):
-            return ["at ", cell_words(list(named.values()))]
-        slabs = ([AXES[axis].removesuffix("s"), " ", Formula(at)] for axis, at in named.items())
-        return ["in ", *joined(slabs, " of ")]
-
-    first, *others = map(where, spot)
-    return [*first, *(part for each in others for part in (" and ", *each[each[0] == first[0] :]))]
+    cells = [[_coordinate_words(scope, *each) for each in enumerate(cell)] for cell in spot]
+    if len(spot) == 2:
+        return [pair_words(cells)]
+    if all(spot[0]):
+        return ["at ", cell_words(cells[0])]
+    named = ((axis, at) for axis, at in enumerate(cells[0]) if at != _ANY)
+    return ["in ", *joined(([f"{AXES[axis][:-1]} ", Formula(at)] for axis, at in named), " of ")]
 
 
 def at_spots(scope: Scope, spots: list[Spot], symmetry: Symmetry, barred: bool) -> Condition:
@@ -170,18 +170,20 @@ def at_spots(scope: Scope, spots: list[Spot], symmetry: Symmetry, barred: bool) 
 
     is_few = sum(map(len, named(images))) <= _FEW_SPOTS or not symmetry.words
     singles, pairs = named(images if is_few else spots)
-    subjects = ["the hole is not " if barred else "the hole is ", ""]
-    if scope.family.anywhere == 2:
-        subjects = ["no hole is ", "the holes are not "] if barred else ["a hole is ", "they are "]
-        subjects[1] = subjects[1] if barred or singles else "the holes are "
-    parts = [
-        [subject, *joined(listed, last)]
-        for subject, listed, last in zip(subjects, (singles, pairs), (" or ", ", or "), strict=True)
-        if listed
-    ]
-    words = joined(parts, ", and " if barred else ", or ")
-    if not is_few:
-        words.append(f" ({'nor' if barred else 'or'} where that goes {symmetry.words})")
+    if scope.family.anywhere == 1:
+        subjects = ["the hole is not " if barred else "the hole is ", ""]
+    elif barred:
+        subjects = ["no hole is ", "the holes are not "]
+    else:
+        subjects = ["a hole is ", "the holes are "]
+    each = zip(subjects, (singles, pairs), strict=True)
+    parts = [[subject, *joined(listed, " or ")] for subject, listed in each if listed]
+    words = joined(parts, " and " if barred else " or ")
+    if parts[1:] and not barred:
+        words = ["(", *words, ")"]
+    notes = [symmetry.words] * (not is_few) + [f"{_ANY} is any number"] * (_ANY in "".join(words))
+    if notes:
+        words.append(f" ({'; '.join(notes)})")
     cost = PLAIN * (len(singles) + 2 * len(pairs)) + (PLAIN if is_few else COMPOUND)
     return Condition(words, test, cost)
 

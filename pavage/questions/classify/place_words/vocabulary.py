@@ -50,6 +50,11 @@ class Scope(NamedTuple):
     def free_axes(self) -> list[int]:
         return [axis for axis in range(len(self.moduli)) if self.side(axis) is None]
 
+    def sees_all_of(self, other: Scope) -> bool:
+        moduli = zip(self.moduli, other.moduli, strict=True)
+        sees = self.sees_holes >= other.sees_holes and self.sees_order >= other.sees_order
+        return sees and all(own % its == 0 for own, its in moduli)
+
     def features(self, axis: int, profiles: Profiles) -> list[Ints]:
         seen = [profiles.values, *(profiles.holes if self.sees_holes else ())]
         order = [np.sign(profiles.holes[0] - profiles.holes[-1]) + 1] * self.sees_order
@@ -103,7 +108,8 @@ def _congruence_words(terms: Sequence[Term], modulus: int, residues: Sequence[in
         return [*subject, " are " if several else " is ", "odd" if residues[0] else "even"]
     others, unit = [at for at in range(modulus) if at not in residues], f" (mod {modulus})"
     if others == [0]:
-        return [f"{modulus} does not divide ", *joined(names, " or ")]
+        verb = ("does not divide", "divides neither", "divides none of")[min(len(names), 3) - 1]
+        return [f"{modulus} {verb} ", *joined(names, " nor " if len(names) == 2 else " and ")]
     if list(residues) == [0] and not several:
         return [f"{modulus} divides ", *subject]
     if len(residues) == 1:
