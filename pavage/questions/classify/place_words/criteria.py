@@ -157,8 +157,10 @@ def _residue_list(modulus: int, listed: list[tuple[Size, ...]]) -> Condition:
         found: Bools = is_listed[at]
         return found
 
-    subject = "the hole is at " if holes == 1 else "the holes are "
-    places = ([cell_words(cells[0]) if holes == 1 else pair_words(cells)] for cells in listed)
+    subject = "the hole is " if holes == 1 else "the holes are "
+    places = (
+        ["at ", cell_words(*cells)] if holes == 1 else [pair_words(cells)] for cells in listed
+    )
     words = [subject, *joined(places, " or "), f" modulo {modulus}"]
     return Condition(words, test, PLAIN + _CELL_COST * holes * len(listed))
 
