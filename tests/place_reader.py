@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from itertools import permutations, product
+from itertools import chain, permutations, product
 from math import prod
 
 PRIME, MINUS = "\N{PRIME}", "\N{MINUS SIGN}"
@@ -88,7 +88,7 @@ class Board:
             named = dict(slab.split(" ", 1) for slab in re.findall(_SLAB, spot))
             cells = cells or [[named.get(name, "*") for name in _AXES[: len(self.size)]]]
             for chosen in permutations(holes, len(cells)):
-                pairs = zip(sum(cells, []), sum(chosen, []), strict=True)
+                pairs = zip(chain(*cells), chain(*chosen), strict=True)
                 if all(said == "*" or (self.value(said) - at) % modulus == 0 for said, at in pairs):
                     return True
         return False
@@ -122,7 +122,9 @@ class Board:
                 lambda spots: not self._is_at(spots, note)
             ),
             rf"(?:the hole is|a hole is|the holes are) ({_SPOTS})": lambda s: self._is_at(s, note),
-            r"no hole is in the first or last (\d+ )?((?:(?:row|column|layer)s?(?: or )?)+)": is_clear,
+            r"no hole is in the first or last (\d+ )?((?:(?:row|column|layer)s?(?: or )?)+)": (
+                is_clear
+            ),
             r"the holes differ by at least (\d+) in some coordinate": (
                 lambda least: max(abs(a - b) for a, b in zip(*holes, strict=True)) >= int(least)
             ),

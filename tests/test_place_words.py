@@ -11,7 +11,6 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
-from place_reader import PRIME, has_tiling, verdicts_in
 
 import pavage
 from pavage.kernel.families.spacing import Spacing
@@ -25,6 +24,7 @@ from pavage.render.theorem.blocks import Table
 from pavage.render.theorem.documents import proof_latex
 from pavage.render.theorem.kinds import Kind, Kinds
 from pavage.render.theorem.lemmas import Proof
+from place_reader import PRIME, has_tiling, verdicts_in
 
 PIECES = {
     "domino": [(0, 0), (0, 1)],
@@ -83,7 +83,7 @@ def letters_of(family):
         (("nxn", "1x3", 1), "n ≡ r ≡ c ≡ 1 (mod 3), or n ≡ 2 (mod 3) and r ≡ c ≡ 0 (mod 3)."),
         (
             CHU,
-            "if and only if 3 does not divide n.\nIf n = 5, it has one if and only if r and c are odd.",
+            "3 does not divide n.\nIf n = 5, it has one if and only if r and c are odd.",
         ),
         pytest.param(
             GOMORY,
@@ -134,10 +134,9 @@ def test_maps_mark_the_places_that_work(problem):
             assert code == ABSENT or (code == SOLVED) == is_tiled(problem, each.size, holes)
 
 
-def test_the_command_prints_and_draws_the_map_of_an_exception(tmp_path):
-    words = ["--shape", "5x5", "--pieces", "L-tromino", "--holes", "{anywhere: 1}"]
-    command = ["pavage", "classify", *words, "--picture", "map.svg"]
-    printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+def test_the_command_prints_and_draws_the_map_of_an_exception(cli, tmp_path):
+    (tmp_path / "spec.yaml").write_text("{shape: 5x5, pieces: L-tromino, holes: {anywhere: 1}}")
+    printed = cli("classify", "spec.yaml", "--picture", "map.svg")
     assert " 1 o . o . o\n 2 . . . . .\n 3 o . o . o\n" in printed.stdout
     assert "a hole here leaves a tiling" in (tmp_path / "map.svg").read_text()
 
@@ -163,7 +162,7 @@ def test_the_totals_of_a_colouring_are_those_of_its_cells(problem):
     def value(formula):
         return eval(re.sub(r"(?<=\w)(?=[a-z])", "*", formula.replace("\N{MINUS SIGN}", "-")), steps)
 
-    proof, steps = Proof(*facts_of(theorem_of(*problem))), {"i": 1, "j": 2, "l": 3}
+    proof, steps = Proof(*facts_of(theorem_of(*problem))), {"i": 1, "j": 2, "h": 3}
     for lemma in (lemma for lemma in proof.lemmas if lemma.kind == "colouring"):
         pattern = np.array(lemma.certificate["weights"])
         (table,) = (each for each in weights.argument(proof, lemma) if isinstance(each, Table))

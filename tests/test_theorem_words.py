@@ -280,23 +280,29 @@ def test_a_saved_text_is_never_shown(tmp_path):
 def test_a_printed_colouring_can_be_checked_by_hand(piece, drawing, shape):
     """From the LaTeX alone: the weight of each board, and of each tile that brute force lays."""
     latex = "".join(proof_latex(pavage.classify({"shape": shape, "pieces": piece})))
-    assert "one board vouches for no other" in latex
-    arguments = re.findall(r"block of weights(.*?)At each(.*?)\\end{itemize}", latex, re.DOTALL)
+    assert "multiply each weight of the pattern by the number of cells" in latex
+    arguments = re.findall(
+        r"(Repeat a|Give the cells of each)(.*?)\n(.*?)\\end{longtable}", latex, re.DOTALL
+    )
     assert arguments
-    for block, argument in arguments:
-        pattern = [list(map(int, row.split(","))) for row in re.findall(r"\(([-\d, ]+)\)", block)]
+    for _, block, argument in arguments:
+        rows = re.findall(r"\((.*?)\)", block) or [block]
+        pattern = [list(map(int, re.findall(r"-?\d+", row))) for row in rows]
+        pattern = list(zip(*pattern, strict=True)) if block.startswith(" row") else pattern
         modulus = re.search(r"multiple of (\d+)", argument)
+        sums = {int(total) for total in re.findall(r"\d = (-?\d+)\$", argument)}
 
         def weight(cells, pattern=pattern):
             return sum(pattern[(r - 1) % len(pattern)][(c - 1) % len(pattern[0])] for r, c in cells)
 
-        formulas = re.findall(r"size \$(.*?)\\times (.*?)\$ weighs \$(.*?)\$", argument)
+        formulas = re.findall(r"\n\$(.*?)\\times (.*?)\$ & \$(.*?)\$", argument)
+        assert formulas
         for written, i, j in product(formulas, range(3), range(2)):
             products = (re.sub(r"(?<=[\dij])(?=[ij])", "*", each) for each in written)
             *size, total = (eval(each, {"i": i, "j": j}) for each in products)
             board = Brute({"shape": size, "pieces": [{"piece": drawing, "count": {"min": 0}}]})
             tiles = [weight(placement.cells) for placement in board.placements()]
-            assert weight(board.free) == total
+            assert weight(board.free) == total and set(tiles) <= sums
             if modulus:
                 assert total % int(modulus[1]) and not any(t % int(modulus[1]) for t in tiles)
             else:

@@ -94,7 +94,9 @@ def _spacing_words(spacing: Spacing) -> Phrase:
         return ["the board is ", *_one_board(spacing)]
     parts: list[Phrase] = [[_order_words(spacing.order)]] if len(spacing.order) > 1 else []
     for axis, gaps in enumerate(spacing.gaps):
-        lists = ([Formula(f"({_lengths(gap)})" if gap.step else gap.first)] for gap in gaps)
+        lists: list[Phrase] = [
+            [Formula(f"({_lengths(gap)})" if gap.step else gap.first)] for gap in gaps
+        ]
         parts.append([f"the {_slab(axis)} gaps are ", *joined(lists)])
     return joined(parts, ", and ")
 
@@ -116,11 +118,10 @@ def claim(proof: Proof, lemma: Lemma) -> list[Paragraph]:
 def _kinds_table(name: str, slabs: str, kinds: Sequence[Kind]) -> Table:
     gaps = max(len(kind.gaps) for kind in kinds)
     head = ["Kind", slabs, *(f"Gap {gap + 1}" for gap in range(gaps))]
-    rows: list[list[Phrase]] = [
-        [[f"{name}{at}"], [_lengths(kind.sides)]]
-        + ([[_lengths(gap)] for gap in kind.gaps] or [["any"]] * gaps)
-        for at, kind in enumerate(kinds, 1)
-    ]
+    rows: list[list[Phrase]] = []
+    for at, kind in enumerate(kinds, 1):
+        lengths: list[str] = [*map(_lengths, kind.gaps)] or ["any"] * gaps
+        rows.append([[words] for words in (f"{name}{at}", _lengths(kind.sides), *lengths)])
     return Table([[words] for words in head], rows)
 
 

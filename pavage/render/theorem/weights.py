@@ -144,8 +144,8 @@ def _tiles(weighing: Weighing) -> Iterator[Block]:
         where = "Wherever it fits on these boards"
     where += ", across a seam too" * any(crosses_seam for _, crosses_seam in coverings)
     if len(alike) == 1:
-        sums = _sums(next(iter(alike))[1])
-        yield Paragraph([where, ", a tile weighs ", *sums, f". So every tile weighs {verdict}."])
+        only = _sums(next(iter(alike))[1])
+        yield Paragraph([where, ", a tile weighs ", *only, f". So every tile weighs {verdict}."])
         return
     items = [
         [
@@ -184,12 +184,15 @@ def _totals(family: Family, weighing: Weighing, is_area: bool) -> Block:
     head = ["Size", "Cells" if is_area else "All cells weigh"]
     head += (["Holes", "Free cells"] if is_area else ["Holes weigh", "The rest weigh"]) * has_holes
     head += [f"Remainder on division by {weighing.modulus}"] * bool(weighing.modulus)
-    rows = []
+    rows: list[list[Phrase]] = []
     for row in weighing.rows:
         whole, rest = (weighing.total(row.sizes, less) for less in (0, row.of_holes))
-        line = [_board_words(family, row), [_polynomial(family, row.sizes, whole)]]
-        line += [[_number(row.of_holes)], [_polynomial(family, row.sizes, rest)]] * has_holes
-        rows.append(line + ([number_words(weighing.remainders(row))] if weighing.modulus else []))
+        line: list[Phrase] = [_board_words(family, row), [_polynomial(family, row.sizes, whole)]]
+        if has_holes:
+            line += [[_number(row.of_holes)], [_polynomial(family, row.sizes, rest)]]
+        if weighing.modulus:
+            line.append(number_words(weighing.remainders(row)))
+        rows.append(line)
     table = Table([[words] for words in head], rows)
     return table if len(rows) <= _OPEN_ROWS else Folded([f"The {len(rows)} totals"], [table])
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from math import gcd, lcm
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -92,7 +92,7 @@ class Analysis:
         self.regions: list[Region] = []  # that were looked into
         self.cases: list[Case] = []
         self.is_whole, self.is_turned = True, False
-        waiting = deque([self.everywhere])
+        waiting = deque[Region]([self.everywhere])
         while waiting:
             region = waiting.popleft()
             if covered := list(filter(self._is_covered, self.images(region))):
@@ -261,9 +261,9 @@ def _region_rank(region: Region) -> tuple[int, list[tuple[bool, int]]]:
 
 
 @lru_cache(maxsize=2)  # a theorem is often stated and drawn in one run
-def _analysis(family: Family, facts: tuple[Fact, ...]) -> Analysis | None:
+def _analysis(family: Family, claims: tuple[tuple[Any, ...], ...]) -> Analysis | None:
     with suppress(TooIntricate):
-        return Analysis(Truth(family, facts))
+        return Analysis(Truth(family, list(map(Fact._make, claims))))
     return None
 
 

@@ -158,9 +158,9 @@ def _residue_list(modulus: int, listed: list[tuple[Size, ...]]) -> Condition:
         return found
 
     subject = "the hole is " if holes == 1 else "the holes are "
-    places = (
+    places: list[Phrase] = [
         ["at ", cell_words(*cells)] if holes == 1 else [pair_words(cells)] for cells in listed
-    )
+    ]
     words = [subject, *joined(places, " or "), f" modulo {modulus}"]
     return Condition(words, test, PLAIN + _CELL_COST * holes * len(listed))
 

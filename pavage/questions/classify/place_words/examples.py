@@ -67,7 +67,7 @@ def _first_holes(family: Family, size: Size) -> list[tuple[Size, ...]]:
     corner, longest = (1,) * len(size), max(reversed(range(len(size))), key=size.__getitem__)
     beside = tuple(1 + (axis == longest) for axis in range(len(size)))
     cells = (tuple(map(min, cell, size)) for cell in (corner, beside, (2,) * len(size)))
-    return [(cell,) for cell in dict.fromkeys(cells)][: 3 if len(size) == 2 else 1]
+    return [(cell,) for cell in (dict.fromkeys(cells) if len(size) == 2 else [corner])]
 
 
 def maps_of(family: Family, facts: Sequence[Fact]) -> list[Map]:

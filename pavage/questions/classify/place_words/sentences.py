@@ -67,11 +67,12 @@ def _bounds(family: Family, barred: dict[int, list[int]]) -> Iterator[Phrase]:
         alike[least if least > min(values) else None, gaps].append(family.letters[letter])
     for (bound, gaps), letters in alike.items():
         names = ", ".join(letters)
-        yield from [[Formula(f"{names} ≥ {bound}")]] * (bound is not None)
+        if bound is not None:
+            yield [Formula(f"{names} ≥ {bound}")]
         if len(gaps) == 1:
             yield [Formula(f"{names} ≠ {gaps[0]}")]
         elif gaps:
-            named = [[Formula(letter)] for letter in letters]
+            named: list[Phrase] = [[Formula(letter)] for letter in letters]
             subject = [["neither ", *joined(named, " nor ")], ["none of ", *joined(named)]]
             is_not = [*subject[len(named) - 2], " is "] if named[1:] else [*named[0], " is not "]
             yield [*is_not, *number_words(gaps)]
@@ -158,6 +159,13 @@ def _exceptions(analysis: Analysis) -> list[Paragraph]:
     return [*said, _turning(analysis)] if said and analysis.is_turned else said
 
 
+def _letter_ranges(family: Family) -> list[Paragraph]:
+    """Unless they all start at 1."""
+    each = zip(family.letters, family.least_values, strict=True)
+    bounds: list[Phrase] = [[Formula(f"{letter} ≥ {least}")] for letter, least in each]
+    return [Paragraph(["Let ", *joined(bounds), "."])] if set(family.least_values) - {1} else []
+
+
 def _hole_names(family: Family, theorem: Sequence[Paragraph]) -> list[Paragraph]:
     """A sentence that names the coordinates, if the theorem uses them."""
     names = coordinate_names(family)
@@ -192,7 +200,7 @@ def _open(analysis: Analysis) -> Phrase:
         return [", but only if ", *_one_of(family, found)]
     demands, turned = list[Phrase](), ""
     if all(image in found for each in found for image in analysis.images(each)):
-        least = [each for each in found if each == min(analysis.images(each))]  # type: ignore[type-var]
+        least = [each for each in found if each == min(analysis.images(each))]
         places, turned = np.array(least), ", after turning it if need be," * (least != found)
     for at, letter in enumerate(family.letters):
         low, high = int(places[:, at].min()), int(places[:, at].max())
@@ -228,4 +236,4 @@ def statement(family: Family, facts: Sequence[Fact]) -> Statement:
         remarks.append(Paragraph([f"Some places of the {holes} are left open", *sizes, "."]))
     if not analysis or not analysis.is_whole:
         remarks.append(Paragraph([_MORE]))
-    return Statement([*_hole_names(family, theorem), *theorem], remarks)
+    return Statement([*_letter_ranges(family), *_hole_names(family, theorem), *theorem], remarks)

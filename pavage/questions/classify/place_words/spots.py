@@ -11,7 +11,7 @@ from functools import reduce
 from itertools import combinations, permutations, product
 from math import factorial
 from operator import and_, or_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -99,7 +99,7 @@ def symmetry_of(scope: Scope, motions: Sequence[Motion]) -> Symmetry:
     return Symmetry(list(motions[:1]), "")
 
 
-def _spots_of(table: Table, entry: Sequence[int], depth: int) -> Iterator[Spot]:
+def _spots_of(table: Table, entry: Sequence[Any], depth: int) -> Iterator[Spot]:
     """Those of one board, the widest first."""
     board = list(map(Profiles.taken, table.profiles, entry))
     choices = []
@@ -118,7 +118,7 @@ def find_spots(
 ) -> list[Spot] | None:
     """A few whose images hold all the wanted boards, and none of the others."""
 
-    def parts(spot: Spot) -> Iterator[tuple[Ints, ...]]:
+    def parts(spot: Spot) -> Iterator[tuple[Any, ...]]:
         for image in symmetry.images(spot):
             yield from (np.ix_(*each) for each in _matches(image, table.profiles))
 
@@ -194,7 +194,7 @@ def _clear_of_corners(depth: int) -> Condition:
             (each.holes <= depth).all(0) | (each.sides - each.holes < depth).all(0)
             for each in boards
         )
-        return ~reduce(and_, near)
+        return np.asarray(~reduce(and_, near))
 
     where = [" within ", Formula(depth - 1), " of one corner cell in each coordinate"]
     return Condition(["the holes are not both", *where], test, COMPOUND)
@@ -204,7 +204,8 @@ def _clear(scope: Scope, margin: int, apart: int) -> Condition:
     def test(boards: Boards) -> Bools:
         free = (boards[axis] for axis in scope.free_axes)
         inside = [(np.minimum(e.holes - 1, e.sides - e.holes) >= margin).all(0) for e in free]
-        return reduce(and_, inside, reduce(or_, (np.ptp(e.holes, 0) >= apart for e in boards)))
+        are_apart = reduce(or_, (np.ptp(each.holes, 0) >= apart for each in boards))
+        return np.asarray(reduce(and_, inside, are_apart))
 
     slabs = " or ".join(AXES[axis][: -1 if margin == 1 else None] for axis in scope.free_axes)
     outer = "first or last " + (f"{margin} " if margin > 1 else "") + slabs

@@ -167,9 +167,8 @@ class Table:
     def sizes_with(self, chosen: Bools) -> Bools:
         """By each letter's place in `values`: whether some chosen board has that size."""
         letters = [len(self._axes) + letter for letter in range(len(self.values))]
-        table = chosen.astype(np.float32)
-        found: Bools = np.einsum(table, self._axes, *self._members, letters, optimize=True) > 0
-        return np.asarray(found)
+        operands: list[Any] = [chosen.astype(np.float32), self._axes, *self._members, letters]
+        return np.asarray(np.einsum(*operands, optimize=True) > 0)
 
     def merged(self, features: Features, chosen: Bools) -> tuple[Boards, Bools]:
         """A list of one board of each kind by these fewer features, and whether any is chosen."""

@@ -128,7 +128,7 @@ def congruence(terms: Sequence[Term], modulus: int, residues: Sequence[int]) -> 
     is_wanted = np.isin(np.arange(modulus), residues)
 
     def test(boards: Boards) -> Bools:
-        return reduce(and_, (is_wanted[term.of(boards) % modulus] for term in terms))
+        return np.asarray(reduce(and_, (is_wanted[term.of(boards) % modulus] for term in terms)))
 
     cost = max(term.cost for term in terms) + _FURTHER_TERM * (len(terms) - 1)
     if len(residues) > 1:
@@ -237,7 +237,7 @@ class Vocabulary:
             for modulus in (at for at in range(2, common + 1) if common % at == 0):
                 every = range(modulus)
                 met = {at for term in terms for at in np.unique(term.of(wanted) % modulus).tolist()}
-                choices = [(at,) for at in every]
+                choices: list[Size] = [(at,) for at in every]
                 choices += [tuple(at for at in every if at != barred) for barred in every]
                 choices += [tuple(sorted(met))] * (0 < len(met) < modulus)
                 yield from (congruence(terms, modulus, each) for each in dict.fromkeys(choices))
