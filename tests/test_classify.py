@@ -221,8 +221,9 @@ def test_the_command_with_all_its_files(cli, tmp_path, open_page):
     assert "Verified" in cli("bundle", "k.json", "-o", "referee").stdout
     assert "Klein bottle" in cli("draw", "k.json").stdout
     page = open_page(tmp_path / "k.html")
-    assert "can be left out, or repeated" in page.inner_text("body")
-    assert page.locator("figure svg").count() == 10  # the chart, six tilings, three counts
+    assert "any number of copies of the band in its place, or none" in page.inner_text("body")
+    assert page.locator("figure", has_text="band of rows").count() == 6
+    assert page.locator("figure").count() >= 10  # with the chart and three counts
     command = [program("pdflatex"), "-halt-on-error", "-draftmode", "k.tex"]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
 

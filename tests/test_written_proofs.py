@@ -164,7 +164,7 @@ def follow_the_recipe(proof, answer):
     lemma = proof.lemmas[int(re.search(r"Lemma (\d+)", answer)[1]) - 1]
     if lemma.kind != "growth":
         return
-    size, holes = re.findall(r"(\d+(?:×\d+)+)((?: (?:without|and) \([\d, ]+\))*)", answer)[-1]
+    size, holes = re.findall(r"(\d+(?:×\d+)+)((?: (?:without|and) \[[\d, ]+\])*)", answer)[-1]
     copies = [
         (("row", "column", "layer").index(slab), int(first), int(last or first), int(times or 0))
         for times, bands in re.findall(r"(?:no|(\d+)) cop\w+ (of [^;.]+)", answer)
@@ -172,9 +172,7 @@ def follow_the_recipe(proof, answer):
     ]
     labels = grown(np.array(lemma.certificate["labels"]), copies)
     assert "×".join(map(str, labels.shape)) == size
-    assert [str(tuple(cell)) for cell in (np.argwhere(labels < 0) + 1).tolist()] == re.findall(
-        r"\(.*?\)", holes
-    )
+    assert list(map(str, (np.argwhere(labels < 0) + 1).tolist())) == re.findall(r"\[.*?\]", holes)
     assert is_solution(proof.boards, labels, labels < 0)
 
 
@@ -223,7 +221,7 @@ def test_the_page_on_a_phone_and_by_keyboard(tmp_path, open_page):
     page.keyboard.press("Tab")
     page.keyboard.type("3, -3")
     page.keyboard.press("Enter")
-    assert "8×8 without (3, 6) has such a tiling" in page.inner_text("#answer")
+    assert "8×8 without [3, 6] has such a tiling" in page.inner_text("#answer")
     assert page.inner_text(".claim:target h3") == page.inner_text("#answer a")
 
 

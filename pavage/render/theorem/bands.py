@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import product
 from math import prod
 
@@ -28,6 +27,7 @@ from pavage.spec.wording import fault_noun
 _BAND_COLOURS = (DOMINO_COLOURS[0], SCARCE)  # by axis
 _BOTH_COLOUR, _LAYER_COLOUR = DOMINO_COLOURS[3], SEAM_COLOURS[0]
 _DASHES, _STUB, _FRAME = ((0.14, 0.38), (0.62, 0.86)), 0.3, 0.14  # in cells
+_NUMBER_SIZE, _NUMBER_ROOM = 0.4, 0.9  # of a tile's number, which leaves room for arrowheads
 _DOT_PLACES = ((0.5, 1), (1, 0.5), (0.8, 0.2))  # in the cell before the line, by its axis
 
 
@@ -104,11 +104,19 @@ def tiling_figure(proof: Proof, cuts: Cuts) -> list[Figure]:
     board = proof.board(cuts.table.board)
     drawing = Drawing(board, tiles := tiling_of(board, cuts.table.labels))
     _explain(drawing, cuts)
-    if cuts.labels.ndim == 3 and not board.spec.dominoes_only:
-        owners = tiles.owner().ravel().tolist()
-        drawing.labels = {cell: str(tile + 1) for cell, tile in enumerate(owners) if tile >= 0}
+    is_numbered = cuts.labels.ndim == 3 and not board.spec.dominoes_only
+    if is_numbered:
         drawing.explain("note", "Cells with the same number are one tile.")
-    return board_figure(drawing, [], partial(_draw_marks, cuts))
+    owners = tiles.owner().reshape(board.size)
+
+    def overlay(scene: Scene, corner: Corner, layer: int) -> None:
+        _draw_marks(cuts, scene, corner, layer)
+        for cell in np.argwhere(owners[..., layer] >= 0).tolist() if is_numbered else ():
+            number = str(owners[(*cell, layer)] + 1)
+            size = min(_NUMBER_SIZE, _NUMBER_ROOM / len(number))
+            scene.label(*corner.at(0, cell[0] + 0.5, cell[1] + 0.5), number, size)
+
+    return board_figure(drawing, [], overlay)
 
 
 def smallest_tiling(family: Family, facts: Sequence[Fact]) -> Drawing | None:

@@ -59,7 +59,7 @@
     while (numbers.length) cells.push(numbers.splice(0, AXES));
     for (const cell of cells) {
       if (cell.some((at, axis) => !at || Math.abs(at) > sides[axis])) {
-        refuse(`(${cell.join(", ")}) is not on the ${written(sides)} board, whose cells count from 1.`);
+        refuse(`[${cell.join(", ")}] is not on the ${written(sides)} board, whose cells count from 1.`);
       }
     }
     if (placed(cells, sides).length < cells.length) refuse("The holes must be different cells.");
@@ -91,7 +91,7 @@
   }
 
   function named({ sides, cells }) {
-    const without = cells.map((cell) => `(${cell.join(", ")})`).join(" and ");
+    const without = cells.map((cell) => `[${cell.join(", ")}]`).join(" and ");
     return written(sides) + (without && ` without ${without}`);
   }
 

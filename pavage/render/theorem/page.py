@@ -76,7 +76,7 @@ def _lookup(data: dict[str, Any]) -> str:
     typed = 'autocomplete="off" autocapitalize="off" spellcheck="false"'
     fields = f'<label>Try a size <input id="size" {typed}></label>'
     if holes:
-        example = " ".join(str(tuple(range(at + 1, at + 1 + axes))) for at in range(holes))
+        example = " ".join(str(list(range(at + 1, at + 1 + axes))) for at in range(holes))
         name = "Holes" if holes > 1 else "Hole"
         fields += f'<label>{name} <input id="holes" placeholder="{example}" {typed}></label>'
     text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
