@@ -48,7 +48,7 @@ def _note_style(context: click.Context, option: click.Parameter, chosen: bool) -
         context.meta.setdefault(_STYLE, {})[option.name] = True
 
 
-def picture_style() -> dict[str, bool]:
+def picture_style() -> dict[str, Any]:
     """The `style_options` that the running command was given, as keywords for `draw`."""
     return dict(click.get_current_context().meta.get(_STYLE, {}))
 

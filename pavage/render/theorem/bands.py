@@ -64,7 +64,7 @@ def _draw_marks(cuts: Cuts, scene: Scene, corner: Corner, layer: int) -> None:
         for line in (band.start, band.stop):
             length = size[1 - axis]
             crossed = np.flatnonzero(cuts.is_crossed(axis, line).reshape(length, -1)[:, layer])
-            spans = [(at + start, at + end) for at in crossed for start, end in _DASHES]
+            spans = [(at + start, at + end) for at in crossed.tolist() for start, end in _DASHES]
             spans += [(-_STUB, -0.1), (length + 0.1, length + _STUB)]
             segments += [corner.at(axis, line, a) + corner.at(axis, line, b) for a, b in spans]
     scene.strokes(segments, RED, 0.07)

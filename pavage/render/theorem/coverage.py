@@ -102,12 +102,8 @@ def _table(proof: Proof, chart: Chart, uses: Sequence[Use], by_symmetry: bool) -
     left = np.ones(len(codes), bool) if by_symmetry else None
     splits = _split(codes, list(zip(free, family.least_values, strict=True)), left)
     grounds = [[["open"], []], *([[_ANSWERS[use.lemma.status]], cited([use])] for use in uses)]
-    head_row: list[Phrase] = [
-        *([Formula(letter)] for letter in family.letters),
-        ["Tiling"],
-        ["Why"],
-    ]
-    return Table(head_row, [[*row, *grounds[code]] for row, code in splits])
+    letters: list[Phrase] = [[Formula(letter)] for letter in family.letters]
+    return Table([*letters, ["Tiling"], ["Why"]], [[*row, *grounds[code]] for row, code in splits])
 
 
 def _is_symmetric(proof: Proof) -> bool:

@@ -106,7 +106,12 @@ class Cuts:
         return np.asarray(np.array([*labels, _WALL])[first])
 
     def is_crossed(self, axis: int, line: int) -> Bools:
-        return self.across(axis, line) != _WALL
+        return np.asarray(self.across(axis, line) != _WALL)
+
+    @property
+    def sever_tiles(self) -> bool:
+        bands = ((run.axis, band) for run in self.runs for band in run.bands)
+        return any(self.is_crossed(axis, band.start).any() for axis, band in bands)
 
     def in_bands(self, axis: int) -> Bools:
         """For each cell of the table."""

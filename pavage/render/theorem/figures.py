@@ -32,7 +32,7 @@ def board_scenes(
     drawing: Drawing, overlay: Overlay | None = None, numbered: bool = True, pixels: int = _PIXELS
 ) -> list[Scene]:
     """One for each layer, or none if the board is too large to draw."""
-    board, scenes = drawing.board, []
+    board, scenes = drawing.board, list[Scene]()
     if board.cells > VECTOR_CELLS:
         return []
     scale = max(min(pixels, _PAGE_PIXELS // (board.size[1] + 3)), min(pixels, _LEAST_PIXELS))

@@ -64,8 +64,7 @@ _MIRRORED = (
 
 
 def _reasons(family: Family, shown: Sequence[Cuts]) -> Iterator[str]:
-    bands = ((cuts, run.axis, band) for cuts in shown for run in cuts.runs for band in run.bands)
-    is_crossed = any(cuts.is_crossed(axis, band.start).any() for cuts, axis, band in bands)
+    is_crossed = any(cuts.sever_tiles for cuts in shown)
     yield _TILES_FIT if is_crossed or family.surface.glued else _BLOCKS_FIT
     line, twisted = fault_noun(len(family.sides)), family.surface.twisted
     if family.fault_free:
@@ -126,18 +125,19 @@ def _twist_words(run: Run) -> Phrase:
 def _band_item(family: Family, cuts: Cuts, run: Run, letter: str) -> Phrase:
     count = [] if family.anywhere else [Formula(letter), " copies of "]
     twist = _twist_words(run) if family.surface.mirrors(run.axis) else []
-    remarks = [words for words in (twist, crossing_words(cuts, run)) if words]
+    crossings = crossing_words(cuts, run) if cuts.sever_tiles else []
+    remarks = [words for words in (twist, crossings) if words]
     return [*count, run_words(run), *([" (", *joined(remarks, "; "), ")"] if remarks else [])]
 
 
 def _copying(proof: Proof, cuts: Cuts) -> Paragraph:
-    family, grow = proof.family, Link("Grow", "principle-growth")
-    letters = step_letters(family)
+    family, letters = proof.family, step_letters(proof.family)
+    lead = ["No tile crosses a cut. " * (not cuts.sever_tiles), Link("Grow", "principle-growth")]
     items = [_band_item(family, cuts, run, next(letters)) for run in cuts.runs]
     if family.anywhere or len({run.axis for run in cuts.runs}) < len(cuts.runs):
-        return listing([grow, " this tiling until each gap has its length, with the bands"], items)
+        return listing([*lead, " this tiling until each gap has its length, with the bands"], items)
     size = sizes_formula(family, cuts.table.spacing.sides)
-    return listing([grow, " this tiling to the size ", size, ", with"], items)
+    return listing([*lead, " this tiling to the size ", size, ", with"], items)
 
 
 def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
@@ -149,5 +149,6 @@ def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
         yield _copying(proof, cuts)
     else:
         yield from windows.argument(proof, lemma, cuts)
-    too_large = Paragraph(["The tiling is too large to draw. The saved result has it."])
-    yield from tiling_figure(proof, cuts) or [too_large]
+    yield from (figures := tiling_figure(proof, cuts))
+    if not figures:
+        yield Paragraph(["The tiling is too large to draw. The saved result has it."])

@@ -68,7 +68,7 @@ def _then(first: Motion, second: Motion) -> Motion:
 
 
 def _leaves(
-    part: Part, certificate: dict[str, Any] | None, motion: Motion
+    part: Part, certificate: Any, motion: Motion
 ) -> Iterator[tuple[Part, dict[str, Any], Motion]]:
     """The certificates that one is made of, each with its boards and the motion so far."""
     match certificate:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
+from math import sqrt
 
 from pavage.render.drawing import KeyEntry
 from pavage.render.latex import latex_formula, latex_text
@@ -39,7 +40,7 @@ _PREAMBLE = r"""% Written by Pavage. Compile it twice with pdflatex, so that the
 """
 _SYMBOL_PIXELS = 13
 _LETTERS_ACROSS = 80  # of a table whose cells need not wrap
-_LEAST_LETTERS = 8  # across a column that wraps
+_SHORT_LETTERS = 12  # across a column; a wider one gives way to it
 
 
 def _part(part: str) -> str:
@@ -64,7 +65,7 @@ def _table(head: Sequence[Phrase], rows: Sequence[Sequence[Phrase]]) -> str:
     letters = [max(len("".join(cell)) for cell in column) + 2 for column in columns]
     layout = "l" * len(head)
     if sum(letters) > _LETTERS_ACROSS:
-        shares = [max(length, _LEAST_LETTERS) ** 0.7 for length in letters]
+        shares = [min(length, sqrt(length * _SHORT_LETTERS)) for length in letters]
         widths = (
             f"\\dimexpr {share / sum(shares):.3f}\\linewidth-2\\tabcolsep" for share in shares
         )

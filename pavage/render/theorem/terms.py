@@ -23,7 +23,7 @@ _FAR_EDGES = ("bottom", "right", "last")
 
 def _letters(family: Family) -> Phrase:
     bounds = zip(family.letters, family.least_values, strict=True)
-    named = [[Formula(f"{letter} ≥ {least}")] for letter, least in bounds]
+    named: list[Phrase] = [[Formula(f"{letter} ≥ {least}")] for letter, least in bounds]
     if not named:
         return []
     whole = " are whole numbers." if len(named) > 1 else " is a whole number."
@@ -40,7 +40,7 @@ def _corner_holes(family: Family) -> Iterator[str]:
     if len(cells) == 1:
         yield f"The hole is in {cells[0]}."
     elif cells:
-        yield f"There is a hole in {'; one in '.join(cells)}."
+        yield f"There is one hole in {'; and one in '.join(cells)}."
         yield "Where two of them are the same cell of a small board, that is one hole."
 
 
