@@ -161,7 +161,7 @@ def check_a_tree(seed):
     board = bare_proof(keys).board(Spacing.of(size, holes))
     problem = problem_of(board)
     assert board.placements.cells.tolist() == problem.every_placement.cells.tolist()
-    search = search_of(problem)
+    search = search_of(problem, 10**6)
     tree = search.refutation(1_000)
     assert (search.tiling is not None) == bool(brute.tilings()) == (tree is None)
     if tree:

@@ -181,42 +181,46 @@ def _unknowns(grid: Grid, axis: int, cut: str) -> Phrase:
     return [*words, "."]
 
 
-def _areas(run: Run, axis: int, last: int, length: str) -> tuple[str, str]:
-    """Of the sets of cells for each i up to `last`; and a simpler term of the same parity."""
-    problem, times = run.first, 1 + run.first.grid.is_mirrored(axis)
+def _areas(run: Run, axis: int, index: str, length: str) -> tuple[str, str]:
+    """Of the sets of cells that the `index` numbers; and a simpler term of the same parity."""
+    problem, grid, area = run.first, run.first.grid, "A" + index.translate(_LOWERED)
+    times = 1 + grid.is_mirrored(axis)
     if run.spacing.order and run.axis is not None:
-        return "Aᵢ", "Aᵢ"
+        return area, area
     if run.spacing.order:
         areas = problem.slab_areas(axis)
-        sums = (areas + areas[::-1] * (times - 1)).cumsum()[:last]
-        return f"Aᵢ = {', '.join(map(str, sums))}", "Aᵢ"
+        sums = (areas + areas[::-1] * (times - 1)).cumsum()[: _settled(grid, axis)]
+        return f"{area} = {', '.join(map(str, sums))}", area
     times *= prod(n for at, n in enumerate(problem.size) if at not in (axis, run.axis))
-    letters = length * (run.axis not in (None, axis)) + "i"
-    return written_sum([(times, letters)], ""), letters * (times % 2)
+    letters = length * (run.axis not in (None, axis)) + index * index.isalpha()
+    return written_sum([(times, letters)], ""), (letters or "1") * (times % 2)
+
+
+def _settled(grid: Grid, axis: int) -> int:
+    """How many of an axis's lines have an equation."""
+    return (grid.size[axis] - 1) // (1 + grid.is_mirrored(axis))
 
 
 def _equation(run: Run, axis: int, length: str) -> Phrase:
     """What the areas say of one axis's lines. `length` is the letter for the growing side."""
-    grid, i = run.first.grid, Formula("i")
-    is_mirrored, side = grid.is_mirrored(axis), grid.size[axis]
-    last = (side - 1) // 2 if is_mirrored else side - 1
+    grid = run.first.grid
+    is_mirrored, last = grid.is_mirrored(axis), _settled(grid, axis)
     if axis != run.axis and not last:
         return []
-    bound = f"1 ≤ i ≤ {last}" if last > 1 else "i = 1"
-    if axis == run.axis:
-        bound = f"1 ≤ i < {length}{'/2' * is_mirrored}"
-    cells, parity = _areas(run, axis, last, length)
-    leaving, how = _name(axis, "i"), ""
+    if axis == run.axis or last > 1:
+        bound = f"< {length}{'/2' * is_mirrored}" if axis == run.axis else f"≤ {last}"
+        index, words = "i", ["For ", Formula(f"1 ≤ i {bound}"), ", take the first ", Formula("i")]
+        words += [*[" and the last ", Formula("i")] * is_mirrored, f" {AXES[axis]}"]
+    else:
+        index, words = "1", [f"Take the first{' and the last' * is_mirrored} {AXES[axis][:-1]}"]
+    (cells, parity), leaving = _areas(run, axis, index, length), _name(axis, index)
+    words += [", with ", Formula(cells), " cells. "]
     if is_mirrored:
-        how = "A domino through a seam has both halves among them, or neither. "
+        words.append("A domino through a seam has both halves in this set, or neither. ")
     elif axis in grid.glued:
-        leaving, how = (
-            f"{leaving} + {_name(axis, 0)}",
-            "A domino through the seam leaves them too. ",
-        )
-    words = ["For ", Formula(bound), ", take the first ", i, *[" and the last ", i] * is_mirrored]
-    words += [f" {AXES[axis]}, which have ", Formula(cells), " cells. ", how]
-    words += ["So ", Formula(leaving), " dominoes leave them, and "]
+        leaving += f" + {_name(axis, 0)}"
+        words.append(f"Dominoes through {grid.line_name(grid.first_line(axis))} leave it too. ")
+    words += ["So ", Formula(leaving), " dominoes leave the set, and "]
     if parity:
         return [*words, Formula(f"{leaving} ≡ {parity} (mod 2)"), "."]
     return [*words, Formula(leaving), " is even."]

@@ -295,10 +295,9 @@ def _by_states(
     is_plain = not (has_holes or scan.is_ring)
     key = (scan.strip, scan.rules, has_holes, *names)
     if (first := _shown.setdefault(proof, {}).setdefault(key, lemma.number)) != lemma.number:
-        yield Paragraph(
-            ["Scan the strip as in ", lemma_link(first), ", with the same states. "]
-            + (_verdicts(scan) if is_plain else [])
-        )
+        same = "states" if is_shown else "computation"
+        words = ["Scan the strip as in ", lemma_link(first), f", with the same {same}. "]
+        yield Paragraph(words + _verdicts(scan) if is_plain else words)
         if is_plain:
             return
     elif is_shown:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from math import gcd
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -22,22 +23,34 @@ from pavage.render.theorem.cases import MOST_ENDS, drawn, is_printable, tree_blo
 from pavage.render.theorem.crossings import count_blocks, run_of
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.trees import cells_apart, search_of
+from pavage.render.theorem.trees import Node, cells_apart, search_of
 from pavage.render.words import counted
 from pavage.results.checking import problem_of
 
 TITLE = "Single boards"
 
 _MOST_MARKED = 900  # cells of a board on which some are sought that lie apart
+_WORK, _LATER_WORK, _WORK_IN_ALL = 800_000, 30_000, 5_000_000  # of a search, and of a document's
+
+_work_done: WeakKeyDictionary[Proof, int] = WeakKeyDictionary()
 
 
 def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
     yield from ()
 
 
-def _by_cases(board: Board, lead: Phrase, most_ends: int) -> list[Block]:
-    search = search_of(problem_of(board))
-    tree = search.refutation(most_ends) if search else None
+def _search(proof: Proof, board: Board, most_ends: int) -> tuple[Node | None, list[int] | None]:
+    """A tree or a tiling, if it finds one. Searches get shorter once a document has had many."""
+    work = _WORK if _work_done.get(proof, 0) < _WORK_IN_ALL else _LATER_WORK
+    if not (search := search_of(problem_of(board), work)):
+        return None, None
+    tree = search.refutation(most_ends)
+    _work_done[proof] = _work_done.get(proof, 0) + work - search.work_left
+    return tree, search.tiling
+
+
+def _by_cases(proof: Proof, board: Board, lead: Phrase, most_ends: int) -> list[Block]:
+    tree, _ = _search(proof, board, most_ends)
     return list(tree_blocks(board, tree, lead)) if tree and is_printable(tree) else []
 
 
@@ -66,21 +79,18 @@ def plain_argument(
     if problem.area % (unit := gcd(*(piece.area for piece in problem.pieces))):
         area = f"It has {counted(problem.area, 'cell')}, and every tile has a multiple of {unit}."
         return [Paragraph([*lead, area])]
-    if forced := _by_cases(board, lead, 1):
+    if forced := _by_cases(proof, board, lead, 1):
         return forced
     if run := run_of(proof, spacing):
         return [Paragraph(lead)] * bool(lead) + [*count_blocks(proof, [run])]
-    return _by_cells_apart(board, lead) or _by_cases(board, lead, most_ends)
+    return _by_cells_apart(board, lead) or _by_cases(proof, board, lead, most_ends)
 
 
 def some_tiling(proof: Proof, spacing: Spacing, caption: Phrase) -> Sequence[Block]:
     """Of one board, if a short search finds one."""
     board = proof.board(spacing)
-    if search := search_of(problem_of(board)):
-        search.refutation(MOST_ENDS**2)
-    if not search or not search.tiling:
-        return []
-    return board_figure(Drawing(board, board.placements[search.tiling]), caption)
+    _, tiling = _search(proof, board, MOST_ENDS**2)
+    return board_figure(Drawing(board, board.placements[tiling]), caption) if tiling else []
 
 
 def _weights(problem: Problem, certificate: dict[str, Any]) -> str:
@@ -166,7 +176,7 @@ def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
     drawing = Drawing(proof.board(spacing))
     if not (words := _marked_words(problem_of(drawing.board), certificate)):
         yield from plain_argument(proof, spacing, []) or [Paragraph([_computed(certificate)])]
-    elif certificate["kind"] == "colouring" and (tree := _by_cases(drawing.board, [], 1)):
+    elif certificate["kind"] == "colouring" and (tree := _by_cases(proof, drawing.board, [], 1)):
         yield from tree
     else:
         yield Paragraph([words])

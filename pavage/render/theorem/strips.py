@@ -6,6 +6,7 @@ Each such argument is tested here on the lemma's own boards, and never assumed f
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, takewhile
 from math import gcd, prod
 
 import numpy as np
@@ -133,16 +134,13 @@ def _alone(proof: Proof, strip: Strip, spacing: Spacing, status: str) -> Sequenc
 
 
 def _by_scan(proof: Proof, lemma: Lemma, strip: Strip, spacings: list[Spacing]) -> Iterator[Block]:
-    """Unless all its states can be shown, the families that have other arguments get those."""
+    """If its states cannot be shown, it gives way if each family has an argument of its own."""
     is_shown, blocks = readable_scan(proof, lemma, strip, spacings)
     if not is_shown and len(spacings) <= _MOST_ALONE:
-        alone = {each: _alone(proof, strip, each, lemma.status) for each in spacings}
-        yield from (block for argued in alone.values() for block in argued)
-        if not (left := [each for each in spacings if not alone[each]]):
-            return
-        if len(left) < len(spacings):
-            yield Paragraph(["A scan decides the other boards."])
-            blocks = readable_scan(proof, lemma, strip, left)[1]
+        alone = list(
+            takewhile(bool, (_alone(proof, strip, each, lemma.status) for each in spacings))
+        )
+        blocks = chain(*alone) if len(alone) == len(spacings) else blocks
     yield from blocks
 
 

@@ -18,7 +18,6 @@ from pavage.kernel.families.spacing import Motion
 from pavage.kernel.problem import Problem
 
 _MOST_CELLS, _MOST_TILES = 400, 5_000  # of a board that is searched
-_WORK = 800_000  # demands that are looked at, in all
 _WIDTHS = (1, 2, 4, 8)  # how many demands are tried at each node, in one search after another
 
 
@@ -81,10 +80,10 @@ def demands_of(problem: Problem) -> dict[Demand, list[int]]:
 
 
 class Search:
-    """After `refutation`, `tiling` has the tiles of one if it came across any."""
+    """It looks at `work` demands, at most. `tiling` has the tiles of one that it came across."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self.work_left, self.width = problem, _WORK, 1
+    def __init__(self, problem: Problem, work: int) -> None:
+        self.problem, self.work_left, self.width = problem, work, 1
         self.tiling: list[int] | None = None
         self.meeting = demands_of(problem)
         self.demands = [(sum(1 << at for at in tiles), d) for d, tiles in self.meeting.items()]
@@ -191,7 +190,7 @@ def cells_apart(problem: Problem) -> list[int]:
     return taken
 
 
-def search_of(problem: Problem) -> Search | None:
+def search_of(problem: Problem, work: int) -> Search | None:
     """None if the board is too large."""
     is_small = problem.grid.cells <= _MOST_CELLS and len(problem.every_placement) <= _MOST_TILES
-    return Search(problem) if is_small else None
+    return Search(problem, work) if is_small else None
