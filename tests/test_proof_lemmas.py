@@ -214,6 +214,7 @@ def test_a_scan_that_is_shown_agrees_with_brute_force(seed):
     check_a_scan(seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("topology", GLUING)
 def test_a_count_along_a_strip_holds_far_beyond_the_boards_that_it_was_tried_on(topology):
     proof, found = bare_proof({"topology": topology, "fault_free": True}), 0
@@ -249,6 +250,7 @@ def test_the_klein_bottle_has_its_equations_and_every_case():
         assert [is_true for reason, is_true in truths.items() if reason in why] == [True]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "keys",
     [
