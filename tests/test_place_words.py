@@ -153,7 +153,7 @@ def test_the_kinds_lead_from_each_board_to_its_verdict(problem):
             each = zip(kinds.kinds, image.gaps, strict=True)
             fitting = ([k for k in own if k.includes(Kind.of(gaps))] for own, gaps in each)
             for chosen in product(*fitting) if image.order == board.order else ():
-                said.add(kinds.entry(chosen)[1].status == "solved")
+                said.add(kinds.entry(chosen).status == "solved")
         assert said == {is_tiled(problem, size, holes)}, (size, holes)
 
 

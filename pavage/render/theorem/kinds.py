@@ -8,9 +8,10 @@ set of families is the bits of an integer.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
 from itertools import product
-from math import lcm, prod
+from math import gcd, lcm, prod
+from operator import and_
 from typing import NamedTuple
 
 from pavage.kernel.families.coverage import Part
@@ -23,6 +24,7 @@ from pavage.render.theorem.weighing import widest_parts
 
 _MOST_ATOMS = 2_500  # along one axis
 _MOST_KINDS = 60
+_SHORT_SIDE = 10
 
 
 class Kind(NamedTuple):
@@ -71,10 +73,11 @@ class TooManyKinds(Exception):
 
 
 class Kinds:
-    """`mirrors` are the axes on which one of each two mirror images is enough."""
+    """`mirrors` has, for some axes, a motion that reverses that one and none before it."""
 
     def __init__(self, proof: Proof, order: Order, motions: Sequence[Motion]) -> None:
         self.boards, self.order = proof.boards, order
+        self.is_partial = any(fact.status == "unknown" for fact in proof.facts)
         images = {
             moved(part, motion): lemma
             for lemma in reversed(proof.lemmas)
@@ -87,8 +90,8 @@ class Kinds:
         )
         self.lemmas = [images[part] for part in self.parts]
         upright = [each for each in motions if each.axes == tuple(self.boards.axes)]
-        keeping = (each.flips for each in upright if moved_order(order, each) == order)
-        self.mirrors = sorted({flips.index(True) for flips in keeping if any(flips)})
+        keeping = [e for e in upright if any(e.flips) and moved_order(order, e) == order]
+        self.mirrors = {each.flips.index(True): each for each in reversed(keeping)}
         self.reach, self._of_gap = cache(self._reach), cache(self._of_gap_afresh)
         self.kinds = [self._atoms(axis) for axis in self.boards.axes]
         for axis in self.boards.axes:
@@ -101,16 +104,29 @@ class Kinds:
         """The kinds that no family parts."""
         every, choices = self.boards.every[axis], []
         of_sides = [part[axis] for part in self.parts if not isinstance(part, Spacing)] + [every]
+        of_sides *= bool(every.step)
         named = [self._lengths(axis, gap) for gap in self._gaps(axis)]
         period = lcm(*(each.step or 1 for each in set(of_sides).union(*named)))
         for lengths in named:
-            ends = [first - step + 1 for first, step in (*lengths, *of_sides)]
-            head = max(0, *ends) if every.step else every.first
-            long = (Sides(first, period) for first in range(head, head + period) if every.step)
-            choices.append([*map(Sides, range(head)), *long])
+            if self._is_short(axis):
+                choices.append(list(map(Sides, range(every.first))))
+            else:
+                head = max([0, *(first - step + 1 for first, step in (*lengths, *of_sides))])
+                long = (Sides(first, period) for first in range(head, head + period))
+                choices.append([*map(Sides, range(head)), *long])
         if prod(map(len, choices)) > _MOST_ATOMS:
             raise TooManyKinds
-        return [kind for kind in map(Kind.of, product(*choices)) if kind.sides.meets(every)]
+        fitting = (gaps for gaps in product(*choices) if Kind.of(gaps).sides.meets(every))
+        return [self._kind(axis, gaps) for gaps in fitting]
+
+    def _is_short(self, axis: int) -> bool:
+        """Whether it has one length, which is parted in few enough ways to list them."""
+        first, step = self.boards.every[axis]
+        return not step and first <= _SHORT_SIDE
+
+    def _kind(self, axis: int, gaps: Sizes) -> Kind:
+        every = self.boards.every[axis]
+        return Kind.of(gaps) if every.step else Kind(every, gaps)
 
     def _of_gap_afresh(self, axis: int, gap: int | None, lengths: Sides) -> Reach:
         """With no `gap`, of the whole side."""
@@ -127,9 +143,11 @@ class Kinds:
         found, side = self._of_gap(axis, None, kind.sides), self.boards.sides[axis]
         for gap, lengths in enumerate(kind.gaps or [Sides(0, 1)] * len(self._gaps(axis))):
             found &= self._of_gap(axis, gap, lengths)
-        if side.times == 1 and any(axis in tied and len(tied) > 1 for tied in self.boards.ties):
-            values = Sides(kind.sides.first - side.offset, kind.sides.step)
-            found = found._replace(values=((side.letter, values),))
+        if any(axis in tied and len(tied) > 1 for tied in self.boards.ties):
+            step = kind.sides.step // gcd(kind.sides.step, side.times)
+            start = max((kind.sides.first - side.offset) // side.times, 0)
+            fits = (at for at in range(start, start + step + 2) if kind.sides.has(side.at(at)))
+            found = found._replace(values=((side.letter, Sides(next(fits, start), step)),))
         return found
 
     def _gaps(self, axis: int) -> range:
@@ -140,7 +158,7 @@ class Kinds:
         own, steps = kind.gaps[gap], {1} | {each.step for each in self._lengths(axis, gap)}
         for step in sorted(step for step in steps if step and own.step % step == 0):
             for first in range(own.first % step, own.first + 1, step):
-                yield Kind.of(with_axis(kind.gaps, gap, Sides(first, step)))
+                yield self._kind(axis, with_axis(kind.gaps, gap, Sides(first, step)))
 
     def _widened(self, axis: int) -> list[Kind]:
         others = {Reach()}
@@ -165,7 +183,7 @@ class Kinds:
                 continue
             if len(found) > _MOST_KINDS or not will_do(kind):
                 raise TooManyKinds
-            for gap in range(len(kind.gaps)) if self.boards.every[axis].step else ():
+            for gap in () if self._is_short(axis) else range(len(kind.gaps)):
                 kind = next(filter(will_do, self._wider(axis, kind, gap)), kind)
             found.append(min(kind, kind.mirrored()) if axis in self.mirrors else kind)
         for kind in list(found):
@@ -175,13 +193,12 @@ class Kinds:
         period = lcm(*(kind.sides.step or 1 for kind in found))
         return sorted(found, key=lambda kind: (kind.sides.first % period, kind))
 
-    def entry(self, chosen: Sequence[Kind]) -> tuple[bool, Lemma | None]:
-        """Whether these kinds make any board, and the lemma for those, unless they are open."""
-        found = Reach()
-        for axis, kind in enumerate(chosen):
-            found &= self.reach(axis, kind)
-        first = (found.holding & -found.holding).bit_length() - 1
-        return found.has_boards, self.lemmas[first] if found.holding else None
+    def entry(self, chosen: Sequence[Kind]) -> Lemma | bool:
+        """The lemma for the boards of these kinds, or else whether they are left open."""
+        found = reduce(and_, (self.reach(axis, kind) for axis, kind in enumerate(chosen)))
+        if found.holding and found.has_boards:
+            return self.lemmas[(found.holding & -found.holding).bit_length() - 1]
+        return found.has_boards and self.is_partial
 
 
 def moved_order(order: Order, motion: Motion) -> Order:

@@ -25,7 +25,7 @@ from pavage.render.theorem.blocks import (
 )
 from pavage.render.theorem.kinds import Kind, Kinds, TooManyKinds, moved_order
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.motions import ADDRESS
+from pavage.render.theorem.motions import ADDRESS, motion_words
 from pavage.render.theorem.sizes import any_of
 
 _VERDICTS = {"solved": "such a tiling", "impossible": "no such tiling"}
@@ -126,9 +126,9 @@ def _kinds_table(name: str, slabs: str, kinds: Sequence[Kind]) -> Table:
 
 
 def _entry(kinds: Kinds, chosen: Sequence[Kind]) -> Phrase:
-    has_boards, lemma = kinds.entry(chosen)
-    if not has_boards or not lemma:
-        return ["?" * has_boards]
+    lemma = kinds.entry(chosen)
+    if isinstance(lemma, bool):
+        return ["?" * lemma]
     sign = "+" if lemma.status == "solved" else MINUS
     return [Link(f"{sign}{lemma.number}", lemma_link(lemma.number).address)]
 
@@ -169,9 +169,8 @@ def _by_table(kinds: Kinds) -> list[Block]:
     blocks, tables = list[Block](), list(_lemma_tables(kinds))
     for axis, each in enumerate(kinds.kinds):
         lead, name = f"The {_slab(axis)} gaps are of one of", _NAMES[axis]
-        if axis in kinds.mirrors:
-            keeping = ", in a way that keeps the gaps above" * bool(axis)
-            lead = f"Turn or mirror the board if need be{keeping}. Then t{lead[1:]}"
+        if mirror := kinds.mirrors.get(axis):
+            lead = f"If need be, take the board {motion_words(mirror)}. Then t{lead[1:]}"
         if axis and each == kinds.kinds[0]:
             blocks.append(
                 Paragraph([f"{lead} the same kinds, with {name} in place of {_NAMES[0]}."])

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import reduce
 from itertools import product
+from math import gcd, prod
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pavage.kernel.certificates.colouring import pattern_index
+from pavage.kernel.certificates.colouring_words import is_chessboard
 from pavage.kernel.errors import CheckFailed, Unverified
 from pavage.kernel.families.coverage import Part
 from pavage.kernel.families.residues import Done, board_weights, check, sides_to_weigh
@@ -20,6 +23,8 @@ from pavage.kernel.rules import placements
 from pavage.questions.classify.facts import Sides, Sizes, with_axis
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.spec.shapes import Size
+
+_PLAIN = 16  # weights; a flat pattern of so few is best written out
 
 Form = tuple[Size, ...]
 
@@ -59,6 +64,19 @@ def widest_parts(proof: Proof, lemma: Lemma) -> list[Part]:
                         widest = wider
             found.append(widest)
     return found
+
+
+def factors_of(pattern: Any) -> list[list[int]] | None:
+    """For each axis some numbers, if a pattern that is long to write out is their product."""
+    varying = [axis for axis, side in enumerate(pattern.shape) if side > 1]
+    if len(varying) < 2 or not pattern.any() or (pattern.ndim == 2 and pattern.size <= _PLAIN):
+        return None
+    pivot = tuple(np.argwhere(pattern)[0])
+    lines = [pattern[with_axis(pivot, axis, slice(None))] for axis in range(pattern.ndim)]
+    factors = [line // gcd(*line) * (1 if pattern[pivot] > 0 else -1) for line in lines]
+    factors[varying[0]] *= pattern[pivot] // reduce(np.multiply.outer, factors)[pivot]
+    is_product = (reduce(np.multiply.outer, factors) == pattern).all()
+    return [factor.tolist() for factor in factors] if is_product else None
 
 
 class Weighing:
@@ -108,6 +126,19 @@ class Weighing:
         for each in sorted({covering for row in self.rows for covering in self._of_row(row)}):
             found[each.form, each.crosses_seam].append(each.weights)
         return found
+
+    def cancels_along_a_side(self) -> bool:
+        """Whether each tile is a block that spans whole periods of a factor whose sum is 0."""
+        factors = None if is_chessboard(self.pattern) else factors_of(self.pattern)
+        if not factors or self.boards.sample.grid.glued:
+            return False
+        periods = [0 if sum(factor) else len(factor) for factor in factors]
+        for form in self.boards.sample.grid.forms:
+            pairs = list(zip(np.max(form, 0) + 1, periods, strict=True))
+            spans = any(period and side % period == 0 for side, period in pairs)
+            if not spans or prod(side for side, _ in pairs) != len(form):
+                return False
+        return True
 
     def total(self, sizes: Sizes, of_holes: int = 0) -> Any:
         """Its coefficients, in a table whose index on each axis is a power of the steps taken."""

@@ -22,7 +22,7 @@ from pavage.render.theorem.blocks import Block, Folded, Formula, Link, Paragraph
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.sizes import sizes_formula, step_letters
-from pavage.render.theorem.weighing import Form, Row, Weighing
+from pavage.render.theorem.weighing import Form, Row, Weighing, factors_of
 from pavage.spec.families import Family
 
 TITLE = "Areas and colourings"
@@ -30,6 +30,11 @@ TITLE = "Areas and colourings"
 _LISTED_WEIGHTS = 64  # a larger pattern is left to the picture
 _LISTED_SUMS = 12  # of one line; of more, only the totals are given
 _OPEN_ROWS = 16  # a longer table is folded
+_CANCELLING = (
+    "A tile is a block, so it weighs a product too: of the sum of those numbers along each of its "
+    "sides, or of that side's length if it has none. Whichever way it lies, one of its sides spans "
+    "whole periods of numbers that add up to 0. So every tile weighs 0."
+)
 
 
 def _number(number: int) -> Formula:
@@ -96,6 +101,12 @@ def _pattern_words(pattern: Any) -> Phrase:
         slab = AXES[varying[0]].removesuffix("s")
         lead = f"Give the cells of each {slab} one weight. From the first {slab} on, these are "
         return [lead, *_numbers(pattern.flat), ", over and over."]
+    if factors := factors_of(pattern):
+        lists = [[f"the {AXES[axis]} ", *_numbers(factors[axis])] for axis in varying]
+        slabs = joined([AXES[axis].removesuffix("s")] for axis in varying)
+        each = [part for numbers in lists for part in ("; ", *numbers)][1:]
+        words = ["Give these numbers, over and over from the first, to ", *each, ". "]
+        return [*words, "A cell weighs the product of the numbers of its ", *slabs, "."]
     block = ["Repeat a ", size_words(pattern.shape), " block of weights from the first cell"]
     if pattern.size > _LISTED_WEIGHTS:
         return [*block, ", as in the picture."]
@@ -136,6 +147,9 @@ def _tiles(weighing: Weighing) -> Iterator[Block]:
     if not alike:
         yield Paragraph(["No tile fits on these boards."])
         return
+    if weighing.cancels_along_a_side():
+        yield Paragraph([_CANCELLING])
+        return
     totals = {sum(each) for sums in coverings.values() for each in sums}
     verdict = f"a multiple of {weighing.modulus}" if weighing.modulus else "0 or more"
     verdict = "0" if totals == {0} else verdict
@@ -164,7 +178,7 @@ def _polynomial(family: Family, sizes: Sizes, coefficients: Any) -> Formula:
     unused = step_letters(family)
     letters = [next(unused) if sides.step else "" for sides in sizes]
     terms = [(int(n), "".join(map(mul, letters, at))) for at, n in np.ndenumerate(coefficients)]
-    terms.sort(key=lambda term: (len(term[1]), term[1]))
+    terms = sorted(reversed(terms), key=lambda term: len(term[1]))
     return Formula(written_sum(terms, "").replace("-", MINUS))
 
 
