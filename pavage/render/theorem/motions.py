@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from pavage.kernel.families.spacing import Motion
 from pavage.questions.classify.facts import AXES
 from pavage.questions.classify.phrases import joined
+from pavage.questions.classify.place_words.verdicts import symmetries
 from pavage.render.theorem.blocks import Block, Heading, Link, Paragraph, Phrase, lemma_link
 from pavage.render.theorem.lemmas import Proof, Use, standing_still
 
@@ -54,6 +55,8 @@ def principle(proof: Proof) -> Iterator[Block]:
     """Why they are allowed. The kernel has checked each with `Boards.is_kept_by`."""
     family = proof.family
     used = sorted({use.motion for uses in proof.uses for use in uses if use.is_moved})
+    if family.anywhere:  # its cases may appeal to any
+        used = symmetries(family)[1:]
     if not used:
         return
     kept = ["each way in which a piece may lie to another such way"]

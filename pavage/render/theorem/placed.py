@@ -81,12 +81,12 @@ def _one_board(board: Spacing) -> Phrase:
 
 
 def _order_words(order: Order) -> str:
-    first, second = order
-    ways = [
-        [f"in the same {_slab(axis)} as" if a == b else (_BEFORE if a < b else _AFTER)[axis]]
-        for axis, (a, b) in enumerate(zip(first, second, strict=True))
-    ]
-    return f"one hole is {''.join(joined(ways))} the other"
+    pairs = list(enumerate(zip(*order, strict=True)))
+    shared = [[f"a {_slab(axis)}"] for axis, (a, b) in pairs if a == b]
+    ways = [[(_BEFORE if a < b else _AFTER)[axis]] for axis, (a, b) in pairs if a != b]
+    facts = [f"the holes share {''.join(joined(shared))}"] if shared else []
+    facts += [f"one hole is {''.join(joined(ways))} the other"] * (len(ways) > 1)
+    return ", and ".join(facts)
 
 
 def _spacing_words(spacing: Spacing) -> Phrase:

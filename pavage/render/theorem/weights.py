@@ -31,8 +31,8 @@ _LISTED_WEIGHTS = 64  # a larger pattern is left to the picture
 _LISTED_SUMS = 12  # of one line; of more, only the totals are given
 _OPEN_ROWS = 16  # a longer table is folded
 _CANCELLING = (
-    "A tile is a block, so it weighs a product too: of the sum of those numbers along each of its "
-    "sides, or of that side's length if it has none. Whichever way it lies, one of its sides spans "
+    "A tile is a block, so its weight is a product with a factor for each side: the sum of the "
+    "numbers along it, or its length if it got none. Whichever way the tile lies, one side spans "
     "whole periods of numbers that add up to 0. So every tile weighs 0."
 )
 
@@ -102,10 +102,10 @@ def _pattern_words(pattern: Any) -> Phrase:
         lead = f"Give the cells of each {slab} one weight. From the first {slab} on, these are "
         return [lead, *_numbers(pattern.flat), ", over and over."]
     if factors := factors_of(pattern):
-        lists = [[f"the {AXES[axis]} ", *_numbers(factors[axis])] for axis in varying]
+        lists = [[f"the {AXES[axis]} get ", *_numbers(factors[axis])] for axis in varying]
         slabs = joined([AXES[axis].removesuffix("s")] for axis in varying)
         each = [part for numbers in lists for part in ("; ", *numbers)][1:]
-        words = ["Give these numbers, over and over from the first, to ", *each, ". "]
+        words = ["Give out numbers from the first on, over and over: ", *each, ". "]
         return [*words, "A cell weighs the product of the numbers of its ", *slabs, "."]
     block = ["Repeat a ", size_words(pattern.shape), " block of weights from the first cell"]
     if pattern.size > _LISTED_WEIGHTS:
@@ -178,7 +178,7 @@ def _polynomial(family: Family, sizes: Sizes, coefficients: Any) -> Formula:
     unused = step_letters(family)
     letters = [next(unused) if sides.step else "" for sides in sizes]
     terms = [(int(n), "".join(map(mul, letters, at))) for at, n in np.ndenumerate(coefficients)]
-    terms = sorted(reversed(terms), key=lambda term: len(term[1]))
+    terms = sorted(terms[::-1], key=lambda term: len(term[1]))
     return Formula(written_sum(terms, "").replace("-", MINUS))
 
 
