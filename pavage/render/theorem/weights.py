@@ -178,7 +178,7 @@ def _polynomial(family: Family, sizes: Sizes, coefficients: Any) -> Formula:
     unused = step_letters(family)
     letters = [next(unused) if sides.step else "" for sides in sizes]
     terms = [(int(n), "".join(map(mul, letters, at))) for at, n in np.ndenumerate(coefficients)]
-    terms = sorted(terms[::-1], key=lambda term: len(term[1]))
+    terms.sort(key=lambda term: (len(term[1]), list(map(letters.index, term[1]))))
     return Formula(written_sum(terms, "").replace("-", MINUS))
 
 

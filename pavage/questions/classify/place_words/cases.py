@@ -269,4 +269,4 @@ def _analysis(family: Family, claims: tuple[tuple[Any, ...], ...]) -> Analysis |
 
 def analysis_of(family: Family, facts: Sequence[Fact]) -> Analysis | None:
     """None if the families are too intricate."""
-    return _analysis(family, tuple(fact._replace(certificate=None) for fact in facts))
+    return _analysis(family, tuple((f.sizes, f.status, None, f.spacing) for f in facts))
