@@ -10,12 +10,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import combinations, islice, product
 from math import lcm, prod
+from operator import sub
 
 import numpy as np
 
 from pavage.arrays import Ints
 from pavage.backends.methods.growth.bands import (
     Growth,
+    framed,
     has_sums,
     keeps_area,
     likely_steps,
@@ -24,14 +26,16 @@ from pavage.backends.methods.growth.bands import (
 from pavage.errors import CheckFailed
 from pavage.geometry import Board
 from pavage.kernel.errors import Unverified
+from pavage.kernel.families.boards import Boards
 from pavage.questions.classify.chart import IMPOSSIBLE, UNKNOWN
 from pavage.questions.classify.facts import Fact, sizes_from
 from pavage.questions.classify.knowledge import Knowledge, Tie
-from pavage.questions.classify.sums import Sums, blocks_of
+from pavage.questions.classify.sums import Sums, bands_of
 from pavage.questions.classify.trials import Trials
 from pavage.spec.shapes import Size
 
 _TRIES = 3  # steps on which the solver may give up, and steps for several sides together
+_FRAME_TRIES = 20  # steps for bands that are whole rectangles, which are soon found or refuted
 _BOX_STEPS = 8  # of a sum with three free sides: those along each axis that are combined
 _MOST_STUNTED_SUMS = 200  # that would not grow, after which the larger ones are left
 
@@ -50,8 +54,11 @@ def _spread(steps: Size) -> int:
 class Grower:
     def __init__(self, known: Knowledge, trials: Trials) -> None:
         self.known, self.trials, self.family = known, trials, known.family
-        forms, free = Board(self.family.sample).forms, self.family.free_axes
-        self._sums = Sums(known.boards, forms, free) if has_sums(self.family) else None
+        whole, free = {k: v for k, v in self.family.items() if k != "holes"}, self.family.free_axes
+        may_adjoin = has_sums(self.family.sized(self.family.sample.size, ()))
+        forms = Board(self.family.sample).forms
+        self._rectangles = Sums(Boards(whole), forms, free) if may_adjoin else None
+        self._sums = None if self.family.corner_holes else self._rectangles  # that are boards
         # Whether the bands that a board needs are boards too, and so are met by the search.
         is_untied = len(self.family.letters) == len(free)
         self._has_its_bands = is_untied and not any(side.offset for side in self.family.sides)
@@ -78,10 +85,10 @@ class Grower:
         if self._sums is not None:
             self._sums.add(labels)
             if is_open(size) and not self._has_its_bands:
-                self._find_bands(self._sums, size)
+                self._find_bands(self._sums, size, _TRIES)
             self._grow_sum(self._sums, size)
         if is_open(size) and not (self._sums is not None and self._has_its_bands):
-            self._grow(size)
+            self._grow(labels)
         if is_stunted := is_open(size):
             self.known.learn(fact_of(Growth.fixed(labels, self.known.boards.holes_at(size))))
         return not is_stunted
@@ -102,17 +109,28 @@ class Grower:
 
     # Side by side.
 
-    def _find_bands(self, sums: Sums, size: Size) -> None:
-        """Tiles the rectangles that the first likely steps need, though they are not boards."""
+    def _find_bands(self, sums: Sums, size: Size, tries: int) -> Size | None:
+        """The first likely steps whose bands can be tiled, though those may not be boards."""
 
-        def is_added(block: Size) -> bool:
-            if (labels := self.tiling(block)) is not None:
-                sums.add(labels)
-            return labels is not None
+        def is_sum(block: Size) -> bool:
+            if block not in sums and (growth := self.trials.rectangle(block)):
+                sums.add(growth.labels)
+            return block in sums
 
-        for steps in islice(self._likely(size, self._every_choice(size)), _TRIES):
-            if all(map(is_added, sorted(blocks_of(size, steps), key=prod))):
-                return
+        likely = islice(self._likely(size, self._every_choice(size)), tries)
+        return next((s for s in likely if all(map(is_sum, bands_of(size, s)))), None)
+
+    def _framed(self, labels: Ints) -> Growth | None:
+        """Where all the holes keep to one corner, bands can lie beside the far edges."""
+        boards, size = self.known.boards, labels.shape
+        margins = list(map(boards.margins, boards.axes))
+        if self._rectangles is None or any(all(margins[axis]) for axis in self.family.free_axes):
+            return None
+        if not (steps := self._find_bands(self._rectangles, size, _FRAME_TRIES)):
+            return None
+        before = tuple(step * bool(far) for step, (_, far) in zip(steps, margins, strict=True))
+        core = Growth.fixed(labels, boards.holes_at(size))
+        return framed(core, before, tuple(map(sub, steps, before)), self._rectangles.labels)
 
     def _grow_sum(self, sums: Sums, size: Size) -> None:
         """By the steps that keep the theorem's period shortest."""
@@ -124,7 +142,7 @@ class Grower:
             choices = [each[:_BOX_STEPS] for each in choices]
         rated = ((lcm(period, *filter(None, s)), _spread(s), s) for s in product(*choices))
         for _, _, steps in sorted(rated):
-            if all(block in sums for block in blocks_of(size, steps)):
+            if size in sums and all(block in sums for block in bands_of(size, steps)):
                 if self.known.would_keep(sizes_from(size, steps)):
                     self.known.learn(fact_of(side_by_side(size, steps, sums.labels)))
                 return
@@ -153,11 +171,14 @@ class Grower:
         unrefuted = islice((each for each in outcomes if not each.refuted), _TRIES)
         return next((each.growth for each in unrefuted if each.growth), None)
 
-    def _grow(self, size: Size) -> None:
+    def _grow(self, labels: Ints) -> None:
         """The smallest steps mostly work at once. If not, each letter is tried alone first."""
+        size = labels.shape
         if not (choices := self._every_choice(size)):
             return
         self._learn(self._first_growth(size, choices, 1))
+        if self.known.is_open(size) and self.family.corner_holes:
+            self._learn(self._framed(labels))
         if not self.known.is_open(size):
             return
         alone = {}

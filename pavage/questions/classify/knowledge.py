@@ -138,10 +138,12 @@ class Knowledge:
 
     def _proved(self, sizes: Sizes, status: Verdict) -> Fact:
         """With the certificates of the fewest facts that include it."""
-        chart = self.chart.finer([sizes])
-        wanted = chart.mask(sizes)
-        facts = [f for f in self.facts if f.status == status and wanted[chart.part(f.sizes)].any()]
-        cases = [facts[at] for at in smallest_cover(wanted, (chart.mask(f.sizes) for f in facts))]
+        facts = [fact for fact in self.facts if fact.status == status]
+        ties = [tie for tie in self.boards.ties if sizes[tie[0]].step]
+        chart = Chart.of(sizes, [], (fact.sizes for fact in facts), ties)
+        facts = [fact for fact in facts if chart.codes[chart.part(fact.sizes)].size]
+        masks = (chart.mask(fact.sizes) for fact in facts)
+        cases = [facts[at] for at in smallest_cover(chart.mask(sizes), masks)]
         if len(cases) == 1:
             fact = cases[0]._replace(sizes=sizes)
         else:

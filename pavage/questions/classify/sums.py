@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import permutations, product
+from math import prod
 
 import numpy as np
 
@@ -30,9 +31,11 @@ def _all_sums(lengths: int, longest: int) -> int:
     return sums - 1
 
 
-def blocks_of(size: Size, steps: Size) -> set[Size]:
-    """The rectangle, its bands, and the blocks where those cross."""
-    return set(product(*((side, step or side) for side, step in zip(size, steps, strict=True))))
+def bands_of(size: Size, steps: Size) -> list[Size]:
+    """The bands beside a rectangle and the blocks where those cross, the smallest first."""
+    sides = ((side, step) if step else (side,) for side, step in zip(size, steps, strict=True))
+    _, *blocks = product(*sides)
+    return sorted(blocks, key=prod)
 
 
 def _turns(boards: Boards, free_axes: tuple[int, ...]) -> Iterator[Motion]:

@@ -4,12 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from pavage.backends.base import Run
-from pavage.backends.methods.growth.bands import Outcome, at_size, find_spaced_growth, has_sums
+from pavage.backends.methods.growth.bands import (
+    Growth,
+    Outcome,
+    at_size,
+    find_spaced_growth,
+    has_sums,
+)
 from pavage.kernel.families.boards import Boards
-from pavage.questions.classify.facts import sizes_from
+from pavage.questions.classify.facts import Spacing, sizes_from
 from pavage.questions.classify.notes import Notes
 from pavage.questions.classify.single import proved_alone, solved_alone, turn_of
 from pavage.scheduling.registry import the_one_to
@@ -43,6 +50,7 @@ class Trials:
         self.effort = EFFORTS[0]
         self.outcomes: dict[Size, Outcome] = {}  # of single boards; a refutation is not yet proved
         self._refuted_by_sat: set[Size] = set()
+        self._rectangles: dict[tuple[Any, ...], Growth | None] = {}
 
     def turn(self) -> Run:
         return turn_of(self.run, self.effort.seconds)
@@ -86,6 +94,16 @@ class Trials:
         if outcome.growth or outcome.refuted:
             self.outcomes[size] = outcome
         return outcome
+
+    def rectangle(self, size: Size) -> Growth | None:
+        """A tiling of this size with no holes."""
+        if not self.family.corner_holes:
+            return self.solve(size).growth
+        conflicts = self.effort.conflicts
+        if (key := ("rectangle", size, conflicts)) not in self._rectangles:
+            search = partial(find_spaced_growth, self.family, Spacing.of(size), conflicts, self.run)
+            self._rectangles[key] = self._attempt(key, search).growth
+        return self._rectangles[key]
 
     def prove(self, size: Size) -> dict[str, Any] | None:
         is_easy = size in self._refuted_by_sat
