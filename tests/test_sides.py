@@ -136,6 +136,7 @@ def assert_agrees_with_a_solver(keys, longest):
         ({"shape": "mxn", "holes": [[1, 1]], "fault_free": True}, 7),
         ({"shape": "nxnxm", "fault_free": True}, 6),
         ({"shape": "mxnxk", "pieces": "1x2x3"}, 6),
+        ({"shape": "mxnxk", "pieces": "L-tromino", "holes": [[2, 1, -1], [1, 2, -2]]}, 3),
         ({"shape": "mxnxk", "holes": [[1, 1, 1], [-1, -1, -1]]}, 4),
     ],
 )

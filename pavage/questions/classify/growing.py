@@ -1,7 +1,7 @@
 """Making the most of a tiling: it is grown along every free side, or along as many as it can be.
 
-Where tilings may lie side by side, the bands are rectangles that are known already. Otherwise the
-SAT solver looks for a tiling with bands in it. Tied sides grow together, by the same step.
+Where tilings may lie side by side, the bands are whole rectangles, which are mostly known already.
+Otherwise the SAT solver looks for a tiling with bands in it. Tied sides grow together.
 """
 
 from __future__ import annotations

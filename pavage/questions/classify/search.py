@@ -10,7 +10,8 @@ and met again in a later round with more effort.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from math import prod
 
 import numpy as np
@@ -60,7 +61,7 @@ class Agenda:
         self._widest_strip = 12 + 3 * max(piece.area for piece in known.family.pieces)
 
     def _within_reach(self, chart: Chart) -> Bools:
-        places = np.indices(chart.codes.shape, sparse=True)
+        places: Sequence[Ints] = np.indices(chart.codes.shape, sparse=True)
         free = [(axis, at) for axis, at in zip(chart.axes, places, strict=True) if axis.period]
         long_sides = sum(axis.side_at(at) > self._widest_strip for axis, at in free)
         too_long = sum(at >= _LONGEST_BOX for _, at in free) if len(free) == 3 else 0
@@ -98,6 +99,7 @@ class Classifier:
         self._refuter = Refuter(self.known, self._trials)
         self._hunt = Hunt(self.known, self.notes) if Hunt.suits(family) else None
         self._stunted = Counter[Sizes]()  # by strip
+        self._proofs_tried: set[tuple[Size, Effort]] = set()
 
     def families(self) -> list[Fact]:
         return self.known.families()
@@ -124,16 +126,17 @@ class Classifier:
             if not (size := agenda.next_size()):
                 break
             announce(f"deciding {write_size(size)}")
-            self._decide(size)
+            if effort.seconds:
+                self.notes.attempt(("settle", size, *effort), partial(self._settle, size))
+            else:
+                self._decide(size)
             self._hunt_beyond(size, effort)
             agenda.tick_off(size, self.known.is_open(size) and size not in trials.outcomes)
             yield
         self._grower.grow_all_sums()
-        # Proofs for single boards come last, since a strip or a colouring may make them needless.
-        for size, outcome in list(trials.outcomes.items()):
-            if outcome.refuted and self.known.is_open(size) and self.run.seconds_left():
-                announce(f"proving {write_size(size)} impossible")
-                self._refuter.prove(size)
+        # The first round proves single boards last, since a colouring may make that needless.
+        for size in list(trials.outcomes):
+            if self._prove(size):
                 yield
 
     @property
@@ -162,6 +165,23 @@ class Classifier:
             labels = self._hunt.tiling(_HUNT_CALLS * effort.conflicts, self.run)
             if labels is not None:
                 self._grower.use(labels)
+
+    def _prove(self, size: Size) -> bool:
+        """Returns whether a proof was due, since the board is refuted but still open."""
+        outcome, attempt = self._trials.outcomes.get(size), (size, self._trials.effort)
+        is_due = outcome and outcome.refuted and attempt not in self._proofs_tried
+        if not (is_due and self.known.is_open(size) and self.run.seconds_left()):
+            return False
+        announce(f"proving {write_size(size)} impossible")
+        self._proofs_tried.add(attempt)
+        self._refuter.prove(size)
+        return True
+
+    def _settle(self, size: Size) -> bool:
+        """With its proof, so that a run that is cut short loses no slow refutation."""
+        self._decide(size)
+        self._prove(size)
+        return not self.known.is_open(size)
 
     def _decide(self, size: Size) -> None:
         if self._refuter.at_a_glance(size):
