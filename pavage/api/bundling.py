@@ -41,7 +41,7 @@ from pavage.spec.files import PathLike
 _ENTRIES = ("results", "results.json", "cnf", "kernel", "README.md", "check.py")
 _LINES = "results.jsonl"
 # Of a study's folder: its lock, a search's notes, and what `cnf` holds in any case.
-_LEFT_OUT = (".*", "notes.jsonl", "*.cnf", "*.drat")
+_LEFT_OUT = (".*", "notes.jsonl", "unfinished", "*.cnf", "*.drat")
 
 
 def _check_folder(out: Path, source: Text | Path, lean: bool, force: bool) -> None:

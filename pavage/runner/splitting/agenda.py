@@ -26,8 +26,9 @@ _GROWING_PATIENCE = 1 / 20
 _OVERRUN = 2  # a cube that was stopped is taken to need so many times as long as it had
 # A method that has not been the fastest gets one short turn soon, and then this part of the time.
 _RIVAL_PART, _LEAST_RIVAL_SECONDS = 0.03, 1.5
-# Under a time limit, several cubes must end within each run. These are parts of the run.
-_AIM_IN_A_RUN, _PATIENCE_IN_A_RUN, _MUCH_OF_A_RUN = 1 / 6, 1 / 2, 1 / 3
+# Each cube must fit in a run, but the parts of a cube often repeat much of its work. So short runs
+# start with few cubes, and one that had most of a run is split. Any other comes first in the next.
+_MOST_OF_A_RUN, _CUBES_IN_SHORT_RUNS = 0.6, 2
 _BROAD = 1_000  # with more cubes waiting, it finishes some before it splits the large ones
 
 
@@ -129,23 +130,28 @@ class Agenda(Backlog):
         """How long a cube should take, and when it is stopped."""
         grown = _GROWING_PATIENCE * self.spent / self.workers
         longest = max(_LONGEST_SECONDS, grown / _PATIENCE)
-        rest, limit = self.seconds_left / self.workers, self.job.run.time_limit or inf
-        aim = min(max(rest * _PART_OF_THE_REST, _SHORTEST_SECONDS), longest, _AIM_IN_A_RUN * limit)
-        patience = min(max(_PATIENCE * aim, _LEAST_PATIENCE_SECONDS), _PATIENCE_IN_A_RUN * limit)
-        return aim, max(patience, grown)
+        rest = self.seconds_left / self.workers
+        aim = min(max(rest * _PART_OF_THE_REST, _SHORTEST_SECONDS), longest, self._fitting_seconds)
+        return aim, max(_PATIENCE * aim, _LEAST_PATIENCE_SECONDS, grown)
+
+    @property
+    def _fitting_seconds(self) -> float:
+        return _MOST_OF_A_RUN * (self.job.run.time_limit or inf)
 
     def _next_task(self) -> Task:
         aim, patience = self._aim_and_patience()
         if len(self.waiting) < _BROAD and not self._is_diving:
-            self.waiting.sort(key=lambda cube: (cube.doublings > 0, cube.share))
+            self.waiting.sort(key=lambda cube: (cube.was_stopped, cube.share))
         cube = self.waiting.pop()
         expected = self.seconds_for(cube.share)
-        fewest = self.fewest or _CUBES_PER_WORKER * self.workers
-        is_long = expected > aim and not self._only_needs_time(self.leader)
+        is_short_run = self._fitting_seconds < _LONGEST_SECONDS
+        each = _CUBES_IN_SHORT_RUNS if is_short_run else _CUBES_PER_WORKER
+        fewest = self.fewest or each * self.workers
+        is_long = expected > aim and not (cube.was_stopped or self._only_needs_time(self.leader))
         if (cube.is_too_hard or cube.share * fewest > 1 or is_long) and not cube.is_atom:
             return Task(SPLIT, cube, None)
-        trial = min(max(expected, _LEAST_RIVAL_SECONDS), patience)
-        if not cube.is_atom and (rival := self._rival(trial)):
+        trial = max(expected, _LEAST_RIVAL_SECONDS)
+        if not (cube.is_atom or cube.was_stopped) and (rival := self._rival(trial)):
             return Task(rival, cube, trial, is_rival=True)
         return Task(self.leader, cube, patience * 2**cube.doublings)
 
@@ -204,6 +210,7 @@ class Agenda(Backlog):
         if task.is_rival:
             return
         if cube.is_atom or (is_stopped and self._only_needs_time(task.action)):
+            cube.was_stopped = not cube.is_atom
             cube.doublings += seconds >= (task.seconds or 0)
             return
         cube.is_too_hard = self._is_diving = True
@@ -221,12 +228,18 @@ class Agenda(Backlog):
                 [cube.path, cube.share, cube.is_too_hard, cube.is_atom, cube.doublings]
                 for cube in self._open
             ],
-            "cut off": [[t.cube.path, t.action, now - t.given_at, t.is_rival] for t in tasks],
-            "seconds": now,
+            "cut off": [self._as_cut_off(task, now) for task in tasks],
         }
 
+    @staticmethod
+    def _as_cut_off(task: Task, now: float) -> tuple[object, ...]:
+        """It has failed if it had most of the run, or if it has been cut off before."""
+        seconds = now - task.given_at
+        has_failed = seconds > _MOST_OF_A_RUN * now or task.cube.was_stopped
+        return task.cube.path, task.action, seconds, task.is_rival, has_failed
+
     def recall(self, notes: Fields) -> None:
-        """Takes in the last run's notes. A cube that took up much of that run has failed."""
+        """Takes in the last run's notes."""
         cubes = {cube.path: cube for cube in self.waiting}
         for name, measured in notes["paces"].items():
             if pace := self.paces.get(name):
@@ -234,11 +247,12 @@ class Agenda(Backlog):
         for path, *state in notes["cubes"]:
             if cube := cubes.get(tuple(path)):
                 cube.share, cube.is_too_hard, cube.is_atom, cube.doublings = state
-        for path, action, seconds, is_rival in notes["cut off"]:
+        for path, action, seconds, is_rival, has_failed in notes["cut off"]:
             if (cube := cubes.get(tuple(path))) and action in self.paces:
                 self.paces[action].seconds += seconds
-                if seconds > _MUCH_OF_A_RUN * notes["seconds"]:
+                cube.was_stopped = not is_rival
+                if has_failed:
                     task = Task(action, cube, inf, is_rival)
                     self._note_failure(task, seconds, is_stopped=True)
-        self.waiting.sort(key=lambda cube: (cube.is_too_hard, cube.share))
+        self.waiting.sort(key=lambda cube: (cube.was_stopped, cube.is_too_hard, cube.share))
         self._is_diving = any(cube.is_too_hard for cube in self.waiting)

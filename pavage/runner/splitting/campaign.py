@@ -40,7 +40,7 @@ _QUICK_COUNT_SECONDS = 1.0  # what is as quick as this needs no cubes
 _LEAST_INCUMBENT_SECONDS, _INCUMBENT_SECONDS, _INCUMBENT_IN_A_RUN = 1.0, 10.0, 1 / 2
 _NEWS_SECONDS = 1.0
 _NOTES_SECONDS, _CUBES_TO_A_PAUSE = 0.5, 1_000  # between saves of the tries, which list the cubes
-_RESUME = "Run the same command again to resume."
+_RESUME = "Run the same command again to resume; a longer --time-limit wastes less."
 _RESUME_FOR_LONGER = "This run settled nothing, so resume it with a longer --time-limit."
 _UNLIMITED = 1e9  # in place of the default limit for an objective
 

@@ -33,6 +33,7 @@ class Cube:
     share: float = 1.0  # a guess at its part of all the work
     is_too_hard: bool = False  # and so is to be split
     is_atom: bool = False  # which cannot be split
+    was_stopped: bool = False  # and is to go on, or be tried again, before any other
     doublings: int = 0  # of the time that it is given
 
 
