@@ -10,7 +10,7 @@ from pavage.backends.base import NEVER, Answer, Backend, Batches, Problem, Run, 
 from pavage.backends.rounds import rounds
 from pavage.backends.search import Search
 from pavage.errors import Unsupported
-from pavage.processes import announce
+from pavage.processes import Headway, announce, report_headway
 from pavage.results import Result
 from pavage.scheduling.question import (
     Entrant,
@@ -193,6 +193,8 @@ def search_of(problem: Problem, run: Run) -> Search:
 def use_named(search: Search, backend: Backend) -> None:
     """A named backend really runs: nothing answers in its place."""
     announce(f"running {backend.name}")
+    if search.proving:
+        report_headway(backend.name, Headway())
     try:
         search.use(backend, search.run.but(reporter=backend.name if search.proving else None))
     except TooLarge as why:

@@ -27,6 +27,7 @@ _OVERDUE_PRICE = 5  # each second past a method's own forecast is charged as thi
 # A method that will end within this many times the race so far has its promise multiplied. That
 # is about a core to itself, for a time that the others can spare even if it is wrong.
 _IN_SIGHT, _FINISHING_FAVOUR = 3.0, 4.0
+_FINISHING_PROOF = 2.0  # the least promise of such a certifier, which needs no other's verdict
 _LANES_MEMORY = 0.85  # of the limit, so that a lane drops out before the whole run is stopped
 _STATUS_SECONDS = 0.5
 _NOTHING, _LARGEST = -(2**63), 2**63 - 1
@@ -85,7 +86,8 @@ def _place_in_queue(entrant: Entrant, race_seconds: float) -> float:
     """What it will have been charged when it could next answer, for each unit of its promise."""
     cost = entrant.cost
     if 0 < entrant.due - entrant.used < _IN_SIGHT * race_seconds:
-        return entrant.used / (_FINISHING_FAVOUR * cost.promise)
+        promise = max(cost.promise, _FINISHING_PROOF * entrant.row.can("certify"))
+        return entrant.used / (_FINISHING_FAVOUR * promise)
     overdue = max(entrant.used - min(cost.seconds, entrant.fades_after), 0)
     charged = max(entrant.used + _SHORTEST_TURN, cost.start) + (_OVERDUE_PRICE - 1) * overdue
     return charged / cost.promise

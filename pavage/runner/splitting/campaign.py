@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import asdict, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from math import inf
 
@@ -22,7 +22,7 @@ from pavage.runner.jobs import Finished, Job
 from pavage.runner.problems import Problems
 from pavage.runner.splitting.agenda import Agenda
 from pavage.runner.splitting.journal import Journal
-from pavage.runner.splitting.suitability import counters, provers, suits_a_scan
+from pavage.runner.splitting.suitability import counters, finders, provers, suits_a_scan
 from pavage.runner.splitting.whole import Effort, Try, Whole, cores_for_the_whole
 from pavage.runner.splitting.work import CubeWork, Outcome, whole_answer, whole_proof
 from pavage.runner.study import Engine
@@ -41,7 +41,7 @@ _LEAST_INCUMBENT_SECONDS, _INCUMBENT_SECONDS, _INCUMBENT_IN_A_RUN = 1.0, 10.0, 1
 _NEWS_SECONDS = 1.0
 _NOTES_SECONDS, _CUBES_TO_A_PAUSE = 0.5, 1_000  # between saves of the tries, which list the cubes
 _RESUME = "Run the same command again to resume; a longer --time-limit wastes less."
-_RESUME_FOR_LONGER = "This run settled nothing, so resume it with a longer --time-limit."
+_RESUME_FOR_LONGER = "This run settled no cube; resume it, with a longer --time-limit if you can."
 _UNLIMITED = 1e9  # in place of the default limit for an objective
 
 
@@ -147,25 +147,43 @@ class Campaign:
             result = with_headway(result, headway, _RESUME if has_gained else advice)
         return result.reason or "it ended without an answer"
 
-    def _tries(self, agenda: Agenda) -> list[Try]:
+    def _tries(self, agenda: Agenda, whole: Whole) -> list[Try]:
         """Those at the whole problem, the best first."""
-        run = self._rest_of_run()
-        cores = run.threads if self.engine.scheduler else cores_for_the_whole(self.engine.workers)
-        run = run.but(threads=cores or 1)
+        cores = cores_for_the_whole(self.engine.workers) if whole.shares_cores else self.run.threads
+        run = self._rest_of_run().but(threads=cores or 1)
         if self.fewest:
             return [Try("solve", solve, run, _INCUMBENT_SECONDS)] if self.spec.objective else []
         if self.counting:  # which would go on by the very method of its cubes
             return [Try("count", self._unsplit_job(), run, _QUICK_COUNT_SECONDS)]
-        tries = [Try(f"prove {self._means}", self._unsplit_job(), run)]
-        if self.best.solution or not self.spec.objective:
-            alone = [self._try_of(method, run.but(threads=1)) for method in agenda.ranking]
-            tries += sorted(alone, key=lambda each: not each.goes_on)
-        return tries
+        race = Try(f"prove {self._means}", self._unsplit_job(), run)
+        return (
+            [race, *self._tries_alone(agenda, run.but(threads=1))] if whole.is_resumed else [race]
+        )
 
-    def _try_of(self, method: str, run: Run) -> Try:
-        name = f"{method} against {self.best.objective} {self._means}"
-        job = partial(whole_proof, method=method, known=self.best)
-        return Try(name, job, run, goes_on=ROW[method].can("checkpoint"))
+    def _tries_alone(self, agenda: Agenda, run: Run) -> list[Try]:
+        """A method that has a core to itself gets further than it did in the race."""
+        terms = f"against {self.best.objective} {self._means}"
+        finding = [
+            Try(f"{name} {terms}", self._unsplit_job(), run.but(backend=name), may_fail=True)
+            for name in self._finders
+        ]
+        proving = [
+            Try(
+                f"{name} {terms}",
+                partial(whole_proof, method=name, known=self.best),
+                run,
+                goes_on=ROW[name].can("checkpoint"),
+            )
+            for name in agenda.ranking
+        ]
+        proving.sort(key=lambda each: not each.goes_on)
+        if not self.spec.objective:
+            return proving + finding
+        return finding + proving if self.best.solution else finding
+
+    @cached_property
+    def _finders(self) -> list[str]:
+        return finders(Problem(self.spec, self.run.but(threads=1)))
 
     def _needs_a_better_solution(self, whole: Whole) -> bool:
         """Whether the cubes should wait for one. They start once the best has lasted a while."""
@@ -208,7 +226,9 @@ class Campaign:
                 if not self.run.seconds_left():
                     break
                 agenda.best = self.best.objective
-                whole.take_turns(self._tries(agenda), agenda, self._needs_a_better_solution(whole))
+                whole.take_turns(
+                    self._tries(agenda, whole), agenda, self._needs_a_better_solution(whole)
+                )
                 if (now := self.run.elapsed()) > noted + _NOTES_SECONDS * (
                     1 + agenda.count // _CUBES_TO_A_PAUSE
                 ):
@@ -278,7 +298,8 @@ class Campaign:
         if self.journal.has_new_checkpoint:
             has_gained = True
             kept.append("A scan is saved as far as it came.")
-        return time_out(whole.headway, *kept, _RESUME if has_gained else _RESUME_FOR_LONGER)
+        advice = _RESUME if has_gained or self._improved_at else _RESUME_FOR_LONGER
+        return time_out(whole.headway, *kept, advice)
 
     def _so_far(self, reason: str | None) -> Result:
         seconds, cubes = round(self.run.elapsed(), 4), self.journal.leaves

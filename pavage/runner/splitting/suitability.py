@@ -5,7 +5,8 @@ from __future__ import annotations
 from math import prod
 
 from pavage.backends.base import Backend, Problem
-from pavage.scheduling.registry import named_prover, rows_that
+from pavage.scheduling.question import entered
+from pavage.scheduling.registry import is_auto, named_prover, rows_that
 from pavage.spec import Spec
 from pavage.spec.goals import SIDE_CONDITIONS
 
@@ -30,6 +31,14 @@ def provers(problem: Problem) -> dict[str, float]:
     ability = "certify-any" if named_prover(run) and not run.certificate else "certify-cube"
     methods = (row.backend() for row in rows_that(ability))
     return _promises([m for m in methods if run.certificate in (None, *m.certificates)], problem)
+
+
+def finders(problem: Problem) -> list[str]:
+    """The methods that would race for a solution, or for the best one, from the most promising."""
+    rows = rows_that("optimise" if problem.spec.objective else "find")
+    racers = [each for each in entered(rows, problem, "solve") if each.in_race]
+    racers.sort(key=lambda each: -each.cost.promise)
+    return [each.row.name for each in racers] if is_auto(problem.run.backend) else []
 
 
 def counters(problem: Problem, method: str) -> dict[str, float]:

@@ -2,7 +2,7 @@
 
 The first try is the command as it runs without `--out`. When the cubes need its cores it is paused,
 so it loses nothing until the run ends. A later run repeats it only if it can go twice as far. Until
-then each method for cubes has the whole problem to itself, on the same terms.
+then each method has the whole problem to itself, on the same terms.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ from math import inf
 from typing import NamedTuple
 
 from pavage.backends.base import Run
+from pavage.errors import SolverFailed, Unsupported
 from pavage.processes import Headway, LimitReached, Worker, attend, clock
 from pavage.results import Result
 from pavage.runner.splitting.agenda import Agenda
@@ -39,6 +40,7 @@ class Try(NamedTuple):
     run: Run
     most_seconds: float = inf
     goes_on: bool = False  # from its checkpoints, and so repeats nothing
+    may_fail: bool = False  # a solver's crash or refusal then ends only this try, as in a race
 
 
 @dataclass
@@ -73,11 +75,13 @@ class Whole:
             messages = [message for _, message in attend([self._worker], 0)]
             self.headway |= self._worker.headway
             for kind, content in messages:
+                assert self.current
+                borne = (SolverFailed, Unsupported) if self.current.may_fail else ()
                 if kind != "progress":
                     self._end(content)
                 if isinstance(content, Result):
                     yield content
-                elif kind == "error" and not isinstance(content, LimitReached):
+                elif kind == "error" and not isinstance(content, (LimitReached, *borne)):
                     raise content
             if self._worker and not self._worker.connection.poll():
                 return
