@@ -30,6 +30,7 @@ KEYS = {
     "cylinder": TWO | {"shape": "nx(n+1)", "topology": "cylinder"},
     "tatami": ONE | {"shape": "3xn", "tatami": True},
     "boxes": ONE | {"shape": "mxnxk"},
+    "squares": ONE | {"pieces": "2x2"},  # the colouring needs a side of 3 or more
     "one board": TWO | {"shape": "2x7", "pieces": "L-tromino"},
 }
 
@@ -55,6 +56,17 @@ def sat_says(family, size, holes):
 
 def fails(saved):
     return any(claim.verdict == "failed" for claim in claims_of(saved))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "keys", [TWO | {"shape": "4xn", "pieces": "L-tromino"}, ONE | {"pieces": "####./..###"}]
+)
+def test_a_short_fixed_side_and_a_rim_leave_nothing_open(keys):
+    result, draw = pavage.classify(keys), random.Random(1)
+    assert result.status == "classified" and pavage.verify(result)
+    for holes in draw.sample(list(places((4, 8), result.spec.anywhere)), 20):
+        assert result.verdict(shape="4x8", holes=holes) == sat_says(result.spec, (4, 8), holes)
 
 
 def test_gomory():

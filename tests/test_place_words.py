@@ -17,8 +17,10 @@ from pavage.kernel.families.spacing import Spacing
 from pavage.questions.classify.chart import SOLVED
 from pavage.questions.classify.facts import Fact, every_size, facts_of, holds
 from pavage.questions.classify.place_words import statement
+from pavage.questions.classify.place_words.criteria import Criterion
 from pavage.questions.classify.place_words.examples import maps_of
 from pavage.questions.classify.place_words.verdicts import ABSENT, symmetries
+from pavage.questions.classify.place_words.vocabulary import Condition
 from pavage.render.theorem import weights
 from pavage.render.theorem.blocks import Table
 from pavage.render.theorem.documents import proof_latex
@@ -74,6 +76,15 @@ def some_boards(family, each=8):
 
 def letters_of(family):
     return "".join(side.letter or "-" for side in family.sides)
+
+
+def test_no_condition_can_be_spared():
+    def at_least(low):
+        return Condition([f"at least {low}"], lambda boards: boards >= low, 1)
+
+    boards, (two, four, six) = np.arange(9), map(at_least, (2, 4, 6))
+    wordy = Criterion((two,), ((two, four), (six,)))
+    assert wordy.pruned(boards, boards >= 4).words() == ["at least 4"]
 
 
 @pytest.mark.parametrize(

@@ -41,9 +41,12 @@ def _what_next(result: Result, out: str | None) -> list[str]:
         boards = verdicts.open_boards()[:_NAMED_BOARDS]
         spec = json.dumps(nameless(verdicts.family.sized(*boards[0])))
         file = f"{write_size(boards[0].size)}.json"
+        # With holes anywhere there is one example, and it need not be the smallest.
+        lead = "One open board is" if verdicts.family.anywhere else "The open boards start with"
+        which = "the first" if boards[1:] else "it"
         lines += [
-            f"The open boards start with {'; '.join(map(str, boards))}.",
-            f"To decide the first by itself, run this, and then add --using {file}:",
+            f"{lead} {'; '.join(map(str, boards))}.",
+            f"To decide {which} by itself, run this, and then add --using {file}:",
             f"  echo {shlex.quote(spec)} | pavage prove - -o {file}",
         ]
     if out is None:

@@ -20,6 +20,7 @@ from pavage.spec.cells import holes_picture, read_cells, read_holes
 from pavage.spec.families import Family
 from pavage.spec.frames import SquareFrame
 from pavage.spec.shapes import Size, maybe_sides, write_size
+from pavage.spec.sides import has_holes_anywhere
 from pavage.spec.values import limited, shown
 
 if TYPE_CHECKING:
@@ -47,6 +48,8 @@ def _cells(cells: Iterable[Size]) -> str:
 
 def _typed_holes(typed: Any, size: Size) -> list[Size]:
     frame = SquareFrame(size)
+    if has_holes_anywhere(typed):
+        raise BadInput("say where the holes of this board are, as in [[3, 4]]")
     if (picture := holes_picture(typed)) is None:
         return read_cells(typed, frame)
     limited(size)

@@ -18,7 +18,7 @@ from pavage.spec.sides import has_holes_anywhere
 from pavage.spec.values import is_list, listed, mapping, maybe_integer, shown, word
 
 _NAMES = re.compile(r"[a-z]{1,4}[1-9]\d*([ ,;–-]+[a-z]{1,4}[1-9]\d*)*")
-_ANYWHERE = re.compile(r"\d? *anywhere[ :\d]*", re.IGNORECASE)
+_ANYWHERE = re.compile(r"\d? *any(wh?e?re?)?[ :\d]*", re.IGNORECASE)
 
 
 def column_name(column: int) -> str:
@@ -63,9 +63,12 @@ def holes_picture(value: Any) -> Bools | None:
     if isinstance(value, Mapping) and "cells" in map(word, value):
         raise BadInput("list the holes without `cells`, counting from 1: [[row, column], ...]")
     ends = value[:1] + value[-1:] if isinstance(value, list) else []
-    is_a_word = isinstance(value, str) and _ANYWHERE.fullmatch(value)
+    words = value if isinstance(value, Mapping) else [value]
+    is_a_word = any(isinstance(each, str) and _ANYWHERE.fullmatch(each) for each in words)
     if is_a_word or any(map(has_holes_anywhere, ends)):
         raise BadInput("write `holes: {anywhere: 1}` or `{anywhere: 2}`, with no other holes")
+    if isinstance(value, str) and "corner" in value.lower():
+        raise BadInput("list the corners as cells, such as [[1, 1], [-1, -1]] for opposite ones")
     if value is None or chess_names(value):
         return None
     if is_list(value):

@@ -17,6 +17,7 @@ from pavage.kernel.families.spacing import Motion, Order
 from pavage.kernel.families.theorem import Prover, moved
 from pavage.questions.classify.facts import Fact, Sides, Spacing, holds
 from pavage.results.parts import Verdict
+from pavage.results.verdicts import OneBoard
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size
 
@@ -68,6 +69,9 @@ class Placed:
         self.boards = boards = self.prover.boards
         self.facts: list[Fact] = []
         self._origins: list[int] = []  # for each fact, the place of the one that it is an image of
+        # Sorting all the boards is slow, so the last answers are kept.
+        self._sorted: tuple[list[Part], dict[int, Spacing]] | None = None
+        self._open_board: Spacing | None = None
         flips = product((False, True), repeat=len(boards.every))
         motions = map(Motion._make, product(permutations(boards.axes), flips))
         self._motions = list(filter(boards.is_kept_by, motions))
@@ -129,11 +133,19 @@ class Placed:
 
     def _sortings(self, others: Sequence[Part] = ()) -> dict[int, Spacing]:
         parts = [*(fact.part for fact in self.facts), *others]
-        return sortings(self.boards.every, self.boards.ties, self.boards.orders, parts)
+        if not self._sorted or self._sorted[0] != parts:
+            boards = self.boards
+            self._sorted = parts, sortings(boards.every, boards.ties, boards.orders, parts)
+        return self._sorted[1]
 
     def open_board(self, passed_over: Sequence[Part]) -> Spacing | None:
         """One of any size, if there is one outside these families."""
-        return self._sortings(passed_over).get(0)
+        if last := self._open_board:
+            board = OneBoard(last.size, tuple(last.holes))
+            if not any(map(board.lies_in, [*(fact.part for fact in self.facts), *passed_over])):
+                return last
+        self._open_board = self._sortings(passed_over).get(0)
+        return self._open_board
 
     def families(self) -> list[Fact]:
         """Every board, in families of which none can be spared."""

@@ -115,8 +115,17 @@ class Grower:
         longest = max(length_of(spacing, gap) for gap in gaps)
         is_stuck = longest > self.room + self._usual_step
         steps = (step for step in likely_steps(self.family) if is_stuck or step <= self._usual_step)
-        wider = (dict.fromkeys(with_step(spacing, gaps, step, r) for r in rooms) for step in steps)
+        wider = (
+            dict.fromkeys(with_step(spacing, useful, step, room) for room in rooms)
+            for step in steps
+            if (useful := [gap for gap in gaps if self._has_room(gap, step)])
+        )
         return [likely for each in wider if (likely := list(filter(self._may_grow, each)))]
+
+    def _has_room(self, gap: Gap, step: int) -> bool:
+        """On a short fixed side, a band would hardly ever be repeated."""
+        sides = self.known.boards.every[gap[0]]
+        return bool(sides.step) or sides.first > 2 * step
 
     def _may_grow(self, spacing: Spacing) -> bool:
         size, steps = zip(*spacing.sides, strict=True)
@@ -140,7 +149,7 @@ class Grower:
         """From a smaller board, with all its gaps growing. That needs no tiling of this one."""
         fact = self._attempt(board, gaps_of(board, range(len(board.gaps))), range(self.room + 1))
         if fact:
-            self._usual_step = min(self._usual_step, fact.sizes[0].step)
+            self._usual_step = min(self._usual_step, max(sides.step for sides in fact.sizes))
         return fact
 
     def grown(self, board: Spacing, gaps: list[Gap]) -> Fact | None:

@@ -2,12 +2,13 @@
 
 It takes the open boards from the smallest up. Each is decided, and its gaps are then let grow, as
 many as the same argument allows. A board with a tiling gets bands. For any other it tries the
-area, a colouring, a pocket and the scan of its strip, and only then a proof for that board alone.
+area, a colouring, a pocket and the scan of a rim or a strip, and only then a proof for it alone.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator
+from functools import partial
 from itertools import combinations, product
 from math import comb, prod
 from typing import Any
@@ -25,7 +26,7 @@ from pavage.backends.methods.growth.bands import (
 from pavage.errors import BadInput
 from pavage.kernel.families.coverage import Part
 from pavage.processes import announce
-from pavage.questions.classify.colourings import by_area, colouring_of
+from pavage.questions.classify.colourings import by_area, colouring_of, is_unbalanced
 from pavage.questions.classify.facts import AXES, Fact, Sides, Spacing, sizes_from
 from pavage.questions.classify.notes import Notes
 from pavage.questions.classify.placed import Placed, fact_about
@@ -35,6 +36,7 @@ from pavage.questions.classify.search import EFFORTS, Effort
 from pavage.questions.classify.single import proved_alone, turn_of
 from pavage.questions.classify.widening import Gap, gaps_of, length_of, widest, with_step
 from pavage.results.parts import Verdict
+from pavage.results.verdicts import OneBoard
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size, write_size
 
@@ -57,6 +59,21 @@ def _multiples(colouring: dict[str, Any], fixed_axes: Container[int] = ()) -> li
     return sorted(product(*choices), key=lambda steps: prod(filter(None, steps)))
 
 
+def _classes_of(board: Spacing, steps: Size, is_modular: bool) -> Iterator[Spacing]:
+    """Families with these steps that hold the board, the widest first.
+
+    A weight that falls as the board grows may not yet be negative on the first few sizes.
+    """
+    whole = board
+    for gap in (gaps := gaps_of(board, [axis for axis, step in enumerate(steps) if step])):
+        whole = with_step(whole, [gap], steps[gap[0]], 0)
+    yield whole
+    for gap in () if is_modular else gaps:
+        step = steps[gap[0]]
+        if length_of(board, gap) >= step:
+            yield whole.with_gap(*gap, Sides(length_of(whole, gap) + step, step))
+
+
 class PlaceSearch:
     def __init__(self, family: Family, run: Run, notes: Notes | None = None) -> None:
         self.family, self.run, self.effort = family, run, EFFORTS[0]
@@ -69,6 +86,7 @@ class PlaceSearch:
         if comb(prod(smallest), family.anywhere) > _MOST_PLACES:
             cause = f"the holes have over {_MOST_PLACES:,} places on {write_size(smallest)}"
             raise BadInput(f"{cause}; write letters for the sides, and ask for a `verdict`")
+        self._steps = sorted({1, *likely_steps(family)})  # with which a scan is tried
         self._colourings: list[dict[str, Any]] = []
         self._coloured: set[Any] = set()  # the residues for which one was sought
 
@@ -106,7 +124,7 @@ class PlaceSearch:
                 for board in self.known.open_boards(size):
                     if misses >= effort.misses or not self.run.seconds_left():
                         return
-                    announce(f"deciding {write_size(size)} without {board.holes}")
+                    announce(f"deciding {OneBoard(size, tuple(board.holes))}")
                     missed_here += not self._decide(board)
                     yield
                     if missed_here == _MISSES_OF_A_SIZE:
@@ -175,14 +193,12 @@ class PlaceSearch:
         thin = [axis for axis, side in enumerate(board.size) if side <= self.boards.reach]
         kept_axes = (kept for count in range(len(thin) + 1) for kept in combinations(thin, count))
         for kept, colouring in product(kept_axes, colourings):
+            if not is_unbalanced(colouring, board.size, board.holes):
+                continue
             for steps in _multiples(colouring, kept):
-                gaps = (
-                    tuple(Sides(length % step if step else length, step) for length, _ in along)
-                    for along, step in zip(board.gaps, steps, strict=True)
-                )
-                spacing = board._replace(gaps=tuple(gaps))
-                if fact := self.known.checked(spacing, "impossible", colouring):
-                    return fact
+                for spacing in _classes_of(board, steps, "modulus" in colouring):
+                    if fact := self.known.checked(spacing, "impossible", colouring):
+                        return fact
         return None
 
     def _new_colourings(self, board: Spacing) -> Iterator[dict[str, Any]]:
@@ -212,13 +228,38 @@ class PlaceSearch:
         return self._widest(board, self.boards.axes, [1], prove) or prove(board)
 
     def _scanned(self, board: Spacing, status: Verdict) -> Fact | None:
-        axis, steps = self._long_axis(board), sorted({1, *likely_steps(self.family)})
+        axis, steps = self._long_axis(board), self._steps
         self.known.prover.most_states = self.effort.states
         scan = {"kind": "strip", "along": AXES[axis]}
         return self._widest(board, [axis], steps, lambda s: self.known.checked(s, status, scan))
 
+    def _by_rim(self, board: Spacing) -> Fact | None:
+        """It is about the board or an image of it, whose first edge the holes keep away from."""
+        if len(board.size) != len(self.family.free_axes) or len(board.size) != 2:
+            return None
+        self.known.prover.most_states = self.effort.states
+        images = self.known.images(fact_about(board, "impossible", None))
+        turned = [image.spacing for image in images if image.spacing]
+        for depth, image, across in product(range(1, self.effort.depth + 1), turned, (0, 1)):
+            scan = {"kind": "strip", "along": AXES[1 - across], "depth": depth}
+            if length_of(image, (across, 0)) < depth or image.size[across] <= depth + 1:
+                continue
+            taller = with_step(image, gaps_of(image, [across]), 1, 0)
+            taller = taller.with_gap(across, 0, Sides(depth + self.boards.reach, 1))
+            if not taller.includes(image):
+                taller = taller.with_gap(across, 0, Sides(length_of(image, (across, 0))))
+            prove = partial(self.known.checked, status="impossible", certificate=scan)
+            if prove(taller) and (fact := self._widest(taller, [1 - across], self._steps, prove)):
+                return fact
+        return None
+
     def _long_axis(self, board: Spacing) -> int:
         return max(self.boards.axes, key=lambda a: (a in self.family.free_axes, board.size[a], a))
+
+    def _has_long_gap(self, board: Spacing, fact: Fact | None) -> bool:
+        """Whether one is left that does not grow."""
+        gaps = sum(((fact and fact.spacing) or board).gaps, ())
+        return any(length > self.grower.room and not step for length, step in gaps)
 
     def _or_scanned(self, board: Spacing, fact: Fact) -> Fact:
         """A scan is harder to follow, so it is used only for long gaps that would not grow."""
@@ -228,11 +269,18 @@ class PlaceSearch:
         return self._scanned(board, fact.status) or fact
 
     def _ruled_out(self, board: Spacing, refuted: bool) -> Fact | None:
-        for colouring in self._new_colourings(board):
-            if fact := self._by_colourings(board, [colouring]):
-                return fact
-        if fact := self._by_pocket(board):
-            return self._or_scanned(board, fact)
+        # On a thin board a colouring tends to have a long period, where a pocket has none.
+        is_thin = min(board.size) <= self.boards.reach
+        pocket = self._by_pocket(board) if is_thin else None
+        if not pocket or self._has_long_gap(board, pocket):
+            for colouring in self._new_colourings(board):
+                if fact := self._by_colourings(board, [colouring]):
+                    return fact
+        pocket = pocket if is_thin else self._by_pocket(board)
+        if self._has_long_gap(board, pocket) and (fact := self._by_rim(board)):
+            return fact
+        if pocket:
+            return self._or_scanned(board, pocket)
         if max(board.size) > self.grower.room and (fact := self._scanned(board, "impossible")):
             return fact
         if not refuted:

@@ -38,6 +38,12 @@ _CLAUSE_COST, _CELL_COST = 4, 7
 Clause = tuple[Condition, ...]  # all of them hold
 
 
+def _less_one(clause: Clause) -> Iterator[Clause]:
+    """The dearest condition goes first."""
+    for at in sorted(range(len(clause)), key=lambda at: -clause[at].cost):
+        yield clause[:at] + clause[at + 1 :]
+
+
 class Criterion(NamedTuple):
     """All the `common` conditions hold, and so does one of the clauses."""
 
@@ -60,6 +66,23 @@ class Criterion(NamedTuple):
         if len(self.clauses) == 1:
             return Criterion((*self.common, *self.clauses[0], condition))
         return self._replace(common=(*self.common, condition))
+
+    def _shortened(self) -> Iterator[Criterion]:
+        """Without one of its clauses, or one of its conditions."""
+        for at in range(len(self.clauses)) if self.clauses[1:] else ():
+            yield self._replace(clauses=self.clauses[:at] + self.clauses[at + 1 :])
+        for at, clause in enumerate(self.clauses):
+            for less in _less_one(clause) if clause[1:] or not self.clauses[1:] else ():
+                yield self._replace(clauses=(*self.clauses[:at], less, *self.clauses[at + 1 :]))
+        yield from (self._replace(common=less) for less in _less_one(self.common))
+
+    def picks(self, boards: Boards, wanted: Bools) -> bool:
+        return bool((self.test(boards) == wanted).all())
+
+    def pruned(self, boards: Boards, wanted: Bools) -> Criterion:
+        """Without whatever is not needed to pick just these boards."""
+        shorter = next((each for each in self._shortened() if each.picks(boards, wanted)), None)
+        return shorter.pruned(boards, wanted) if shorter else self
 
     def words(self) -> Phrase:
         if len(self.clauses) == 1:
@@ -193,5 +216,5 @@ def criterion_for(scope: Scope, boards: Boards, wanted: Bools) -> Criterion | No
     found = list(_Search(list(vocabulary.conditions(examples)), boards, wanted).criteria())
     if scope.sees_holes and scope.free_axes and len(set(scope.moduli)) == 1:
         found.append(_listed(vocabulary, examples))
-    exact = (each for each in found if (each.test(boards) == wanted).all())
+    exact = (each.pruned(boards, wanted) for each in found if each.picks(boards, wanted))
     return min((e for e in exact if e.cost <= MOST_COST), key=lambda e: e.cost, default=None)

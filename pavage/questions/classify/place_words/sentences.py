@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import count, permutations
 from math import prod
 
 import numpy as np
 
 from pavage.kernel.families.theorem import TRANSPOSITION
 from pavage.questions.classify.chart import UNKNOWN
-from pavage.questions.classify.facts import AXES, Fact
+from pavage.questions.classify.facts import AXES, Fact, with_axis
 from pavage.questions.classify.phrases import (
     Formula,
     Paragraph,
@@ -81,7 +81,13 @@ def _bounds(family: Family, barred: dict[int, list[int]]) -> Iterator[Phrase]:
 def _domain(family: Family, case: Case) -> Phrase:
     """The sizes of a case. Nothing, if they are all."""
     parts, barred, sizes = list[Phrase](), defaultdict(list), []
-    for region in case.left_out:
+    left_out = set(case.left_out)
+    for value in {at for region in left_out for at in region if at is not None}:
+        if (pairs := set(permutations((value, value, None)))) <= left_out:
+            letters_named = joined([Formula(letter)] for letter in family.letters)
+            parts.append(["at most one of ", *letters_named, " is ", Formula(value)])
+            left_out -= pairs
+    for region in filter(left_out.__contains__, case.left_out):
         letters = [at for at, value in enumerate(region) if value != case.region[at]]
         if len(letters) == 1:
             barred[letters[0]].append(region[letters[0]] or 0)
@@ -202,15 +208,17 @@ def _open(analysis: Analysis) -> Phrase:
     if all(image in found for each in found for image in analysis.images(each)):
         least = [each for each in found if each == min(analysis.images(each))]
         places, turned = np.array(least), ", after turning it if need be," * (least != found)
+    region = analysis.everywhere
     for at, letter in enumerate(family.letters):
         low, high = int(places[:, at].min()), int(places[:, at].max())
         start, end = f"{low} ≤ " * (low > family.least_values[at]), f" ≤ {high}"
         if high not in large[at]:
             demands.append([Formula(f"{letter} = {low}" if low == high else start + letter + end)])
+            region = with_axis(region, at, low) if low == high else region
         elif start:
             demands.append([Formula(f"{letter} ≥ {low}")])
-    scope = [each for each in analysis.scopes(analysis.everywhere) if not each.sees_holes][-1]
-    table = Table(truth, truth.values, scope.features)
+    scope = [each for each in analysis.scopes(region) if not each.sees_holes][-1]
+    table = Table(truth, truth.values_in(region, large=False), scope.features)
     residues = criterion_for(scope, *table.merged(scope.features, table.codes == UNKNOWN))
     if residues and residues is not ALWAYS and not is_finite:
         demands.append(residues.words())
