@@ -10,8 +10,8 @@ import numpy as np
 
 from pavage.backends.methods.growth.labels import tiling_of
 from pavage.kernel.families.spacing import Spacing
-from pavage.questions.classify.facts import AXES, Fact, Sides
-from pavage.questions.classify.phrases import joined
+from pavage.questions.classify.facts import Fact, Sides
+from pavage.questions.classify.phrases import joined, size_words
 from pavage.render.drawing import Drawing
 from pavage.render.paint import VECTOR_CELLS
 from pavage.render.palette import DOMINO_COLOURS, INK, PALE, RED, SCARCE, SEAM_COLOURS
@@ -20,6 +20,7 @@ from pavage.render.theorem.blocks import Figure, Phrase
 from pavage.render.theorem.cuts import Cuts, Run
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Proof
+from pavage.render.theorem.sizes import slab
 from pavage.results.verdicts import tiled_boards
 from pavage.spec.families import Family
 from pavage.spec.wording import fault_noun
@@ -29,11 +30,6 @@ _BOTH_COLOUR, _LAYER_COLOUR = DOMINO_COLOURS[3], SEAM_COLOURS[0]
 _DASHES, _STUB, _FRAME = ((0.14, 0.38), (0.62, 0.86)), 0.3, 0.14  # in cells
 _NUMBER_SIZE, _NUMBER_ROOM = 0.4, 0.9  # of a tile's number, which leaves room for arrowheads
 _DOT_PLACES = ((0.5, 1), (1, 0.5), (0.8, 0.2))  # in the cell before the line, by its axis
-
-
-def slab(axis: int, count: int = 1) -> str:
-    """Such as "row" or "columns"."""
-    return AXES[axis] if count > 1 else AXES[axis].removesuffix("s")
 
 
 def run_words(run: Run) -> str:
@@ -88,7 +84,8 @@ def _explain(drawing: Drawing, cuts: Cuts) -> None:
             drawing.fills.append((filled, colour))
             drawing.explain("fill", meaning, colour)
     if rows.any() or columns.any():
-        drawing.explain("line", "cut (dashed inside a tile)", RED)
+        dashed = " (dashed inside a tile)" * cuts.sever_tiles
+        drawing.explain("line", f"the ends of a cut{dashed}", RED)
     if any(run.axis == 2 for run in cuts.runs):
         drawing.explain("line", "frames each layer of a band", _LAYER_COLOUR)
     if cuts.show_growth and cuts.lasting:
@@ -116,7 +113,8 @@ def tiling_figure(proof: Proof, cuts: Cuts) -> list[Figure]:
             size = min(_NUMBER_SIZE, _NUMBER_ROOM / len(number))
             scene.label(*corner.at(0, cell[0] + 0.5, cell[1] + 0.5), number, size)
 
-    return board_figure(drawing, [], overlay)
+    caption = ["With one copy of each band, the size is ", size_words(board.size), "."]
+    return board_figure(drawing, caption if cuts.runs else [], overlay)
 
 
 def smallest_tiling(family: Family, facts: Sequence[Fact]) -> Drawing | None:

@@ -48,13 +48,6 @@ class Claim(NamedTuple):
         return self.name.lower().replace(" ", "-")
 
 
-class Steps(NamedTuple):
-    """A list whose items are blocks, so that cases can have cases. A Paragraph has plain items."""
-
-    items: Sequence[Sequence[Block]]
-    numbered: bool = True
-
-
 class Table(NamedTuple):
     head: Sequence[Phrase]
     rows: Sequence[Sequence[Phrase]]
@@ -81,7 +74,7 @@ class Lookup(NamedTuple):
     data: dict[str, Any]
 
 
-Block = Heading | Claim | Paragraph | Steps | Table | Figure | Folded | Lookup
+Block = Heading | Claim | Paragraph | Table | Figure | Folded | Lookup
 
 
 def marks_in(blocks: Iterable[Block]) -> int:
@@ -94,8 +87,6 @@ def _marks(block: Block) -> int:
         case Figure(scenes):
             figures = (figure for scene in scenes for figure in scene.figures)
             return sum(len(each[0]) if isinstance(each, Shapes) else 1 for each in figures)
-        case Steps(items):
-            return sum(map(marks_in, items))
         case Folded(_, blocks):
             return marks_in(blocks)
         case Table(head, rows):

@@ -14,7 +14,6 @@ from pavage.geometry import Board
 from pavage.kernel.grid import SEAMS
 from pavage.kernel.pieces import step as beside
 from pavage.kernel.problem import Problem
-from pavage.questions.classify.phrases import joined
 from pavage.render.drawing import Drawing
 from pavage.render.palette import DOMINO_COLOURS, INK, RED, SCARCE
 from pavage.render.scene import Corner, Scene
@@ -146,7 +145,7 @@ def _end_drawing(board: Board, steps: Sequence[_Step], unmet: Demand) -> Drawing
         cells, colour = padded[padded >= 0], SCARCE if step.is_forced else _CHOSEN
         drawing.fills.append((cells, colour))
         drawing.explain("fill", "a forced tile" if step.is_forced else "the tile of a case", colour)
-        labels.update(dict.fromkeys(cells.tolist(), column_name(number)))
+        labels.update(dict.fromkeys(cells.tolist() if steps[1:] else (), column_name(number)))
     if len(steps) > 1:
         drawing.explain("note", "Tiles are lettered in the order in which they are laid.")
     if unmet.kind == "cell":
@@ -204,8 +203,3 @@ def drawn(cells: Bools) -> str:
     """With # for each cell, / between rows and | between layers."""
     layers = np.moveaxis(np.atleast_3d(np.where(cells, "#", ".")), 2, 0)
     return "|".join("/".join(map("".join, layer)) for layer in layers)
-
-
-def board_name(size: Sequence[int], holes: Sequence[Sequence[int]]) -> Phrase:
-    name = f"the {'×'.join(map(str, size))} board"
-    return [name, " without ", *joined([str(list(hole))] for hole in holes)] if holes else [name]

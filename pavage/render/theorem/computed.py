@@ -8,13 +8,13 @@ from pavage.kernel.families import strip as kernel
 from pavage.questions.classify.facts import AXES
 from pavage.render.theorem.blocks import Block, Paragraph
 from pavage.render.theorem.lemmas import Lemma, Proof
+from pavage.render.theorem.sizes import slab
 from pavage.render.theorem.states import (
     Strip,
     TooMany,
 )
 from pavage.render.theorem.strip_words import (
     opening,
-    slab_name,
 )
 from pavage.render.words import counted
 from pavage.spec.wording import fault_noun
@@ -44,11 +44,11 @@ def _kernel_counts(strip: kernel.Strip, steps: int) -> list[int]:
 def computed_scan(proof: Proof, lemma: Lemma, strip: Strip) -> Iterator[Block]:
     """The kernel's own scan."""
     scan, saved, axis = kernel.Strip(proof.boards, *strip), lemma.certificate, strip.axis
-    family, slab, cut = proof.family, slab_name(axis), fault_noun(len(strip.size))
-    step = f"the next {slab} from each end" if scan.fold > 1 else f"the next {slab}"
+    family, name, cut = proof.family, slab(axis), fault_noun(len(strip.size))
+    step = f"the next {name} from each end" if scan.fold > 1 else f"the next {name}"
     words = [
         f"This rests on a computation, which is as follows. {opening(strip)}Each step fills "
-        f"{step} in every possible way, with the tiles that reach no {slab} of an earlier step. ",
+        f"{step} in every possible way, with the tiles that reach no {name} of an earlier step. ",
         "So the first step lays all the tiles through the seam. " * (axis in family.surface.glued),
         f"A state says which cells of the other {AXES[axis]} are covered. ",
     ]

@@ -130,9 +130,9 @@ def cases(proof: Proof) -> Iterator[Block]:
     lead = ["The first column of this table lists each value of ", first, " once."]
     if len(table.rows) > _MOST_IN_FULL and _is_symmetric(proof):
         table = _table(proof, chart, uses, by_symmetry=True)
-        lead += [" The sides ", Link("may be exchanged", ADDRESS), ", so let ", first, " be the "]
-        lead += ["one that comes first there. Under each case, the next column therefore lists "]
-        lead += ["just the values that no earlier case has."]
+        lead += [" The sides ", Link("may be exchanged", ADDRESS), ", so look each of them up in "]
+        lead += ["that column, and let ", first, " be the one that stands highest. The values "]
+        lead += ["that stand higher still are then left out of the next column."]
         lead += [" Choose ", others[0], " from the other two in the same way."] * (len(others) > 1)
         lead += [" So every size, in some order of its sides, is in a row."]
     else:

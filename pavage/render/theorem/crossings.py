@@ -8,7 +8,7 @@ number of a case is linear in the length, and a few boards show whether its verd
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import lcm, prod
 from typing import NamedTuple
 
@@ -19,16 +19,18 @@ from pavage.kernel.families.spacing import Spacing
 from pavage.kernel.grid import Grid
 from pavage.kernel.problem import Problem
 from pavage.questions.classify.facts import AXES, Sides
-from pavage.questions.classify.phrases import joined
+from pavage.questions.classify.phrases import MINUS, joined
 from pavage.render.drawing import Drawing
 from pavage.render.palette import BLUE, DARK
 from pavage.render.sequences import written_sum
-from pavage.render.theorem.blocks import Block, Formula, Paragraph, Phrase, Table
+from pavage.render.theorem.blocks import Block, Formula, Heading, Link, Paragraph, Phrase, Table
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Proof
+from pavage.render.theorem.sizes import signed_sum, slab
 from pavage.results.checking import problem_of
 from pavage.spec.wording import fault_noun
 
+_COUNT = Link("Count", "counting")
 _LETTERS = "HVZ"  # for the numbers of dominoes across the lines of each axis
 _LOWERED = str.maketrans("0123456789i", "₀₁₂₃₄₅₆₇₈₉ᵢ")
 _SAMPLES = 4  # boards of a run that are counted
@@ -42,10 +44,9 @@ class _Linear(NamedTuple):
     first: int
     step: int
 
-    def written(self, letter: str, start: int) -> str:
+    def written(self, letter: str, start: int) -> Formula:
         """The letter is `start` on the run's first board."""
-        terms = [(self.step, letter), (self.first - start * self.step, "")]
-        return written_sum(terms, "").replace("-", "\N{MINUS SIGN}")
+        return signed_sum([(self.step, letter), (self.first - start * self.step, "")])
 
 
 class _Uneven(Exception):
@@ -62,8 +63,7 @@ class _Case(NamedTuple):
     choice: Choice  # on the first board
     odd: _Linear  # lines of the growing axis
     even: _Linear  # of those that must be crossed
-    along: _Linear  # the dominoes that those need
-    needed: _Linear  # in all
+    needed: _Linear  # dominoes in all
     fault: str  # "room", "number" or "colours"
 
 
@@ -88,13 +88,16 @@ def _lines(grid: Grid, axis: int) -> list[int]:
     return sorted(set(grid.lines_after(axis).tolist()) - seam)
 
 
-def _case(boards: Sequence[Problem], choices: Sequence[Choice], axis: int | None) -> _Case:
+def _case(
+    boards: Sequence[Problem], choices: Sequence[Choice], axis: int | None, order: Sequence[str]
+) -> _Case:
+    """It fails for the first of its faults in this `order`."""
     measures = []
     for board, choice in zip(boards, choices, strict=True):
         lines, need = _lines(board.grid, axis or 0), tiles_needed(board, choice.odd)
         odd, even = (np.count_nonzero(need[lines] == least) for least in (1, 2))
-        measures.append((odd, even, need[lines].sum(), need.sum(), board.area // 2))
-    odds, evens, along, needed, room = map(_linear, zip(*measures, strict=True))
+        measures.append((odd, even, need.sum(), board.area // 2))
+    odds, evens, needed, room = map(_linear, zip(*measures, strict=True))
     faults = {
         "room": needed.first > room.first and needed.step >= room.step,
         "number": not any(choice.fits_number for choice in choices),
@@ -102,7 +105,7 @@ def _case(boards: Sequence[Problem], choices: Sequence[Choice], axis: int | None
     }
     if not any(faults.values()):
         raise _Uneven
-    return _Case(choices[0], odds, evens, along, needed, max(faults, key=faults.__getitem__))
+    return _Case(choices[0], odds, evens, needed, max(order, key=faults.__getitem__))
 
 
 def _further(spacing: Spacing, steps: int) -> Spacing:
@@ -122,8 +125,10 @@ def run_of(proof: Proof, spacing: Spacing) -> Run | None:
     if len({len(count.choices) for count in counts}) > 1:
         return None
     try:
-        choices = zip(*(count.choices for count in counts), strict=True)
-        cases = [_case(boards, alike, axis) for alike in choices]
+        choices = list(zip(*(count.choices for count in counts), strict=True))
+        cases = [_case(boards, alike, axis, ("room", "number", "colours")) for alike in choices]
+        if any(case.fault == "colours" for case in cases):  # then it serves wherever it can
+            cases = [_case(boards, alike, axis, ("colours", "room", "number")) for alike in choices]
         room, dark = _linear([b.area // 2 for b in boards]), _linear([c.dark for c in counts])
     except _Uneven:
         return None
@@ -169,7 +174,7 @@ def _unknowns(grid: Grid, axis: int, cut: str) -> Phrase:
     i = Formula("i")
     words = [
         Formula(_name(axis, "i")),
-        f" is the number across the {cut} after {AXES[axis][:-1]} ",
+        f" is the number across the {cut} after {slab(axis)} ",
         i,
     ]
     if grid.is_mirrored(axis):
@@ -212,7 +217,7 @@ def _equation(run: Run, axis: int, length: str) -> Phrase:
         index, words = "i", ["For ", Formula(f"1 ≤ i {bound}"), ", take the first ", Formula("i")]
         words += [*[" and the last ", Formula("i")] * is_mirrored, f" {AXES[axis]}"]
     else:
-        index, words = "1", [f"Take the first{' and the last' * is_mirrored} {AXES[axis][:-1]}"]
+        index, words = "1", [f"Take the first{' and the last' * is_mirrored} {slab(axis)}"]
     (cells, parity), leaving = _areas(run, axis, index, length), _name(axis, index)
     words += [", with ", Formula(cells), " cells. "]
     if is_mirrored:
@@ -265,18 +270,20 @@ def _colours(run: Run, room: Formula, dark: Formula) -> Paragraph:
             [*words, " dark cells, and each domino covers one. So ", *_by_colours(run), "."]
         )
     seams = " or ".join(map(grid.line_name, count.like_seams))
-    total = "".join(f" \N{MINUS SIGN} {_line_name(grid, seam)}" for seam in count.like_seams)
+    total = "".join(f" {MINUS} {_line_name(grid, seam)}" for seam in count.like_seams)
     return Paragraph(
         [
             *words,
             f" dark cells. A domino across {seams} joins two cells of one colour, so it covers two "
-            "dark cells or none. Every other domino covers just one. So ",
+            "dark cells or none. Each of the other ",
+            Formula(f"{room}{total}"),
+            " covers just one. So, counting the dark cells, ",
             *(Formula(f"{room}{total} ≡ {dark} (mod 2)"), ", and ", *_by_colours(run), "."),
         ]
     )
 
 
-def _table(run: Run, written: Callable[[_Linear], Formula]) -> Table:
+def _cases(run: Run, written: Callable[[_Linear], Formula]) -> Iterator[Block]:
     grid, free = run.first.grid, _free_lines(run)
     axes = [axis for axis in grid.axes if axis == run.axis or _lines(grid, axis)]
 
@@ -288,9 +295,10 @@ def _table(run: Run, written: Callable[[_Linear], Formula]) -> Table:
 
     def needs(case: _Case, axis: int) -> Phrase:
         if axis == run.axis:
-            lines = {" odd": case.odd, " even": case.even}
-            some = [[written(number), parity] for parity, number in lines.items() if any(number)]
-            return [written(case.along), *([" (", *joined(some, ", "), ")"] if some else [])]
+            lines = {1: case.odd, 2: case.even}
+            counts = ((written(number), least) for least, number in lines.items() if any(number))
+            terms = [f"({n}) × {least}" if " " in n else f"{n} × {least}" for n, least in counts]
+            return [Formula(" + ".join(terms) or "0")]
         need = tiles_needed(run.first, case.choice.odd)[_lines(grid, axis)]
         return [Formula(" + ".join(map(str, need)))]
 
@@ -305,7 +313,12 @@ def _table(run: Run, written: Callable[[_Linear], Formula]) -> Table:
         return [*parities, *sums, [written(case.needed)], verdicts[case.fault]]
 
     head = [*([name] for name in _free_names(run)), *map(heading, axes), ["Sum"], ["Why it fails"]]
-    return Table(head, list(map(row, run.cases)))
+    rows = list(map(row, run.cases))
+    if any(case.fault != "room" for case in run.cases):
+        yield Table(head, rows)
+    else:
+        yield Table(head[:-1], [cells[:-1] for cells in rows])
+        yield Paragraph(["So ", *rows[0][-1], " in each case" * (len(rows) > 1), "."])
 
 
 def _run_blocks(run: Run, length: str, letter: str) -> Iterator[Block]:
@@ -313,7 +326,7 @@ def _run_blocks(run: Run, length: str, letter: str) -> Iterator[Block]:
     start, faults = lengths.first // (lengths.step or 1), {case.fault for case in run.cases}
 
     def written(number: _Linear) -> Formula:
-        return Formula(number.written(letter, start))
+        return number.written(letter, start)
 
     if run.axis is not None:
         words += ["Let ", Formula(f"{length} = {written(_Linear(*lengths))}"), ", with "]
@@ -335,11 +348,11 @@ def _run_blocks(run: Run, length: str, letter: str) -> Iterator[Block]:
         words += [f"The {'parities' if free[1:] else 'parity'} of ", *joined(free)]
         words += [f" {'decide' if free[1:] else 'decides'} all the others, so there are "]
         words += [f"{len(run.cases)} cases. "]
-    words.append("The table has the least value of each number. ")
+    words.append("The numbers are at least as in the table. ")
     if "number" in faults:
         words += ["Each true value has the parity of the least, so the sum must have that of "]
         words += [written(run.room), "."]
-    yield from (Paragraph(words), _table(run, written))
+    yield from (Paragraph(words), *_cases(run, written))
 
 
 def _figure(proof: Proof, runs: Sequence[Run], length: str) -> Sequence[Block]:
@@ -351,43 +364,64 @@ def _figure(proof: Proof, runs: Sequence[Run], length: str) -> Sequence[Block]:
     board = proof.board(spacing)
     grid = problem_of(board).grid
     lines = [*_lines(grid, 0), *_lines(grid, 1)]
+    if not lines:
+        return []
     drawing = Drawing(board, lines={line: (_line_name(grid, line), BLUE) for line in lines})
-    if lines:
-        drawing.explain("line", "named by the number of dominoes across it", BLUE)
+    cut = fault_noun(len(grid.size))
+    drawing.explain("line", f"a {cut}, with the name of its number of dominoes", BLUE)
     if any(case.fault == "colours" for run in runs for case in run.cases):
         drawing.fills.append((board.free & (np.indices(grid.size).sum(0) % 2 == 1).ravel(), DARK))
         drawing.explain("fill", "dark cell", DARK)
     return board_figure(drawing, caption)
 
 
-def count_blocks(proof: Proof, runs: Sequence[Run]) -> Iterator[Block]:
-    """The runs are of one board, or of one strip."""
-    run, sides = runs[0], proof.family.sides
-    grid, cut, length = run.first.grid, fault_noun(len(sides)), ""
-    letter = next(each for each in "tsuq" if each not in {side.letter for side in sides})
-    lead = ["Suppose that there is such a tiling. "]
-    if run.axis is not None:
-        length = str(sides[run.axis]) if str(sides[run.axis]).isalpha() else "N"
-        lead += ["The strip has ", Formula(length), f" {AXES[run.axis]}. "]
-    axes = [axis for axis in grid.axes if axis == run.axis or _lines(grid, axis)]
-    lead.append(f"Count the dominoes that cross each {cut}:")
-    yield Paragraph(lead, [_unknowns(grid, axis, cut) for axis in axes])
-    yield from _figure(proof, runs, length)
-    if equations := [words for axis in axes if (words := _equation(run, axis, length))]:
-        why = (
+def is_in(blocks: Iterable[Block]) -> bool:
+    """Whether this argument needs the `principle`."""
+    words = (part for block in blocks if isinstance(block, Paragraph) for part in block.lead)
+    return any(part is _COUNT for part in words)
+
+
+def principle(proof: Proof) -> Iterator[Block]:
+    family, grid = proof.family, proof.boards.sample.grid
+    which = cut = fault_noun(len(family.sides))
+    if isinstance(family.fault_free, str):
+        which = f"{family.fault_free} {cut}"
+    which += " with cells on both sides" * bool(family.anywhere or family.corner_holes)
+    yield Heading(f"Counting the dominoes across each {cut}", _COUNT.address)
+    lead = f"Suppose that a board has such a tiling. Count the dominoes that cross each {cut}:"
+    yield Paragraph([lead], [_unknowns(grid, axis, cut) for axis in grid.axes])
+    facts: list[Phrase] = [
+        [f"Each domino crosses just one {cut}, so the numbers add up to the number of dominoes."],
+        [
             "A domino that lies within a set of cells covers two of them. So the number of "
-            "dominoes that leave the set has the parity of the number of its cells:"
-        )
-        yield Paragraph([why], equations)
-    which = f"Every {cut}" + " with cells on both sides" * bool(run.spacing.order)
-    if isinstance(direction := proof.family.fault_free, str):
-        which = which.replace(cut, f"{direction} {cut}")
+            "dominoes that leave the set has the parity of the number of its cells."
+        ],
+        [
+            f"An odd number is at least 1. Every {which} must be crossed, so its number is at "
+            "least 2 if it is even."
+        ],
+    ]
+    yield Paragraph(["Three facts restrict these numbers."], facts)
     yield Paragraph(
         [
-            f"Each domino crosses just one {cut}, so these numbers add up to the number of "
-            f"dominoes. An odd number is at least 1. {which} must be crossed, so its number is at "
-            "least 2 if it is even."
+            "A lemma finds the parities, and adds up the least values that they allow. Its table "
+            "has a row for each way to choose the parities that stay open. An entry such as ",
+            *(Formula("3 × 1 + 4 × 2"), " stands for three odd numbers and four even ones. "),
+            "If every row is impossible, there is no such tiling.",
         ]
     )
+
+
+def count_blocks(proof: Proof, runs: Sequence[Run]) -> Iterator[Block]:
+    """The runs are of one board, or of one strip."""
+    run, sides, length = runs[0], proof.family.sides, ""
+    letter = next(each for each in "tsuq" if each not in {side.letter for side in sides})
+    lead = [_COUNT, f" the dominoes across each {fault_noun(len(sides))}."]
+    if run.axis is not None:
+        length = str(sides[run.axis]) if str(sides[run.axis]).isalpha() else "N"
+        lead += [" The strip has ", Formula(length), f" {AXES[run.axis]}."]
+    yield from (Paragraph(lead), *_figure(proof, runs, length))
+    if equations := [words for at in run.first.grid.axes if (words := _equation(run, at, length))]:
+        yield Paragraph([], equations)
     for each in sorted(runs, key=lambda run: run.lengths.first % (run.lengths.step or 1)):
         yield from _run_blocks(each, length, letter)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from math import ceil
 from typing import Any
 
-from pavage.questions.classify.phrases import size_words
+from pavage.questions.classify.phrases import MINUS, size_words
 from pavage.render.drawing import Drawing, KeyEntry
 from pavage.render.layout import layer_scenes
 from pavage.render.legends import key_of
@@ -49,7 +49,8 @@ def board_scenes(
 def board_key(*drawings: Drawing) -> list[KeyEntry]:
     """What they `explain`, with their holes, seams and tabs."""
     entries = dict.fromkeys(entry for drawing in drawings for entry in key_of(drawing))
-    return sorted(entries, key=lambda entry: entry.symbol == "note")
+    signed = (entry._replace(text=entry.text.replace(" -", f" {MINUS}")) for entry in entries)
+    return sorted(signed, key=lambda entry: entry.symbol == "note")
 
 
 def board_figure(drawing: Drawing, caption: Phrase, overlay: Overlay | None = None) -> list[Figure]:

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from pavage.questions.classify.phrases import joined, listing
 from pavage.render.theorem import windows
-from pavage.render.theorem.bands import crossing_words, run_words, slab, tiling_figure
-from pavage.render.theorem.blocks import Block, Formula, Link, Paragraph, Phrase, Steps
+from pavage.render.theorem.bands import crossing_words, run_words, tiling_figure
+from pavage.render.theorem.blocks import Block, Formula, Link, Paragraph, Phrase
 from pavage.render.theorem.cuts import Cuts, Run
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.sizes import sizes_formula, step_letters
+from pavage.render.theorem.sizes import sizes_formula, slab, step_letters
 from pavage.spec.families import Family
 from pavage.spec.wording import fault_noun
 
@@ -31,10 +31,10 @@ _TILES_FIT = (
     "have more than one join between them, so this holds with any number of bands."
 )
 _FAULTS = (
-    "No fault appears. Check that each {line} that must be crossed has a dot, where a tile crosses "
-    "it outside the bands that it runs through. Each such {line} of the new board is a copy of one "
-    "in the picture, since a join is like either of its cuts. The part with the dot is never left "
-    "out, so the {line} is still crossed."
+    "No fault appears. Check that each {line} that must be crossed has a dot, which marks a tile "
+    "across it.{pairs} A {line} between rows has its dot outside the bands of columns{layers}, and "
+    "so on, so the dot is not lost when a band is left out. Each such {line} of the new board is "
+    "a copy of one in the picture, since a join is like either of its cuts. So it is crossed too."
 )
 _TATAMI = (
     "No four tiles meet. Check that the row just before a band's second cut is like the row just "
@@ -68,14 +68,16 @@ def _reasons(family: Family, shown: Sequence[Cuts]) -> Iterator[str]:
     yield _TILES_FIT if is_crossed or family.surface.glued else _BLOCKS_FIT
     line, twisted = fault_noun(len(family.sides)), family.surface.twisted
     if family.fault_free:
-        yield _FAULTS.format(line=line)
+        pairs = f" Two {line}s that a twist makes one need only one dot." * bool(twisted)
+        layers = " and of layers" * (len(family.sides) == 3)
+        yield _FAULTS.format(line=line, pairs=pairs, layers=layers)
     if family.tatami:
         yield _TATAMI
     if family.surface.glued:
         yield _SEAMS
     if twisted:
         runs = (run for cuts in shown for run in cuts.runs if family.surface.mirrors(run.axis))
-        pairs = f" Two {line}s that a twist makes one stay opposite too, so one dot serves both."
+        pairs = f" Two {line}s that a twist makes one stay opposite too, so their dot serves both."
         yield (
             _TWIST
             + _OFF_CENTRE * any(run.skew for run in runs)
@@ -94,21 +96,21 @@ def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
     slabs = "rows, columns or layers" if len(family.sides) == 3 else "rows or columns"
     line = fault_noun(len(family.sides))
     holes = " No band has a hole in it, so the holes only move apart, or away from an edge."
+    holes *= bool(family.anywhere or family.corner_holes)
     yield Paragraph(
         [
-            f"Each lemma here shows one tiling. A band is a run of its {slabs}, and the band's "
-            f"cuts are the two grid {line}s that bound it. To get a new board, cut the picture "
-            "there, right through the tiles, and put any number of copies of the band in its "
-            "place, or none. A join is where two cuts are then laid together. Do so for one band "
-            "after another; each runs across the whole board, as far as that has grown."
-            + holes
-            * bool(family.anywhere or family.corner_holes)
+            f"Each lemma here shows one tiling. A band is a shaded run of its {slabs}, and the "
+            f"band's cuts are the two grid {line}s that bound it. To get a new board, cut the "
+            "picture there, right through the tiles, and put any number of copies of the band in "
+            "its place, or none. So the picture itself has one copy, and the smallest board has "
+            "none. Do this for one band after another; each runs across the whole board, as far "
+            f"as that has grown. A join is where two cuts are laid together.{holes}"
         ]
     )
     if shown := [cuts for cuts in growing if cuts.show_growth]:
-        but = ", unless its lemma says otherwise" * (len(shown) < len(growing))
-        yield Paragraph([f"The new board is tiled by the rules, as each picture shows{but}."])
-        yield Steps([[Paragraph([reason])] for reason in _reasons(family, shown)], numbered=False)
+        but = ", unless its lemma gives another" * (len(shown) < len(growing))
+        lead = f"The new board is then tiled by the rules, for these reasons{but}."
+        yield Paragraph([lead], [[reason] for reason in _reasons(family, shown)])
     if len(shown) < len(growing):
         yield from windows.principle(proof)
 

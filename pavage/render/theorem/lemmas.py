@@ -40,6 +40,11 @@ class Lemma:
         return _kind_of(self.certificate)
 
     @property
+    def verdict(self) -> str:
+        """How its claim begins."""
+        return f"There is {'such a' if self.status == 'solved' else 'no such'} tiling"
+
+    @property
     def families(self) -> list[Sizes]:
         """The sizes alone."""
         return [part.sides if isinstance(part, Spacing) else part for part in self.parts]

@@ -59,7 +59,7 @@ def principle(proof: Proof) -> Iterator[Block]:
         used = symmetries(family)[1:]
     if not used:
         return
-    kept = ["each way in which a piece may lie to another such way"]
+    kept = ["allowed tiles to allowed tiles"]
     kept += ["the holes to the holes of the new board"] * bool(family.corner_holes)
     kept += ["seams to seams that are glued alike"] * bool(family.surface.glued)
     kept += ["forbidden faults to forbidden faults"] * bool(family.fault_free)
@@ -75,7 +75,7 @@ def principle(proof: Proof) -> Iterator[Block]:
             *("Some cases apply a lemma to the board ", *names, "."),
             " To transpose a board is to exchange its rows and columns." * is_transposed,
             " The holes move with the board." * bool(family.anywhere),
-            *(" Each motion that is used takes ", *joined([[words] for words in kept]), ". "),
+            *(" Such a change takes ", *joined(([words] for words in kept), ", and "), ". "),
             "So it takes the tilings of the board to those of its image, and back: one has such a "
             "tiling just when the other has.",
         ]

@@ -25,12 +25,12 @@ from pavage.render.theorem.blocks import (
     Lookup,
     Paragraph,
     Phrase,
-    Steps,
     Table,
 )
 
 _SYMBOL_PIXELS = 16
 _LETTERS = re.compile(r"(?<![a-z])(?!mod|and|or|min|max|gcd)([a-zA-Z]+)")  # that are variables
+_CELL = re.compile(r"\[\d+(, \d+)+\]")  # which stays on one line
 _LONGEST_UNBROKEN = 24  # signs in a formula
 _LEAST_SHARE = 0.7  # of its size, to which a picture shrinks on a narrow page before it scrolls
 
@@ -43,7 +43,7 @@ def _part(part: str) -> str:
     if isinstance(part, Link):
         return f'<a href="#{part.address}">{html_text(part)}</a>'
     if not isinstance(part, Formula):
-        return html_text(part)
+        return _CELL.sub(r'<span class="formula">\g<0></span>', html_text(part))
     pieces = enumerate(map(html_text, _LETTERS.split(part)))
     text = "".join(f"<i>{piece}</i>" if at % 2 else piece for at, piece in pieces)
     is_unbroken = " " in part and len(part) <= _LONGEST_UNBROKEN
@@ -103,8 +103,6 @@ def _html(block: Block) -> str:
         case Paragraph(lead, items):
             listed = f"<ul>{_each('li', map(_words, items))}</ul>" * bool(items)
             return f"<p>{_words(lead)}</p>" * bool(lead) + listed + "\n"
-        case Steps(items, numbered):
-            return _each("ol" if numbered else "ul", [_each("li", map(_all, items))]) + "\n"
         case Table(head, rows):
             top = _each("thead", [_each("tr", [_each("th", map(_words, head))])])
             body = _each("tr", (_each("td", map(_words, row)) for row in rows))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
 from math import sqrt
 
 from pavage.render.drawing import KeyEntry
@@ -20,7 +19,6 @@ from pavage.render.theorem.blocks import (
     Lookup,
     Paragraph,
     Phrase,
-    Steps,
     Table,
 )
 from pavage.render.tikz import to_tikz
@@ -33,9 +31,6 @@ _PREAMBLE = r"""% Written by Pavage. Compile it twice with pdflatex, so that the
 \newtheorem*{theorem}{Theorem}
 \newtheorem{lemma}{Lemma}
 \renewcommand{\labelitemi}{$\bullet$}
-% Unlike itemize, this list can lie within others to any depth.
-\newenvironment{steps}{\par\advance\leftskip 1.6em \advance\leftmargini 1.6em}{\par}
-\newcommand{\step}[1]{\par\leavevmode\llap{#1\ }\ignorespaces}
 \setlength{\parindent}{0pt}\setlength{\parskip}{4pt}\sloppy\raggedbottom
 """
 _SYMBOL_PIXELS = 13
@@ -51,12 +46,6 @@ def _part(part: str) -> str:
 
 def _words(phrase: Phrase) -> str:
     return "".join(map(_part, phrase))
-
-
-def _steps(items: Iterable[str], numbered: bool) -> str:
-    marks = (f"{at}." if numbered else "$\\bullet$" for at in count(1))
-    marked = (f"\\step{{{mark}}}{item}\n" for item, mark in zip(items, marks, strict=False))
-    return f"\\begin{{steps}}\n{''.join(marked)}\\end{{steps}}\n"
 
 
 def _table(head: Sequence[Phrase], rows: Sequence[Sequence[Phrase]]) -> str:
@@ -103,8 +92,6 @@ def _latex(block: Block) -> str:
             listed = "".join(f"\\item\\relax {_words(item)}\n" for item in items)
             listed = f"\\begin{{itemize}}\\itemsep=0pt\n{listed}\\end{{itemize}}\n"
             return f"{_words(lead)}\n{listed * bool(items)}\n"
-        case Steps(items, numbered):
-            return _steps(map(_all, items), numbered)
         case Table(head, rows):
             return _table(head, rows)
         case Figure(scenes, caption, key):

@@ -9,7 +9,6 @@ from math import lcm, prod
 from pavage.kernel.families.spacing import Motion, Order, Spacing
 from pavage.questions.classify.facts import AXES, Sides
 from pavage.questions.classify.phrases import MINUS, conditions, joined, sentence, size_words
-from pavage.questions.classify.place_words.criteria import cell_words
 from pavage.questions.classify.place_words.verdicts import symmetries
 from pavage.render.theorem import weights
 from pavage.render.theorem.blocks import (
@@ -26,17 +25,12 @@ from pavage.render.theorem.blocks import (
 from pavage.render.theorem.kinds import Kind, Kinds, TooManyKinds, moved_order
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.motions import ADDRESS, motion_words
-from pavage.render.theorem.sizes import any_of
+from pavage.render.theorem.sizes import any_of, slab, without
 
-_VERDICTS = {"solved": "such a tiling", "impossible": "no such tiling"}
 _BEFORE = ("above", "left of", "in an earlier layer than")
 _AFTER = ("below", "right of", "in a later layer than")
 _NAMES = "RCL"  # of the kinds of each axis
 _TABLE_WIDTH, _OPEN_ENTRIES, _MOST_ENTRIES = 12, 500, 6_000
-
-
-def _slab(axis: int) -> str:
-    return AXES[axis].removesuffix("s")
 
 
 def _lengths(lengths: Sides) -> Formula:
@@ -49,16 +43,18 @@ def _gap_terms(proof: Proof) -> Paragraph:
     others += ", and layer gaps from the first layer." if len(proof.boards.axes) == 3 else "."
     if proof.family.anywhere == 1:
         rows = (
-            "The hole's row leaves two row gaps: the number of rows above it, and the number below."
+            "The hole's row leaves two row gaps: the number of rows above it, and the number "
+            "below. So the hole is in row 1 + gap 1."
         )
-        fixed, example = "The gaps fix", Spacing.of((7, 8), [(2, 5)])
+        fixed, example = "The gaps fix", Spacing.of((8, 8), [(2, 5)])
     else:
         rows = (
             "The rows that have a hole part the other rows into row gaps, counted from the top. "
-            "There are three, or two if the holes share a row, and a gap may have 0 rows."
+            "There are three, or two if the holes share a row, and a gap may have 0 rows. So the "
+            "upper hole is in row 1 + gap 1, and a lower one in row 2 + gap 1 + gap 2."
         )
         fixed = "The gaps, with the order in which the holes lie, fix"
-        example = Spacing.of((7, 8), [(2, 5), (3, 7)])
+        example = Spacing.of((8, 8), [(2, 5), (3, 7)])
     flat = [f" For example, {_spacing_text(example)}."] * (len(proof.boards.axes) == 2)
     lists = [" A list such as ", _lengths(Sides(2, 3)), " goes on for ever in equal steps, and "]
     return Paragraph(
@@ -77,12 +73,12 @@ def _spacing_text(board: Spacing) -> str:
 
 
 def _one_board(board: Spacing) -> Phrase:
-    return [size_words(board.size), " without ", *joined([cell_words(h)] for h in board.holes)]
+    return [size_words(board.size), *without(board.holes)]
 
 
 def _order_words(order: Order) -> str:
     pairs = list(enumerate(zip(*order, strict=True)))
-    shared = [[f"a {_slab(axis)}"] for axis, (a, b) in pairs if a == b]
+    shared = [[f"a {slab(axis)}"] for axis, (a, b) in pairs if a == b]
     ways = [[(_BEFORE if a < b else _AFTER)[axis]] for axis, (a, b) in pairs if a != b]
     facts = [f"the holes share {''.join(joined(shared))}"] if shared else []
     facts += [f"one hole is {''.join(joined(ways))} the other"] * (len(ways) > 1)
@@ -97,13 +93,13 @@ def _spacing_words(spacing: Spacing) -> Phrase:
         lists: list[Phrase] = [
             [Formula(f"({_lengths(gap)})" if gap.step else gap.first)] for gap in gaps
         ]
-        parts.append([f"the {_slab(axis)} gaps are ", *joined(lists)])
+        parts.append([f"the {slab(axis)} gaps are ", *joined(lists)])
     return joined(parts, ", and ")
 
 
 def claim(proof: Proof, lemma: Lemma) -> list[Paragraph]:
     """What a lemma says."""
-    lead, spacings = f"There is {_VERDICTS[lemma.status]}", proof.spacings(lemma)
+    lead, spacings = lemma.verdict, proof.spacings(lemma)
     if not spacings:
         wherever = "the hole is" if proof.family.anywhere == 1 else "the holes are"
         lead += f", wherever {wherever},"
@@ -168,7 +164,7 @@ def _lemma_tables(kinds: Kinds) -> Iterator[Table]:
 def _by_table(kinds: Kinds) -> list[Block]:
     blocks, tables = list[Block](), list(_lemma_tables(kinds))
     for axis, each in enumerate(kinds.kinds):
-        lead, name = f"The {_slab(axis)} gaps are of one of", _NAMES[axis]
+        lead, name = f"The {slab(axis)} gaps are of one of", _NAMES[axis]
         if mirror := kinds.mirrors.get(axis):
             lead = f"If need be, take the board {motion_words(mirror)}. Then t{lead[1:]}"
         if axis and each == kinds.kinds[0]:
@@ -222,8 +218,8 @@ def cases(proof: Proof) -> Iterator[Block]:
     orders = _orders(proof, [motion for motion in motions if _keeps_shape(proof, motion)])
     yield _gap_terms(proof)
     words = [
-        "The tables below lead from a board's gaps to its lemma. +3 would say that it has such a "
-        f"tiling by Lemma 3, and {MINUS}3 that it has none by Lemma 3."
+        "The tables below lead from a board's gaps to its lemma. Each entry is the number of a "
+        f"lemma, with + if there is such a tiling, and {MINUS} if there is none."
     ]
     if len(motions) > 1:
         words += [" The lemma may be about the board ", Link("turned or mirrored", ADDRESS), "."]

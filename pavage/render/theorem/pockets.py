@@ -17,11 +17,11 @@ from pavage.render.theorem.cases import (
     MOST_ENDS,
     MOST_NODES,
     UNFOLDED_ENDS,
-    board_name,
     tree_blocks,
 )
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.single import plain_argument
+from pavage.render.theorem.sizes import board_name, slab
 from pavage.render.theorem.trees import Demand, Node
 from pavage.render.words import counted
 from pavage.results.checking import problem_of
@@ -40,7 +40,8 @@ def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
         [
             "A pocket is a few cells that cannot all be covered. Take one of them, try each tile "
             "that could cover it, and go on in the same way until every branch ends at a cell that "
-            f"no tile can cover. A tile is written as the set of its cells. {_WHY}"
+            f"no tile can cover. A tile is written as the set of its cells. {_WHY} "
+            "For a single board, a shorter argument takes the place of the cases if there is one."
         ]
     )
 
@@ -63,12 +64,13 @@ def _tree(problem: Problem, cases: Iterator[pocket.Case]) -> Node:
 def _growing(proof: Proof, spacing: Spacing, cells: list[list[int]]) -> Iterator[Phrase]:
     """Where the family's other boards have their further rows, columns and layers."""
     for axis, reach in enumerate(pocket.reaches(proof.boards)):
-        slab, places = AXES[axis].removesuffix("s"), []
+        places = []
         nearest = min(cell[axis] for cell in cells) - 1 - reach
         for gap, lengths in enumerate(spacing.gaps[axis]):
             rows = spacing.rows_of(axis, gap)
             at = rows.start if rows.start <= nearest else rows.stop
-            places += [[f"after {slab} {at}" if at else f"before {slab} 1"]] * bool(lengths.step)
+            if lengths.step:
+                places.append([f"after {slab(axis)} {at}" if at else f"before {slab(axis)} 1"])
         if places:
             yield [f"{AXES[axis]} ", *joined(places)]
 
@@ -109,7 +111,7 @@ def _too_narrow(proof: Proof, spacing: Spacing) -> str:
     extents = proof.boards.sample.grid.far_corner.tolist()
     if not all(any(extent[axis] >= side for axis, side in fixed.items()) for extent in extents):
         return ""
-    sides = joined([counted(side, AXES[axis][:-1])] for axis, side in fixed.items())
+    sides = joined([counted(side, slab(axis))] for axis, side in fixed.items())
     return f"No piece fits in {''.join(sides)}, however it lies."
 
 

@@ -10,7 +10,7 @@ from pavage.questions.classify.phrases import board_words, conditions, sentence,
 from pavage.questions.classify.statement import statement
 from pavage.render.piece_shapes import draw_pieces, needs_shapes
 from pavage.render.scene import Corner, Scene
-from pavage.render.theorem import coverage, maps, motions, placed
+from pavage.render.theorem import coverage, crossings, maps, motions, placed
 from pavage.render.theorem.arguments import ARGUMENTS
 from pavage.render.theorem.blocks import (
     Block,
@@ -31,7 +31,6 @@ from pavage.render.theorem.terms import terms
 from pavage.results import Result
 from pavage.spec.families import Family
 
-_VERDICTS = {"solved": "such a tiling", "impossible": "no such tiling"}
 _CASES = Heading("Proof", "proof")
 _MOST_MARKS = 250_000  # in the arguments of a document, which then has about 8 MB
 _LEFT_OUT = "Its proof is left to the certificate in the saved result."
@@ -59,7 +58,7 @@ def _is_about_other_shapes(proof: Proof, lemma: Lemma) -> bool:
 
 
 def _claim(proof: Proof, lemma: Lemma) -> list[Paragraph]:
-    family, lead = proof.family, f"There is {_VERDICTS[lemma.status]}"
+    family, lead = proof.family, lemma.verdict
     if family.anywhere:
         return placed.claim(proof, lemma)
     if lemma.kind == "corners":
@@ -95,7 +94,8 @@ def _section(
 def _contents(sections: dict[str, list[Lemma]]) -> Iterator[Paragraph]:
     def span(lemmas: Sequence[Lemma]) -> str:
         first, last = lemmas[0].number, lemmas[-1].number
-        return f" (Lemma {first})" if first == last else f" (Lemmas {first} to {last})"
+        link = "to" if len(lemmas) > 2 else "and"
+        return f" (Lemma {first})" if first == last else f" (Lemmas {first} {link} {last})"
 
     items = [
         [Link(ARGUMENTS[kind].TITLE, f"principle-{kind}"), span(lemmas)]
@@ -127,5 +127,9 @@ def blocks_of(result: Result) -> Iterator[Block]:
         )
     yield from placed.cases(proof) if family.anywhere else coverage.cases(proof)
     yield from motions.principle(proof)
+    counting = (proof.lemmas[at] for at, blocks in enumerate(arguments) if crossings.is_in(blocks))
+    first_count = next(counting, None)
     for lemmas in sections.values():
+        if first_count in lemmas:
+            yield from crossings.principle(proof)
         yield from _section(proof, lemmas, arguments)

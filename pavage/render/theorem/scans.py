@@ -22,6 +22,7 @@ from pavage.render.theorem.cases import drawn, named_scenes
 from pavage.render.theorem.computed import computed_scan
 from pavage.render.theorem.figures import board_key
 from pavage.render.theorem.lemmas import Lemma, Proof
+from pavage.render.theorem.sizes import slab
 from pavage.render.theorem.states import (
     Orbit,
     Rules,
@@ -38,7 +39,6 @@ from pavage.render.theorem.strip_words import (
     holes_words,
     lengths_words,
     opening,
-    slab_name,
     whole_words,
 )
 from pavage.render.words import counted
@@ -87,8 +87,8 @@ def _proves(scan: Scan, spacings: Sequence[Spacing], is_solved: bool) -> bool:
 
 def _definition(scan: Scan) -> Phrase:
     (_, axis, depth), rules, grid = scan.strip, scan.rules, scan.problem.grid
-    slab, cut = slab_name(axis), fault_noun(len(grid.size))
-    whole = f"{slab} of the rim" if depth else slab
+    name, cut = slab(axis), fault_noun(len(grid.size))
+    whole = f"{name} of the rim" if depth else name
     words = [
         f"{opening(scan.strip)}Fill one {whole} after another, each with the tiles that start "
         f"in it. A state says which cells of the later {AXES[axis]} are then covered. "
@@ -103,12 +103,13 @@ def _definition(scan: Scan) -> Phrase:
         words.append(
             "It also marks the points from there on that are safe, since a tile has joined two of "
             "the four cells round them, or since they lie on the strip's edge. Once both "
-            f"{AXES[axis]} beside a point are filled, it must be safe. "
+            f"{AXES[axis]} beside a point are filled, it must be safe. A point is named by the cell "
+            f"above and left of it; the {name} that was filled last has the number 0. "
         )
     if rules.across:
         words.append(
             f"{'A' if scan.is_ring else 'Except at the start, a'} state with no covered cell leads "
-            f"nowhere, since the {cut} before the next {slab} would be a fault. "
+            f"nowhere, since the {cut} before the next {name} would be a fault. "
         )
     if scan.mirror:
         edges = "top to bottom" if axis else "left to right"
@@ -153,7 +154,7 @@ def _state_scenes(proof: Proof, scan: Scan, names: dict[State, str]) -> Figure:
 
         drawings.append(drawing)
         scenes += named_scenes(drawing, name, mark_points)
-    caption = f"The states. In each, {slab_name(axis)} 1 is the next to be filled."
+    caption = f"The states. In each, {slab(axis)} 1 is the next to be filled."
     return Figure(scenes, [caption], board_key(*drawings))
 
 
@@ -176,7 +177,7 @@ def _states_table(scan: Scan, names: dict[State, str], listed: Callable[[States]
         ),
         (covered, lambda state: drawn(_covered(size, state))),
         *([("Crossed between", lines)] if scan.rules.lines else []),
-        *([("Safe points, by the cell above left", _points_words)] if scan.rules.tatami else []),
+        *([("Safe points", _points_words)] if scan.rules.tatami else []),
         ("Leads to", lambda state: listed(scan.next[state])),
     ]
     rows = [[[words(state)] for _, words in columns] for state in names]
@@ -237,10 +238,10 @@ def _lengths(scan: Scan, listed: Callable[[States], str]) -> Iterator[Block]:
     ]
     table = Table([[f"{AXES[axis].capitalize()} filled"], ["States"], ["Can end there"]], rows)
     yield from _folded("The states after each step", len(rows), [table])
-    words = f"No state is left after {counted(orbit.start, slab_name(axis))}. "
+    words = f"No state is left after {counted(orbit.start, slab(axis))}. "
     if again:
         words = (
-            f"The states after {counted(len(orbit.sets), slab_name(axis))} are "
+            f"The states after {counted(len(orbit.sets), slab(axis))} are "
             f"{f'those after {orbit.start}' if orbit.start else 'those at the start'}. Each set of "
             f"states decides the next, so from there on the table repeats "
             f"with period {orbit.period}. "
@@ -257,11 +258,11 @@ def _holed(
         verdict = "each board has one of these sets of states. Each last set has one that can end"
     yield Paragraph(
         [
-            f"At a {slab_name(axis)} with holes, drop the states that cover a hole",
+            f"At a {slab(axis)} with holes, drop the states that cover a hole",
             ", and those that would leave a fault" * scan.rules.across,
             ". In the others mark the holes as covered, ",
             "and their corners as safe, " * scan.rules.tatami,
-            f"and then fill the {slab_name(axis)}. For each family below, {verdict}.",
+            f"and then fill the {slab(axis)}. For each family below, {verdict}.",
         ]
     )
 
@@ -274,7 +275,7 @@ def _holed(
             if gap:
                 steps.append(f"At {holes_words(axis, holes)}: {any_of(before)}.")
             more = f" and {lengths_words(lengths)} more" * any(lengths)
-            passed = f"that {slab_name(axis)}{more}" if gap else whole_words(axis, lengths)
+            passed = f"that {slab(axis)}{more}" if gap else whole_words(axis, lengths)
             steps.append(f"After {passed}: {any_of(after)}.")
         items.append([" ".join(steps)])
     yield from _folded(f"All {len(items):,} families", len(items), [Paragraph([], items)])

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pavage.kernel.families.spacing import Cell, Spacing
 from pavage.questions.classify.facts import AXES, Sides
 from pavage.questions.classify.phrases import joined
+from pavage.render.theorem.sizes import slab
 from pavage.render.theorem.states import (
     Strip,
     holes_before,
@@ -19,12 +20,8 @@ def lengths_words(lengths: Sides) -> str:
     return f"{first}, {first + step}, {first + 2 * step}, …" if step else str(first)
 
 
-def slab_name(axis: int) -> str:
-    return AXES[axis].removesuffix("s")
-
-
 def whole_words(axis: int, lengths: Sides) -> str:
-    return f"{lengths_words(lengths)} {slab_name(axis) if lengths == (1, 0) else AXES[axis]}"
+    return f"{lengths_words(lengths)} {slab(axis) if lengths == (1, 0) else AXES[axis]}"
 
 
 def _cells_words(axis: int, cells: Sequence[Cell]) -> str:
@@ -32,14 +29,14 @@ def _cells_words(axis: int, cells: Sequence[Cell]) -> str:
     if len(cells[0]) == 3:
         return ", ".join(str([*cell[:axis], *cell[axis + 1 :]]) for cell in cells)
     places = "".join(joined([str(cell[1 - axis])] for cell in cells))
-    return f"{slab_name(1 - axis) if len(cells) == 1 else AXES[1 - axis]} {places}"
+    return f"{slab(1 - axis) if len(cells) == 1 else AXES[1 - axis]} {places}"
 
 
 def holes_words(axis: int, holes: Sequence[Cell]) -> str:
     if not holes:
-        return f"a {slab_name(axis)} with no hole in the rim"
+        return f"a {slab(axis)} with no hole in the rim"
     some = "holes" if holes[1:] else "a hole"
-    return f"a {slab_name(axis)} with {some} in {_cells_words(axis, holes)}"
+    return f"a {slab(axis)} with {some} in {_cells_words(axis, holes)}"
 
 
 def layout_words(spacing: Spacing, axis: int) -> str:
@@ -53,14 +50,14 @@ def layout_words(spacing: Spacing, axis: int) -> str:
 
 def width_words(strip: Strip) -> str:
     sides = ((at, n) for at, n in enumerate(strip.size) if at != strip.axis)
-    return "".join(joined([counted(n, slab_name(at))] for at, n in sides))
+    return "".join(joined([counted(n, slab(at))] for at, n in sides))
 
 
 def opening(strip: Strip) -> str:
     if not strip.depth:
         return f"The strip has {width_words(strip)}, and grows by {AXES[strip.axis]}. "
     across = 1 - strip.axis
-    rim = slab_name(across) if strip.depth == 1 else f"{strip.depth} {AXES[across]}"
+    rim = slab(across) if strip.depth == 1 else f"{strip.depth} {AXES[across]}"
     return (
         f"Try only to cover the first {rim}, which we call the rim, with tiles that may stick out "
         "beyond it. Any tiling of one of these boards does so. "

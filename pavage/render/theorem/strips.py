@@ -17,11 +17,11 @@ from pavage.questions.classify.facts import AXES, Sides, with_axis
 from pavage.questions.classify.pockets import pocket_of
 from pavage.render.theorem import pockets
 from pavage.render.theorem.blocks import Block, Paragraph, Table
-from pavage.render.theorem.cases import board_name
 from pavage.render.theorem.crossings import Run, count_blocks, run_of, strip_runs
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.scans import readable_scan
 from pavage.render.theorem.single import plain_argument, some_tiling
+from pavage.render.theorem.sizes import board_name, slab
 from pavage.render.theorem.states import Strip, holes_before
 from pavage.render.theorem.strip_words import layout_words, lengths_words, width_words
 
@@ -32,7 +32,7 @@ _MOST_ALONE = 12  # families of a lemma that get arguments of their own
 
 
 def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
-    yield from ()
+    yield Paragraph(["A strip is a board whose width is fixed, while its length may vary."])
 
 
 def _strip_of(proof: Proof, lemma: Lemma) -> Strip:
@@ -52,8 +52,8 @@ def _too_narrow(proof: Proof, strip: Strip, spacings: Sequence[Spacing]) -> str:
     """That no tile fits, or that none can cross some line along the strip."""
     problem = _long_board(proof, strip)
     grid, tiles = problem.grid, problem.every_placement
-    is_wrapped = any(axis != strip.axis for axis in grid.glued)
-    why = "leave the strip or overlap itself" if is_wrapped else "leave the strip"
+    are_glued = sorted({axis in grid.glued for axis in grid.axes if axis != strip.axis})
+    why = " or ".join("overlap itself" if is_glued else "leave the strip" for is_glued in are_glued)
     if not len(tiles):
         return f"No piece fits in {width_words(strip)}: however it lies, it would {why}."
     uncrossed = np.setdiff1d(np.flatnonzero(problem.required_lines), grid.line_of[tiles.links])
@@ -90,14 +90,13 @@ def _by_area(
             continue
         part = f"part {wrong[0] + 1} of {len(areas)}" if areas[1:] else "the board"
         rows.append([[layout_words(spacing, axis)], [part], [lengths_words(areas[wrong[0]])]])
-    cutting = (
-        f" A {AXES[axis][:-1]} that has only holes cuts the strip into parts that no tile joins."
-    )
+    cutting = f" A {slab(axis)} that has only holes cuts the strip into parts that no tile joins."
     lead = (
         f"Every tile that fits has a multiple of {unit} cells."
-        f"{cutting * any(row[1] != ['the board'] for row in rows)} No area here is such a multiple:"
+        f"{cutting * any(row[1] != ['the board'] for row in rows)} "
+        "But the part that this table names has no such number of cells:"
     )
-    table = Table([["From one end to the other"], ["Area of"], ["Cells"]], rows)
+    table = Table([["The strip, from one end to the other"], ["Part"], ["Its cells"]], rows)
     return [Paragraph([lead]), table] if rows else [], left
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pavage.questions.classify.facts import AXES
 from pavage.questions.classify.phrases import joined, tiling_words
 from pavage.render.theorem.blocks import Formula, Paragraph, Phrase
+from pavage.render.theorem.sizes import slab
 from pavage.spec.families import Family
 from pavage.spec.wording import fault_noun
 
@@ -27,14 +27,12 @@ def _letters(family: Family) -> Phrase:
     if not named:
         return []
     whole = " are whole numbers." if len(named) > 1 else " is a whole number."
-    is_tied = len(named) < len(family.free_axes)
-    return [" Here ", *joined(named), whole, " A letter has one value in all its sides." * is_tied]
+    return [" Here ", *joined(named), whole]
 
 
 def _corner_holes(family: Family) -> Iterator[str]:
     def place(axis: int, at: int) -> Phrase:
-        name = AXES[axis].removesuffix("s")
-        return [f"{name} {abs(at)}" + f" from the {_FAR_EDGES[axis]}" * (at < 0)]
+        return [f"{slab(axis)} {abs(at)}" + f" from the {_FAR_EDGES[axis]}" * (at < 0)]
 
     cells = ["".join(joined(map(place, range(len(cell)), cell))) for cell in family.corner_holes]
     if len(cells) == 1:
@@ -48,8 +46,11 @@ def _board(family: Family) -> Paragraph:
     is_box = len(family.sides) == 3
     order = "rows, columns and layers" if is_box else "rows and then columns"
     sentences = ["Rows count from 1 at the top, and columns from 1 at the left."]
+    layer = ", l" * is_box, " of layer l" * is_box
+    sentences.append("The cell [r, c{}] is in row r and column c{}.".format(*layer))
     if family.anywhere or family.corner_holes:
-        sentences += ["A hole is a cell that is taken out of the board.", *_corner_holes(family)]
+        sentences.append("A hole is a cell that is taken out of the board; the others are free.")
+        sentences += _corner_holes(family)
     if gluing := _SURFACES.get(family.topology):
         sentences.append(f"In each layer, {gluing}." if is_box else f"{gluing.capitalize()}.")
         sentences.append("Two glued edges make a seam, which tiles may cross.")
@@ -79,7 +80,7 @@ def _faults(family: Family) -> Iterator[str]:
 def _tilings(family: Family) -> Paragraph:
     has_holes = bool(family.anywhere or family.corner_holes)
     sentences = [
-        f"A tiling covers each cell{' but the holes' * has_holes} once, and a tile is a piece as "
+        f"A tiling covers each{' free' * has_holes} cell once, and a tile is a piece as "
         "it lies there. Any number of each piece may be used.",
         "A piece may be rotated and reflected, unless the theorem says otherwise.",
     ]

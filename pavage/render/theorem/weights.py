@@ -14,14 +14,20 @@ from pavage.geometry import Board
 from pavage.kernel.certificates.colouring_words import is_chessboard
 from pavage.questions.classify.facts import AXES, Sizes
 from pavage.questions.classify.phrases import MINUS, joined, number_words, sentence, size_words
-from pavage.questions.classify.place_words.criteria import cell_words
 from pavage.render.certificates import mark_certificate
 from pavage.render.drawing import Drawing
-from pavage.render.sequences import written_sum
 from pavage.render.theorem.blocks import Block, Folded, Formula, Link, Paragraph, Phrase, Table
+from pavage.render.theorem.cases import drawn
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.sizes import sizes_formula, step_letters
+from pavage.render.theorem.sizes import (
+    for_any_steps,
+    signed_sum,
+    sizes_formula,
+    slab,
+    step_letters,
+    without,
+)
 from pavage.render.theorem.weighing import Form, Row, Weighing, factors_of
 from pavage.spec.families import Family
 
@@ -31,9 +37,9 @@ _LISTED_WEIGHTS = 64  # a larger pattern is left to the picture
 _LISTED_SUMS = 12  # of one line; of more, only the totals are given
 _OPEN_ROWS = 16  # a longer table is folded
 _CANCELLING = (
-    "A tile is a block, so its weight is a product with a factor for each side: the sum of the "
-    "numbers along it, or its length if it got none. Whichever way the tile lies, one side spans "
-    "whole periods of numbers that add up to 0. So every tile weighs 0."
+    "The weight of a block of cells is a product with a factor for each side: the sum of the "
+    "labels along it, or its length if it has no labels. A tile is such a block. Whichever way "
+    "it lies, one side spans whole periods of labels that add up to 0. So every tile weighs 0."
 )
 
 
@@ -60,16 +66,19 @@ def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
     family = proof.family
     if all(is_about_area(proof, lemma) for lemma in lemmas):
         return
-    holes = ", holes apart" * bool(family.anywhere or family.corner_holes)
+    cells = "free cells" if family.anywhere or family.corner_holes else "cells"
     yield Paragraph(
         [
             "A colouring gives each cell a whole number, its weight, in a pattern that repeats "
             f"from the first cell. A tile weighs the sum of its cells' weights. In a tiling, the "
-            f"tiles together weigh as much as the board's cells{holes}. So there is no tiling if "
-            "every tile weighs a multiple of some number and those cells do not, or if no tile "
-            "has a negative weight and those cells have."
+            f"tiles together weigh as much as the board's {cells}. So there is no tiling if every "
+            "tile weighs a multiple of some number and that total does not, or if no tile has a "
+            "negative weight and that total is negative."
         ]
     )
+    patterns = (np.array(lemma.certificate["weights"], object) for lemma in lemmas)
+    if not family.surface.glued and all(p.size == 1 or is_chessboard(p) for p in patterns):
+        return
     slabs = "rows, columns and layers" if len(family.sides) == 3 else "rows and columns"
     seams = (
         " A seam cuts the pattern off in the same place at every size of a family, since the "
@@ -98,15 +107,15 @@ def _pattern_words(pattern: Any) -> Phrase:
         lead = "Colour the cells as a chessboard. Those of the first cell's colour weigh "
         return [lead, first, ", and the others ", other, "."]
     if len(varying) == 1:
-        slab = AXES[varying[0]].removesuffix("s")
-        lead = f"Give the cells of each {slab} one weight. From the first {slab} on, these are "
+        name = slab(varying[0])
+        lead = f"Give the cells of each {name} one weight. From the first {name} on, these are "
         return [lead, *_numbers(pattern.flat), ", over and over."]
     if factors := factors_of(pattern):
-        lists = [[f"the {AXES[axis]} get ", *_numbers(factors[axis])] for axis in varying]
-        slabs = joined([AXES[axis].removesuffix("s")] for axis in varying)
+        lists = [[f"the {AXES[axis]} with ", *_numbers(factors[axis])] for axis in varying]
+        slabs = joined([slab(axis)] for axis in varying)
         each = [part for numbers in lists for part in ("; ", *numbers)][1:]
-        words = ["Give out numbers from the first on, over and over: ", *each, ". "]
-        return [*words, "A cell weighs the product of the numbers of its ", *slabs, "."]
+        words = ["Label ", *each, ". Each list starts at the first, and repeats. "]
+        return [*words, "A cell weighs the product of the labels of its ", *slabs, "."]
     block = ["Repeat a ", size_words(pattern.shape), " block of weights from the first cell"]
     if pattern.size > _LISTED_WEIGHTS:
         return [*block, ", as in the picture."]
@@ -123,10 +132,7 @@ def _pattern_words(pattern: Any) -> Phrase:
 def _form_words(form: Form) -> Phrase:
     mask = np.zeros(np.max(form, 0) + 1, bool)
     mask[tuple(np.transpose(form))] = True
-    if mask.all():
-        return [size_words(mask.shape)]
-    layers = np.moveaxis(np.atleast_3d(np.where(mask, "#", ".")), 2, 0)
-    return ["[" + "|".join("/".join(map("".join, layer)) for layer in layers) + "]"]
+    return [size_words(mask.shape) if mask.all() else f"[{drawn(mask)}]"]
 
 
 def _sums(coverings: Sequence[Sequence[int]]) -> Phrase:
@@ -169,8 +175,8 @@ def _tiles(weighing: Weighing) -> Iterator[Block]:
         for (crosses_seam, sums), own in sorted(alike.items(), key=lambda item: item[0][0])
     ]
     is_drawn = any("#" in part for item in items for part in item)
-    drawn = " (# is a cell, and / ends a row)" * is_drawn
-    lead = f"{where}, a tile weighs {verdict}, as these sums show for each way to lay it{drawn}:"
+    key = " (# is a cell, and / ends a row)" * is_drawn
+    lead = f"{where}, a tile weighs {verdict}, as these sums show for each way to lay it{key}:"
     yield Paragraph([lead], items)
 
 
@@ -179,18 +185,20 @@ def _polynomial(family: Family, sizes: Sizes, coefficients: Any) -> Formula:
     letters = [next(unused) if sides.step else "" for sides in sizes]
     terms = [(int(n), "".join(map(mul, letters, at))) for at, n in np.ndenumerate(coefficients)]
     terms.sort(key=lambda term: (len(term[1]), list(map(letters.index, term[1]))))
-    return Formula(written_sum(terms, "").replace("-", MINUS))
+    return signed_sum(terms)
+
+
+def _product(family: Family, sizes: Sizes, factors: Sequence[Sequence[int]]) -> Formula:
+    """The weight of a board, with the sum of the labels along each side."""
+    letters, sums = step_letters(family), []
+    for (first, step), labels in zip(sizes, factors, strict=True):
+        start, more = (int(np.resize(labels, length).sum()) for length in (first, step))
+        sums.append(signed_sum([(start, ""), (more, next(letters) if step else "")]))
+    return Formula(" × ".join(each if each.isalnum() else f"({each})" for each in sums))
 
 
 def _board_words(family: Family, row: Row) -> Phrase:
-    without = [" without ", *joined([cell_words(hole)] for hole in row.holes)] if row.holes else []
-    return [sizes_formula(family, row.sizes), *without]
-
-
-def _steps_words(family: Family, rows: Sequence[Row]) -> Phrase:
-    most = max(sum(sides.step > 0 for sides in row.sizes) for row in rows)
-    letters = Formula(", ".join(list(step_letters(family))[:most]) + " ≥ 0")
-    return [", for any whole ", letters] if most else []
+    return [sizes_formula(family, row.sizes), *without(row.holes)]
 
 
 def _totals(family: Family, weighing: Weighing, is_area: bool) -> Block:
@@ -202,6 +210,8 @@ def _totals(family: Family, weighing: Weighing, is_area: bool) -> Block:
     for row in weighing.rows:
         whole, rest = (weighing.total(row.sizes, less) for less in (0, row.of_holes))
         line: list[Phrase] = [_board_words(family, row), [_polynomial(family, row.sizes, whole)]]
+        if weighing.cancels_along_a_side() and (factors := factors_of(weighing.pattern)):
+            line[1] = [_product(family, row.sizes, factors), " = ", *line[1]]
         if has_holes:
             line += [[_number(row.of_holes)], [_polynomial(family, row.sizes, rest)]]
         if weighing.modulus:
@@ -234,20 +244,23 @@ def claim(proof: Proof, lemma: Lemma) -> list[Paragraph]:
     weights = defaultdict(list)
     for row in weighing.rows:
         weights[row._replace(of_holes=0)].append(row.of_holes)
-    holes = " and the hole weighs " if family.anywhere == 1 else " and the holes together weigh "
-    items = [
-        ["the size is ", *_board_words(family, row), *([] if row.holes else [holes])]
-        + ([] if row.holes else _numbers(of_holes, " or "))
-        for row, of_holes in weights.items()
-    ]
-    steps = _steps_words(family, weighing.rows)
+    holes = "the hole weighs " if family.anywhere == 1 else "the holes together weigh "
+    boards = defaultdict(list)
+    for row, of_holes in weights.items():
+        boards[() if row.holes else tuple(of_holes)].append(_board_words(family, row))
+    items = []
+    for of_holes, alike in boards.items():
+        weigh = [holes, *_numbers(of_holes, " or "), " and "] if of_holes else []
+        items.append([*weigh, "the size is ", *joined(alike, " or ")])
+    steps = for_any_steps(family, (row.sizes for row in weighing.rows))
     lead = ["Then", *steps, "," * bool(steps), " there is no such tiling"]
     return [sentence([*_pattern_words(weighing.pattern), " ", *lead], items)]
 
 
 def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
     family, weighing = proof.family, Weighing(proof, lemma)
-    steps, multiple = _steps_words(family, weighing.rows), f"a multiple of {weighing.modulus}"
+    steps = for_any_steps(family, (row.sizes for row in weighing.rows))
+    multiple = f"a multiple of {weighing.modulus}"
     cells = "free cells" if family.anywhere or family.corner_holes else "cells"
     if is_about_area(proof, lemma):
         areas = _numbers(sorted({piece.area for piece in family.pieces}), " or ")
