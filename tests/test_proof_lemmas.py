@@ -248,6 +248,7 @@ def test_the_klein_bottle_has_its_equations_and_every_case():
         assert eval(across) + eval(down) == int(total)
         truths = {"more than": int(total) > 12, "parity": int(total) % 2, "V₀": seam == "odd"}
         assert [is_true for reason, is_true in truths.items() if reason in why] == [True]
+        assert ("V₀" in why) == (seam == "odd")
 
 
 @pytest.mark.slow

@@ -138,6 +138,25 @@ def test_the_table_of_cases_has_every_size(name):
         assert is_symmetric or len(found) == 1
 
 
+def test_the_count_of_crossings_is_explained_once_and_before_its_first_use():
+    html = b"".join(proof_page(theorem("twist"))).decode()
+    assert html.count("Each domino crosses just one line") == 1 < html.count('href="#counting"')
+    assert html.index('id="counting"') < html.index('href="#counting"')
+    assert b'id="counting"' not in b"".join(proof_page(theorem("corners")))
+
+
+def test_the_factors_of_a_board_multiply_to_its_weight():
+    html = b"".join(proof_page(pavage.classify("de-bruijn-bricks"))).decode()
+    cells = (re.sub("<.*?>", "", cell) for cell in re.findall("<td>(.*?)</td>", html))
+    equations = [
+        cell.translate(str.maketrans("×\N{MINUS SIGN}", "*-")) for cell in cells if " = " in cell
+    ]
+    assert equations
+    for equation in equations:
+        sides = re.sub(r"(?<=\w)(?=[ijh])", "*", equation).split(" = ")
+        assert len({eval(side, {"i": 3, "j": 5, "h": 7}) for side in sides}) == 1
+
+
 @pytest.mark.parametrize("name", SPECS)
 def test_every_link_has_an_address(name):
     html, latex = b"".join(proof_page(theorem(name))).decode(), "".join(proof_latex(theorem(name)))

@@ -28,7 +28,7 @@ _LEAST_WIDTH = 24  # squares, to leave room for the title
 _LOOKS = {
     SOLVED: ("has such a tiling", BLUE),
     IMPOSSIBLE: ("has no such tiling", PAPER),
-    UNKNOWN: ("unknown", DOMINO_COLOURS[0]),
+    UNKNOWN: ("is left open", DOMINO_COLOURS[0]),
 }
 
 

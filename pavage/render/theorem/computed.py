@@ -9,13 +9,8 @@ from pavage.questions.classify.facts import AXES
 from pavage.render.theorem.blocks import Block, Paragraph
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.sizes import slab
-from pavage.render.theorem.states import (
-    Strip,
-    TooMany,
-)
-from pavage.render.theorem.strip_words import (
-    opening,
-)
+from pavage.render.theorem.states import Strip, TooMany
+from pavage.render.theorem.strip_words import opening
 from pavage.render.words import counted
 from pavage.spec.wording import fault_noun
 

@@ -312,7 +312,12 @@ def _cases(run: Run, written: Callable[[_Linear], Formula]) -> Iterator[Block]:
         sums = [needs(case, axis) for axis in axes]
         return [*parities, *sums, [written(case.needed)], verdicts[case.fault]]
 
-    head = [*([name] for name in _free_names(run)), *map(heading, axes), ["Sum"], ["Why it fails"]]
+    head = [
+        *([name, " is"] for name in _free_names(run)),
+        *map(heading, axes),
+        ["Sum"],
+        ["Why it fails"],
+    ]
     rows = list(map(row, run.cases))
     if any(case.fault != "room" for case in run.cases):
         yield Table(head, rows)

@@ -102,9 +102,9 @@ def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
             f"Each lemma here shows one tiling. A band is a shaded run of its {slabs}, and the "
             f"band's cuts are the two grid {line}s that bound it. To get a new board, cut the "
             "picture there, right through the tiles, and put any number of copies of the band in "
-            "its place, or none. So the picture itself has one copy, and the smallest board has "
-            "none. Do this for one band after another; each runs across the whole board, as far "
-            f"as that has grown. A join is where two cuts are laid together.{holes}"
+            "its place, or none. The picture itself counts as one copy. Do this for one band "
+            "after another; each runs across the whole board, as far as that has grown. "
+            f"A join is where two cuts are laid together.{holes}"
         ]
     )
     if shown := [cuts for cuts in growing if cuts.show_growth]:

@@ -31,6 +31,7 @@ _PREAMBLE = r"""% Written by Pavage. Compile it twice with pdflatex, so that the
 \newtheorem*{theorem}{Theorem}
 \newtheorem{lemma}{Lemma}
 \renewcommand{\labelitemi}{$\bullet$}
+\setlength{\extrarowheight}{2pt}
 \setlength{\parindent}{0pt}\setlength{\parskip}{4pt}\sloppy\raggedbottom
 """
 _SYMBOL_PIXELS = 13
@@ -84,10 +85,7 @@ def _latex(block: Block) -> str:
             kind = name.split()[0].lower()  # LaTeX counts the lemmas as we do
             label = "\\phantomsection" * (kind != "lemma") + f"\\label{{{block.address}}}"
             link = f"\\hfill{{\\normalfont\\footnotesize {_part(back)}}}" if back else ""
-            claim = (
-                f"\\begin{{{kind}}}{label}\n{_all(paragraphs).rstrip()}{link}\n\\end{{{kind}}}\n"
-            )
-            return "\\filbreak\\bigskip\n" * (kind == "lemma") + claim  # on a page with its picture
+            return f"\\begin{{{kind}}}{label}\n{_all(paragraphs).rstrip()}{link}\n\\end{{{kind}}}\n"
         case Paragraph(lead, items):
             listed = "".join(f"\\item\\relax {_words(item)}\n" for item in items)
             listed = f"\\begin{{itemize}}\\itemsep=0pt\n{listed}\\end{{itemize}}\n"
@@ -110,5 +108,12 @@ def proof_tex(title: str, blocks: Iterable[Block]) -> Iterator[str]:
     yield _PREAMBLE
     yield f"\\title{{{latex_text(title)}}}\\author{{}}\\date{{}}\n"
     yield "\\begin{document}\n\\maketitle\n"
-    yield from map(_latex, blocks)
+    is_headed = False  # by a heading that has had no lemma yet
+    for block in blocks:
+        is_lemma = isinstance(block, Claim) and block.back is not None
+        is_heading = isinstance(block, Heading) and not block.is_minor
+        if is_heading or (is_lemma and not is_headed):
+            yield "\\filbreak\\bigskip\n"  # keeps a lemma on one page with its heading and picture
+        is_headed = is_heading or (is_headed and not is_lemma)
+        yield _latex(block)
     yield "\\end{document}\n"

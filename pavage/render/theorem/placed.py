@@ -44,14 +44,14 @@ def _gap_terms(proof: Proof) -> Paragraph:
     if proof.family.anywhere == 1:
         rows = (
             "The hole's row leaves two row gaps: the number of rows above it, and the number "
-            "below. So the hole is in row 1 + gap 1."
+            "below. So the number of the hole's row is one more than the first gap."
         )
         fixed, example = "The gaps fix", Spacing.of((8, 8), [(2, 5)])
     else:
         rows = (
             "The rows that have a hole part the other rows into row gaps, counted from the top. "
             "There are three, or two if the holes share a row, and a gap may have 0 rows. So the "
-            "upper hole is in row 1 + gap 1, and a lower one in row 2 + gap 1 + gap 2."
+            "number of a hole's row is the sum of the gaps above it, plus 1 for each such gap."
         )
         fixed = "The gaps, with the order in which the holes lie, fix"
         example = Spacing.of((8, 8), [(2, 5), (3, 7)])

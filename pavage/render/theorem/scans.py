@@ -103,8 +103,8 @@ def _definition(scan: Scan) -> Phrase:
         words.append(
             "It also marks the points from there on that are safe, since a tile has joined two of "
             "the four cells round them, or since they lie on the strip's edge. Once both "
-            f"{AXES[axis]} beside a point are filled, it must be safe. A point is named by the cell "
-            f"above and left of it; the {name} that was filled last has the number 0. "
+            f"{AXES[axis]} beside a point are filled, it must be safe. A point is named by the "
+            f"cell above and left of it; the {name} that was filled last has the number 0. "
         )
     if rules.across:
         words.append(

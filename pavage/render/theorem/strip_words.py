@@ -8,10 +8,7 @@ from pavage.kernel.families.spacing import Cell, Spacing
 from pavage.questions.classify.facts import AXES, Sides
 from pavage.questions.classify.phrases import joined
 from pavage.render.theorem.sizes import slab
-from pavage.render.theorem.states import (
-    Strip,
-    holes_before,
-)
+from pavage.render.theorem.states import Strip, holes_before
 from pavage.render.words import counted
 
 

@@ -249,8 +249,8 @@ def claim(proof: Proof, lemma: Lemma) -> list[Paragraph]:
     for row, of_holes in weights.items():
         boards[() if row.holes else tuple(of_holes)].append(_board_words(family, row))
     items = []
-    for of_holes, alike in boards.items():
-        weigh = [holes, *_numbers(of_holes, " or "), " and "] if of_holes else []
+    for totals, alike in boards.items():
+        weigh = [holes, *_numbers(totals, " or "), " and "] if totals else []
         items.append([*weigh, "the size is ", *joined(alike, " or ")])
     steps = for_any_steps(family, (row.sizes for row in weighing.rows))
     lead = ["Then", *steps, "," * bool(steps), " there is no such tiling"]
