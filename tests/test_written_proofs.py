@@ -139,7 +139,7 @@ def test_the_table_of_cases_has_every_size(name):
 
 
 def test_the_count_of_crossings_is_explained_once_and_before_its_first_use():
-    html = b"".join(proof_page(theorem("twist"))).decode()
+    html = b"".join(proof_page(pavage.classify({"shape": "mxn", "fault_free": True}))).decode()
     assert html.count("Each domino crosses just one line") == 1 < html.count('href="#counting"')
     assert html.index('id="counting"') < html.index('href="#counting"')
     assert b'id="counting"' not in b"".join(proof_page(theorem("corners")))

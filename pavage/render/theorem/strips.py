@@ -32,7 +32,7 @@ _MOST_ALONE = 12  # families of a lemma that get arguments of their own
 
 
 def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
-    yield Paragraph(["A strip is a board whose width is fixed, while its length may vary."])
+    yield Paragraph(["Here a strip is a board of a fixed width, whose length may vary."])
 
 
 def _strip_of(proof: Proof, lemma: Lemma) -> Strip:
