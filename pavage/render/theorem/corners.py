@@ -110,14 +110,16 @@ def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
         yield Paragraph([f"{words}. {many}. The saved theorem names the cell that each one takes."])
         later = list(enumerate(corners))[1:_MOST_CASES]
         scenes = [_scene(case_of(each["path"]), str(at), (), 0, corners) for at, each in later]
-        yield from [Figure(scenes, ["The other corners."], _KEY[:2])] * bool(scenes)
+        yield from [Figure(scenes, ["The corners from 1 on."], _KEY[:2])] * bool(scenes)
         return
     yield Paragraph([f"{words}."])
     for at in range(len(corners)):
         items, scenes = _tree(proof, corners, at)
         blocks: list[Block] = [
             Paragraph([], items),
-            Figure(scenes, [], _KEY if corners[1:] else _KEY[:-1]),
+            Figure(
+                scenes, ["The corners and walls of each case."], _KEY if corners[1:] else _KEY[:-1]
+            ),
         ]
         is_long = cases > 2 * UNFOLDED_ENDS
         yield from (
