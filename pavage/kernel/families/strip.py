@@ -10,7 +10,8 @@ and its middle layer lies beyond the holes of both halves. Without holes, the ce
 which `states` are reached after `start` layers, and again `period` layers later.
 
 With a `depth`, only the rim is covered. Tiles may stick out below it, even over holes that move as
-the board grows higher. A length for which that fails is impossible at every height.
+the board grows higher. A length for which that fails is impossible at every height. A box has
+a rim only if its number of layers is fixed, and the rim goes through them all.
 """
 
 from __future__ import annotations
@@ -176,7 +177,7 @@ class Strip:
 def rim_of(boards: Boards, spacing: Spacing, axis: int, depth: int) -> Spacing:
     """The rim and the rows into which its tiles reach, with those of the holes that stay put."""
     across, height, grid = 1 - axis, depth + boards.reach, boards.sample.grid
-    has_edge = len(spacing.gaps) == 2 and across not in grid.glued and not grid.twisted
+    has_edge = across >= 0 and across not in grid.glued and not grid.twisted
     require(has_edge, "a rim proves impossibility, and only beside an edge")
     gaps, kept, holes_below = spacing.gaps[across], [], 0
     for cell, hole in zip(spacing.order, spacing.holes, strict=True):
@@ -187,11 +188,11 @@ def rim_of(boards: Boards, spacing: Spacing, axis: int, depth: int) -> Spacing:
         elif hole[across] <= height:
             kept.append(cell)
     # With a free cell below the rim, a line in it is required here only if it is on each board.
-    cells_below = (spacing.size[across] - depth) * spacing.size[axis]
+    cells_below = (spacing.size[across] - depth) * spacing.size[axis] * prod(spacing.size[2:])
     require(cells_below > holes_below, "the rim is as deep as the board")
     last = max((cell[across] for cell in kept), default=0)
     rows = (*gaps[:last], Sides(height - spacing.rows_of(across, last).start))
-    return Spacing(tuple(kept), (rows, spacing.gaps[1]) if axis else (spacing.gaps[0], rows))
+    return Spacing(tuple(kept), (*spacing.gaps[:across], rows, *spacing.gaps[across + 1 :]))
 
 
 def check(

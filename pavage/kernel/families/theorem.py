@@ -18,7 +18,7 @@ from ..certificates import check_certificate
 from ..errors import CheckFailed, Unreadable, require
 from ..saved import keyed, listed
 from ..schema import conform
-from . import corners, growth, pocket, residues, strip
+from . import corners, fault, growth, pocket, residues, strip
 from .boards import Boards
 from .coverage import Part, left_out, sortings
 from .sizes import Family, includes
@@ -124,6 +124,8 @@ class Prover:
         elif kind == "corners":
             require(not spacing.order, "corners say nothing of a board with holes")
             self.remark = corners.check(boards, certificate)
+        elif kind == "fault":
+            fault.check(boards, spacing, certificate)
         elif kind == "pocket":
             pocket.check(boards, spacing, certificate)
         elif spacing.is_one_board and kind == "cubes":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice, permutations, product
+from itertools import combinations, islice, permutations, product
 from math import lcm, prod
 
 from pavage.errors import CheckFailed
@@ -76,6 +76,13 @@ class Knowledge:
         """The axes of each letter whose sides are long enough for the holes to keep their order."""
         ties = sorted(self.longest_first(size))
         return [tie for tie in ties if all(size[a] >= sum(self.boards.margins(a)) for a in tie)]
+
+    def ways_to_grow(self, size: Size) -> Iterator[list[int]]:
+        """The axes of all those letters, then of fewer, down to those of one."""
+        ties = [tie for tie in self.longest_first(size) if tie in self.growing_ties(size)]
+        for number in range(len(ties), 0, -1):
+            for chosen in combinations(ties, number):
+                yield [axis for tie in chosen for axis in tie]
 
     @property
     def period(self) -> int:

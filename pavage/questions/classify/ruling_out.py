@@ -1,14 +1,14 @@
 """Reasons why a board has no tiling, which should rule out as many other boards as they can.
 
-The plainest come first: the area, a colouring, a pocket, the scan of a strip or of a rim, and only
-then a proof for that board alone.
+The plainest come first: the area, a line that no tiling crosses, a colouring, a pocket, the scan of
+a strip or of a rim, and only then a proof for that board alone.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import combinations, product
+from itertools import product
 from math import prod
 from typing import Any
 
@@ -24,6 +24,7 @@ from pavage.questions.classify.colourings import (
     typical_size,
 )
 from pavage.questions.classify.facts import Fact, holds, sizes_from, with_axis
+from pavage.questions.classify.faults import faults_of
 from pavage.questions.classify.knowledge import Knowledge, is_plain
 from pavage.questions.classify.pockets import pocket_of
 from pavage.questions.classify.single import short_proof
@@ -49,7 +50,7 @@ class Refuter:
         self._too_large: dict[tuple[Size, int], int] = {}  # for so many states
 
     def at_a_glance(self, size: Size) -> bool:
-        """Tries the colourings that need no search. Returns whether one rules the board out."""
+        """Tries the reasons that need no search. Returns whether one rules the board out."""
         area, holes = by_area(self.family), self.known.boards.holes_at(size)
         is_by_area = is_unbalanced(area, size, holes)
         ready: list[Mapping[str, Any]] = [area] * is_by_area
@@ -58,6 +59,8 @@ class Refuter:
             stripes = stripes_of(self.trials.board(size)) if self._is_box else []
             ready += [c for c in (*self._colourings, *stripes) if is_unbalanced(c, size, holes)]
         self._learn_class(size, self._growing_axes(size), ready)
+        if not is_by_area and self.known.is_open(size):
+            self.known.learn_first_true(faults_of(self.known, size))
         return is_by_area or not self.known.is_open(size)
 
     def rule_out(self, size: Size) -> None:
@@ -139,8 +142,7 @@ class Refuter:
 
     def _find_pocket(self, size: Size) -> None:
         """One that holds however long some sides are, and as many sides as can be."""
-        ties = [t for t in self.known.longest_first(size) if t in self.known.growing_ties(size)]
-        for axes in _unions(ties):
+        for axes in self.known.ways_to_grow(size):
             if pocket := self._pocket(size, axes):
                 steps = tuple(int(axis in axes) for axis in range(len(size)))
                 self.known.learn(Fact(sizes_from(size, steps), "impossible", pocket))
@@ -204,10 +206,3 @@ class Refuter:
             return fact
         simpler = self._plain_proof(tuple(sides.first for sides in fact.sizes))
         return fact._replace(certificate=simpler) if simpler else fact
-
-
-def _unions(ties: Sequence[Sequence[int]]) -> Iterator[list[int]]:
-    """The axes of all these letters, then of fewer, down to those of one."""
-    for number in range(len(ties), 0, -1):
-        for chosen in combinations(ties, number):
-            yield [axis for tie in chosen for axis in tie]

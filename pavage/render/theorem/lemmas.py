@@ -17,7 +17,7 @@ from pavage.questions.classify.facts import AXES, Fact, Sizes, with_axis
 from pavage.spec.families import Family
 
 # In the order of their lemmas. A certificate of any other kind is about a single board.
-_KINDS = ("colouring", "corners", "pocket", "strip", "single", "growth")
+_KINDS = ("colouring", "corners", "fault", "pocket", "strip", "single", "growth")
 
 
 @dataclass(eq=False)
@@ -116,6 +116,9 @@ class Proof:
                 sizes = part.sides if isinstance(part, Spacing) else part
                 across = with_axis(sizes, AXES.index(certificate["along"]), None)
                 return across, certificate.get("depth")
+            case "fault":
+                sides = self.boards.spacing(part).sides
+                return certificate, [0 if step else first for first, step in sides]
             case "pocket":
                 return certificate, self.boards.spacing(part).holes
             case "single":

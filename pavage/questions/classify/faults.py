@@ -1,0 +1,35 @@
+"""Finding a line that no tiling crosses: see `pavage.kernel.families.fault`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pavage.kernel.families.fault import may_cross, rods
+from pavage.kernel.grid import DIRECTIONS
+from pavage.questions.classify.facts import Fact, Sides, sizes_from, with_axis
+from pavage.questions.classify.knowledge import Knowledge, is_plain
+from pavage.spec.shapes import Size
+
+
+def faults_of(known: Knowledge, size: Size) -> Iterator[Fact]:
+    """Guesses that hold this board, with as many sides free as can be. Each line is uncrossed.
+
+    The kernel may still find that it need not be crossed.
+    """
+    boards = known.boards
+    if is_plain(known.family) or not known.family.fault_free:
+        return
+    for axes in known.ways_to_grow(size):
+        sizes = sizes_from(size, tuple(int(axis in axes) for axis in boards.axes))
+        spacing, widest = boards.spacing(sizes), sizes
+        for axis in axes:
+            shortest = max(known.every[axis].first, sum(boards.margins(axis)))
+            widest = with_axis(widest, axis, Sides(shortest, 1))
+        for axis in boards.axes:
+            lengths = rods(boards, sizes, axis)
+            lines = [0] if axis in boards.sample.grid.glued else range(1, size[axis])
+            for line in (at for at in lines if not may_cross(boards, spacing, axis, at, lengths)):
+                certificate = {"kind": "fault", "direction": DIRECTIONS[axis], "line": line}
+                across = widest[axis]._replace(first=max(widest[axis].first, line + 1))
+                yield Fact(with_axis(widest, axis, across), "impossible", certificate)
+                yield Fact(sizes, "impossible", certificate)
