@@ -25,6 +25,7 @@ from .spacing import Cell, Motion, Order, Spacing
 _KEYS = ("name", "holes", "topology", "pieces", "fault_free", "tatami")  # that the arguments cover
 _ALIKE_BOTH_WAYS = ("plane", "torus", "projective")  # whose rows and columns may be exchanged
 MOST_ANYWHERE = 2
+_LONGEST = 10**100  # so that a sum of lengths can be printed
 
 
 class Shape:
@@ -133,12 +134,12 @@ class Shape:
 
 def _coordinate(saved: Any) -> int:
     expect(type(saved) is int and saved, "cells that count from 1, or back from -1")
-    return int(saved)
+    return whole(saved, -_LONGEST, _LONGEST)
 
 
 def _sides(saved: Any, least: int) -> Sides:
     expect(len(listed(saved)) == 2, "[first, step] for each side")
-    return Sides(whole(saved[0], least), whole(saved[1], 0))
+    return Sides(whole(saved[0], least, _LONGEST), whole(saved[1], 0, _LONGEST))
 
 
 class Boards(Shape):

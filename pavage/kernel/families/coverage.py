@@ -23,6 +23,13 @@ from .spacing import Order, Spacing
 Part = Family | Spacing  # a family of sizes holds its boards wherever their holes are
 Examples = dict[int, dict[int, Size]]  # for each set of parts, a board's gaps by axis
 
+_MOST_TESTS = 100_000_000  # of lengths against parts, or of sets against sets, at one go
+
+
+def _allow(is_few: bool) -> None:
+    if not is_few:
+        raise Unverified("the families take too long to repeat")
+
 
 def _partings(rows: int, gaps: int) -> Iterator[Size]:
     if gaps == 1:
@@ -70,6 +77,7 @@ class _Axis:
 def _joined(these: Examples, those: Examples) -> Examples:
     found = Examples()
     for parts, gaps in these.items():
+        _allow(len(these) * len(those) <= _MOST_TESTS and len(found) <= MOST_SIZES)
         for other_parts, other_gaps in those.items():
             if parts & other_parts not in found:
                 found[parts & other_parts] = gaps | other_gaps
@@ -85,8 +93,8 @@ def _of_tied(every: Family, axes: list[_Axis]) -> Examples:
     steps, found = first_steps + period, Examples()
     for axis in axes:
         longest = every[axis.axis].first + steps * every[axis.axis].step
-        if steps * comb(longest, axis.lines) > MOST_SIZES * (1 + 10 * axis.lines):
-            raise Unverified("the families take too long to repeat")
+        _allow(steps * comb(longest, axis.lines) <= MOST_SIZES * (1 + 10 * axis.lines))
+        _allow((longest if axis.lines else steps) * sum(map(len, axis.demands)) <= _MOST_TESTS)
     for taken in range(steps):
         together: Examples = {-1: {}}
         for axis in axes:
@@ -94,6 +102,7 @@ def _of_tied(every: Family, axes: list[_Axis]) -> Examples:
             together = _joined(together, axis.examples(first + taken * step))
         for parts, gaps in together.items():
             found.setdefault(parts, gaps)
+        _allow(len(found) <= MOST_SIZES)
     return found
 
 

@@ -17,12 +17,14 @@ from collections.abc import Iterator
 from operator import add, sub
 from typing import Any, Literal, NamedTuple, TypedDict
 
-from ..errors import require
+from ..errors import Unverified, require
 from ..schema import conform
 from .boards import Boards
 from .spacing import Cell, Spacing
 
 Tile = frozenset[Cell]
+
+_MOST_LAID = 1_000  # tiles in one case
 
 
 class Pocket(TypedDict):
@@ -65,6 +67,8 @@ def cases_of(boards: Boards, spacing: Spacing, certificate: Any) -> Iterator[Cas
     for cell in map(tuple, certificate["nodes"]):
         require(waiting, "the tree has nodes to spare")
         covered = frozenset[Cell]().union(*(laid := waiting.pop()))
+        if len(laid) > _MOST_LAID:
+            raise Unverified("the pocket is too large")
         is_open = len(cell) == len(floor.size) and floor.is_free(cell) and cell not in covered
         require(is_open, "a node is no cell that is still to be covered")
         options = [tile for tile in floor.tiles_over(cell) if tile.isdisjoint(covered)]

@@ -76,6 +76,8 @@ class Prover:
         if (key := json.dumps([part, status, certificate, tied])) in self._checked:
             return
         require(isinstance(certificate, dict), "it has no certificate")
+        lengths = sum(part.gaps, ()) if isinstance(part, Spacing) else part
+        require(min(map(min, lengths)) >= 0, "a length or a step is negative")
         try:
             self._check(part, status, certificate, tied)
         except Unreadable as error:

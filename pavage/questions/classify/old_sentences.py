@@ -1,7 +1,8 @@
 """What a theorem in the words of version 0.2.0 says of each size.
 
 Its conditions are read back, and evaluated on enough values of the letters to stand for all.
-Anything that is not in that version's grammar raises ValueError.
+Anything that is not in that version's grammar, or that a person might read otherwise, raises
+ValueError.
 """
 
 from __future__ import annotations
@@ -22,11 +23,14 @@ _MOST_SIZES = 20_000_000
 _NUMBERS = r"\d+(?: to \d+)?(?:(?:, \d+(?: to \d+)?)* or \d+(?: to \d+)?)?"
 _SIZE = r"\d+(?:×\d+)+"
 _PROGRESSION = r"(\w) = (\d+), (\d+), (\d+), …"
-_EXCHANGED = r"(, or the same with \w and \w exchanged)?"
+_EXCHANGED = r"(?:, or the same with (\w and \w) exchanged)?"
+_ODD_DIGIT = r"\b0|(?![0-9])\d"  # a leading 0, or another script's, which may look like any of ours
 
 
 def _numbers(words: str) -> list[int]:
     runs = re.findall(r"(\d+)(?: to (\d+))?", words)
+    if any(last and int(last) < int(first) for first, last in runs):
+        raise ValueError("numbers that run backwards")
     return [n for first, last in runs for n in range(int(first), int(last or first) + 1)]
 
 
@@ -43,12 +47,14 @@ def _in_progression(values: Ints, first: int, second: int, third: int) -> Any:
 
 class _Reader:
     def __init__(self, table: Table, words: str) -> None:
+        if re.search(_ODD_DIGIT, words):
+            raise ValueError("not a number")
         family, scales = table.family, table.scales
         steps = (int(b) - int(a) for _, a, b, _ in re.findall(_PROGRESSION, words))
         moduli = map(int, re.findall(r"multiple of (\d+)", words))
         period = lcm(2, *steps, *moduli, *(scale.period for scale in scales))
         last = max([*map(int, re.findall(r"\d+", words)), *(scale.head for scale in scales)])
-        if not period or (last + period) ** len(scales) > _MOST_SIZES:
+        if (last + period) ** len(scales) > _MOST_SIZES:
             raise ValueError("too many sizes")
         values = np.ix_(*[np.arange(1, last + period + 1)] * len(scales))
         self.codes = table.chart.spread(
@@ -65,12 +71,13 @@ class _Reader:
 
     def _clauses(self) -> dict[str, Callable[..., Any]]:
         value, kind = self.value, r"(odd|even|a multiple of \d+)"
+        measure = "volume" if len(self.sides) == 3 else "area"
         return {
             "the size is any": lambda: True,
             rf"the size is ({_SIZE}(?:(?:, {_SIZE})* or {_SIZE})?)": lambda sizes: reduce(
                 np.logical_or, map(self._size, re.findall(_SIZE, sizes))
             ),
-            rf"its (?:area|volume) is {kind}": lambda k: _is(reduce(np.multiply, self.sides), k),
+            rf"its {measure} is {kind}": lambda k: _is(reduce(np.multiply, self.sides), k),
             rf"no side is ({_NUMBERS})": lambda numbers: (
                 ~reduce(np.logical_or, (np.isin(sides, _numbers(numbers)) for sides in self.sides))
             ),
@@ -103,11 +110,16 @@ class _Reader:
         else:
             raise ValueError("not a condition")
         holds: Bools = reduce(np.logical_or, map(self._all_of, items))
-        return holds | holds.T if exchanged else holds
+        if not exchanged:
+            return holds
+        if exchanged != " and ".join(self.value) or not np.array_equal(self.codes, self.codes.T):
+            raise ValueError("these letters cannot be exchanged")
+        return holds | holds.T
 
 
 # What may follow "has a tiling" or "has no tiling": the code of most sizes, and for each condition
-# that of the sizes which meet it. A later condition counts for more.
+# that of the sizes which meet it. The later conditions may make exceptions to one that follows
+# "if and only if". Any other is said of every size that meets it.
 _FORMS = (
     (True, r", whatever its size\.", SOLVED, ()),
     (False, r", whatever its size\.", IMPOSSIBLE, ()),
@@ -143,8 +155,11 @@ def says_just(table: Table, board: str, tiling: str, theorem: str) -> bool:
         if found := re.fullmatch(re.escape(lead) + pattern, theorem, re.DOTALL):
             reader = _Reader(table, theorem.removeprefix(lead))
             said = np.full_like(reader.codes, usual)
-            for words, code in zip(found.groups(), codes, strict=True):
+            for at, (words, code) in enumerate(zip(found.groups(), codes, strict=True)):
                 if words:
-                    said[reader.condition(words)] = code
+                    said[meeting := reader.condition(words)] = code
+                    has_exceptions = at == 0 and "if and only if" in pattern
+                    if not has_exceptions and (reader.codes[meeting] != code).any():
+                        return False
             return np.array_equal(said, reader.codes)
     return False
