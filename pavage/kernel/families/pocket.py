@@ -14,7 +14,7 @@ play no part.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from operator import add, sub
+from operator import add, le, sub
 from typing import Any, Literal, NamedTuple, TypedDict
 
 from ..errors import Unverified, require
@@ -45,6 +45,8 @@ class Floor:
 
     def __init__(self, boards: Boards, spacing: Spacing) -> None:
         self.forms, self.size, self.holes = boards.sample.grid.forms, spacing.size, spacing.holes
+        far_corners = boards.sample.grid.far_corner.tolist()
+        self.last_origins = [tuple(map(sub, self.size, far)) for far in far_corners]
 
     def is_free(self, cell: Cell) -> bool:
         is_on = all(1 <= at <= side for at, side in zip(cell, self.size, strict=True))
@@ -53,11 +55,12 @@ class Floor:
     def tiles_over(self, cell: Cell) -> list[Tile]:
         """Those that lie on free cells."""
         tiles = (
-            frozenset(tuple(map(add, cell, map(sub, other, own))) for other in form)
-            for form in self.forms
-            for own in form
+            frozenset(tuple(map(add, origin, other)) for other in form)
+            for form, last_origin in zip(self.forms, self.last_origins, strict=True)
+            for origin in (tuple(map(sub, cell, own)) for own in form)
+            if min(origin) >= 1 and all(map(le, origin, last_origin))
         )
-        return [tile for tile in tiles if all(map(self.is_free, tile))]
+        return [tile for tile in tiles if tile.isdisjoint(self.holes)]
 
 
 def cases_of(boards: Boards, spacing: Spacing, certificate: Any) -> Iterator[Case]:

@@ -12,6 +12,8 @@ here, its certificate may be
 from __future__ import annotations
 
 import json
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from ..certificates import check_certificate
@@ -172,8 +174,9 @@ class Theorem:
         if 0 in found:
             raise CheckFailed(f"no family holds {_written(found[0])}")
         # With holes anywhere, an unknown family stands for those of its boards that no other has.
+        overlapping = reduce(or_, (holding for holding in found if holding.bit_count() > 1), 0)
         for at in () if boards.anywhere else self.unknown:
-            overlaps = any(holding >> at & 1 and holding != 1 << at for holding in found)
+            overlaps = overlapping >> at & 1
             require(not overlaps, f"{_written(self.sizes[at])} is unknown, but overlaps a family")
         is_open = any(not holding & ~unknown for holding in found)
         require(is_open or not unknown, "a family is unknown, but no board is left open")
