@@ -40,7 +40,7 @@ PARTS = {
     "A theorem for every size; with tilings and the certificates that it uses": (
         "families/__init__ families/sizes families/spacing families/boards families/coverage "
         "families/theorem families/growth families/residues families/strip families/corners "
-        "families/pocket families/fault families/layers"
+        "families/pocket families/fault families/slices families/layers"
     ),
     "A sequence; with `families/sizes` and `families/strip`, or a recount": (
         "families/counts families/sequence"

@@ -8,6 +8,7 @@
 - `corners`: if each corner leads to one further in, no flat rectangle has a tiling.
 - `pocket`: a few cells that cannot be covered, however the board grows round them.
 - `fault`: a line that must be crossed, but that no tiling crosses.
+- `slices`: a row, column or layer whose area the tiles cannot make up.
 - `coverage`: which families hold each of the infinitely many boards.
 - `theorem`: each family is proved, and no size is left out.
 - `counts`, `sequence`: the counts of a strip, and their generating function.

@@ -20,7 +20,7 @@ from ..certificates import check_certificate
 from ..errors import CheckFailed, Unreadable, require
 from ..saved import keyed, listed
 from ..schema import conform
-from . import corners, fault, growth, pocket, residues, strip
+from . import corners, fault, growth, pocket, residues, slices, strip
 from .boards import Boards
 from .coverage import Part, left_out, sortings
 from .sizes import Family, includes
@@ -130,6 +130,8 @@ class Prover:
             self.remark = corners.check(boards, certificate)
         elif kind == "fault":
             fault.check(boards, spacing, certificate)
+        elif kind == "slice":
+            slices.check(boards, spacing, certificate)
         elif kind == "pocket":
             pocket.check(boards, spacing, certificate)
         elif spacing.is_one_board and kind == "cubes":

@@ -171,6 +171,11 @@ class Grower:
         unrefuted = islice((each for each in outcomes if not each.refuted), _TRIES)
         return next((each.growth for each in unrefuted if each.growth), None)
 
+    def _may_gain(self, size: Size, tie: Tie) -> bool:
+        """Whether some open board is longer on these axes, and no shorter on any."""
+        longer = tuple(side + (axis in tie) for axis, side in enumerate(size))
+        return self.known.meets(sizes_from(longer, (1,) * len(size)), UNKNOWN)
+
     def _grow(self, labels: Ints) -> None:
         """The smallest steps mostly work at once. If not, each letter is tried alone first."""
         size = labels.shape
@@ -183,7 +188,7 @@ class Grower:
             return
         alone = {}
         for tie, steps in choices.items():
-            if growth := self._first_growth(size, {tie: steps}):
+            if self._may_gain(size, tie) and (growth := self._first_growth(size, {tie: steps})):
                 alone[tie] = growth
                 choices[tie] = [step for step in steps if step >= growth.steps[tie[0]]]
         for number in range(len(alone), 1, -1):

@@ -1,14 +1,14 @@
 """Reasons why a board has no tiling, which should rule out as many other boards as they can.
 
-The plainest come first: the area, a line that no tiling crosses, a colouring, a pocket, the scan of
-a strip or of a rim, and only then a proof for that board alone.
+The plainest come first: the area of the board or of a slice, a line that no tiling crosses, a
+pocket, a colouring, the scan of a strip or of a rim, and only then a proof for that board alone.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import product
+from itertools import chain, product
 from math import prod
 from typing import Any
 
@@ -23,10 +23,10 @@ from pavage.questions.classify.colourings import (
     stripes_of,
     typical_size,
 )
-from pavage.questions.classify.facts import Fact, holds, sizes_from, with_axis
-from pavage.questions.classify.faults import faults_of
-from pavage.questions.classify.knowledge import Knowledge, is_plain
+from pavage.questions.classify.facts import Fact, Sides, holds, sizes_from, with_axis
+from pavage.questions.classify.knowledge import Knowledge, is_plain, motions_with
 from pavage.questions.classify.pockets import pocket_of
+from pavage.questions.classify.sections import faults_of, slices_of
 from pavage.questions.classify.single import short_proof
 from pavage.questions.classify.strips import StripScan
 from pavage.questions.classify.trials import Trials
@@ -36,6 +36,7 @@ _FEW_STATES = 1_000  # such a scan costs less than finding out whether it is nee
 _FEW_NODES = 60  # of the search for a pocket that a reader can follow
 _FREE = -1  # in the size of a strip
 _WIDE_STRIPS = 2  # a narrower strip may have more states than a wider one, but seldom two do
+_MOST_RIM_CELLS = 12  # in one column of the rim of a box
 _MOST_COLOURED_CELLS = 30_000  # of a box on which a colouring is sought
 
 
@@ -59,8 +60,9 @@ class Refuter:
             stripes = stripes_of(self.trials.board(size)) if self._is_box else []
             ready += [c for c in (*self._colourings, *stripes) if is_unbalanced(c, size, holes)]
         self._learn_class(size, self._growing_axes(size), ready)
-        if not is_by_area and self.known.is_open(size):
-            self.known.learn_first_true(faults_of(self.known, size))
+        if not (is_by_area or is_plain(self.family)) and self.known.is_open(size):
+            guesses = chain(slices_of(self.known, size), faults_of(self.known, size))
+            self.known.learn_first_true(g for g in guesses if self.known.has_room_for(g.sizes))
         return is_by_area or not self.known.is_open(size)
 
     def rule_out(self, size: Size) -> None:
@@ -79,7 +81,7 @@ class Refuter:
             if worth_more and not (refuted and self._longer_is_solved(size, axis)):
                 self.scan(size, axis, states, solved_too=not refuted)
         if "pieces" in self.family.features and self.known.chart.is_open_far_out:
-            self._scan_rims(size)
+            (self._scan_box_rims if self._is_box else self._scan_rims)(size)
 
     def prove(self, size: Size) -> None:
         """For a board that the solver has refuted, and that no family holds."""
@@ -168,14 +170,36 @@ class Refuter:
             self.trials.solve(longer).growth
         )
 
-    def _scan_rims(self, size: Size) -> None:
+    @property
+    def _rim_axes(self) -> list[int]:
         """A cylinder has edges along its rows only, and a twist leaves no edge to itself."""
         axes = {"plane": [1] if self.known.symmetries else [1, 0], "cylinder": [1]}
+        return axes.get(self.family.topology, [])
+
+    def _scan_rims(self, size: Size) -> None:
         effort = self.trials.effort
         if len(size) == len(self.family.free_axes) == 2:
             depths = range(1, min(effort.depth + 1, *size))
-            for depth, axis in product(depths, axes.get(self.family.topology, [])):
+            for depth, axis in product(depths, self._rim_axes):
                 self.scan((0, 0), axis, effort.states, depth=depth)
+
+    def _scan_box_rims(self, size: Size) -> None:
+        """For the boxes as thin as this one, while none is known to have a tiling.
+
+        A rim goes through all the layers, so the box is turned until those are the thin side.
+        """
+        known, effort, free = self.known, self.trials.effort, self.family.free_axes
+        thin = min(range(3), key=lambda axis: (len(free) == 2 and axis in free, size[axis], -axis))
+        wide = [axis for axis in range(3) if axis != thin]
+        slab = with_axis(known.every, thin, Sides(size[thin]))
+        motions = motions_with(known.boards, (*wide, thin))
+        if not (motions and {*wide} <= {*free}) or known.meets(slab, SOLVED):
+            return
+        depths = range(1, min(effort.depth + 1, *(size[axis] for axis in wide)))
+        for depth, axis in product(depths, self._rim_axes):
+            if known.meets(slab, UNKNOWN) and depth * size[thin] <= _MOST_RIM_CELLS:
+                for fact in self._strip_facts((0, 0, size[thin]), axis, effort.states, depth):
+                    known.learn(fact if thin == 2 else fact.moved(motions[0].inverse))
 
     def _strip_facts(self, size: Size, axis: int, states: int, depth: int = 0) -> list[Fact]:
         key = (with_axis(size, axis, _FREE), depth)

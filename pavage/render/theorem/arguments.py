@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from pavage.render.theorem import corners, faults, growth, pockets, single, strips, weights
+from pavage.render.theorem import corners, faults, growth, pockets, single, slices, strips, weights
 from pavage.render.theorem.blocks import Block
 from pavage.render.theorem.lemmas import Lemma, Proof
 
@@ -25,6 +25,7 @@ ARGUMENTS: dict[str, Argument] = {
     "colouring": weights,
     "strip": strips,
     "corners": corners,
+    "slice": slices,
     "fault": faults,
     "pocket": pockets,
     "single": single,

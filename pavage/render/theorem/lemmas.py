@@ -17,7 +17,7 @@ from pavage.questions.classify.facts import AXES, Fact, Sizes, with_axis
 from pavage.spec.families import Family
 
 # In the order of their lemmas. A certificate of any other kind is about a single board.
-_KINDS = ("colouring", "corners", "fault", "pocket", "strip", "single", "growth")
+_KINDS = ("colouring", "slice", "corners", "fault", "pocket", "strip", "single", "growth")
 
 
 @dataclass(eq=False)

@@ -1,14 +1,32 @@
-"""Finding a line that no tiling crosses: see `pavage.kernel.families.fault`."""
+"""Reasons that look at one section of a board: a slice's area, or a line that no tiling crosses.
+
+The arguments are those of `slices` and `fault` in `pavage.kernel.families`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import gcd, prod
 
 from pavage.kernel.families.fault import may_cross, rods
+from pavage.kernel.families.slices import slice_areas
 from pavage.kernel.grid import DIRECTIONS
-from pavage.questions.classify.facts import Fact, Sides, sizes_from, with_axis
-from pavage.questions.classify.knowledge import Knowledge, is_plain
+from pavage.questions.classify.facts import AXES, Fact, Sides, sizes_from, with_axis
+from pavage.questions.classify.knowledge import Knowledge
 from pavage.spec.shapes import Size
+
+
+def slices_of(known: Knowledge, size: Size) -> Iterator[Fact]:
+    """Guesses that hold this board. The kernel refuses them if there are holes or a twist."""
+    for axis, along in enumerate(AXES[: len(size)]):
+        unit = gcd(*slice_areas(known.boards, axis))
+        if prod(with_axis(size, axis, 1)) % unit:
+            alike = tuple(
+                Sides(first + (side - first) % unit, unit) if step else Sides(side)
+                for side, (first, step) in zip(size, known.every, strict=True)
+            )
+            sizes = with_axis(alike, axis, known.every[axis])
+            yield Fact(sizes, "impossible", {"kind": "slice", "along": along})
 
 
 def faults_of(known: Knowledge, size: Size) -> Iterator[Fact]:
@@ -17,7 +35,7 @@ def faults_of(known: Knowledge, size: Size) -> Iterator[Fact]:
     The kernel may still find that it need not be crossed.
     """
     boards = known.boards
-    if is_plain(known.family) or not known.family.fault_free:
+    if not known.family.fault_free:
         return
     for axes in known.ways_to_grow(size):
         sizes = sizes_from(size, tuple(int(axis in axes) for axis in boards.axes))
