@@ -10,7 +10,7 @@ from pavage.kernel.grid import DIRECTIONS
 from pavage.questions.classify.phrases import joined
 from pavage.render.theorem.blocks import Block, Paragraph
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.strip_words import slab_name
+from pavage.render.theorem.sizes import slab
 from pavage.render.words import counted
 from pavage.spec.wording import fault_noun
 
@@ -31,16 +31,16 @@ def _fitting(proof: Proof, spacing: Spacing) -> str:
     if len(usable_forms(proof.boards, spacing.sides)) == len(grid.forms):
         return ""
     fixed = {axis: first for axis, (first, step) in enumerate(spacing.sides) if not step}
-    sides = "".join(joined([counted(side, slab_name(axis))] for axis, side in fixed.items()))
+    sides = "".join(joined([counted(side, slab(axis))] for axis, side in fixed.items()))
     return f" that fits in {sides}" + " without overlapping itself" * bool({*grid.glued} & {*fixed})
 
 
 def _by_rods(proof: Proof, spacing: Spacing, axis: int, line: int) -> str:
     """Where some tiles do reach across the line."""
     lengths, (side, grows) = rods(proof.boards, spacing.sides, axis), spacing.sides[axis]
-    cut, slab = fault_noun(len(spacing.size)), slab_name(axis)
+    cut, name = fault_noun(len(spacing.size)), slab(axis)
     words = [
-        f"Take a straight run of cells from the first {slab} to the last. The tiles cut it into "
+        f"Take a straight run of cells from the first {name} to the last. The tiles cut it into "
         f"stretches, and each stretch of a tile{_fitting(proof, spacing)} has {_either(lengths)} "
         "cells. So the number of cells before a stretch is a sum of such lengths"
         f"{', and so is the number after it' * (not grows)}."
@@ -65,7 +65,7 @@ def _why(proof: Proof, spacing: Spacing, axis: int, line: int) -> str:
     if not lengths:
         return f"There is no tile{fitting}."
     if lengths == [1]:
-        return f"Every tile{fitting} lies within one {slab_name(axis)}."
+        return f"Every tile{fitting} lies within one {slab(axis)}."
     return _by_rods(proof, spacing, axis, line)
 
 

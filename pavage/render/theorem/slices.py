@@ -10,7 +10,7 @@ from pavage.questions.classify.facts import AXES
 from pavage.questions.classify.phrases import joined
 from pavage.render.theorem.blocks import Block, Paragraph
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.strip_words import slab_name
+from pavage.render.theorem.sizes import slab
 
 TITLE = "Slices"
 
@@ -21,14 +21,14 @@ def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
 
 def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
     axis = AXES.index(lemma.certificate["along"])
-    areas, slab = slice_areas(proof.boards, axis), slab_name(axis)
+    areas, name = slice_areas(proof.boards, axis), slab(axis)
     numbers = [[f"the number of {AXES[other]}"] for other in proof.boards.axes if other != axis]
     yield Paragraph(
         [
             f"However a piece lies, each of its {AXES[axis]} has ",
             *joined(([str(area)] for area in areas), " or "),
             f" cells. So each tile covers a multiple of {gcd(*areas)} cells of the board's first "
-            f"{slab}. But the area of that {slab} is ",
+            f"{name}. But the area of that {name} is ",
             *joined(numbers, " times "),
             f", which at these sizes is no multiple of {gcd(*areas)}.",
         ]
