@@ -219,14 +219,16 @@ class Agenda(Backlog):
             cube.share = max(cube.share, _OVERRUN * seconds / self.seconds_for(1))
 
     def notes(self) -> Fields:
-        """What the next run must know, if this one were cut off now."""
+        """What the next run must know, if this one were cut off now.
+
+        That a cube could not be split is left out, since that may have been for lack of memory.
+        """
         now = self.job.run.elapsed()
         tasks = (task for task in self.running.values() if task.action != SPLIT)
         return {
             "paces": {name: astuple(pace)[1:] for name, pace in self.paces.items()},
             "cubes": [
-                [cube.path, cube.share, cube.is_too_hard, cube.is_atom, cube.doublings]
-                for cube in self._open
+                [cube.path, cube.share, cube.is_too_hard, cube.doublings] for cube in self._open
             ],
             "cut off": [self._as_cut_off(task, now) for task in tasks],
         }
@@ -246,7 +248,7 @@ class Agenda(Backlog):
                 self.paces[name] = Pace(pace.promise, *measured)
         for path, *state in notes["cubes"]:
             if cube := cubes.get(tuple(path)):
-                cube.share, cube.is_too_hard, cube.is_atom, cube.doublings = state
+                cube.share, cube.is_too_hard, cube.doublings = state
         for path, action, seconds, is_rival, has_failed in notes["cut off"]:
             if (cube := cubes.get(tuple(path))) and action in self.paces:
                 self.paces[action].seconds += seconds

@@ -23,7 +23,7 @@ from pavage.runner.problems import Problems
 from pavage.runner.splitting.agenda import Agenda
 from pavage.runner.splitting.journal import Journal
 from pavage.runner.splitting.suitability import counters, finders, provers, suits_a_scan
-from pavage.runner.splitting.whole import Effort, Try, Whole, cores_for_the_whole
+from pavage.runner.splitting.whole import Spending, Try, Whole, cores_for_the_whole
 from pavage.runner.splitting.work import CubeWork, Outcome, whole_answer, whole_proof
 from pavage.runner.study import Engine
 from pavage.scheduling.headway import OUT_OF_TIME, furthest, time_out, with_headway
@@ -156,9 +156,8 @@ class Campaign:
         if self.counting:  # which would go on by the very method of its cubes
             return [Try("count", self._unsplit_job(), run, _QUICK_COUNT_SECONDS)]
         race = Try(f"prove {self._means}", self._unsplit_job(), run)
-        return (
-            [race, *self._tries_alone(agenda, run.but(threads=1))] if whole.is_resumed else [race]
-        )
+        alone = self._tries_alone(agenda, run.but(threads=1)) if whole.is_resumed else []
+        return [race, *alone]
 
     def _tries_alone(self, agenda: Agenda, run: Run) -> list[Try]:
         """A method that has a core to itself gets further than it did in the race."""
@@ -194,10 +193,8 @@ class Campaign:
         return bool(self.spec.objective) and is_first_run and self.run.elapsed() < longest
 
     def _recalled(self, methods: dict[str, float]) -> tuple[Agenda, Whole]:
-        job, is_local = (
-            Job(0, next(iter(Problems([self.spec]))), self.run, {}),
-            not self.engine.scheduler,
-        )
+        job = Job(0, next(iter(Problems([self.spec]))), self.run, {})
+        is_local = not self.engine.scheduler
         cubes, tries = list(self.journal.open.values()), self.journal.saved_tries()
         checkpoints = self.journal.checkpoints if is_local else None
         agenda = Agenda(job, methods, cubes, self.fewest, checkpoints)
@@ -205,7 +202,7 @@ class Campaign:
             agenda.note_settled(*leaf)
         if tries:
             agenda.recall(tries["agenda"])
-        return agenda, Whole(self.spec, self.run, Effort(**tries.get("whole", {})), is_local)
+        return agenda, Whole(self.spec, self.run, Spending(**tries.get("whole", {})), is_local)
 
     def _settle_cubes(self, methods: dict[str, float]) -> str | None:
         """Returns why it stopped, if it has no answer."""
@@ -226,12 +223,10 @@ class Campaign:
                 if not self.run.seconds_left():
                     break
                 agenda.best = self.best.objective
-                whole.take_turns(
-                    self._tries(agenda, whole), agenda, self._needs_a_better_solution(whole)
-                )
-                if (now := self.run.elapsed()) > noted + _NOTES_SECONDS * (
-                    1 + agenda.count // _CUBES_TO_A_PAUSE
-                ):
+                comes_first = self._needs_a_better_solution(whole)
+                whole.take_turns(self._tries(agenda, whole), agenda, comes_first)
+                pause = _NOTES_SECONDS * (1 + agenda.count // _CUBES_TO_A_PAUSE)
+                if (now := self.run.elapsed()) > noted + pause:
                     noted = now
                     self._note_tries(agenda, whole)
                 if now > told + _NEWS_SECONDS:
@@ -241,7 +236,7 @@ class Campaign:
 
     def _note_tries(self, agenda: Agenda, whole: Whole) -> None:
         if self.journal.open and not stands_alone(self.best):
-            self.journal.save_tries({"agenda": agenda.notes(), "whole": asdict(whole.effort)})
+            self.journal.save_tries({"agenda": agenda.notes(), "whole": asdict(whole.spending)})
 
     def _learn(self, agenda: Agenda, finished: Finished) -> str | None:
         """Takes in the outcome of a job. Returns why the run cannot go on, if it cannot."""

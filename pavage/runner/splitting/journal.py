@@ -134,10 +134,8 @@ class Journal(AnswerFolder):
     def discard_tries(self) -> None:
         """For when there is an answer. Files that are not Pavage's stay."""
         with suppress(OSError):
-            for file in (
-                self.folder / _TRIES,
-                *(self.folder / UNFINISHED).glob(f"{_CHECKPOINTS}*"),
-            ):
+            checkpoints = (self.folder / UNFINISHED).glob(f"{_CHECKPOINTS}*")
+            for file in (self.folder / _TRIES, *checkpoints):
                 file.unlink(missing_ok=True)
             (self.folder / UNFINISHED).rmdir()
 

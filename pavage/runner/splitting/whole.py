@@ -44,10 +44,10 @@ class Try(NamedTuple):
 
 
 @dataclass
-class Effort:
+class Spending:
     """What all runs have spent on the whole problem, in seconds on one core."""
 
-    spent: float = 0.0
+    total: float = 0.0
     longest: dict[str, float] = field(default_factory=dict)  # by the name of a try
     in_vain: list[str] = field(default_factory=list)  # those that ended with no answer
 
@@ -55,9 +55,9 @@ class Effort:
 class Whole:
     """Runs one try at a time. With `shares_cores`, it takes them from the cubes' workers."""
 
-    def __init__(self, spec: Spec, run: Run, effort: Effort, shares_cores: bool) -> None:
-        self.spec, self.run, self.effort, self.shares_cores = spec, run, effort, shares_cores
-        self.is_resumed = effort.spent > 0
+    def __init__(self, spec: Spec, run: Run, spending: Spending, shares_cores: bool) -> None:
+        self.spec, self.run, self.spending, self.shares_cores = spec, run, spending, shares_cores
+        self.is_resumed = spending.total > 0
         self.current: Try | None = None
         self.headway: dict[str, Headway] = {}
         self._worker: Worker | None = None
@@ -75,16 +75,20 @@ class Whole:
             messages = [message for _, message in attend([self._worker], 0)]
             self.headway |= self._worker.headway
             for kind, content in messages:
-                assert self.current
-                borne = (SolverFailed, Unsupported) if self.current.may_fail else ()
+                if kind == "error" and not self._is_borne(content):
+                    raise content
                 if kind != "progress":
                     self._end(content)
                 if isinstance(content, Result):
                     yield content
-                elif kind == "error" and not isinstance(content, (LimitReached, *borne)):
-                    raise content
             if self._worker and not self._worker.connection.poll():
                 return
+
+    def _is_borne(self, error: Exception) -> bool:
+        """Whether it ends only the current try."""
+        assert self.current
+        is_the_solvers = isinstance(error, SolverFailed | Unsupported)
+        return isinstance(error, LimitReached) or (is_the_solvers and self.current.may_fail)
 
     def take_turns(self, tries: list[Try], agenda: Agenda, comes_first: bool) -> None:
         """Runs the first of the tries that is worthwhile, if the whole problem's turn has come."""
@@ -114,9 +118,9 @@ class Whole:
             self._start(chosen)
 
     def _is_worthwhile(self, candidate: Try, agenda: Agenda) -> bool:
-        if candidate.name in self._started or candidate.name in self.effort.in_vain:
+        if candidate.name in self._started or candidate.name in self.spending.in_vain:
             return False
-        last = self.effort.longest.get(candidate.name, 0.0)
+        last = self.spending.longest.get(candidate.name, 0.0)
         if candidate.goes_on or not last:
             return True
         if self.run.time_limit is None and self.run.elapsed() * candidate.run.cores < last:
@@ -132,11 +136,11 @@ class Whole:
         """What it may still use. The cubes' forecast is mostly too low, and grows as they go."""
         if not (self.shares_cores and agenda.part_done):
             return inf
-        return _PART_OF_THE_CUBES * agenda.used / agenda.part_done - self.effort.spent
+        return _PART_OF_THE_CUBES * agenda.used / agenda.part_done - self.spending.total
 
     def _is_due(self, agenda: Agenda) -> bool:
         margin = _TURN_SECONDS if self._is_running else 0
-        if self._alternates(agenda) and self.effort.spent > agenda.used + margin:
+        if self._alternates(agenda) and self.spending.total > agenda.used + margin:
             return False
         return self._budget(agenda) + margin > 0 or self._is_nearer_its_end(agenda)
 
@@ -145,7 +149,7 @@ class Whole:
         assert self._worker
         own = self._worker.headway
         share = max((own[name].share or 0 for name in own if ROW[name].can("certify")), default=0)
-        return self.effort.spent * (1 - share) < share * agenda.seconds_left / agenda.workers
+        return self.spending.total * (1 - share) < share * agenda.seconds_left / agenda.workers
 
     def _start(self, chosen: Try) -> None:
         self.close()
@@ -159,8 +163,8 @@ class Whole:
         seconds, self._counted_at = clock() - self._counted_at, clock()
         if (current := self.current) and self._is_running:
             self._used += seconds * current.run.cores
-            self.effort.spent += seconds * current.run.cores
-            longest = self.effort.longest
+            self.spending.total += seconds * current.run.cores
+            longest = self.spending.longest
             longest[current.name] = max(longest.get(current.name, 0), self._used)
             if self._used > current.most_seconds * current.run.cores:
                 self.close()
@@ -170,7 +174,7 @@ class Whole:
         assert self.current
         had_time = self.run.seconds_left() > self.run.elapsed() / 10
         if had_time and isinstance(outcome, Result) and "time limit" not in (outcome.reason or ""):
-            self.effort.in_vain.append(self.current.name)
+            self.spending.in_vain.append(self.current.name)
         self.close()
 
     def close(self) -> None:

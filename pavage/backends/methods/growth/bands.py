@@ -205,6 +205,10 @@ class Outcome(NamedTuple):
     growth: Growth | None
     refuted: bool = False  # whether the solver showed that there is none with these bands
 
+    @property
+    def is_decided(self) -> bool:
+        return bool(self.growth or self.refuted)
+
 
 def _solved(problem: Problem, conflicts: int, run: Run) -> Answer:
     """In slices, since nothing else would stop the solver at a limit."""

@@ -69,7 +69,7 @@ def moved_labels(
 
     known = {steps: label for label, (_, steps) in enumerate(_shapes(onto, _MIRRORS[0]))}
     images = np.array([*(known[steps] for _, steps in _shapes(forms, move)), UNNAMED], np.int16)
-    return np.flip(images[labels].transpose(axes), np.flatnonzero(flips).tolist()).copy()
+    return np.flip(images[labels].transpose(axes), tuple(np.flatnonzero(flips))).copy()
 
 
 def labels_shown(tiles: Tiles) -> tuple[Ints, Ints, Ints]:
