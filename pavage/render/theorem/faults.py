@@ -40,11 +40,12 @@ def _by_rods(proof: Proof, spacing: Spacing, axis: int, line: int) -> str:
     lengths, (side, grows) = rods(proof.boards, spacing.sides, axis), spacing.sides[axis]
     cut, name = fault_noun(len(spacing.size)), slab(axis)
     words = [
-        f"Take a straight run of cells from the first {name} to the last. The tiles cut it into "
+        f"Take any straight run of cells from the first {name} to the last. The tiles cut it into "
         f"stretches, and each stretch of a tile{_fitting(proof, spacing)} has {_either(lengths)} "
         "cells. So the number of cells before a stretch is a sum of such lengths"
         f"{', and so is the number after it' * (not grows)}."
     ]
+    no_sums = set[int]()
     for length in (length for length in lengths if length > 1):
         places = range(max(line - length + 1, 0), line)
         before = [at for at in places if not is_sum(at, lengths)]
@@ -53,8 +54,9 @@ def _by_rods(proof: Proof, spacing: Spacing, axis: int, line: int) -> str:
         if on_board := sorted(at for at in after if at >= 0):
             ways.append(f"have {_either(on_board)} after it")
         ways += ["stick out of the board"] * (len(on_board) < len(after))
-        words.append(f"A stretch of {length} across the {cut} would {', or '.join(ways)}.")
-    words.append("None of that can happen, in any such run.")
+        words.append(f"A stretch of {length} across that {cut} would {', or '.join(ways)}.")
+        no_sums.update(before, on_board)
+    words.append(f"But no such sum is {_either(sorted(no_sums))}.")
     if proof.boards.sample.grid.is_mirrored(axis):
         words.append(f"The same holds from the other end, where the twist takes the {cut}.")
     return " ".join(words)
@@ -76,4 +78,4 @@ def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
     grid = proof.boards.problem(spacing.size, ()).grid
     name = grid.line_name(grid.first_line(axis) + line)
     why = _why(proof, spacing, axis, line)
-    yield Paragraph([f"We show that {name} is a fault in any tiling. {why} So no tile crosses it."])
+    yield Paragraph([f"Look at {name}. {why} So no tile crosses it, and it is a fault."])
