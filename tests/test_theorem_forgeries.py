@@ -1,12 +1,14 @@
 """Theorems that were edited by hand are not vouched for, and do not hold up the check."""
 
 import json
+import subprocess
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import pavage
+from conftest import program
 from pavage.kernel.claims import claims_of
 from pavage.kernel.errors import CheckFailed, Unreadable, Unverified
 from pavage.kernel.families.coverage import left_out
@@ -70,3 +72,28 @@ def test_a_deep_pocket_is_not_followed():
     prover = Prover(dict(pavage.Spec({"shape": "1xn"})))
     with pytest.raises(Unverified):
         prover.check((Sides(1), Sides(cells[-1])), "impossible", pocket)
+
+
+ON_32_BITS = """
+import json, sys
+sys.path.append(sys.argv[1])
+from kernel.claims import claims_of
+print(*{claim.verdict for line in sys.stdin for claim in claims_of(json.loads(line))})
+"""
+
+
+@pytest.mark.slow
+def test_a_32_bit_numpy_agrees_with_all_its_processor_features():
+    """With AVX-512, Debian's build gets `//` wrong for 16 or more integers."""
+    boards = [
+        {"shape": "6x6", "tatami": True},
+        {"shape": "2x21", "topology": "mobius", "pieces": "L-tromino"},
+    ]
+    results = [ask(board) for board in boards for ask in (pavage.solve, pavage.count)]
+    done = subprocess.run(
+        [program("python3-32"), "-B", "-c", ON_32_BITS, Path(pavage.__file__).parent],
+        input="\n".join(result.to_json() for result in results),
+        capture_output=True,
+        text=True,
+    )
+    assert done.stdout.split() == ["checked"], done.stderr

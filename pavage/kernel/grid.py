@@ -106,7 +106,8 @@ class Grid:
 
     def _in_odd_copy(self, axis: int) -> Ints:
         coordinates = np.arange(self.unrolled[axis]) - self.margin[axis]
-        return self._along(axis, coordinates // self.size[axis] % 2)
+        copies, _ = np.divmod(coordinates, self.size[axis])  # some 32-bit NumPy gets `//` wrong
+        return self._along(axis, copies % 2)
 
     def on_torus(self, rows: Ints, columns: Ints) -> Ints:
         """The cells at any rows and columns, if the board is a flat torus."""

@@ -71,7 +71,7 @@ class DominoSet(NamedTuple):
 
     def kind(self, a: Ints, b: Ints) -> Ints:
         low, high = np.minimum(a, b) - self.first, np.maximum(a, b) - self.first
-        return np.asarray(low * self.values - low * (low + 1) // 2 + high)
+        return np.asarray(low * self.values - (low * (low + 1) >> 1) + high)
 
     def named_kinds(self, names: list[Any]) -> list[int]:
         kinds = {name: kind for kind, name in enumerate(self.names())}

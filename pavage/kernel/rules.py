@@ -95,7 +95,7 @@ def tatami(statement: Statement, wanted: Any) -> None:
     expect(wanted is True and len(grid.size) == 2, "tatami: true, on a flat board")
     cells, links = grid.corners
     # A link lies beside at most two points: the first and the last that list it.
-    points, beside = np.arange(links.size) // 4, np.full((2, 2 * grid.cells + 1), -1)
+    points, beside = np.arange(len(links)).repeat(4), np.full((2, 2 * grid.cells + 1), -1)
     np.maximum.at(beside[1], links.ravel(), points)
     beside[0] = beside[1]
     np.minimum.at(beside[0], links.ravel(), points)
