@@ -87,7 +87,7 @@ def test_a_32_bit_numpy_agrees_with_all_its_processor_features():
     """With AVX-512, Debian's build gets `//` wrong for 16 or more integers."""
     boards = [
         {"shape": "6x6", "tatami": True},
-        {"shape": "3x20", "topology": "mobius", "pieces": "L-tromino"},
+        {"shape": "2x15", "topology": "projective", "pieces": "1x3"},
     ]
     results = [ask(board) for board in boards for ask in (pavage.solve, pavage.count)]
     done = subprocess.run(
