@@ -71,7 +71,7 @@ class Grower:
 
     def take(self, fact: Fact) -> Fact:
         """Of a checked fact that is a tiling: all that it proves. Its rectangles join the sums."""
-        if not fact.certificate or fact.certificate["kind"] != "growth":
+        if not fact.certificate or "labels" not in fact.certificate:
             return fact
         growth = Growth.from_certificate(fact.certificate)
         if self._sums is not None and all(growth.smallest):
