@@ -135,6 +135,13 @@ def test_forged_faults(keys, rows, certificate, is_true):
     assert accepts(prover(**{"fault_free": True, **keys}), [rows, ANY, ANY], certificate) == is_true
 
 
+def test_a_brick_that_would_leave_a_thin_gap_is_left_out():
+    bricks, plane = prover(pieces="2x2x3", fault_free=True), fault(2, "vertical")
+    assert accepts(bricks, [(3, 0), (3, 1), ANY], plane)
+    for rows in [(2, 0), (5, 0), (3, 3)]:
+        assert not accepts(bricks, [rows, (3, 1), ANY], plane)
+
+
 def test_forged_slices():
     odd, squares = [(1, 2), (1, 2), ANY], prover(pieces="1x2x2", topology="torus")
     assert accepts(squares, odd, SLICE)

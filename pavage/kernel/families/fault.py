@@ -1,20 +1,22 @@
 """A fault: a line (in a box, a plane) that must be crossed, but that no tiling crosses.
 
-A form is of no use if it is longer than a fixed side with two ends, or if two of its cells are one
-when a fixed side is glued. Cut the other forms into *rods*: unbroken rows of cells that point
-across the line. A tile crosses the line only with a rod of two cells or more, so there may be none.
+Cut the forms into *rods*: unbroken rows of cells along one axis. If the board has two ends on that
+axis and no holes, any tiling fills each of its rows with rods. So the cells before a rod are a sum
+of rods' lengths, and so are those after it.
 
-If there is, take a row of the board that points the same way. If it has two ends and no holes, any
-tiling fills it with rods. So the cells before a rod are a sum of rods' lengths, and so are those
-after it, and that may leave no place for a rod across the line. If that side grows, only the cells
-before the rod are counted. A twist joins the line to one as far from the other end, where the same
-holds. Growing adds only free cells, so a line that must be crossed on the first board always must.
+A form is of no use if it is longer than a fixed side with two ends, or if two of its cells are one
+when a fixed side is glued. Nor is it, if such sums leave one of its rods no place in a fixed side.
+
+A tile crosses the line only with a rod of two cells or more. The other forms may have none, or the
+sums may leave it no place across the line. If that side grows, only the cells before the rod are
+counted. A twist joins the line to one as far from the other end, where the same holds. Growing adds
+only free cells, so a line that must be crossed on the first board always must.
 """
 
 from __future__ import annotations
 
 from itertools import count
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from ..certificates.crossings import named_line
 from ..errors import require
@@ -34,11 +36,19 @@ class Fault(TypedDict):
     line: int
 
 
+class Misfit(NamedTuple):
+    """Of the `lengths` of the rods along a fixed side, the `barred` ones have no place in it."""
+
+    axis: int
+    lengths: list[int]
+    barred: list[int]
+
+
 def _moved(cell: Cell, axis: int, by: int) -> Cell:
     return (*cell[:axis], cell[axis] + by, *cell[axis + 1 :])
 
 
-def usable_forms(boards: Boards, family: Family) -> list[Outline]:
+def fitting_forms(boards: Boards, family: Family) -> list[Outline]:
     grid = boards.sample.grid
 
     def fits(form: Outline, axis: int, side: int) -> bool:
@@ -51,11 +61,11 @@ def usable_forms(boards: Boards, family: Family) -> list[Outline]:
     return [form for form in grid.forms if all(fits(form, *each) for each in fixed)]
 
 
-def rods(boards: Boards, family: Family, axis: int) -> list[int]:
+def rods(forms: list[Outline], axis: int) -> list[int]:
     """Their lengths, from the shortest."""
     lengths = {
         next(length for length in count(1) if _moved(cell, axis, length) not in form)
-        for form in map(set, usable_forms(boards, family))
+        for form in map(set, forms)
         for cell in form
         if _moved(cell, axis, -1) not in form
     }
@@ -71,9 +81,25 @@ def is_sum(total: int, lengths: list[int]) -> bool:
     return total >= 0 and bool(sums >> total)
 
 
+def _has_full_rows(boards: Boards, spacing: Spacing, axis: int) -> bool:
+    return not spacing.order and axis not in boards.sample.grid.glued
+
+
+def usable_forms(boards: Boards, spacing: Spacing) -> tuple[list[Outline], list[Misfit]]:
+    """With the reasons why others, though they fit, are of no use."""
+    forms, misfits = fitting_forms(boards, spacing.sides), []
+    for axis, (side, grows) in enumerate(spacing.sides):
+        if not grows and _has_full_rows(boards, spacing, axis):
+            lengths = rods(forms, axis)
+            if barred := [length for length in lengths if not is_sum(side - length, lengths)]:
+                misfits.append(Misfit(axis, lengths, barred))
+                forms = [form for form in forms if set(barred).isdisjoint(rods([form], axis))]
+    return forms, misfits
+
+
 def may_cross(boards: Boards, spacing: Spacing, axis: int, line: int, lengths: list[int]) -> bool:
     """Whether a rod of one of these lengths has a place across the line."""
-    if spacing.order or axis in boards.sample.grid.glued:
+    if not _has_full_rows(boards, spacing, axis):
         return any(length > 1 for length in lengths)
     side, grows = spacing.sides[axis]
     return any(
@@ -88,6 +114,6 @@ def check(boards: Boards, spacing: Spacing, certificate: Any) -> None:
     first = boards.problem(spacing.size, spacing.holes)
     require(first.required_lines[named_line(first, certificate)], "that line need not be crossed")
     axis = DIRECTIONS.index(certificate["direction"])
-    lengths = rods(boards, spacing.sides, axis)
+    lengths = rods(usable_forms(boards, spacing)[0], axis)
     is_fault = not may_cross(boards, spacing, axis, certificate["line"], lengths)
     require(is_fault, "a tile may cross that line")

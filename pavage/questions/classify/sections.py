@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import gcd, prod
 
-from pavage.kernel.families.fault import may_cross, rods
+from pavage.kernel.families.fault import may_cross, rods, usable_forms
 from pavage.kernel.families.slices import slice_areas
 from pavage.kernel.grid import DIRECTIONS
 from pavage.questions.classify.facts import AXES, Fact, Sides, sizes_from, with_axis
@@ -43,8 +43,9 @@ def faults_of(known: Knowledge, size: Size) -> Iterator[Fact]:
         for axis in axes:
             shortest = max(known.every[axis].first, sum(boards.margins(axis)))
             widest = with_axis(widest, axis, Sides(shortest, 1))
+        forms, _ = usable_forms(boards, spacing)
         for axis in boards.axes:
-            lengths = rods(boards, sizes, axis)
+            lengths = rods(forms, axis)
             lines = [0] if axis in boards.sample.grid.glued else range(1, size[axis])
             for line in (at for at in lines if not may_cross(boards, spacing, axis, at, lengths)):
                 certificate = {"kind": "fault", "direction": DIRECTIONS[axis], "line": line}

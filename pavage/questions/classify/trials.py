@@ -62,7 +62,8 @@ class Trials:
         def if_decided() -> Outcome | None:
             return found if (found := search()).growth or found.refuted else None
 
-        return (self.run.seconds_left() and self.notes.attempt(key, if_decided)) or Outcome(None)
+        outcome = self.notes.attempt(key, if_decided) if self.run.seconds_left() else None
+        return outcome or Outcome(None)
 
     def grow(self, size: Size, steps: Size) -> Outcome:
         """A tiling of this size that grows by these steps, from the SAT solver."""
