@@ -143,7 +143,7 @@ class Chart(NamedTuple):
             )
             for axis, own in zip(self.axes, places, strict=True)
         )
-        return self.codes[np.ix_(*indices)]
+        return np.asarray(self.codes[np.ix_(*indices)])
 
     def _by_side(self, by_axis: Sequence[Any]) -> list[tuple[Axis, Any]]:
         """Each axis, with the entry of the one that decides its side."""

@@ -37,7 +37,8 @@ def stripes_of(spec: Spec) -> list[Mapping[str, Any]]:
     if not (found := stripes_certificate(Board(spec))):
         return []
     # Along each striped axis, any first rows that are not a whole period weigh 1 together.
-    along = ([1, *[0] * (side - 2), -1] if side > 1 else [1] for side in np.shape(found["weights"]))
+    periods = np.array(found["weights"]).shape
+    along = ([1, *[0] * (side - 2), -1] if side > 1 else [1] for side in periods)
     weights = -reduce(np.multiply.outer, map(np.array, along))
     return [{"kind": "colouring", "weights": weights.tolist()}, found]
 
