@@ -31,6 +31,7 @@ KEYS = {
     "tatami": ONE | {"shape": "3xn", "tatami": True},
     "boxes": ONE | {"shape": "mxnxk"},
     "squares": ONE | {"pieces": "2x2"},  # the colouring needs a side of 3 or more
+    "one way up": ONE | {"pieces": [{"piece": "L-tromino", "rotate": False, "reflect": False}]},
     "one board": TWO | {"shape": "2x7", "pieces": "L-tromino"},
 }
 

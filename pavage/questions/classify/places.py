@@ -198,8 +198,16 @@ class PlaceSearch:
             for steps in _multiples(colouring, kept):
                 for spacing in _classes_of(board, steps, "modulus" in colouring):
                     if fact := self.known.checked(spacing, "impossible", colouring):
-                        return fact
+                        return self._or_pocket(board, fact)
         return None
+
+    def _or_pocket(self, board: Spacing, fact: Fact) -> Fact:
+        """A colouring with long steps leaves many classes open, and a pocket may close them all."""
+        usual = 2 * max(piece.area for piece in self.family.pieces)
+        if all(sides.step <= usual for sides in fact.sizes):
+            return fact
+        pocket = self._by_pocket(board)
+        return pocket if pocket and not self._has_long_gap(board, pocket) else fact
 
     def _new_colourings(self, board: Spacing) -> Iterator[dict[str, Any]]:
         """Of boards with the same residues on which a colouring cannot lean on a short side."""
@@ -269,14 +277,10 @@ class PlaceSearch:
         return self._scanned(board, fact.status) or fact
 
     def _ruled_out(self, board: Spacing, refuted: bool) -> Fact | None:
-        # On a thin board a colouring tends to have a long period, where a pocket has none.
-        is_thin = min(board.size) <= self.boards.reach
-        pocket = self._by_pocket(board) if is_thin else None
-        if not pocket or self._has_long_gap(board, pocket):
-            for colouring in self._new_colourings(board):
-                if fact := self._by_colourings(board, [colouring]):
-                    return fact
-        pocket = pocket if is_thin else self._by_pocket(board)
+        for colouring in self._new_colourings(board):
+            if fact := self._by_colourings(board, [colouring]):
+                return fact
+        pocket = self._by_pocket(board)
         if self._has_long_gap(board, pocket) and (fact := self._by_rim(board)):
             return fact
         if pocket:
