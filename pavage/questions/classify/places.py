@@ -198,16 +198,20 @@ class PlaceSearch:
             for steps in _multiples(colouring, kept):
                 for spacing in _classes_of(board, steps, "modulus" in colouring):
                     if fact := self.known.checked(spacing, "impossible", colouring):
-                        return self._or_pocket(board, fact)
+                        return self._or_wider(board, fact)
         return None
 
-    def _or_pocket(self, board: Spacing, fact: Fact) -> Fact:
-        """A colouring with long steps leaves many classes open, and a pocket may close them all."""
-        usual = 2 * max(piece.area for piece in self.family.pieces)
-        if all(sides.step <= usual for sides in fact.sizes):
+    def _or_wider(self, board: Spacing, fact: Fact) -> Fact:
+        """A colouring with unusual steps makes many classes of boards, which are slow to sort."""
+        longest = 2 * max(piece.area for piece in self.family.pieces)
+        steps = (fact.sizes[axis].step or 1 for axis in self.family.free_axes)
+        if all(step <= longest and natural_period(self.family) % step == 0 for step in steps):
             return fact
         pocket = self._by_pocket(board)
-        return pocket if pocket and not self._has_long_gap(board, pocket) else fact
+        if pocket and not self._has_long_gap(board, pocket):
+            return pocket
+        is_strip = len(self.family.free_axes) == 1
+        return (self._scanned(board, "impossible") if is_strip else None) or fact
 
     def _new_colourings(self, board: Spacing) -> Iterator[dict[str, Any]]:
         """Of boards with the same residues on which a colouring cannot lean on a short side."""
