@@ -164,9 +164,10 @@ def test_the_theorem_in_words_and_in_the_fewest_families():
         "m, n ≥ 5, with the following exceptions.",
         "It has one if the size is 1×2 or 2×1.",
         "It has none if the size is 6×6.",
-        "The smallest boards that have one whatever multiples of 2 are added to their sides are "
-        "5×6, 6×5, 6×8 and 8×6.",
-        "Every other board that has one comes from these in that way, unless the size is 1×2 or 2×1.",
+        "The smallest boards that have one, and keep one when any multiples of 2 are added to "
+        "their sides, are 5×6, 6×5, 6×8 and 8×6.",
+        "Every other board that has one comes from these in that way, "
+        "unless the size is 1×2 or 2×1.",
     ]
     bars = theorem(pieces="1x4").families
     solved = [(f["rows"], f["columns"]) for f in bars if f["status"] == "solved"]

@@ -90,7 +90,7 @@ def test_the_boards_that_no_cut_parts(name):
 )
 def test_the_smallest_boards_grow_and_give_all_but_those_named(name, period, stunted):
     result = reworded(name)
-    family, bases = result.spec, listed(result, f"whatever multiples of {period} are added")
+    family, bases = result.spec, listed(result, f"when any multiples of {period} are added")
     last = result.theorem.splitlines()[-1]
     named = sizes_in(last)
     assert last.startswith("Every other board") and named == stunted

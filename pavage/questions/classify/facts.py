@@ -60,7 +60,7 @@ class Fact(NamedTuple):
 
     def arguments(self) -> Iterator[Fact]:
         """The facts that its certificate is made of, each about the boards that it is found for."""
-        match self.certificate:
+        match self.certificate or {}:
             case {"kind": "cases", "cases": cases}:
                 for case in cases:
                     yield from Fact.from_saved(case).arguments()

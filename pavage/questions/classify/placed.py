@@ -38,7 +38,8 @@ def _partings(side: int, hole_rows: int) -> Ints:
 def _have(gaps: Sequence[Sides], partings: Ints) -> Bools:
     firsts, steps = np.array(gaps).T
     beyond = partings - firsts
-    return np.where(steps, (beyond >= 0) & (beyond % np.maximum(steps, 1) == 0), beyond == 0).all(1)
+    fits = np.where(steps, (beyond >= 0) & (beyond % np.maximum(steps, 1) == 0), beyond == 0)
+    return np.asarray(fits.all(1))
 
 
 class Places:

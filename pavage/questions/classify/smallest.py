@@ -130,10 +130,10 @@ class _Remarks:
         if not grows.any():
             return []
         sides = "free sides" if self.is_box else "sides"
-        added = f"one whatever multiples of {common_period(table)} are added to"
+        added = f"one when any multiples of {common_period(table)} are added to"
         smallest = naming(
-            f"The smallest {self.one} that has {added} its {sides} is ",
-            f"The smallest {self.several} that have {added} their {sides} are ",
+            f"The smallest {self.one} that has one, and keeps {added} its {sides}, is ",
+            f"The smallest {self.several} that have one, and keep {added} their {sides}, are ",
             bases := table.sizes_where(smallest_among(chart, grows)),
         )
         source = "these" if len(bases) > 1 else "it"
