@@ -64,8 +64,8 @@ class Fact(NamedTuple):
             case {"kind": "cases", "cases": cases}:
                 for case in cases:
                     yield from Fact.from_saved(case).arguments()
-            case {"kind": "image" | "transposed", "of": certificate} as wrapper:
-                image = self.moved(motion_of(wrapper))
+            case {"kind": "image" | "transposed", "of": certificate}:
+                image = self.moved(motion_of(self.certificate or {}))
                 yield from image._replace(certificate=certificate).arguments()
             case _:
                 yield self
