@@ -15,6 +15,8 @@ import pavage
 from conftest import ROOT
 from pavage import BadInput, Result, Spec
 from pavage.questions.classify.notes import Notes
+from pavage.runner.answers import AnswerFolder
+from pavage.runner.folder import Folder
 
 DEFICIENT = {"shape": "nxn", "pieces": "L-tromino", "holes": {"anywhere": 1}}
 OPPOSITE = {"shape": "mxn", "holes": [[1, 1], [-1, -1]]}
@@ -160,6 +162,14 @@ def test_a_damaged_folder_is_mended(tmp_path):
         (folder / name).write_text(text.replace('"impossible"', '"solved"') + '[]\n{"fact": {}}\n{')
     assert pavage.classify(spec, out=folder).theorem == first.theorem
     assert pavage.verify(folder)
+
+
+def test_a_false_theorem_under_a_good_seal_is_not_returned(tmp_path):
+    true = pavage.classify({"shape": "3xn"}, out=tmp_path).to_dict()
+    false = json.loads(json.dumps(true).replace('"impossible"', '"solved"'))
+    folder = Folder(tmp_path)
+    AnswerFolder(folder, folder.record()["study"]).save_result(Result.from_dict(false))
+    assert pavage.classify({"shape": "3xn"}, out=tmp_path).verdict(shape="3x3") == "impossible"
 
 
 def test_notes_skip_what_failed_and_retry_once_what_was_cut_short():

@@ -11,6 +11,7 @@ from typing import Any
 
 from pavage.api.inputs import FREE_A_SIDE, SpecLike, no_sweep
 from pavage.api.using import Used, read_using, supply
+from pavage.api.verifying import verify
 from pavage.backends.base import Run
 from pavage.errors import Interrupted
 from pavage.kernel.digests import nameless
@@ -91,7 +92,7 @@ def _resumed(family: Family, run: Run, used: list[Used], out: PathLike) -> Resul
     with folder.locked():
         folder.record_of(study)
         answers = AnswerFolder(folder, study)
-        if (saved := answers.saved_result()) and saved.status == "classified":
+        if (saved := answers.saved_result()) and saved.status == "classified" and verify(saved):
             for each in used:
                 tell(each.name, f"not needed, since the theorem in {os.fspath(out)} is complete")
             return replace(saved, spec=family)
@@ -100,7 +101,7 @@ def _resumed(family: Family, run: Run, used: list[Used], out: PathLike) -> Resul
 
         def settled(result: Result) -> Result:
             """A run may end while it is still checking the facts of the last."""
-            if saved and not result.families:
+            if saved and not result.families and verify(saved):
                 result = replace(saved, spec=family, reason=result.reason, seconds=result.seconds)
             answers.save_result(result)
             return result
