@@ -330,3 +330,12 @@ def test_a_theorem_of_the_last_release_gives_verdicts():
         spec = theorem.spec.member(*(least + 3 for least in theorem.spec.least_values))
         assert theorem.verdict(spec.size) in (pavage.solve(spec).status, "unknown")
     assert theorems
+
+
+def test_lean_refuses_a_pocket_that_was_taken_in(tmp_path):
+    pavage.classify({"shape": "1x(n+1)", "pieces": "L-tromino"}, out=tmp_path / "row")
+    pavage.classify(
+        {"shape": "1xn", "pieces": "L-tromino"}, using=tmp_path / "row", out=tmp_path / "all"
+    )
+    with pytest.raises(pavage.Unsupported, match="rests on a pocket"):
+        pavage.bundle(tmp_path / "all", out=tmp_path / "bundle", lean=True)

@@ -15,7 +15,14 @@ _BOARD_KEYS = ("shape", "holes", "labels", "show", "topology", "shear", "grid", 
 _KEYS = {"name", *_BOARD_KEYS, "pieces", "given", "forbid", "fault_free", "tatami", "cover"}
 _FIELDS = {"tiles", "certificate", "objective", "bound", "families"}
 _OTHER_CLAIMS = {"terms": "a sequence", "count": "a count", "unique": "a claim about uniqueness"}
-_NOT_IN_LEAN = {"cubes": "a proof in cubes", "image": "a turned or mirrored certificate"}
+# Kinds of certificate that `classify --using` can bring into a theorem about plain rectangles.
+_NOT_IN_LEAN = {
+    "cubes": "a proof in cubes",
+    "image": "a turned or mirrored certificate",
+    "pocket": "a pocket",
+    "fault": "a line that no tiling crosses",
+    "slice": "the area of one row or column",
+}
 
 
 class Claim(NamedTuple):
