@@ -6,6 +6,7 @@ from functools import cache
 from itertools import combinations, combinations_with_replacement, permutations, product
 from math import prod
 
+import numpy as np
 import pytest
 from pysat.solvers import Cadical153
 
@@ -14,8 +15,10 @@ from pavage.errors import CheckFailed
 from pavage.kernel.families.sizes import AXES, Sides
 from pavage.kernel.families.theorem import Prover
 from pavage.kernel.grid import DIRECTIONS, SURFACES
+from pavage.questions.classify.chart import Axis, Chart
 from pavage.questions.classify.classify import read_family
 from pavage.questions.classify.facts import facts_of, holds
+from pavage.questions.classify.fewest import disjoint_families
 from pavage.spec.source import Source
 
 PIECES = ["domino", "1x1x3", "1x2x2", "2x2x2", "2x2x3", "L-tromino", "S-tetromino", "###/##."]
@@ -212,3 +215,13 @@ def test_the_rim_of_a_thin_box(shape, tmp_path):
         assert not accepts(checker, [*rim.sizes[:2], layers], rim.certificate)
     assert not accepts(checker, rim.sizes, rim.certificate | {"along": "layers"})
     assert not accepts(checker, [ANY, *rim.sizes[1:]], rim.certificate)
+
+
+def test_the_open_boxes_of_a_large_chart_are_listed_once_each():
+    m, n, k = np.indices((63, 63, 63)) + 1
+    wanted = (m * n * k % 60 == 0) & (m != 2)
+    chart = Chart((Axis(1, 3, 60),) * 3, np.zeros(wanted.shape, np.int8))
+    times = np.zeros(wanted.shape, int)
+    for family in disjoint_families(chart, wanted):
+        times[chart.part(family)] += 1
+    assert np.array_equal(times, wanted)

@@ -6,6 +6,7 @@ and choosing among them is a small set-cover problem. Sets are the bits of an in
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache, partial, reduce
 from math import prod
@@ -19,6 +20,7 @@ from pavage.questions.classify.chart import Axis, Chart, Places
 from pavage.questions.classify.facts import Sides, Sizes
 
 _MOST_NODES = 2_000  # of the search for a smaller cover; the covers met so far need a few dozen
+_LARGE_BOX_CHART = 40**3  # places; beyond, finding the widest families again and again is too slow
 _CHUNK = 1 << 12  # bytes of each set that are unpacked at once
 
 
@@ -116,8 +118,27 @@ def fewest_families(chart: Chart, wanted: Bools, allowed: Bools | None = None) -
     return [families[at] for at in smallest_cover(wanted, map(chart.mask, families))]
 
 
+def _by_slabs(axes: tuple[Axis, ...], wanted: Bools) -> Iterator[Places]:
+    """Disjoint parts, found quickly: the places that have equal slabs are parted together."""
+    if not axes:
+        yield ()
+        return
+    alike = defaultdict[bytes, int](int)
+    for at, slab in enumerate(wanted):
+        if slab.any():
+            alike[slab.tobytes()] |= 1 << at
+    for left in alike.values():
+        parts = list(_by_slabs(axes[1:], wanted[left.bit_length() - 1]))
+        for places, bits in _progressions(axes[0]).items():
+            if not bits & ~left:
+                left &= ~bits
+                yield from ((places, *rest) for rest in parts)
+
+
 def disjoint_families(chart: Chart, wanted: Bools) -> list[Sizes]:
     """Families that hold just what is wanted, once each: the widest that is left, each time."""
+    if wanted.ndim == 3 and wanted.size > _LARGE_BOX_CHART:
+        return sorted(map(chart.family_at, _by_slabs(chart.axes, wanted)))
     found, left = [], wanted.copy()
     while left.any():
         for family in sorted(widest_families(chart, left), key=_breadth, reverse=True):
