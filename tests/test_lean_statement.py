@@ -1,6 +1,7 @@
 """Statement.lean is short, has only what its claim needs, and means what the library means."""
 
 import json
+import random
 import re
 
 import pytest
@@ -173,8 +174,9 @@ def test_a_large_piece_is_matched_one_form_at_a_time():
 
 
 def test_a_partial_theorem_says_so_and_keeps_to_its_page():
+    draw = random.Random(1)
     boards = [
-        {"rows": [m, 0], "columns": [n, 0], "status": "solved" if (m * m + n) % 3 else "impossible"}
+        {"rows": [m, 0], "columns": [n, 0], "status": draw.choice(["solved", "impossible"])}
         for m in range(1, 29)
         for n in range(1, 16)
     ]

@@ -42,7 +42,7 @@ PARTS = {
         "families/theorem families/growth families/residues families/strip families/corners "
         "families/pocket families/fault families/slices families/layers"
     ),
-    "A sequence; with `families/sizes` and `families/strip`, or a recount": (
+    "A sequence; with the row above, or a recount": (
         "families/counts families/sequence"
     ),
     "A proof or count in cubes; with `certificates/linear` and `symmetry`": "cubes",
