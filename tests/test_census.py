@@ -118,7 +118,7 @@ def test_which_pieces_tile_a_rectangle(tmp_path):
     assert "Tile some board (mxn): I-tromino, L-tromino." in study.text
     assert "Tile no board (mxn): S-tetromino." in study.text
     assert [row["tiles_a_board"] for row in table(study)] == ["yes", "yes", "no"]
-    assert "multiple of 3" in table(study)[0]["theorem"]
+    assert "3 divides mn" in table(study)[0]["theorem"]
     assert pavage.verify(tmp_path).results == {"checked": 3}
 
 

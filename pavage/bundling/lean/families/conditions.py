@@ -96,8 +96,9 @@ class Conditions:
         found, _ = stated_rule(table)
         usual = all_of([self._any(found.demands), negated(self._any(found.impossible))])
         self.solved = any_of([usual, self._any(found.solved)])
-        self.is_partial = UNKNOWN in table.codes
-        self.decided = negated(self._any(cover(table, table.codes == UNKNOWN)))
+        self.is_partial = any(each["status"] == "unknown" for each in saved["families"])
+        open_sizes = cover(table, table.codes == UNKNOWN) if self.is_partial else []
+        self.decided = negated(self._any(open_sizes))
 
     @property
     def tests(self) -> int:
