@@ -53,6 +53,17 @@ def as_bits(flags: Bools) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
+def divisors(number: int) -> list[int]:
+    return [each for each in range(1, number + 1) if number % each == 0]
+
+
+def least_period(cycle: NDArray[Any]) -> int:
+    """Of a table that repeats along its first axis, and is given for one whole period."""
+    return next(
+        step for step in divisors(len(cycle)) if np.array_equal(cycle[step:], cycle[:-step])
+    )
+
+
 def components(count: int, first: Ints, second: Ints) -> Ints:
     """For each vertex of a graph with these edges, the smallest vertex connected to it."""
     label = np.arange(count, dtype=np.int32)

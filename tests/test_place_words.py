@@ -16,10 +16,11 @@ import pavage
 from pavage.kernel.families.spacing import Spacing
 from pavage.questions.classify.chart import SOLVED
 from pavage.questions.classify.facts import Fact, every_size, facts_of, holds
+from pavage.questions.classify.motions import kept_motions
 from pavage.questions.classify.place_words import statement
 from pavage.questions.classify.place_words.criteria import Criterion
 from pavage.questions.classify.place_words.examples import maps_of
-from pavage.questions.classify.place_words.verdicts import ABSENT, symmetries
+from pavage.questions.classify.place_words.verdicts import ABSENT
 from pavage.questions.classify.place_words.vocabulary import Condition
 from pavage.render.theorem import weights
 from pavage.render.theorem.blocks import Table
@@ -155,7 +156,7 @@ def test_the_command_prints_and_draws_the_map_of_an_exception(cli, tmp_path):
 @pytest.mark.parametrize("problem", PROBLEMS, ids=str)
 def test_the_kinds_lead_from_each_board_to_its_verdict(problem):
     proof = Proof(*facts_of(theorem_of(*problem)))
-    motions = symmetries(proof.family)
+    motions = kept_motions(proof.boards)
     tables = cache(lambda order: Kinds(proof, order, motions))
     for size, holes in some_boards(proof.family, 3):
         board, said = Spacing.of(size, holes), set()

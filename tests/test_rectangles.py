@@ -20,7 +20,8 @@ from pavage.kernel.errors import CheckFailed
 from pavage.kernel.families.boards import Boards
 from pavage.kernel.families.theorem import Prover
 from pavage.questions.classify.corners import corners_of
-from pavage.questions.classify.search import EFFORTS, Classifier
+from pavage.questions.classify.search import Classifier
+from pavage.questions.classify.trials import EFFORTS
 from pavage.results.checking import check
 from pavage.spec.surfaces import SURFACES
 

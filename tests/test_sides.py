@@ -20,8 +20,9 @@ from pavage.kernel.families.boards import Boards
 from pavage.questions.classify.chart import SOLVED, Axis, Chart
 from pavage.questions.classify.facts import Fact, facts_of, holds
 from pavage.questions.classify.fewest import disjoint_families, fewest_families
-from pavage.questions.classify.search import EFFORTS, Classifier
+from pavage.questions.classify.search import Classifier
 from pavage.questions.classify.sums import Sums
+from pavage.questions.classify.trials import EFFORTS
 
 SIDES = [*range(1, 14), 1001, 1002, 10**12]
 OPPOSITE, ADJACENT = [[1, 1], [-1, -1]], [[1, 1], [1, -1]]
@@ -51,7 +52,7 @@ def solved_by(result):
 
 def arguments(result):
     return {
-        json.dumps(a.certificate): a for f in facts_of(result)[1] for a in f.arguments()
+        json.dumps(a.certificate): a for f in facts_of(result)[1] for a, _ in f.leaves()
     }.values()
 
 

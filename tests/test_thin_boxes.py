@@ -209,7 +209,7 @@ def test_the_rim_of_a_thin_box(shape, tmp_path):
     assert "which we call the rim" in page.read_text()
 
     checker, (_, facts) = prover(pieces=NO_RECTANGLE), facts_of(result)
-    rim = next(each for each in facts[0].arguments() if "depth" in each.certificate)
+    rim = next(each for each, _ in facts[0].leaves() if "depth" in each.certificate)
     assert accepts(checker, rim.sizes, rim.certificate)
     for layers in [(1, 1), (2, 0)]:
         assert not accepts(checker, [*rim.sizes[:2], layers], rim.certificate)

@@ -34,6 +34,7 @@ from pavage.kernel.saved import parsed, with_proof_file
 from pavage.processes import call
 from pavage.results.checking import keep_compiling_off_the_clock
 from pavage.results.proof_files import SUFFIX, content_of, file_of
+from pavage.runner.folder import NOTES, UNFINISHED
 from pavage.saving.drafts import write_file, writing
 from pavage.scheduling.limits import borrowed_worker
 from pavage.spec.files import PathLike
@@ -41,7 +42,7 @@ from pavage.spec.files import PathLike
 _ENTRIES = ("results", "results.json", "cnf", "kernel", "README.md", "check.py")
 _LINES = "results.jsonl"
 # Of a study's folder: its lock, a search's notes, and what `cnf` holds in any case.
-_LEFT_OUT = (".*", "notes.jsonl", "unfinished", "*.cnf", "*.drat")
+_LEFT_OUT = (".*", NOTES, UNFINISHED, "*.cnf", "*.drat")
 
 
 def _check_folder(out: Path, source: Text | Path, lean: bool, force: bool) -> None:

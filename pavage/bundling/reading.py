@@ -42,9 +42,7 @@ PARTS = {
         "families/theorem families/growth families/residues families/strip families/corners "
         "families/pocket families/fault families/slices families/layers"
     ),
-    "A sequence; with the row above, or a recount": (
-        "families/counts families/sequence"
-    ),
+    "A sequence; with the row above, or a recount": ("families/counts families/sequence"),
     "A proof or count in cubes; with `certificates/linear` and `symmetry`": "cubes",
     "The plane; with `lattices` and `board_words`": (
         "plane/__init__ plane/pieces plane/tiles plane/patches plane/steps plane/review plane/words"

@@ -73,8 +73,7 @@ def _refuse_unless_near_the_ends(family: Family) -> None:
 
 def _refuse_unless_one_side(family: Family) -> None:
     if len(family.free_axes) != 1:
-        is_tied = len(family.letters) < len(family.free_axes)
-        tied = f", but {family.shape} has tied sides, which grow together" * is_tied
+        tied = f", but {family.shape} has tied sides, which grow together" * family.is_tied
         raise BadInput(
             f"a sequence has one free side, as in 8xn{tied}; `batch --task count` counts a sweep"
         )

@@ -31,15 +31,17 @@ class OneBoard(NamedTuple):
     size: Size
     holes: tuple[Size, ...]  # counted from 1, in order
 
+    @staticmethod
+    def first_of(spacing: Spacing) -> OneBoard:
+        return OneBoard(spacing.size, tuple(spacing.holes))
+
     def __str__(self) -> str:
         without = f" without {_cells(self.holes)}" * bool(self.holes)
         return "×".join(map(str, self.size)) + without
 
     def lies_in(self, part: Part) -> bool:
         alone = Spacing.of(*self)
-        if isinstance(part, Spacing):
-            return part.order == alone.order and part.includes(alone)
-        return includes(part, alone.sides)
+        return part.includes(alone) if isinstance(part, Spacing) else includes(part, alone.sides)
 
 
 def _cells(cells: Iterable[Size]) -> str:

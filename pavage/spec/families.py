@@ -98,6 +98,20 @@ class Family(Spec):
     def free_axes(self) -> tuple[int, ...]:
         return tuple(axis for axis, side in enumerate(self.sides) if side.letter)
 
+    @property
+    def has_holes(self) -> bool:
+        return bool(self.anywhere or self.corner_holes)
+
+    @property
+    def is_tied(self) -> bool:
+        """Whether two sides have the same letter."""
+        return len(self.letters) < len(self.free_axes)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether each free side is a multiple of a letter of its own, and there are no holes."""
+        return not (self.has_holes or self.is_tied or any(side.offset for side in self.sides))
+
     def size_at(self, *values: int) -> Size:
         """The size for one value of each letter."""
         value_of = dict(zip(self.letters, values, strict=True))

@@ -15,7 +15,7 @@ A hole keeps its place in the pattern as the gaps grow, so it only changes a.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any
 
@@ -47,6 +47,11 @@ def board_weights(pattern: Any, family: Sequence[tuple[int, int]]) -> Any:
         for (first, step), period in zip(family, pattern.shape, strict=True)
     ]
     return _contracted(pattern, counts)
+
+
+def weight_of(pattern: Any, cells: Iterable[Size]) -> Any:
+    """Of cells that are counted from 1."""
+    return sum(pattern[tuple((np.array(cell, object) - 1) % pattern.shape)] for cell in cells)
 
 
 def _read(boards: Boards, certificate: dict[str, Any]) -> tuple[Any, int]:
@@ -93,8 +98,7 @@ def _check_tiles(boards: Boards, pattern: Any, modulus: int, family: Family, don
 
 def check(boards: Boards, spacing: Spacing, certificate: dict[str, Any], done: Done) -> None:
     (pattern, modulus), family = _read(boards, certificate), spacing.sides
-    places = (np.array(spacing.holes, object).reshape(-1, pattern.ndim) - 1) % pattern.shape
-    _check_total(pattern, modulus, family, sum(pattern[tuple(place)] for place in places))
+    _check_total(pattern, modulus, family, weight_of(pattern, spacing.holes))
     _check_tiles(boards, pattern, modulus, family, done)
 
 

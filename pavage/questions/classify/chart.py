@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pavage.arrays import Bools, Ints
-from pavage.questions.classify.facts import Fact, Sides, Sizes
+from pavage.arrays import Bools, Ints, least_period
+from pavage.questions.classify.facts import Fact, Sides, Sizes, in_both
 from pavage.spec.shapes import Size
 
 UNKNOWN, SOLVED, IMPOSSIBLE = range(3)
@@ -53,9 +53,7 @@ class Axis(NamedTuple):
         """The shortest axis that still tells apart the table's slabs along its first axis."""
         if not self.period:
             return self
-        tail = table[self.head :]
-        divisors = (d for d in range(1, self.period + 1) if self.period % d == 0)
-        period, head = next(d for d in divisors if np.array_equal(tail[d:], tail[:-d])), self.head
+        period, head = least_period(table[self.head :]), self.head
         while head and np.array_equal(table[head - 1], table[head - 1 + period]):
             head -= 1
         return self._replace(head=head, period=period)
@@ -64,12 +62,8 @@ class Axis(NamedTuple):
 @lru_cache(maxsize=1 << 16)
 def _narrowed(places: Sides, first: int, unit: int, sides: Sides) -> Sides | None:
     """Those of the places whose side is one of these. That of place p is first + p * unit."""
-    start, step = first + places.first * unit, places.step * unit
-    skipped = max(0, -((start - sides.first) // step)) if step else 0
-    for taken in range(skipped, skipped + (sides.step or 1)):
-        if sides.has(start + taken * step):
-            return Sides(places.first + taken * places.step, lcm(step, sides.step) // unit)
-    return None
+    both = in_both(Sides(first + places.first * unit, places.step * unit), sides)
+    return both and Sides((both.first - first) // unit, both.step // unit)
 
 
 def _places(axes: Sequence[Axis], sizes: Sizes) -> Places | None:
@@ -137,12 +131,10 @@ class Chart(NamedTuple):
         """Those of a family's boards, whether or not the chart has room for it."""
         if not (places := _places(self.axes, sizes)):
             return self.codes[self.part(sizes)]
-        indices = (
-            np.unique(
-                axis.places(axis.side_at(np.array(own.examples(axis.head, axis.period or 1))))
-            )
-            for axis, own in zip(self.axes, places, strict=True)
-        )
+        indices = []
+        for axis, own in zip(self.axes, places, strict=True):
+            sides = axis.side_at(np.array(own.examples(axis.head, axis.period or 1)))
+            indices.append(np.unique(axis.places(sides)))
         return np.asarray(self.codes[np.ix_(*indices)])
 
     def _by_side(self, by_axis: Sequence[Any]) -> list[tuple[Axis, Any]]:

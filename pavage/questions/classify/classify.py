@@ -16,9 +16,11 @@ from pavage.processes import announce, publish
 from pavage.questions.classify.facts import Fact
 from pavage.questions.classify.notes import Notes
 from pavage.questions.classify.places import PlaceSearch
-from pavage.questions.classify.search import EFFORTS, Classifier, Effort
+from pavage.questions.classify.search import Classifier
 from pavage.questions.classify.statement import statement
+from pavage.questions.classify.trials import EFFORTS, Effort
 from pavage.results import Result
+from pavage.scheduling.headway import OUT_OF_TIME
 from pavage.spec import Spec
 from pavage.spec.families import Family
 from pavage.spec.plane import Plane
@@ -135,5 +137,5 @@ def classify(
         notes.end_round()
     result = _result(family, search, run)
     if result.status == "partial" and not searching.seconds_left():
-        result.reason = "time limit reached"
+        result.reason = OUT_OF_TIME
     return result

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import product
 from math import prod
@@ -10,12 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from pavage.arrays import divisors
 from pavage.backends.certifiers.stripes import stripes_certificate
 from pavage.backends.methods.growth.bands import area_unit, natural_period
 from pavage.geometry import Board
 from pavage.kernel.certificates.colouring import Colouring
 from pavage.kernel.families.boards import Boards
-from pavage.kernel.families.residues import board_weights
+from pavage.kernel.families.residues import board_weights, weight_of
 from pavage.questions.classify.facts import Fact, sizes_from
 from pavage.results.parts import SavedCertificate
 from pavage.spec import Spec
@@ -46,8 +47,7 @@ def stripes_of(spec: Spec) -> list[Mapping[str, Any]]:
 def is_unbalanced(colouring: Mapping[str, Any], size: Size, holes: Iterable[Size]) -> bool:
     """Whether the board has a weight that its tiles, if they obey the colouring, cannot make up."""
     pattern = np.array(colouring["weights"], object)
-    total = board_weights(pattern, sizes_from(size)).flat[0]
-    total -= sum(pattern[tuple((np.array(hole) - 1) % pattern.shape)] for hole in holes)
+    total = board_weights(pattern, sizes_from(size)).flat[0] - weight_of(pattern, holes)
     return bool(total % colouring["modulus"] if "modulus" in colouring else total < 0)
 
 
@@ -97,19 +97,20 @@ def colouring_of(
     return {"kind": "colouring", "weights": weights.tolist()}
 
 
-def _steps(colouring: Mapping[str, Any], axes: Sequence[int]) -> list[Size]:
-    """If no total is a multiple of the modulus, the powers of one prime are enough to show that."""
-    cycle, periods, found = colouring.get("modulus", 1), np.shape(colouring["weights"]), set[Size]()
-    divisors = [times for times in range(1, cycle + 1) if cycle % times == 0]
-    primes = [p for p in divisors[1:] if all(p % other for other in divisors[1:] if other < p)]
-    for prime in primes or [1]:
-        powers = [times for times in divisors if prime ** times.bit_length() % times == 0]
+def steps_for(colouring: Mapping[str, Any], axes: Container[int]) -> list[Size]:
+    """Along these axes, those with which it might rule out a family, the smallest first.
+
+    If no total is a multiple of the modulus, the powers of one prime are enough to show that.
+    """
+    factors, found = divisors(colouring.get("modulus", 1)), set[Size]()
+    for prime in [factor for factor in factors if len(divisors(factor)) == 2] or [1]:
+        powers = [factor for factor in factors if prime ** factor.bit_length() % factor == 0]
         choices = [
-            [period * times for times in powers] if axis in axes else [0]
-            for axis, period in enumerate(periods)
+            [period * power for power in powers] if axis in axes else [0]
+            for axis, period in enumerate(np.shape(colouring["weights"]))
         ]
         found.update(product(*choices))
-    return sorted(found)
+    return sorted(found, key=lambda steps: (prod(filter(None, steps)), steps))
 
 
 def classes_around(
@@ -120,7 +121,7 @@ def classes_around(
     They grow along these axes.
     """
     shortest = [max(1, sum(boards.margins(axis))) for axis in boards.axes]
-    guesses = [(steps, colouring) for colouring in colourings for steps in _steps(colouring, axes)]
+    guesses = [(steps, each) for each in colourings for steps in steps_for(each, axes)]
     for steps, colouring in sorted(guesses, key=lambda guess: prod(filter(None, guess[0]))):
         sides = zip(size, steps, shortest, strict=True)
         least = tuple(low + (side - low) % step if step else side for side, step, low in sides)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from math import gcd, lcm
 from typing import Any, NamedTuple, cast
 
+from pavage.kernel.families.coverage import Part
 from pavage.kernel.families.sizes import AXES, Sides
 from pavage.kernel.families.spacing import Motion, Spacing
-from pavage.kernel.families.theorem import TRANSPOSITION, motion_of
+from pavage.kernel.families.theorem import TRANSPOSITION, motion_of, moved
+from pavage.questions.classify.motions import standing_still, then
 from pavage.results import Result
 from pavage.results.parts import SavedFamily, Verdict
 from pavage.spec.families import Family
@@ -32,6 +35,22 @@ def holds(sizes: Sizes, size: Size) -> bool:
     return all(map(Sides.has, sizes, size))
 
 
+def in_both(these: Sides, those: Sides) -> Sides | None:
+    """The lengths that two progressions share, if there are any."""
+    if not these.meets(those):
+        return None
+    if not (these.step and those.step):
+        return those if these.step else these
+    late, early = sorted((these, those), reverse=True)
+    turns = range(early.step // gcd(early.step, late.step))
+    first = next(filter(early.has, (late.first + turn * late.step for turn in turns)))
+    return Sides(first, lcm(early.step, late.step))
+
+
+def sizes_of(part: Part) -> Sizes:
+    return part.sides if isinstance(part, Spacing) else part
+
+
 def with_axis(whole: tuple[Any, ...], axis: int, part: Any) -> tuple[Any, ...]:
     return (*whole[:axis], part, *whole[axis + 1 :])
 
@@ -44,31 +63,39 @@ class Fact(NamedTuple):
     certificate: dict[str, Any] | None = None
     spacing: Spacing | None = None
 
+    @staticmethod
+    def about(part: Part, status: Verdict, certificate: dict[str, Any] | None = None) -> Fact:
+        return Fact(
+            sizes_of(part), status, certificate, part if isinstance(part, Spacing) else None
+        )
+
     @property
-    def part(self) -> Sizes | Spacing:
+    def part(self) -> Part:
         """Its boards, as the kernel takes them."""
         return self.spacing or self.sizes
 
     def moved(self, motion: Motion) -> Fact:
         """What it says of its boards' images, under a motion that keeps the problem."""
+        if motion == standing_still(len(self.sizes)):
+            return self
         back = motion.inverse
         image = {"kind": "image", "axes": list(back.axes), "flips": list(back.flips)}
         wrapper = {"kind": "transposed"} if motion == TRANSPOSITION else image
         certificate = {**wrapper, "of": self.certificate} if self.certificate else None
-        spacing = self.spacing and self.spacing.moved(motion)
-        return Fact(motion.of_family(self.sizes), self.status, certificate, spacing)
+        return Fact.about(moved(self.part, motion), self.status, certificate)
 
-    def arguments(self) -> Iterator[Fact]:
-        """The facts that its certificate is made of, each about the boards that it is found for."""
-        match self.certificate or {}:
+    def leaves(self) -> Iterator[tuple[Fact, Motion]]:
+        """The facts that its certificate is made of, each with the motion that leads to it."""
+        match certificate := self.certificate or {}:
             case {"kind": "cases", "cases": cases}:
                 for case in cases:
-                    yield from Fact.from_saved(case).arguments()
-            case {"kind": "image" | "transposed", "of": certificate}:
-                image = self.moved(motion_of(self.certificate or {}))
-                yield from image._replace(certificate=certificate).arguments()
-            case _:
-                yield self
+                    yield from Fact.from_saved(case).leaves()
+            case {"kind": "image" | "transposed", "of": inner}:
+                first = motion_of(certificate)
+                image = Fact.about(moved(self.part, first), self.status, inner)
+                yield from ((leaf, then(first, rest)) for leaf, rest in image.leaves())
+            case {"kind": _}:
+                yield self, standing_still(len(self.sizes))
 
     def saved(self) -> SavedFamily:
         saved: dict[str, Any] = dict(zip(AXES, map(list, self.sizes), strict=False))
@@ -85,7 +112,7 @@ class Fact(NamedTuple):
         if "gaps" in saved:
             gaps = tuple(tuple(Sides(*gap) for gap in along) for along in saved["gaps"])
             spacing = Spacing(tuple(map(tuple, saved["order"])), gaps)
-            return Fact(spacing.sides, saved["status"], saved.get("certificate"), spacing)
+            return Fact.about(spacing, saved["status"], saved.get("certificate"))
         sizes = tuple(Sides(*saved[axis]) for axis in AXES if axis in saved)
         return Fact(sizes, saved["status"], saved.get("certificate"))
 

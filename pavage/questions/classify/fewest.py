@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from pavage.arrays import Bools, as_bits
+from pavage.arrays import Bools, as_bits, divisors
 from pavage.questions.classify.chart import Axis, Chart, Places
 from pavage.questions.classify.facts import Sides, Sizes
 
@@ -68,7 +68,7 @@ def smallest_cover(wanted: Bools, masks: Iterable[Bools]) -> list[int]:
 def _progressions(axis: Axis) -> dict[Sides, int]:
     """Of places, each with its set. Those with a smaller step come first, and single ones last."""
     found = {}
-    for step in (step for step in range(1, axis.period + 1) if axis.period % step == 0):
+    for step in divisors(axis.period):
         for first in range(axis.head + step):
             found[Sides(first, step)] = sum(1 << at for at in range(first, axis.length, step))
     return found | {Sides(place): 1 << place for place in range(axis.head)}

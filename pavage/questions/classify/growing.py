@@ -18,9 +18,9 @@ from pavage.arrays import Ints
 from pavage.backends.methods.growth.bands import (
     Growth,
     framed,
-    has_sums,
     keeps_area,
     likely_steps,
+    may_adjoin,
     side_by_side,
 )
 from pavage.errors import CheckFailed
@@ -55,13 +55,11 @@ class Grower:
     def __init__(self, known: Knowledge, trials: Trials) -> None:
         self.known, self.trials, self.family = known, trials, known.family
         whole, free = {k: v for k, v in self.family.items() if k != "holes"}, self.family.free_axes
-        may_adjoin = has_sums(self.family.sized(self.family.sample.size, ()))
         forms = Board(self.family.sample).forms
-        self._rectangles = Sums(Boards(whole), forms, free) if may_adjoin else None
+        self._rectangles = Sums(Boards(whole), forms, free) if may_adjoin(self.family) else None
         self._sums = None if self.family.corner_holes else self._rectangles  # that are boards
         # Whether the bands that a board needs are boards too, and so are met by the search.
-        is_untied = len(self.family.letters) == len(free)
-        self._has_its_bands = is_untied and not any(side.offset for side in self.family.sides)
+        self._has_its_bands = self.family.is_plain
 
     def tiling(self, size: Size) -> Ints | None:
         if self._sums is not None and size in self._sums:

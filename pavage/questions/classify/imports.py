@@ -7,8 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import permutations, product
-from math import gcd, lcm
 from typing import Any, NamedTuple
 
 from pavage.arrays import Ints
@@ -18,7 +16,8 @@ from pavage.geometry import Board
 from pavage.kernel.digests import digest
 from pavage.kernel.families.boards import Boards
 from pavage.kernel.families.spacing import Motion
-from pavage.questions.classify.facts import Fact, Sides, Spacing, facts_of, sizes_from
+from pavage.questions.classify.facts import Fact, Spacing, facts_of, in_both, sizes_from
+from pavage.questions.classify.motions import kept_motions, plainest_motions
 from pavage.results import Result
 from pavage.results.checking import check
 from pavage.results.proof_files import self_contained
@@ -46,22 +45,6 @@ def _rules(spec: Spec) -> tuple[Any, ...]:
     return spec.surface, spec.fault_free, spec.tatami, spec.features - FEATURES - {"holes"}
 
 
-def _common(these: Sides, those: Sides) -> Sides | None:
-    if not these.meets(those):
-        return None
-    if not (these.step and those.step):
-        return those if these.step else these
-    late, early = sorted((these, those), reverse=True)
-    turns = range(early.step // gcd(early.step, late.step))
-    first = next(filter(early.has, (late.first + turn * late.step for turn in turns)))
-    return Sides(first, lcm(early.step, late.step))
-
-
-def _moved(fact: Fact, motion: Motion) -> Fact:
-    is_identity = motion.axes == tuple(sorted(motion.axes)) and not any(motion.flips)
-    return fact if is_identity else fact.moved(motion)
-
-
 class Importer:
     def __init__(self, family: Family) -> None:
         self.family, self.boards = family, Boards(dict(family))
@@ -70,9 +53,7 @@ class Importer:
     def _motions(self) -> list[Motion]:
         """Those that keep the pieces and the rules, the plainest first."""
         whole = Boards({key: value for key, value in self.family.items() if key != "holes"})
-        axes = self.boards.axes
-        motions = product(product((False, True), repeat=len(axes)), permutations(axes))
-        return list(filter(whole.is_kept_by, (Motion(order, flips) for flips, order in motions)))
+        return sorted(kept_motions(whole), key=lambda motion: motion.flips)
 
     def findings(self, result: Result) -> list[Tiling | Fact]:
         """Raises Useless if there are none, and CheckFailed for a false tiling."""
@@ -121,25 +102,23 @@ class Importer:
             else:
                 proof = self_contained(result.certificate or {})
                 spacing = Spacing.of(spec.size, holes) if self.family.anywhere else None
-                yield _moved(Fact(sizes_from(spec.size), "impossible", proof, spacing), motion)
+                yield Fact(sizes_from(spec.size), "impossible", proof, spacing).moved(motion)
 
     def _of_theorem(self, result: Result) -> list[Fact]:
         """A family's `cases` need cover only its tied boards, so it is taken apart."""
         other, facts = facts_of(result)
         if (other.anywhere, other.corner_holes) != (self.family.anywhere, self.family.corner_holes):
             raise Useless("a theorem about other holes")
-        kept = filter(self.boards.is_kept_by, reversed(self._motions))
-        motions = sorted({motion.axes: motion for motion in kept}.values())
-        decided = (fact for fact in facts if fact.status != "unknown")
-        leaves = {digest(leaf.saved()): leaf for fact in decided for leaf in fact.arguments()}
-        images = (_moved(leaf, motion) for leaf in leaves.values() for motion in motions)
+        motions = plainest_motions(self.boards).values()
+        leaves = {digest(leaf.saved()): leaf for fact in facts for leaf, _ in fact.leaves()}
+        images = (leaf.moved(motion) for leaf in leaves.values() for motion in motions)
         if not (found := list(filter(None, map(self._within, images)))):
             raise Useless("a theorem that decides none of this spec's boards")
         return found
 
     def _within(self, fact: Fact) -> Fact | None:
         """What it says of the spec's sides."""
-        common = tuple(filter(None, map(_common, fact.sizes, self.boards.every)))
+        common = tuple(filter(None, map(in_both, fact.sizes, self.boards.every)))
         if len(common) < len(fact.sizes):
             return None
         return fact if fact.spacing else fact._replace(sizes=common)

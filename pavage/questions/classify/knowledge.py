@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import combinations, islice, permutations, product
+from itertools import combinations
 from math import lcm, prod
 
 from pavage.errors import CheckFailed
@@ -14,6 +14,7 @@ from pavage.kernel.families.theorem import Prover
 from pavage.questions.classify.chart import CODES, IMPOSSIBLE, SOLVED, UNKNOWN, Chart, with_room
 from pavage.questions.classify.facts import Fact, Sizes, every_size
 from pavage.questions.classify.fewest import disjoint_families, fewest_families, smallest_cover
+from pavage.questions.classify.motions import plainest_motions
 from pavage.results.parts import Verdict
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size
@@ -25,26 +26,19 @@ _MOST_PLACES = {1: 1_000_000, 2: 2_000**2, 3: 80**3}
 Tie = tuple[int, ...]  # the axes whose sides have one letter
 
 
-def is_plain(family: Family) -> bool:
-    """Whether `bundle --lean` takes its theorem, and so limits its kinds of certificate."""
-    is_untied = len(family.letters) == len(family.free_axes)
-    has_offsets = any(side.offset for side in family.sides)
-    return len(family.sides) == 2 and is_untied and not (has_offsets or family.corner_holes)
-
-
-def motions_with(boards: Boards, axes: tuple[int, ...], may_flip: bool = True) -> list[Motion]:
-    """The simplest that puts the axes in this order and keeps the problem, or none."""
-    flips = sorted(product({False, may_flip}, repeat=len(axes)), key=sum)
-    return list(islice(filter(boards.is_kept_by, (Motion(axes, each) for each in flips)), 1))
-
-
 def _symmetries(boards: Boards, may_flip: bool) -> Iterator[Motion]:
     """A motion that keeps the problem, for each way to exchange free sides that are alike."""
     alone = {tied[0] for tied in boards.ties if len(tied) == 1 and boards.every[tied[0]].step}
-    for axes in permutations(boards.axes):
+    for axes, motion in plainest_motions(boards).items():
         moves = [(at, axis) for at, axis in enumerate(axes) if at != axis]
-        if moves and all(a in alone and boards.every[a] == boards.every[b] for a, b in moves):
-            yield from motions_with(boards, axes, may_flip)
+        are_alike = all(a in alone and boards.every[a] == boards.every[b] for a, b in moves)
+        if moves and are_alike and (may_flip or not any(motion.flips)):
+            yield motion
+
+
+def suits_lean(family: Family) -> bool:
+    """Whether `bundle --lean` takes its theorem, and so limits its kinds of certificate."""
+    return len(family.sides) == 2 and family.is_plain
 
 
 class Knowledge:
@@ -55,7 +49,7 @@ class Knowledge:
         self.every = every_size(family)
         self._prover = Prover(dict(family))
         self.boards = self._prover.boards
-        self.symmetries = list(_symmetries(self.boards, may_flip=not is_plain(family)))
+        self.symmetries = list(_symmetries(self.boards, may_flip=not suits_lean(family)))
         self.facts: list[Fact] = []
         self.chart = Chart.of(self.every, [], ties=self.boards.ties)
 

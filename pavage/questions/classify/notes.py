@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from pavage.backends.base import Run
+from pavage.backends.methods.growth.bands import Outcome
 from pavage.kernel.digests import digest
 from pavage.questions.classify.facts import Fact
 
@@ -68,6 +69,15 @@ class Notes:
         if found or self._run.seconds_left():
             self._keep({"ended": name, "in_vain": not found})
         return found
+
+    def outcome(self, key: tuple[Any, ...], search: Callable[[], Outcome]) -> Outcome:
+        """Of an attempt at a tiling, which is in vain unless it finds one or refutes it."""
+
+        def if_decided() -> Outcome | None:
+            return found if (found := search()).is_decided else None
+
+        found = self.attempt(key, if_decided) if self._run.seconds_left() else None
+        return found or Outcome(None)
 
     def end_round(self) -> None:
         self.rounds += 1

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pavage.questions.classify.chart import SOLVED
-from pavage.questions.classify.facts import Fact, Sizes
+from pavage.questions.classify.facts import AXES, Fact, Sizes
 from pavage.questions.classify.table import Table, factors
 from pavage.questions.classify.terms import Term, cover
 from pavage.questions.classify.values import Values, runs
@@ -65,17 +65,31 @@ def joined(phrases: Iterable[Phrase], last: str = " and ") -> Phrase:
     return [*with_commas[:-1], last, *final] if others else final
 
 
+def separated(phrases: Iterable[Phrase], between: str) -> Phrase:
+    """With the same words between each two."""
+    return [part for phrase in phrases for part in (between, *phrase)][1:]
+
+
+def in_words(items: Iterable[object], last: str = " and ") -> str:
+    """Such as "1, 2 and 3"."""
+    return "".join(joined(([str(item)] for item in items), last))
+
+
 def size_words(size: Iterable[object]) -> Formula:
     return Formula("×".join(map(str, size)).replace("-", MINUS))
 
 
-def _formulas(items: Iterable[object]) -> list[Phrase]:
+def formulas(items: Iterable[object]) -> list[Phrase]:
     return [[Formula(item)] for item in items]
+
+
+def any_number(numbers: Iterable[int]) -> Phrase:
+    return joined(formulas(numbers), " or ")
 
 
 def number_words(numbers: Sequence[int]) -> Phrase:
     """Any of them, as in "1, 4 to 10 or 12"."""
-    parts = (joined(_formulas(run), " to ") for run in runs(tuple(numbers)))
+    parts = (joined(formulas(run), " to ") for run in runs(tuple(numbers)))
     return joined(parts, " or ")
 
 
@@ -84,29 +98,36 @@ def _all_of(clauses: Sequence[Phrase]) -> Phrase:
     texts = ["".join(clause) for clause in clauses]
     runs_on = any(re.search(r",| (and|n?or) |divides? [^ ]+$", text) for text in texts[:-1])
     if runs_on or (len(texts) > 2 and "," in texts[-1]):
-        return [part for clause in clauses for part in (", and ", *clause)][1:]
+        return separated(clauses, ", and ")
     return joined(clauses) if clauses else []
 
 
-def _residue_clauses(names: Sequence[str], values: Values) -> list[Phrase]:
-    modulus, letters = Formula(values.modulus), _formulas(names)
+def division_words(names: Sequence[Phrase], modulus: int, residues: Sequence[int]) -> Phrase:
+    """That each has one of these residues, if parity or divisibility says just that."""
     one, pair = len(names) == 1, len(names) == 2
-    if values.modulus == 2:
-        return [[*joined(letters), " is" if one else " are", _PARITIES[values.residues[0]]]]
-    if values.residues == (0,):
+    if modulus == 2:
+        return [*joined(names), " is" if one else " are", _PARITIES[residues[0]]]
+    if list(residues) == [0]:
         each = "" if one else "both " if pair else "each of "
-        return [[modulus, f" divides {each}", *joined(letters)]]
-    if values.lacking == 0:
+        return [Formula(modulus), f" divides {each}", *joined(names)]
+    if list(residues) == list(range(1, modulus)):
         none = "does not divide" if one else "divides neither" if pair else "divides none of"
-        return [[modulus, f" {none} ", *joined(letters, " nor " if pair else " and ")]]
+        return [Formula(modulus), f" {none} ", *joined(names, " nor " if pair else " and ")]
+    return []
+
+
+def _residue_clauses(names: Sequence[str], values: Values) -> list[Phrase]:
+    if plain := division_words(formulas(names), values.modulus, values.residues):
+        return [plain]
+    modulus = Formula(values.modulus)
     sign, residues = ("≡", values.residues) if values.lacking is None else ("≢", [values.lacking])
-    first, *rest = joined(_formulas(residues), " or ")
+    first, *rest = any_number(residues)
     return [[Formula(f"{name} {sign} {first}"), *rest, " (mod ", modulus, ")"] for name in names]
 
 
 def _clauses(names: Sequence[str], demand: Values) -> list[Phrase]:
     """That these letters each meet one demand."""
-    letters, together = _formulas(names), ", ".join(names)
+    letters, together = formulas(names), ", ".join(names)
     if len(demand.listed) == 1:
         return [[Formula(f"{' = '.join(names)} = {demand.listed[0]}")]]
     if demand.listed:
@@ -134,7 +155,7 @@ def _predicates(values: Values, multiple: str = "a multiple") -> Phrase:
         parts.append([_PARITIES[values.residues[0]].strip()])
     elif values.modulus > 1:
         named = values.residues if values.lacking is None else (values.lacking,)
-        residues = joined(_formulas(named), " or ")
+        residues = any_number(named)
         words = [f"{multiple} of "] if named == (0,) else [*residues, " modulo "]
         parts.append([*["not "] * (values.lacking is not None), *words, modulus])
     bounds = {"at least ": values.least, "at most ": values.most}
@@ -230,7 +251,7 @@ def _pieces_words(pieces: Sequence[Piece]) -> str:
     all_turn_alike = all(p.rotate and p.reflect == pieces[0].reflect for p in pieces)
     if all_turn_alike and (name := set_name(pieces)):
         return _with_turning(name, max(map(turning_words, pieces)))
-    return "".join(joined([words] for words in dict.fromkeys(map(_piece_words, pieces))))
+    return in_words(dict.fromkeys(map(_piece_words, pieces)))
 
 
 def tiling_by(family: Family, pieces: str) -> str:
@@ -263,7 +284,7 @@ def _corner_words(family: Family) -> str:
         return "two opposite corners"
     if dimensions == 3:
         return "a corner cell" * (mirrored and len(holes) == 1)
-    return f"its {''.join(joined([_CORNERS[h]] for h in holes))} cell{'s' * (len(holes) > 1)}"
+    return f"its {in_words(_CORNERS[h] for h in holes)} cell{'s' * (len(holes) > 1)}"
 
 
 def names_cells(family: Family) -> bool:
@@ -284,8 +305,7 @@ def _hole_words(family: Family) -> Phrase:
 def board_words(family: Family) -> Phrase:
     """Such as "m×n board without two opposite corners"."""
     board = [size_words(family.sides), f" {board_noun(family.surface, len(family.sides))}"]
-    has_holes = family.anywhere or family.corner_holes
-    return [*board, " without ", *_hole_words(family)] if has_holes else board
+    return [*board, " without ", *_hole_words(family)] if family.has_holes else board
 
 
 def subject_words(family: Family) -> Phrase:
@@ -296,5 +316,14 @@ def subject_words(family: Family) -> Phrase:
             sharing[least].append(letter)
     if not sharing:
         return ["The ", *board_words(family)]
-    bounds = _formulas(f"{', '.join(names)} ≥ {least}" for least, names in sharing.items())
+    bounds = formulas(f"{', '.join(names)} ≥ {least}" for least, names in sharing.items())
     return ["For ", *joined(bounds), ", the ", *board_words(family)]
+
+
+def cell_words(cell: Sequence[object]) -> Formula:
+    return Formula(f"[{', '.join(map(str, cell))}]")
+
+
+def slab(axis: int, count: int = 1) -> str:
+    """Such as "row" or "columns"."""
+    return AXES[axis] if count > 1 else AXES[axis].removesuffix("s")

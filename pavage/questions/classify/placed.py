@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import combinations, permutations, product
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -13,19 +13,14 @@ import numpy as np
 from pavage.arrays import Bools, Ints
 from pavage.kernel.errors import CheckFailed, Unverified
 from pavage.kernel.families.coverage import Part, sortings
-from pavage.kernel.families.spacing import Motion, Order
-from pavage.kernel.families.theorem import Prover, moved
+from pavage.kernel.families.spacing import Order
+from pavage.kernel.families.theorem import Prover
 from pavage.questions.classify.facts import Fact, Sides, Spacing, holds
+from pavage.questions.classify.motions import kept_motions
 from pavage.results.parts import Verdict
 from pavage.results.verdicts import OneBoard
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size
-
-
-def fact_about(part: Part, status: Verdict, certificate: dict[str, Any] | None) -> Fact:
-    if isinstance(part, Spacing):
-        return Fact(part.sides, status, certificate, part)
-    return Fact(part, status, certificate)
 
 
 @lru_cache(maxsize=256)
@@ -73,18 +68,13 @@ class Placed:
         # Sorting all the boards is slow, so the last answers are kept.
         self._sorted: tuple[list[Part], dict[int, Spacing]] | None = None
         self._open_board: Spacing | None = None
-        flips = product((False, True), repeat=len(boards.every))
-        motions = map(Motion._make, product(permutations(boards.axes), flips))
-        self._motions = list(filter(boards.is_kept_by, motions))
+        self._motions = kept_motions(boards)
 
     def images(self, fact: Fact) -> list[Fact]:
         """The fact itself, and then the others that the problem's symmetries make of it."""
-        found = {fact.part: fact}
-        for motion in self._motions:
-            if (image := moved(fact.part, motion)) not in found:
-                axes, flips = map(list, motion.inverse)
-                turned = {"kind": "image", "axes": axes, "flips": flips, "of": fact.certificate}
-                found[image] = fact_about(image, fact.status, turned)
+        found: dict[Part, Fact] = {}
+        for image in map(fact.moved, self._motions):
+            found.setdefault(image.part, image)
         return list(found.values())
 
     def learn(self, fact: Fact) -> None:
@@ -98,7 +88,7 @@ class Placed:
         """A guess as a fact, if the kernel accepts it."""
         with suppress(CheckFailed, Unverified):
             self.prover.check(part, status, certificate)
-            return fact_about(part, status, certificate)
+            return Fact.about(part, status, certificate)
         return None
 
     def includes(self, part: Part) -> bool:
@@ -142,7 +132,7 @@ class Placed:
     def open_board(self, passed_over: Sequence[Part]) -> Spacing | None:
         """One of any size, if there is one outside these families."""
         if last := self._open_board:
-            board = OneBoard(last.size, tuple(last.holes))
+            board = OneBoard.first_of(last)
             if not any(map(board.lies_in, [*(fact.part for fact in self.facts), *passed_over])):
                 return last
         self._open_board = self._sortings(passed_over).get(0)
@@ -161,7 +151,7 @@ def _breadth(fact: Fact) -> tuple[bool, int, int]:
     return not gaps, sum(gap.step > 0 for gap in gaps), -sum(map(sum, gaps))
 
 
-def _without_spares(facts: list[Fact], origins: list[int], classes: Any) -> list[Fact]:
+def _without_spares(facts: list[Fact], origins: list[int], classes: set[int]) -> list[Fact]:
     """Each class is the set of facts that hold some boards, as bits. The narrowest go first.
 
     A fact goes together with its images if it can, since then a whole lemma is saved.

@@ -17,12 +17,13 @@ from pavage.backends.methods.growth.bands import (
     framed,
     keeps_area,
     likely_steps,
+    may_adjoin,
 )
 from pavage.questions.classify.facts import Fact, Spacing, with_axis
 from pavage.questions.classify.notes import Notes
 from pavage.questions.classify.placed import Placed
-from pavage.questions.classify.search import Effort
 from pavage.questions.classify.single import solved_alone, turn_of
+from pavage.questions.classify.trials import Effort
 from pavage.questions.classify.widening import (
     Gap,
     first_board,
@@ -46,7 +47,6 @@ class Grower:
 
     def __init__(self, family: Family, known: Placed, run: Run, notes: Notes) -> None:
         self.family, self.known, self.run, self.notes = family, known, run, notes
-        self._has_sums = family.features <= {"box", "pieces", "holes"}
         self._outcomes: dict[Spacing, Outcome] = {}
         self._usual_step = likely_steps(family)[-1]  # the least with which all gaps have grown
 
@@ -54,28 +54,28 @@ class Grower:
         self.effort = effort
         # A gap of this length is taken to be as good as any longer one.
         self.room = self.known.boards.reach + effort.depth
-        self._outcomes = {key: found for key, found in self._outcomes.items() if any(found)}
+        self._outcomes = {key: each for key, each in self._outcomes.items() if each.is_decided}
 
     def take(self, growth: Growth) -> None:
         """A tiling of one board."""
         self._outcomes[Spacing.of(growth.labels.shape, growth.holes)] = Outcome(growth)
 
     def find(self, spacing: Spacing) -> Outcome:
-        def search() -> Outcome | None:
-            found = find_spaced_growth(self.family, spacing, self.effort.conflicts, self.run)
-            return found if any(found) else None
-
         if spacing not in self._outcomes:
-            key = ("grow", spacing, self.effort.conflicts)
-            found = self.notes.attempt(key, search) if self.run.seconds_left() else None
-            self._outcomes[spacing] = found or Outcome(None)
+            conflicts = self.effort.conflicts
+            self._outcomes[spacing] = self.notes.outcome(
+                ("grow", spacing, conflicts),
+                lambda: find_spaced_growth(self.family, spacing, conflicts, self.run),
+            )
         return self._outcomes[spacing]
 
     def solve(self, board: Spacing) -> Outcome:
         """Later rounds give a hard board to the methods of `solve`."""
-        if not any(self.find(board)) and self.effort.seconds:
+        if not self.find(board).is_decided and (seconds := self.effort.seconds):
             spec = self.family.sized(board.size, board.holes)
-            self._outcomes[board] = solved_alone(spec, turn_of(self.run, self.effort.seconds))
+            self._outcomes[board] = self.notes.outcome(
+                ("solve", board, seconds), lambda: solved_alone(spec, turn_of(self.run, seconds))
+            )
         return self._outcomes[board]
 
     def _rectangle(self, size: Size) -> Ints:
@@ -93,7 +93,8 @@ class Grower:
         return growth.labels
 
     def _framed(self, spacing: Spacing) -> Growth | None:
-        if not self._has_sums or any(gap.step for gaps in spacing.gaps for gap in gaps[1:-1]):
+        grows_inside = any(gap.step for gaps in spacing.gaps for gap in gaps[1:-1])
+        if grows_inside or not may_adjoin(self.family):
             return None
         before, after = (tuple(gaps[end].step for gaps in spacing.gaps) for end in (0, -1))
         blank = Growth.fixed(np.zeros(spacing.size, np.int16))

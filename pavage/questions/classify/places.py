@@ -7,13 +7,11 @@ area, a colouring, a pocket and the scan of a rim or a strip, and only then a pr
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import combinations, product
 from math import comb, prod
 from typing import Any
-
-import numpy as np
 
 from pavage.arrays import Ints
 from pavage.backends.base import Run
@@ -26,14 +24,14 @@ from pavage.backends.methods.growth.bands import (
 from pavage.errors import BadInput
 from pavage.kernel.families.coverage import Part
 from pavage.processes import announce
-from pavage.questions.classify.colourings import by_area, colouring_of, is_unbalanced
+from pavage.questions.classify.colourings import by_area, colouring_of, is_unbalanced, steps_for
 from pavage.questions.classify.facts import AXES, Fact, Sides, Spacing, sizes_from
 from pavage.questions.classify.notes import Notes
-from pavage.questions.classify.placed import Placed, fact_about
+from pavage.questions.classify.placed import Placed
 from pavage.questions.classify.placed_growth import Grower
 from pavage.questions.classify.pockets import pocket_of
-from pavage.questions.classify.search import EFFORTS, Effort
 from pavage.questions.classify.single import proved_alone, turn_of
+from pavage.questions.classify.trials import EFFORTS, Effort
 from pavage.questions.classify.widening import Gap, gaps_of, length_of, widest, with_step
 from pavage.results.parts import Verdict
 from pavage.results.verdicts import OneBoard
@@ -46,17 +44,6 @@ _CONFLICTS_PER_NODE = 50  # the search for a pocket has fewer nodes than a SAT c
 _MISSES_OF_A_SIZE = 3  # after which a round passes over its other places
 
 Prove = Callable[[Spacing], Fact | None]
-
-
-def _multiples(colouring: dict[str, Any], fixed_axes: Container[int] = ()) -> list[Size]:
-    """The steps with which it might rule out a family, the smallest first."""
-    cycle = colouring.get("modulus", 1)
-    times = [each for each in range(1, cycle + 1) if cycle % each == 0]
-    choices = (
-        [0] if axis in fixed_axes else [period * each for each in times]
-        for axis, period in enumerate(np.shape(colouring["weights"]))
-    )
-    return sorted(product(*choices), key=lambda steps: prod(filter(None, steps)))
 
 
 def _classes_of(board: Spacing, steps: Size, is_modular: bool) -> Iterator[Spacing]:
@@ -99,7 +86,7 @@ class PlaceSearch:
 
     def take_tiling(self, labels: Ints, holes: Iterable[Size]) -> None:
         board, growth = Spacing.of(labels.shape, holes := list(holes)), Growth.fixed(labels, holes)
-        self.take(fact_about(board, "solved", growth.certificate()))
+        self.take(Fact.about(board, "solved", growth.certificate()))
         self.grower.take(growth)
         self._learn(self._solved(board, growth))
 
@@ -124,7 +111,7 @@ class PlaceSearch:
                 for board in self.known.open_boards(size):
                     if misses >= effort.misses or not self.run.seconds_left():
                         return
-                    announce(f"deciding {OneBoard(size, tuple(board.holes))}")
+                    announce(f"deciding {OneBoard.first_of(board)}")
                     missed_here += not self._decide(board)
                     yield
                     if missed_here == _MISSES_OF_A_SIZE:
@@ -174,7 +161,7 @@ class PlaceSearch:
 
     def _solved(self, board: Spacing, growth: Growth) -> Fact:
         grown = self.grower.grown(board, self._gaps(board, self.boards.axes))
-        return self._or_scanned(board, grown or fact_about(board, "solved", growth.certificate()))
+        return self._or_scanned(board, grown or Fact.about(board, "solved", growth.certificate()))
 
     # A board with none, or none that was found.
 
@@ -182,7 +169,7 @@ class PlaceSearch:
         if (prod(size) - self.family.anywhere) % area_unit(self.family) == 0:
             return None
         colouring = dict(by_area(self.family))
-        for steps in _multiples(colouring):
+        for steps in steps_for(colouring, self.boards.axes):
             firsts = tuple((side - 1) % step + 1 for side, step in zip(size, steps, strict=True))
             if fact := self.known.checked(sizes_from(firsts, steps), "impossible", colouring):
                 return fact
@@ -195,7 +182,7 @@ class PlaceSearch:
         for kept, colouring in product(kept_axes, colourings):
             if not is_unbalanced(colouring, board.size, board.holes):
                 continue
-            for steps in _multiples(colouring, kept):
+            for steps in steps_for(colouring, set(self.boards.axes).difference(kept)):
                 for spacing in _classes_of(board, steps, "modulus" in colouring):
                     if fact := self.known.checked(spacing, "impossible", colouring):
                         return self._or_wider(board, fact)
@@ -235,7 +222,7 @@ class PlaceSearch:
             if self.known.contradicts(spacing, "impossible"):
                 return None
             pocket = pocket_of(self.boards, spacing, self.effort.conflicts // _CONFLICTS_PER_NODE)
-            return fact_about(spacing, "impossible", pocket) if pocket else None
+            return Fact.about(spacing, "impossible", pocket) if pocket else None
 
         return self._widest(board, self.boards.axes, [1], prove) or prove(board)
 
@@ -250,7 +237,7 @@ class PlaceSearch:
         if len(board.size) != len(self.family.free_axes) or len(board.size) != 2:
             return None
         self.known.prover.most_states = self.effort.states
-        images = self.known.images(fact_about(board, "impossible", None))
+        images = self.known.images(Fact.about(board, "impossible"))
         turned = [image.spacing for image in images if image.spacing]
         for depth, image, across in product(range(1, self.effort.depth + 1), turned, (0, 1)):
             scan = {"kind": "strip", "along": AXES[1 - across], "depth": depth}
@@ -268,15 +255,15 @@ class PlaceSearch:
     def _long_axis(self, board: Spacing) -> int:
         return max(self.boards.axes, key=lambda a: (a in self.family.free_axes, board.size[a], a))
 
-    def _has_long_gap(self, board: Spacing, fact: Fact | None) -> bool:
-        """Whether one is left that does not grow."""
-        gaps = sum(((fact and fact.spacing) or board).gaps, ())
+    def _has_long_gap(self, board: Spacing, fact: Fact | None, axis: int | None = None) -> bool:
+        """Whether one is left that does not grow, along this axis or else along any."""
+        by_axis = ((fact and fact.spacing) or board).gaps
+        gaps = sum(by_axis, ()) if axis is None else by_axis[axis]
         return any(length > self.grower.room and not step for length, step in gaps)
 
     def _or_scanned(self, board: Spacing, fact: Fact) -> Fact:
         """A scan is harder to follow, so it is used only for long gaps that would not grow."""
-        gaps = (fact.spacing or board).gaps[self._long_axis(board)]
-        if not any(length > self.grower.room and not step for length, step in gaps):
+        if not self._has_long_gap(board, fact, self._long_axis(board)):
             return fact
         return self._scanned(board, fact.status) or fact
 
@@ -299,4 +286,4 @@ class PlaceSearch:
             ("prove", board, self.effort.seconds),
             lambda: proved_alone(spec, self.run, turn, is_easy),
         )
-        return fact_about(board, "impossible", proof) if proof else None
+        return Fact.about(board, "impossible", proof) if proof else None

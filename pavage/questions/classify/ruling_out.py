@@ -24,7 +24,8 @@ from pavage.questions.classify.colourings import (
     typical_size,
 )
 from pavage.questions.classify.facts import Fact, Sides, holds, sizes_from, with_axis
-from pavage.questions.classify.knowledge import Knowledge, is_plain, motions_with
+from pavage.questions.classify.knowledge import Knowledge, suits_lean
+from pavage.questions.classify.motions import plainest_motions
 from pavage.questions.classify.pockets import pocket_of
 from pavage.questions.classify.sections import faults_of, slices_of
 from pavage.questions.classify.single import short_proof
@@ -43,7 +44,7 @@ _MOST_COLOURED_CELLS = 30_000  # of a box on which a colouring is sought
 class Refuter:
     def __init__(self, known: Knowledge, trials: Trials) -> None:
         self.known, self.trials, self.family = known, trials, known.family
-        self._is_box = len(self.family.sides) == 3
+        self._is_box, self._motions = len(self.family.sides) == 3, plainest_motions(known.boards)
         self._colourings: list[Mapping[str, Any]] = []  # that have been found
         self._coloured: set[tuple[Size, tuple[int, ...]]] = set()
         self._scans: dict[tuple[Size, int], StripScan] = {}
@@ -60,7 +61,7 @@ class Refuter:
             stripes = stripes_of(self.trials.board(size)) if self._is_box else []
             ready += [c for c in (*self._colourings, *stripes) if is_unbalanced(c, size, holes)]
         self._learn_class(size, self._growing_axes(size), ready)
-        if not (is_by_area or is_plain(self.family)) and self.known.is_open(size):
+        if not (is_by_area or suits_lean(self.family)) and self.known.is_open(size):
             guesses = chain(slices_of(self.known, size), faults_of(self.known, size))
             self.known.learn_first_true(g for g in guesses if self.known.has_room_for(g.sizes))
         return is_by_area or not self.known.is_open(size)
@@ -86,7 +87,7 @@ class Refuter:
     def prove(self, size: Size) -> None:
         """For a board that the solver has refuted, and that no family holds."""
         found = self._plain_proof(size)
-        if not found and not is_plain(self.family):
+        if not found and not suits_lean(self.family):
             axis = max(self.family.free_axes, key=lambda axis: (size[axis], axis))
             facts = self._strip_facts(size, axis, self.trials.effort.states)
             found = next((fact.certificate for fact in facts if holds(fact.sizes, size)), None)
@@ -135,7 +136,7 @@ class Refuter:
 
     def _pocket(self, size: Size, axes: Sequence[int]) -> dict[str, Any] | None:
         """For this board, and those that are longer on these axes."""
-        if is_plain(self.family):
+        if suits_lean(self.family):
             return None
         sizes = sizes_from(size, tuple(int(axis in axes) for axis in range(len(size))))
         if self.known.meets(sizes, SOLVED):
@@ -192,14 +193,14 @@ class Refuter:
         thin = min(range(3), key=lambda axis: (len(free) == 2 and axis in free, size[axis], -axis))
         wide = [axis for axis in range(3) if axis != thin]
         slab = with_axis(known.every, thin, Sides(size[thin]))
-        motions = motions_with(known.boards, (*wide, thin))
-        if not (motions and {*wide} <= {*free}) or known.meets(slab, SOLVED):
+        motion = self._motions.get((*wide, thin))
+        if not (motion and {*wide} <= {*free}) or known.meets(slab, SOLVED):
             return
         depths = range(1, min(effort.depth + 1, *(size[axis] for axis in wide)))
         for depth, axis in product(depths, self._rim_axes):
             if known.meets(slab, UNKNOWN) and depth * size[thin] <= _MOST_RIM_CELLS:
                 for fact in self._strip_facts((0, 0, size[thin]), axis, effort.states, depth):
-                    known.learn(fact if thin == 2 else fact.moved(motions[0].inverse))
+                    known.learn(fact.moved(motion.inverse))
 
     def _strip_facts(self, size: Size, axis: int, states: int, depth: int = 0) -> list[Fact]:
         key = (with_axis(size, axis, _FREE), depth)

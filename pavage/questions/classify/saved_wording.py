@@ -18,10 +18,9 @@ from pavage.questions.classify.chart import SOLVED, UNKNOWN
 from pavage.questions.classify.classify import classify
 from pavage.questions.classify.facts import Fact, facts_of, with_axis
 from pavage.questions.classify.old_sentences import says_just
-from pavage.questions.classify.phrases import joined, size_words, tiling_by
+from pavage.questions.classify.phrases import in_words, size_words, tiling_by
 from pavage.questions.classify.smallest import (
     common_period,
-    is_plain,
     naming,
     on_common_period,
     primes,
@@ -79,7 +78,7 @@ def _is_old_text(table: Table, kinds: int, text: str) -> bool:
     """Whether it states the table. `kinds` is the number of pieces that the sentence is about."""
     family, pieces = table.family, f"the {kinds} given pieces"
     if kinds <= _NAMED_PIECES:
-        pieces = "".join(joined([_old_piece_words(piece)] for piece in family.pieces))
+        pieces = in_words(_old_piece_words(piece) for piece in family.pieces)
     noun = "box" if len(family.sides) == 3 else family.surface.title
     board, tiling = f"{size_words(family.sides)} {noun}", tiling_by(family, pieces)
     return any(
@@ -129,7 +128,7 @@ def _is_prime(family: Family, size: Size) -> bool:
 
 
 def _is_true_old_text(family: Family, facts: Sequence[Fact], text: str) -> bool:
-    if not is_plain(family) or len(family.letters) > 2:
+    if not family.is_plain or len(family.letters) > 2:
         return False
     table, kinds = Table(family, facts), len(family.pieces)
     if not _is_old_text(table, kinds, text):

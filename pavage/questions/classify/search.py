@@ -29,11 +29,9 @@ from pavage.questions.classify.hunt import Hunt
 from pavage.questions.classify.knowledge import Knowledge
 from pavage.questions.classify.notes import Notes
 from pavage.questions.classify.ruling_out import Refuter
-from pavage.questions.classify.trials import EFFORTS, Effort, Trials
+from pavage.questions.classify.trials import Effort, Trials
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size, write_size
-
-__all__ = ["EFFORTS", "Classifier", "Effort"]
 
 _FEW_TILES = 12  # most pieces that tile a rectangle need no more, and no hunt
 _HUNT_CALLS = 30  # by the end of a round, the hunt may have done the work of so many SAT calls
@@ -107,8 +105,8 @@ class Classifier:
     def take(self, fact: Fact) -> None:
         """One that was found before. Raises CheckFailed unless the kernel accepts it."""
         self.known.check(fact)
-        for argument in fact.arguments():
-            self.known.learn(self._grower.take(argument))
+        for leaf, _ in fact.leaves():
+            self.known.learn(self._grower.take(leaf))
         self.known.learn(fact)
 
     def take_tiling(self, labels: Ints, holes: Iterable[Size] = ()) -> None:
@@ -148,10 +146,8 @@ class Classifier:
 
     def _rule_out_all(self, effort: Effort) -> None:
         if self._may_tile_none:
-            forms, limits = (
-                Board(self.family.sample).forms.outlines,
-                (effort.window, effort.conflicts),
-            )
+            forms = Board(self.family.sample).forms.outlines
+            limits = effort.window, effort.conflicts
             corners = self.notes.attempt(
                 ("corners", *limits), lambda: corners_of(forms, *limits, self.run)
             )

@@ -28,12 +28,6 @@ from pavage.spec.families import Family
 from pavage.spec.shapes import Size
 
 
-def is_plain(family: Family) -> bool:
-    has_holes = family.anywhere or family.corner_holes
-    is_tied = len(family.letters) < len(family.free_axes)
-    return not (has_holes or is_tied or any(side.offset for side in family.sides))
-
-
 def primes(table: Table) -> list[Size]:
     """The solved sizes for which every cut into two sizes of the table leaves an impossible part.
 
@@ -62,10 +56,8 @@ def common_period(table: Table) -> int:
 
 def on_common_period(table: Table) -> Chart:
     """Its chart, with that period along every axis."""
-    period, pairs = (
-        common_period(table),
-        zip(table.chart.axes, _multiples(table.family), strict=True),
-    )
+    period = common_period(table)
+    pairs = zip(table.chart.axes, _multiples(table.family), strict=True)
     return table.chart.spread([axis._replace(period=period // times) for axis, times in pairs])
 
 
@@ -149,7 +141,7 @@ class _Remarks:
 
 
 def remarks(table: Table) -> list[Paragraph]:
-    if not is_plain(table.family):
+    if not table.family.is_plain:
         return []
     written = _Remarks(table)
     if has_sums(table.family):

@@ -22,6 +22,7 @@ from pavage.questions.classify.phrases import (
     condition_words,
     names_cells,
     sentence,
+    separated,
     size_words,
     subject_words,
     tiling_words,
@@ -62,7 +63,7 @@ def _brief(table: Table, wanted: Bools, spare: Bools | None = None) -> Phrase | 
     alternatives = condition_words(table, terms)
     if cost(terms) > _OPEN_COST or len(alternatives) > _OPEN_ALTERNATIVES:
         return None
-    return [part for each in alternatives if each for part in (", or if ", *each)][1:] or None
+    return separated(filter(None, alternatives), ", or if ") or None
 
 
 def _how_many(table: Table, unknown: Bools) -> Phrase:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import permutations, product
+from itertools import product
 from math import prod
 
 import numpy as np
@@ -12,9 +12,8 @@ from pavage.arrays import Ints
 from pavage.backends.methods.growth.labels import moved_labels
 from pavage.geometry.forms import Forms
 from pavage.kernel.families.boards import Boards
-from pavage.kernel.families.spacing import Motion
 from pavage.questions.classify.facts import with_axis
-from pavage.questions.classify.knowledge import motions_with
+from pavage.questions.classify.motions import plainest_motions
 from pavage.spec.shapes import Size
 
 _LONGEST = {1: 200, 2: 200, 3: 40}  # free side that is kept track of, by how many there are
@@ -38,20 +37,18 @@ def bands_of(size: Size, steps: Size) -> list[Size]:
     return sorted(blocks, key=prod)
 
 
-def _turns(boards: Boards, free_axes: tuple[int, ...]) -> Iterator[Motion]:
-    """For each order of the free axes, a motion that keeps the pieces, if there is one."""
-    for order in permutations(free_axes):
-        exchanged = dict(zip(free_axes, order, strict=True))
-        yield from motions_with(boards, tuple(exchanged.get(axis, axis) for axis in boards.axes))
-
-
 class Sums:
     """The sizes that straight cuts across the free axes part into rectangles that were given."""
 
     def __init__(self, boards: Boards, forms: Forms, free_axes: tuple[int, ...]) -> None:
         self.free_axes, self._longest = free_axes, _LONGEST[len(free_axes)]
         *self._across, self._along = free_axes
-        self._forms, self._turns = forms, list(_turns(boards, free_axes))
+        self._forms = forms
+        self._turns = [
+            motion
+            for axes, motion in plainest_motions(boards).items()
+            if all(at == axis or at in free_axes for at, axis in enumerate(axes))
+        ]
         # For each label and axis, how far the tile goes on past the labelled cell.
         self._onward = (forms.extent[:, None] - 1 - forms.offsets)[forms.has_cell]
         self._given: dict[Size, Ints] = {}

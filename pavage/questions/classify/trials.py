@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -58,17 +57,10 @@ class Trials:
     def board(self, size: Size) -> Spec:
         return at_size(self.family, size, self.boards.holes_at(size))
 
-    def _attempt(self, key: tuple[Any, ...], search: Callable[[], Outcome]) -> Outcome:
-        def if_decided() -> Outcome | None:
-            return found if (found := search()).growth or found.refuted else None
-
-        outcome = self.notes.attempt(key, if_decided) if self.run.seconds_left() else None
-        return outcome or Outcome(None)
-
     def grow(self, size: Size, steps: Size) -> Outcome:
         """A tiling of this size that grows by these steps, from the SAT solver."""
         spacing, conflicts = self.boards.spacing(sizes_from(size, steps)), self.effort.conflicts
-        return self._attempt(
+        return self.notes.outcome(
             ("grow", size, steps, conflicts),
             lambda: find_spaced_growth(self.family, spacing, conflicts, self.run),
         )
@@ -79,7 +71,7 @@ class Trials:
         return outcome
 
     def _by_backend(self, size: Size, backend: str) -> Outcome:
-        return self._attempt(
+        return self.notes.outcome(
             ("solve", size, backend, self.effort.seconds),
             lambda: solved_alone(self.board(size), replace(self.turn(), backend=backend)),
         )
@@ -90,9 +82,9 @@ class Trials:
         # Where no rule applies, later rounds give all their time to the method that suits best.
         only_packs = has_sums(self.family) and self.effort.seconds
         outcome = Outcome(None) if only_packs else self._by_sat(size)
-        if not (outcome.growth or outcome.refuted) and self.effort.seconds:
+        if not outcome.is_decided and self.effort.seconds:
             outcome = self._by_backend(size, the_one_to("pack").name if only_packs else "auto")
-        if outcome.growth or outcome.refuted:
+        if outcome.is_decided:
             self.outcomes[size] = outcome
         return outcome
 
@@ -103,7 +95,7 @@ class Trials:
         conflicts = self.effort.conflicts
         if (key := ("rectangle", size, conflicts)) not in self._rectangles:
             search = partial(find_spaced_growth, self.family, Spacing.of(size), conflicts, self.run)
-            self._rectangles[key] = self._attempt(key, search).growth
+            self._rectangles[key] = self.notes.outcome(key, search).growth
         return self._rectangles[key]
 
     def prove(self, size: Size) -> dict[str, Any] | None:

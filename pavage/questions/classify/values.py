@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pavage.arrays import Bools, Ints
+from pavage.arrays import Bools, Ints, least_period
 
 _SHORTEST_RUN = 4  # of consecutive numbers, that is written with just its ends
 
@@ -89,8 +89,7 @@ class Scale(NamedTuple):
             ranged = self._within(line, step, (listed[0] % step,), listed[-1])
             return min(Values(listed), ranged, key=lambda values: values.cost)
         tail = line[self.head :]
-        divisors = (d for d in range(1, self.period + 1) if self.period % d == 0)
-        modulus = next(d for d in divisors if np.array_equal(tail[d:], tail[:-d]))
+        modulus = least_period(tail)
         residues = set((self.numbers[self.head :][tail] % modulus).tolist())
         if not residues.issuperset((members % modulus).tolist()):
             return None

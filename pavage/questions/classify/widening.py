@@ -34,8 +34,9 @@ def first_board(spacing: Spacing) -> Spacing:
 
 def widest(board: Spacing, gaps: list[Gap], attempt: Attempt) -> Fact | None:
     """All the gaps grow at once if they can. If not, they are added one by one."""
-    if not gaps or (found := attempt(board, gaps)):
-        return found if gaps else None
-    for gap in gaps if len(gaps) > 1 else ():
+    found = attempt(board, gaps) if gaps else None
+    if found or len(gaps) < 2:
+        return found
+    for gap in gaps:
         found = attempt((found and found.spacing) or board, [gap]) or found
     return found

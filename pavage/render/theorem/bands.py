@@ -11,7 +11,7 @@ import numpy as np
 from pavage.backends.methods.growth.labels import tiling_of
 from pavage.kernel.families.spacing import Spacing
 from pavage.questions.classify.facts import Fact, Sides
-from pavage.questions.classify.phrases import joined, size_words
+from pavage.questions.classify.phrases import joined, size_words, slab
 from pavage.render.drawing import Drawing
 from pavage.render.paint import VECTOR_CELLS
 from pavage.render.palette import DOMINO_COLOURS, INK, PALE, RED, SCARCE, SEAM_COLOURS
@@ -20,7 +20,6 @@ from pavage.render.theorem.blocks import Figure, Phrase
 from pavage.render.theorem.cuts import Cuts, Run
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Proof
-from pavage.render.theorem.sizes import slab
 from pavage.results.verdicts import tiled_boards
 from pavage.spec.families import Family
 from pavage.spec.wording import fault_noun
@@ -126,7 +125,7 @@ def smallest_tiling(family: Family, facts: Sequence[Fact]) -> Drawing | None:
     for lemma in proof.lemmas if smallest else ():
         spacings = proof.spacings(lemma) if lemma.kind == "growth" else ()
         for spacing, one in product(spacings, smallest):
-            if spacing.order == one.order and spacing.includes(one):
+            if spacing.includes(one):
                 table, board = Cuts(proof.boards, lemma.certificate).table, proof.board(one)
                 slabs = [
                     table.slabs(axis, tuple(map(copies, table.spacing.gaps[axis], gaps)))

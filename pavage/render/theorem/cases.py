@@ -199,6 +199,12 @@ def tree_blocks(board: Board, tree: Node, lead: Phrase) -> Iterator[Block]:
         yield from blocks
 
 
+def drawn_form(form: Sequence[Sequence[int]]) -> str:
+    cells = np.zeros(np.max(form, 0) + 1, bool)
+    cells[tuple(np.transpose(form))] = True
+    return f"[{drawn(cells)}]"
+
+
 def drawn(cells: Bools) -> str:
     """With # for each cell, / between rows and | between layers."""
     layers = np.moveaxis(np.atleast_3d(np.where(cells, "#", ".")), 2, 0)

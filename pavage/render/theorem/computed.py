@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from pavage.kernel.families import strip as kernel
 from pavage.questions.classify.facts import AXES
+from pavage.questions.classify.phrases import slab
 from pavage.render.theorem.blocks import Block, Paragraph
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.sizes import slab
 from pavage.render.theorem.states import Strip, TooMany
 from pavage.render.theorem.strip_words import opening
 from pavage.render.words import counted

@@ -11,9 +11,11 @@ import numpy as np
 from pavage.arrays import Bools, Ints
 from pavage.kernel.families.spacing import Spacing
 from pavage.questions.classify.chart import Axis, Chart, blank_axes, with_room
-from pavage.questions.classify.phrases import number_words
+from pavage.questions.classify.facts import sizes_of
+from pavage.questions.classify.motions import standing_still
+from pavage.questions.classify.phrases import number_words, separated
 from pavage.render.theorem.blocks import Block, Folded, Formula, Link, Paragraph, Phrase, Table
-from pavage.render.theorem.lemmas import Proof, Use, standing_still
+from pavage.render.theorem.lemmas import Proof, Use
 from pavage.render.theorem.motions import ADDRESS, cited
 
 _MOST_IN_FULL, _MOST_UNFOLDED, _MOST_ROWS = 24, 60, 3_000  # rows of the table
@@ -22,7 +24,7 @@ _ANSWERS = {"solved": "yes", "impossible": "no"}
 
 
 def _precedence(use: Use) -> tuple[int, ...]:
-    sizes = use.part.sides if isinstance(use.part, Spacing) else use.part
+    sizes = sizes_of(use.part)
     steps = [sides.step for sides in sizes if sides.step]
     return -len(steps), prod(steps), prod(sides.first for sides in sizes), use.is_moved
 
@@ -62,7 +64,7 @@ def _values_words(axis: Axis, chosen: Bools, least: int) -> Phrase:
         words.append([*number_words(firsts), f", plus any multiple of {period}"])
     else:
         words += [[Formula(f"{at}, {at + period}, {at + 2 * period}, …")] for at in firsts]
-    return [part for each in words for part in ("; or ", *each)][1:]
+    return separated(words, "; or ")
 
 
 def _split(
@@ -108,19 +110,16 @@ def _table(proof: Proof, chart: Chart, uses: Sequence[Use], by_symmetry: bool) -
 
 def _is_symmetric(proof: Proof) -> bool:
     """Whether the letters may be exchanged, as the section on motions explains."""
-    boards, free, still = (
-        proof.boards,
-        proof.family.free_axes,
-        standing_still(len(proof.boards.axes)),
-    )
+    boards, free = proof.boards, proof.family.free_axes
+    still = standing_still(len(boards.axes))
     swaps = [
         still._replace(axes=tuple({one: other, other: one}.get(axis, axis) for axis in still.axes))
         for one, other in combinations(free, 2)
     ]
     are_alike = len({boards.every[axis] for axis in free}) == 1
     is_explained = any(use.motion in swaps for use in widest_first(proof))
-    is_untied = len(free) == len(proof.family.letters)
-    return is_untied and are_alike and is_explained and all(map(boards.is_kept_by, swaps))
+    may_swap = are_alike and not proof.family.is_tied and all(map(boards.is_kept_by, swaps))
+    return may_swap and is_explained
 
 
 def cases(proof: Proof) -> Iterator[Block]:

@@ -19,14 +19,14 @@ from pavage.kernel.families.spacing import Spacing
 from pavage.kernel.grid import Grid
 from pavage.kernel.problem import Problem
 from pavage.questions.classify.facts import AXES, Sides
-from pavage.questions.classify.phrases import MINUS, joined
+from pavage.questions.classify.phrases import MINUS, joined, slab
 from pavage.render.drawing import Drawing
 from pavage.render.palette import BLUE, DARK
 from pavage.render.sequences import written_sum
 from pavage.render.theorem.blocks import Block, Formula, Heading, Link, Paragraph, Phrase, Table
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Proof
-from pavage.render.theorem.sizes import signed_sum, slab
+from pavage.render.theorem.sizes import signed_sum
 from pavage.results.checking import problem_of
 from pavage.spec.wording import fault_noun
 
@@ -391,7 +391,7 @@ def principle(proof: Proof) -> Iterator[Block]:
     which = cut = fault_noun(len(family.sides))
     if isinstance(family.fault_free, str):
         which = f"{family.fault_free} {cut}"
-    which += " with cells on both sides" * bool(family.anywhere or family.corner_holes)
+    which += " with cells on both sides" * family.has_holes
     yield Heading(f"Counting the dominoes across each {cut}", _COUNT.address)
     lead = f"Suppose that a board has such a tiling. Count the dominoes that cross each {cut}:"
     yield Paragraph([lead], [_unknowns(grid, axis, cut) for axis in grid.axes])

@@ -7,10 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pavage.kernel.families.fault import Misfit, fitting_forms, is_sum, rods, usable_forms
 from pavage.kernel.families.spacing import Spacing
 from pavage.kernel.grid import DIRECTIONS
-from pavage.questions.classify.phrases import joined
+from pavage.questions.classify.phrases import in_words, slab
 from pavage.render.theorem.blocks import Block, Paragraph
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.sizes import slab
 from pavage.render.words import counted
 from pavage.spec.wording import fault_noun
 
@@ -22,7 +21,7 @@ def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
 
 
 def _either(numbers: Iterable[int]) -> str:
-    return "".join(joined(([str(number)] for number in sorted(numbers)), " or "))
+    return in_words(sorted(numbers), " or ")
 
 
 def _fitting(proof: Proof, spacing: Spacing) -> str:
@@ -31,7 +30,7 @@ def _fitting(proof: Proof, spacing: Spacing) -> str:
     if len(fitting_forms(proof.boards, spacing.sides)) == len(grid.forms):
         return ""
     fixed = {axis: first for axis, (first, step) in enumerate(spacing.sides) if not step}
-    sides = "".join(joined([counted(side, slab(axis))] for axis, side in fixed.items()))
+    sides = in_words(counted(side, slab(axis)) for axis, side in fixed.items())
     return f" that fits in {sides}" + " without overlapping itself" * bool({*grid.glued} & {*fixed})
 
 

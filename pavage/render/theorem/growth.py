@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from pavage.questions.classify.phrases import joined, listing
+from pavage.questions.classify.phrases import joined, listing, slab
 from pavage.render.theorem import windows
 from pavage.render.theorem.bands import crossing_words, run_words, tiling_figure
 from pavage.render.theorem.blocks import Block, Formula, Link, Paragraph, Phrase
 from pavage.render.theorem.cuts import Cuts, Run
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.sizes import sizes_formula, slab, step_letters
+from pavage.render.theorem.sizes import sizes_formula, step_letters
 from pavage.spec.families import Family
 from pavage.spec.wording import fault_noun
 
@@ -96,7 +96,7 @@ def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
     slabs = "rows, columns or layers" if len(family.sides) == 3 else "rows or columns"
     line = fault_noun(len(family.sides))
     holes = " No band has a hole in it, so the holes only move apart, or away from an edge."
-    holes *= bool(family.anywhere or family.corner_holes)
+    holes *= family.has_holes
     yield Paragraph(
         [
             f"Each lemma here shows one tiling. A band is a shaded run of its {slabs}, and the "

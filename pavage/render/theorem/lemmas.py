@@ -12,8 +12,9 @@ from pavage.geometry import Board
 from pavage.kernel.families.boards import Boards
 from pavage.kernel.families.coverage import Part
 from pavage.kernel.families.spacing import Motion, Spacing
-from pavage.kernel.families.theorem import motion_of, moved
-from pavage.questions.classify.facts import AXES, Fact, Sizes, with_axis
+from pavage.kernel.families.theorem import moved
+from pavage.questions.classify.facts import AXES, Fact, Sizes, sizes_of, with_axis
+from pavage.questions.classify.motions import standing_still
 from pavage.spec.families import Family
 
 # In the order of their lemmas. A certificate of any other kind is about a single board.
@@ -47,7 +48,7 @@ class Lemma:
     @property
     def families(self) -> list[Sizes]:
         """The sizes alone."""
-        return [part.sides if isinstance(part, Spacing) else part for part in self.parts]
+        return list(map(sizes_of, self.parts))
 
 
 class Use(NamedTuple):
@@ -62,31 +63,6 @@ class Use(NamedTuple):
         return self.motion != standing_still(len(self.motion.axes))
 
 
-def standing_still(axes: int) -> Motion:
-    return Motion(tuple(range(axes)), (False,) * axes)
-
-
-def _then(first: Motion, second: Motion) -> Motion:
-    pairs = zip(second.axes, second.flips, strict=True)
-    flips = tuple(first.flips[axis] != flip for axis, flip in pairs)
-    return Motion(tuple(first.axes[axis] for axis in second.axes), flips)
-
-
-def _leaves(
-    part: Part, certificate: Any, motion: Motion
-) -> Iterator[tuple[Part, dict[str, Any], Motion]]:
-    """The certificates that one is made of, each with its boards and the motion so far."""
-    match certificate:
-        case {"kind": "cases", "cases": cases}:
-            for case in map(Fact.from_saved, cases):
-                yield from _leaves(case.part, case.certificate, motion)
-        case {"kind": "transposed" | "image", "of": inner}:
-            step = motion_of(certificate)
-            yield from _leaves(moved(part, step), inner, _then(motion, step))
-        case {"kind": _}:
-            yield part, certificate, motion
-
-
 def _kind_of(certificate: dict[str, Any]) -> str:
     """Only a colouring that weighs nothing but cells can serve for more than one board."""
     is_general = certificate["kind"] in _KINDS and not certificate.keys() & {"pieces", "scale"}
@@ -98,6 +74,8 @@ class Proof:
 
     def __init__(self, family: Family, facts: Sequence[Fact]) -> None:
         self.family, self.facts, self.boards = family, facts, Boards(dict(family))
+        self.search_work = 0  # that the document has spent on plainer arguments so far
+        self.first_scans: dict[Any, int] = {}  # for some states, the lemma that shows them
         self._lemmas: dict[str, Lemma] = {}
         self.uses = [list(self._uses(fact)) for fact in facts]
         self.lemmas = sorted(self._lemmas.values(), key=self._rank)
@@ -113,8 +91,7 @@ class Proof:
         """What two families must share, to be in one lemma."""
         match _kind_of(certificate):
             case "strip":
-                sizes = part.sides if isinstance(part, Spacing) else part
-                across = with_axis(sizes, AXES.index(certificate["along"]), None)
+                across = with_axis(sizes_of(part), AXES.index(certificate["along"]), None)
                 return across, certificate.get("depth")
             case "fault":
                 sides = self.boards.spacing(part).sides
@@ -126,8 +103,8 @@ class Proof:
         return certificate
 
     def _uses(self, fact: Fact) -> Iterator[Use]:
-        leaves = _leaves(fact.part, fact.certificate, standing_still(len(fact.sizes)))
-        for part, certificate, motion in leaves:
+        for leaf, motion in fact.leaves():
+            part, certificate = leaf.part, leaf.certificate or {}
             key = json.dumps([fact.status, self._argument(part, certificate)])
             lemma = self._lemmas.setdefault(key, Lemma(0, fact.status))
             if part not in lemma.parts:

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 
 from pavage.kernel.families.spacing import Motion
 from pavage.questions.classify.facts import AXES
-from pavage.questions.classify.phrases import joined
-from pavage.questions.classify.place_words.verdicts import symmetries
+from pavage.questions.classify.motions import kept_motions, standing_still
+from pavage.questions.classify.phrases import in_words, joined
 from pavage.render.theorem.blocks import Block, Heading, Link, Paragraph, Phrase, lemma_link
-from pavage.render.theorem.lemmas import Proof, Use, standing_still
+from pavage.render.theorem.lemmas import Proof, Use
 
 ADDRESS = "motions"
 
@@ -30,16 +30,13 @@ def motion_words(motion: Motion) -> str:
         return ""
     if len(motion.axes) == 2:
         return _FLAT[motion.axes != (0, 1), motion.flips[0], motion.flips[1]]
-    changes = [
-        [
-            f"{AXES[old]} reversed"
-            if old == new
-            else f"{'reversed ' * flip}{AXES[old]} as {AXES[new]}"
-        ]
-        for new, (old, flip) in enumerate(zip(*motion, strict=True))
-        if old != new or flip
-    ]
-    return "with its " + "".join(joined(changes))
+    changes = []
+    for new, (old, flip) in enumerate(zip(*motion, strict=True)):
+        if old != new:
+            changes.append(f"{'reversed ' * flip}{AXES[old]} as {AXES[new]}")
+        elif flip:
+            changes.append(f"{AXES[old]} reversed")
+    return f"with its {in_words(changes)}"
 
 
 def cited(uses: Iterable[Use]) -> Phrase:
@@ -56,7 +53,7 @@ def principle(proof: Proof) -> Iterator[Block]:
     family = proof.family
     used = sorted({use.motion for uses in proof.uses for use in uses if use.is_moved})
     if family.anywhere:  # its cases may appeal to any
-        used = symmetries(family)[1:]
+        used = kept_motions(proof.boards)[1:]
     if not used:
         return
     kept = ["allowed tiles to allowed tiles"]

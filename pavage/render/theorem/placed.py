@@ -8,8 +8,16 @@ from math import lcm, prod
 
 from pavage.kernel.families.spacing import Motion, Order, Spacing
 from pavage.questions.classify.facts import AXES, Sides
-from pavage.questions.classify.phrases import MINUS, conditions, joined, sentence, size_words
-from pavage.questions.classify.place_words.verdicts import symmetries
+from pavage.questions.classify.motions import kept_motions
+from pavage.questions.classify.phrases import (
+    MINUS,
+    conditions,
+    in_words,
+    joined,
+    sentence,
+    size_words,
+    slab,
+)
 from pavage.render.theorem import weights
 from pavage.render.theorem.blocks import (
     Block,
@@ -25,7 +33,7 @@ from pavage.render.theorem.blocks import (
 from pavage.render.theorem.kinds import Kind, Kinds, TooManyKinds, moved_order
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.motions import ADDRESS, motion_words
-from pavage.render.theorem.sizes import any_of, slab, without
+from pavage.render.theorem.sizes import any_of, without
 
 _BEFORE = ("above", "left of", "in an earlier layer than")
 _AFTER = ("below", "right of", "in a later layer than")
@@ -68,7 +76,7 @@ def _gap_terms(proof: Proof) -> Paragraph:
 
 
 def _spacing_text(board: Spacing) -> str:
-    rows, columns = ("".join(joined([str(g.first)] for g in gaps)) for gaps in board.gaps)
+    rows, columns = (in_words(g.first for g in gaps) for gaps in board.gaps)
     return f"{''.join(_one_board(board))} has the row gaps {rows}, and the column gaps {columns}"
 
 
@@ -78,10 +86,10 @@ def _one_board(board: Spacing) -> Phrase:
 
 def _order_words(order: Order) -> str:
     pairs = list(enumerate(zip(*order, strict=True)))
-    shared = [[f"a {slab(axis)}"] for axis, (a, b) in pairs if a == b]
-    ways = [[(_BEFORE if a < b else _AFTER)[axis]] for axis, (a, b) in pairs if a != b]
-    facts = [f"the holes share {''.join(joined(shared))}"] if shared else []
-    facts += [f"one hole is {''.join(joined(ways))} the other"] * (len(ways) > 1)
+    shared = [f"a {slab(axis)}" for axis, (a, b) in pairs if a == b]
+    ways = [(_BEFORE if a < b else _AFTER)[axis] for axis, (a, b) in pairs if a != b]
+    facts = [f"the holes share {in_words(shared)}"] if shared else []
+    facts += [f"one hole is {in_words(ways)} the other"] * (len(ways) > 1)
     return ", and ".join(facts)
 
 
@@ -103,7 +111,7 @@ def claim(proof: Proof, lemma: Lemma) -> list[Paragraph]:
     if not spacings:
         wherever = "the hole is" if proof.family.anywhere == 1 else "the holes are"
         lead += f", wherever {wherever},"
-        if len(proof.boards.ties) < len(proof.boards.axes) or not proof.family.letters:
+        if proof.family.is_tied or not proof.family.letters:
             return [Paragraph([lead, " at the size ", *any_of(proof.family, lemma.families), "."])]
         return [sentence([lead], conditions(proof.family, lemma.families))]
     if lemma.kind == "colouring":
@@ -214,7 +222,7 @@ def _keeps_shape(proof: Proof, motion: Motion) -> bool:
 
 def cases(proof: Proof) -> Iterator[Block]:
     """Every board, with the lemma that decides it."""
-    motions = symmetries(proof.family)
+    motions = kept_motions(proof.boards)
     orders = _orders(proof, [motion for motion in motions if _keeps_shape(proof, motion)])
     yield _gap_terms(proof)
     words = [
@@ -223,7 +231,7 @@ def cases(proof: Proof) -> Iterator[Block]:
     ]
     if len(motions) > 1:
         words += [" The lemma may be about the board ", Link("turned or mirrored", ADDRESS), "."]
-    if len(proof.boards.ties) < len(proof.boards.axes):
+    if proof.family.is_tied:
         words += [" An entry is blank if its kinds make no board of this shape."]
     words += [" A question mark is left open."] * any(f.status == "unknown" for f in proof.facts)
     if len(orders) > 1:

@@ -11,7 +11,7 @@ from pavage.kernel.families import pocket
 from pavage.kernel.families.spacing import Cell, Spacing
 from pavage.kernel.problem import Problem
 from pavage.questions.classify.facts import AXES
-from pavage.questions.classify.phrases import joined
+from pavage.questions.classify.phrases import joined, slab
 from pavage.render.theorem.blocks import Block, Paragraph, Phrase
 from pavage.render.theorem.cases import (
     MOST_ENDS,
@@ -21,7 +21,7 @@ from pavage.render.theorem.cases import (
 )
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.single import plain_argument
-from pavage.render.theorem.sizes import board_name, slab
+from pavage.render.theorem.sizes import board_name
 from pavage.render.theorem.trees import Demand, Node
 from pavage.render.words import counted
 from pavage.results.checking import problem_of

@@ -53,7 +53,7 @@ def _pieces(family: Family) -> Iterator[Figure]:
 def _is_about_other_shapes(proof: Proof, lemma: Lemma) -> bool:
     """Whether it is used on images of the boards that the shape's letters cannot describe."""
     boards = proof.boards
-    shape = boards.sides if len(boards.ties) < len(boards.sides) else boards.every
+    shape = boards.sides if proof.family.is_tied else boards.every
     return any(tuple(shape[axis] for axis in use.motion.axes) != shape for use in lemma.uses)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from pavage.arrays import Bools
 from pavage.geometry import Board
 from pavage.kernel.families.spacing import Spacing
 from pavage.questions.classify.facts import AXES, Sides, with_axis
-from pavage.questions.classify.phrases import ended, joined, number_words
+from pavage.questions.classify.phrases import ended, in_words, joined, number_words, slab
 from pavage.render.drawing import Drawing
 from pavage.render.palette import BLUE, INK, SCARCE
 from pavage.render.scene import Corner, Scene
@@ -22,7 +21,6 @@ from pavage.render.theorem.cases import drawn, named_scenes
 from pavage.render.theorem.computed import computed_scan
 from pavage.render.theorem.figures import board_key
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.sizes import slab
 from pavage.render.theorem.states import (
     Orbit,
     Rules,
@@ -48,9 +46,6 @@ from pavage.spec.wording import fault_noun
 
 _MOST_SHOWN, _MOST_COUNTED = 120, 800  # states
 _UNFOLDED_ROWS = 14  # of a table
-
-# For each document, the lemma in which some states were first shown.
-_shown: WeakKeyDictionary[Proof, dict[Any, int]] = WeakKeyDictionary()
 
 
 def _loses_a_line(proof: Proof, spacing: Spacing) -> bool:
@@ -94,7 +89,7 @@ def _definition(scan: Scan) -> Phrase:
         f"in it. A state says which cells of the later {AXES[axis]} are then covered. "
     ]
     if rules.lines:
-        names = "".join(joined([grid.line_name(line)] for line in rules.lines))
+        names = in_words(grid.line_name(line) for line in rules.lines)
         asks = "whether a tile has crossed"
         if rules.lines[1:]:
             asks = f"which of these {cut}s have been crossed:"
@@ -142,11 +137,11 @@ def _state_scenes(proof: Proof, scan: Scan, names: dict[State, str]) -> Figure:
     shift = (size[0] - grid.size[0]) * (axis == 0)  # of the numbers of the lines along the strip
     for state, name in names.items():
         drawing = Drawing(board, fills=[(_covered(size, state).ravel(), SCARCE)])
-        for line in (mark.at[0] for mark in state if mark.kind == "line"):
+        for line in (mark.at[0] for mark in sorted(state) if mark.kind == "line"):
             drawing.lines[line + shift] = ("", BLUE)
             drawing.explain("line", "this line has been crossed", BLUE)
         drawing.explain("fill", "covered", SCARCE)
-        if points := [mark.at for mark in state if mark.kind == "point"]:
+        if points := [mark.at for mark in sorted(state) if mark.kind == "point"]:
             drawing.explain("pin", "a safe point", INK)
 
         def mark_points(scene: Scene, corner: Corner, _layer: int, at: Any = points) -> None:
@@ -295,7 +290,7 @@ def _by_states(
     has_holes = any(spacing.order for spacing in spacings)
     is_plain = not (has_holes or scan.is_ring)
     key = (scan.strip, scan.rules, has_holes, *names)
-    if (first := _shown.setdefault(proof, {}).setdefault(key, lemma.number)) != lemma.number:
+    if (first := proof.first_scans.setdefault(key, lemma.number)) != lemma.number:
         same = "states" if is_shown else "computation"
         words = ["Scan the strip as in ", lemma_link(first), f", with the same {same}. "]
         yield Paragraph(words + _verdicts(scan) if is_plain else words)

@@ -5,9 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from math import gcd
 from typing import Any
-from weakref import WeakKeyDictionary
-
-import numpy as np
 
 from pavage.geometry import Board
 from pavage.kernel.certificates import colouring
@@ -19,7 +16,7 @@ from pavage.render.certificates import mark_certificate
 from pavage.render.drawing import Drawing
 from pavage.render.palette import NEEDY
 from pavage.render.theorem.blocks import Block, Paragraph, Phrase
-from pavage.render.theorem.cases import MOST_ENDS, drawn, is_printable, tree_blocks
+from pavage.render.theorem.cases import MOST_ENDS, drawn_form, is_printable, tree_blocks
 from pavage.render.theorem.crossings import count_blocks, run_of
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Lemma, Proof
@@ -32,8 +29,6 @@ TITLE = "Single boards"
 _MOST_MARKED = 900  # cells of a board on which some are sought that lie apart
 _WORK, _LATER_WORK, _WORK_IN_ALL = 800_000, 30_000, 5_000_000  # of a search, and of a document's
 
-_work_done: WeakKeyDictionary[Proof, int] = WeakKeyDictionary()
-
 
 def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
     yield from ()
@@ -41,11 +36,11 @@ def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
 
 def _search(proof: Proof, board: Board, most_ends: int) -> tuple[Node | None, list[int] | None]:
     """A tree or a tiling, if it finds one. Searches get shorter once a document has had many."""
-    work = _WORK if _work_done.get(proof, 0) < _WORK_IN_ALL else _LATER_WORK
+    work = _WORK if proof.search_work < _WORK_IN_ALL else _LATER_WORK
     if not (search := search_of(problem_of(board), work)):
         return None, None
     tree = search.refutation(most_ends)
-    _work_done[proof] = _work_done.get(proof, 0) + work - search.work_left
+    proof.search_work += work - search.work_left
     return tree, search.tiling
 
 
@@ -101,9 +96,8 @@ def _weights(problem: Problem, certificate: dict[str, Any]) -> str:
     )
     for piece, name, most in zip(problem.pieces, stock.names, stock.high, strict=True):
         if weight := certificate.get("pieces", {}).get(name, 0):
-            cells = np.zeros(np.max(piece.forms[0], axis=0) + 1, bool)
-            cells[tuple(np.transpose(piece.forms[0]))] = True
-            words += f" Add {weight} for each tile [{drawn(cells)}], of which at most {most} fit."
+            tile = drawn_form(piece.forms[0])
+            words += f" Add {weight} for each tile {tile}, of which at most {most} fit."
             total += max(weight, 0) * most
     if modulus := certificate.get("modulus"):
         clash = f"a multiple of {modulus}, but the tiles of a tiling would not, all together"

@@ -4,19 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from pavage.questions.classify.facts import AXES, Sizes
-from pavage.questions.classify.phrases import MINUS, joined, size_words
-from pavage.questions.classify.place_words.criteria import cell_words
+from pavage.questions.classify.facts import Sizes
+from pavage.questions.classify.phrases import MINUS, cell_words, joined, size_words
 from pavage.render.sequences import written_sum
 from pavage.render.theorem.blocks import Formula, Phrase
 from pavage.spec.families import Family
 
 _LETTERS = "ijkhpqrstuvw"  # more than a box with two holes has gaps, or a shape has letters
-
-
-def slab(axis: int, count: int = 1) -> str:
-    """Such as "row" or "columns"."""
-    return AXES[axis] if count > 1 else AXES[axis].removesuffix("s")
 
 
 def step_letters(family: Family) -> Iterator[str]:

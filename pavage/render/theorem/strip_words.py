@@ -6,8 +6,7 @@ from collections.abc import Sequence
 
 from pavage.kernel.families.spacing import Cell, Spacing
 from pavage.questions.classify.facts import AXES, Sides
-from pavage.questions.classify.phrases import joined
-from pavage.render.theorem.sizes import slab
+from pavage.questions.classify.phrases import in_words, slab
 from pavage.render.theorem.states import Strip, holes_before
 from pavage.render.words import counted
 
@@ -25,7 +24,7 @@ def _cells_words(axis: int, cells: Sequence[Cell]) -> str:
     """Of one column."""
     if len(cells[0]) == 3:
         return ", ".join(str([*cell[:axis], *cell[axis + 1 :]]) for cell in cells)
-    places = "".join(joined([str(cell[1 - axis])] for cell in cells))
+    places = in_words(cell[1 - axis] for cell in cells)
     return f"{slab(1 - axis) if len(cells) == 1 else AXES[1 - axis]} {places}"
 
 
@@ -47,7 +46,7 @@ def layout_words(spacing: Spacing, axis: int) -> str:
 
 def width_words(strip: Strip) -> str:
     sides = ((at, n) for at, n in enumerate(strip.size) if at != strip.axis)
-    return "".join(joined([counted(n, slab(at))] for at, n in sides))
+    return in_words(counted(n, slab(at)) for at, n in sides)
 
 
 def opening(strip: Strip) -> str:

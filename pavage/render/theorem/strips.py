@@ -14,6 +14,7 @@ import numpy as np
 from pavage.kernel.families.spacing import Spacing
 from pavage.kernel.problem import Problem
 from pavage.questions.classify.facts import AXES, Sides, with_axis
+from pavage.questions.classify.phrases import slab
 from pavage.questions.classify.pockets import pocket_of
 from pavage.render.theorem import pockets
 from pavage.render.theorem.blocks import Block, Paragraph, Table
@@ -21,7 +22,7 @@ from pavage.render.theorem.crossings import Run, count_blocks, run_of, strip_run
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.scans import readable_scan
 from pavage.render.theorem.single import plain_argument, some_tiling
-from pavage.render.theorem.sizes import board_name, slab
+from pavage.render.theorem.sizes import board_name
 from pavage.render.theorem.states import Strip, holes_before
 from pavage.render.theorem.strip_words import layout_words, lengths_words, width_words
 

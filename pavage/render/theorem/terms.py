@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pavage.questions.classify.phrases import joined, tiling_words
+from pavage.questions.classify.phrases import in_words, joined, slab, tiling_words
 from pavage.render.theorem.blocks import Formula, Paragraph, Phrase
-from pavage.render.theorem.sizes import slab
 from pavage.spec.families import Family
 from pavage.spec.wording import fault_noun
 
@@ -31,10 +30,10 @@ def _letters(family: Family) -> Phrase:
 
 
 def _corner_holes(family: Family) -> Iterator[str]:
-    def place(axis: int, at: int) -> Phrase:
-        return [f"{slab(axis)} {abs(at)}" + f" from the {_FAR_EDGES[axis]}" * (at < 0)]
+    def place(axis: int, at: int) -> str:
+        return f"{slab(axis)} {abs(at)}" + f" from the {_FAR_EDGES[axis]}" * (at < 0)
 
-    cells = ["".join(joined(map(place, range(len(cell)), cell))) for cell in family.corner_holes]
+    cells = [in_words(map(place, range(len(cell)), cell)) for cell in family.corner_holes]
     if len(cells) == 1:
         yield f"The hole is in {cells[0]}."
     elif cells:
@@ -48,7 +47,7 @@ def _board(family: Family) -> Paragraph:
     sentences = ["Rows count from 1 at the top, and columns from 1 at the left."]
     layer = ", l" * is_box, " of layer l" * is_box
     sentences.append("The cell [r, c{}] is in row r and column c{}.".format(*layer))
-    if family.anywhere or family.corner_holes:
+    if family.has_holes:
         sentences.append("A hole is a cell that is taken out of the board; the others are free.")
         sentences += _corner_holes(family)
     if gluing := _SURFACES.get(family.topology):
@@ -71,22 +70,21 @@ def _faults(family: Family) -> Iterator[str]:
         yield f"A {family.fault_free} one lies between two {_PARTED[family.fault_free]}."
     else:
         yield "A fault-free tiling has none."
-    if family.anywhere or family.corner_holes:
+    if family.has_holes:
         yield f"A {cut} with nothing but holes on one side does not count."
     if family.surface.twisted:
         yield f"A twist joins each {cut} that meets it to its mirror image, and the two are one."
 
 
 def _tilings(family: Family) -> Paragraph:
-    has_holes = bool(family.anywhere or family.corner_holes)
     sentences = [
-        f"A tiling covers each{' free' * has_holes} cell once, and a tile is a piece as "
+        f"A tiling covers each{' free' * family.has_holes} cell once, and a tile is a piece as "
         "it lies there. Any number of each piece may be used.",
         "A piece may be rotated and reflected, unless the theorem says otherwise.",
     ]
     if family.surface.twisted and not all(p.rotate and p.reflect for p in family.pieces):
         sentences.append("A tile that crosses a twist need only be allowed as seen from one side.")
-    if has_holes:
+    if family.has_holes:
         sentences.append("A board that has only holes is tiled with no tiles.")
     if "#" in tiling_words(family):
         layers = ", and | between layers" * (len(family.sides) == 3)

@@ -9,13 +9,13 @@ is the bits of an integer.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations, product
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from pavage.kernel.families.spacing import Motion
 from pavage.kernel.problem import Problem
+from pavage.questions.classify.motions import every_motion
 
 _MOST_CELLS, _MOST_TILES = 400, 5_000  # of a board that is searched
 _WIDTHS = (1, 2, 4, 8)  # how many demands are tried at each node, in one search after another
@@ -102,8 +102,7 @@ class Search:
         if len(number) < len(tiles):  # two tiles differ only in where they cross a seam
             return
         demands = set(map(frozenset, self.meeting.values()))
-        every_flip = product((False, True), repeat=len(size))
-        for axes, flips in product(permutations(grid.axes), every_flip):
+        for axes, flips in every_motion(len(size)):
             if tuple(size[axis] for axis in axes) != size:
                 continue
             moved = np.arange(grid.cells).reshape(size).transpose(axes)

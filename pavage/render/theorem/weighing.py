@@ -16,7 +16,7 @@ from pavage.kernel.certificates.colouring import pattern_index
 from pavage.kernel.certificates.colouring_words import is_chessboard
 from pavage.kernel.errors import CheckFailed, Unverified
 from pavage.kernel.families.coverage import Part
-from pavage.kernel.families.residues import Done, board_weights, check, sides_to_weigh
+from pavage.kernel.families.residues import Done, board_weights, check, sides_to_weigh, weight_of
 from pavage.kernel.families.sizes import includes
 from pavage.kernel.families.spacing import Spacing
 from pavage.kernel.rules import placements
@@ -92,8 +92,7 @@ class Weighing:
         if self.boards.anywhere and not isinstance(part, Spacing):
             return Row(part, self.boards.anywhere * self.pattern.item())
         spacing = self.boards.spacing(part)
-        places = (tuple((np.array(hole) - 1) % self.pattern.shape) for hole in spacing.holes)
-        row = Row(spacing.sides, sum(self.pattern[place] for place in places))
+        row = Row(spacing.sides, weight_of(self.pattern, spacing.holes))
         if spacing.is_one_board and not all(self._passes(each) for each in self._of_row(row)):
             return row._replace(holes=tuple(spacing.holes))
         return row

@@ -13,18 +13,25 @@ import numpy as np
 from pavage.geometry import Board
 from pavage.kernel.certificates.colouring_words import is_chessboard
 from pavage.questions.classify.facts import AXES, Sizes
-from pavage.questions.classify.phrases import MINUS, joined, number_words, sentence, size_words
+from pavage.questions.classify.phrases import (
+    MINUS,
+    joined,
+    number_words,
+    sentence,
+    separated,
+    size_words,
+    slab,
+)
 from pavage.render.certificates import mark_certificate
 from pavage.render.drawing import Drawing
 from pavage.render.theorem.blocks import Block, Folded, Formula, Link, Paragraph, Phrase, Table
-from pavage.render.theorem.cases import drawn
+from pavage.render.theorem.cases import drawn_form
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.sizes import (
     for_any_steps,
     signed_sum,
     sizes_formula,
-    slab,
     step_letters,
     without,
 )
@@ -51,22 +58,18 @@ def _numbers(numbers: Any, last: str = ", ") -> Phrase:
     return joined(([_number(number)] for number in numbers), last)
 
 
-def is_about_area(proof: Proof, lemma: Lemma) -> bool:
+def _is_about_area(proof: Proof, lemma: Lemma) -> bool:
     modulus = lemma.certificate.get("modulus")
-    if (
-        lemma.kind != "colouring"
-        or not modulus
-        or np.ravel(lemma.certificate["weights"]).tolist() != [1]
-    ):
+    if not modulus or np.ravel(lemma.certificate["weights"]).tolist() != [1]:
         return False
     return all(piece.area % modulus == 0 for piece in proof.family.pieces)
 
 
 def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
     family = proof.family
-    if all(is_about_area(proof, lemma) for lemma in lemmas):
+    if all(_is_about_area(proof, lemma) for lemma in lemmas):
         return
-    cells = "free cells" if family.anywhere or family.corner_holes else "cells"
+    cells = "free cells" if family.has_holes else "cells"
     yield Paragraph(
         [
             "A colouring gives each cell a whole number, its weight, in a pattern that repeats "
@@ -113,8 +116,11 @@ def _pattern_words(pattern: Any) -> Phrase:
     if factors := factors_of(pattern):
         lists = [[f"the {AXES[axis]} with ", *_numbers(factors[axis])] for axis in varying]
         slabs = joined([slab(axis)] for axis in varying)
-        each = [part for numbers in lists for part in ("; ", *numbers)][1:]
-        words = ["Label ", *each, ". Each list starts at the first, and repeats. "]
+        words = [
+            "Label ",
+            *separated(lists, "; "),
+            ". Each list starts at the first, and repeats. ",
+        ]
         return [*words, "A cell weighs the product of the labels of its ", *slabs, "."]
     block = ["Repeat a ", size_words(pattern.shape), " block of weights from the first cell"]
     if pattern.size > _LISTED_WEIGHTS:
@@ -125,14 +131,12 @@ def _pattern_words(pattern: Any) -> Phrase:
     ]
     if len(layers) > 1:
         layers = [[*rows, f" in layer {at}"] for at, rows in enumerate(layers, 1)]
-    parts = [part for rows in layers for part in ("; ", *rows)]
-    return [*block, ". Its rows are ", *parts[1:], "."]
+    return [*block, ". Its rows are ", *separated(layers, "; "), "."]
 
 
 def _form_words(form: Form) -> Phrase:
-    mask = np.zeros(np.max(form, 0) + 1, bool)
-    mask[tuple(np.transpose(form))] = True
-    return [size_words(mask.shape) if mask.all() else f"[{drawn(mask)}]"]
+    size = np.max(form, 0) + 1
+    return [size_words(size) if prod(size) == len(form) else drawn_form(form)]
 
 
 def _sums(coverings: Sequence[Sequence[int]]) -> Phrase:
@@ -202,9 +206,10 @@ def _board_words(family: Family, row: Row) -> Phrase:
 
 
 def _totals(family: Family, weighing: Weighing, is_area: bool) -> Block:
-    has_holes = bool(family.anywhere or family.corner_holes)
     head = ["Size", "Cells" if is_area else "All cells weigh"]
-    head += (["Holes", "Free cells"] if is_area else ["Holes weigh", "The rest weigh"]) * has_holes
+    head += (
+        ["Holes", "Free cells"] if is_area else ["Holes weigh", "The rest weigh"]
+    ) * family.has_holes
     head += [f"Remainder on division by {weighing.modulus}"] * bool(weighing.modulus)
     rows: list[list[Phrase]] = []
     for row in weighing.rows:
@@ -212,7 +217,7 @@ def _totals(family: Family, weighing: Weighing, is_area: bool) -> Block:
         line: list[Phrase] = [_board_words(family, row), [_polynomial(family, row.sizes, whole)]]
         if weighing.cancels_along_a_side() and (factors := factors_of(weighing.pattern)):
             line[1] = [_product(family, row.sizes, factors), " = ", *line[1]]
-        if has_holes:
+        if family.has_holes:
             line += [[_number(row.of_holes)], [_polynomial(family, row.sizes, rest)]]
         if weighing.modulus:
             line.append(number_words(weighing.remainders(row)))
@@ -261,8 +266,8 @@ def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
     family, weighing = proof.family, Weighing(proof, lemma)
     steps = for_any_steps(family, (row.sizes for row in weighing.rows))
     multiple = f"a multiple of {weighing.modulus}"
-    cells = "free cells" if family.anywhere or family.corner_holes else "cells"
-    if is_about_area(proof, lemma):
+    cells = "free cells" if family.has_holes else "cells"
+    if _is_about_area(proof, lemma):
         areas = _numbers(sorted({piece.area for piece in family.pieces}), " or ")
         lead = ["A tile covers ", *areas, f" cells, so a tiling covers {multiple}. "]
         yield Paragraph([*lead, f"The number of {cells} is no such multiple", *steps, ":"])

@@ -91,9 +91,14 @@ def at_size(spec: Spec, size: Size, holes: Iterable[Size] = ()) -> Spec:
     return Spec(rules, shape=write_size(size), holes=list(map(list, holes)) or None)
 
 
+def may_adjoin(spec: Spec) -> bool:
+    """Whether no rule minds that two tilings lie side by side."""
+    return spec.features <= {"box", "pieces", "holes"}
+
+
 def has_sums(spec: Spec) -> bool:
     """Whether two solutions side by side are a solution."""
-    return spec.features <= {"box", "pieces"}
+    return may_adjoin(spec) and "holes" not in spec.features
 
 
 def framed(core: Growth, before: Size, after: Size, rectangle: Callable[[Size], Any]) -> Growth:

@@ -16,8 +16,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pavage.arrays import Bools, Ints
+from pavage.kernel.families.boards import Boards
 from pavage.questions.classify.chart import IMPOSSIBLE, SOLVED, UNKNOWN
 from pavage.questions.classify.facts import Fact, with_axis
+from pavage.questions.classify.motions import kept_motions
 from pavage.questions.classify.place_words.criteria import ALWAYS, NEVER, Criterion, criterion_for
 from pavage.questions.classify.place_words.spots import (
     at_spots,
@@ -27,14 +29,14 @@ from pavage.questions.classify.place_words.spots import (
     symmetry_of,
 )
 from pavage.questions.classify.place_words.tables import (
-    Boards,
+    BoardArrays,
     Profiles,
     Region,
     Table,
     TooIntricate,
     Truth,
 )
-from pavage.questions.classify.place_words.verdicts import ABSENT, symmetries
+from pavage.questions.classify.place_words.verdicts import ABSENT
 from pavage.questions.classify.place_words.vocabulary import Scope
 from pavage.spec.families import Family
 
@@ -87,7 +89,7 @@ class Analysis:
 
     def __init__(self, truth: Truth) -> None:
         self.truth, self.family = truth, truth.family
-        self.motions = symmetries(self.family)
+        self.motions = kept_motions(Boards(dict(self.family)))
         self.everywhere: Region = (None,) * len(self.family.letters)
         self.regions: list[Region] = []  # that were looked into
         self.cases: list[Case] = []
@@ -115,7 +117,7 @@ class Analysis:
         """When sides that are alike but for their letters are exchanged."""
         sides, letters = self.family.sides, self.family.letters
         found = [region]
-        for motion in self.motions if len(letters) == len(self.family.free_axes) else ():
+        for motion in () if self.family.is_tied else self.motions:
             pairs = [(sides[axis], sides[source]) for axis, source in enumerate(motion.axes)]
             if all(
                 a._replace(letter=b.letter) == b and bool(a.letter) == bool(b.letter)
@@ -154,7 +156,7 @@ class Analysis:
         """By residues alone. Each is exact, or rules out other large boards than those before."""
         known, yielded = list[tuple[Scope, Criterion]](), list[Criterion]()
 
-        def criterion(scope: Scope, boards: Boards, wanted: Bools) -> Criterion | None:
+        def criterion(scope: Scope, boards: BoardArrays, wanted: Bools) -> Criterion | None:
             usable = (each for its, each in known if scope.sees_all_of(its))
             if old := next((each for each in usable if (each.test(boards) == wanted).all()), None):
                 return old

@@ -16,9 +16,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pavage.arrays import Bools
-from pavage.questions.classify.phrases import Formula, Phrase, joined
-from pavage.questions.classify.place_words.tables import Boards
+from pavage.arrays import Bools, as_bits
+from pavage.questions.classify.phrases import Formula, Phrase, cell_words, joined, separated
+from pavage.questions.classify.place_words.tables import BoardArrays
 from pavage.questions.classify.place_words.vocabulary import (
     COMPOUND,
     PLAIN,
@@ -55,7 +55,7 @@ class Criterion(NamedTuple):
         each = sum(condition.cost for condition in sum(self.clauses, self.common))
         return each + _CLAUSE_COST * len(self.clauses)
 
-    def test(self, boards: Boards) -> Bools:
+    def test(self, boards: BoardArrays) -> Bools:
         def meet(clause: Clause) -> Bools:
             return reduce(and_, (each.test(boards) for each in clause), np.array(True))
 
@@ -76,10 +76,10 @@ class Criterion(NamedTuple):
                 yield self._replace(clauses=(*self.clauses[:at], less, *self.clauses[at + 1 :]))
         yield from (self._replace(common=less) for less in _less_one(self.common))
 
-    def picks(self, boards: Boards, wanted: Bools) -> bool:
+    def picks(self, boards: BoardArrays, wanted: Bools) -> bool:
         return bool((self.test(boards) == wanted).all())
 
-    def pruned(self, boards: Boards, wanted: Bools) -> Criterion:
+    def pruned(self, boards: BoardArrays, wanted: Bools) -> Criterion:
         """Without whatever is not needed to pick just these boards."""
         shorter = next((each for each in self._shortened() if each.picks(boards, wanted)), None)
         return shorter.pruned(boards, wanted) if shorter else self
@@ -87,26 +87,22 @@ class Criterion(NamedTuple):
     def words(self) -> Phrase:
         if len(self.clauses) == 1:
             return all_of(self.common + self.clauses[0])
-        first, *others = map(all_of, self.clauses)
-        between = "; or " if any(", " in "".join(each) for each in (first, *others)) else ", or "
-        either = ["either ", *first, *(part for each in others for part in (between, *each))]
+        clauses = list(map(all_of, self.clauses))
+        between = "; or " if any(", " in "".join(each) for each in clauses) else ", or "
+        either = ["either ", *separated(clauses, between)]
         return [*all_of(self.common), ", and ", *either] if self.common else either
 
 
 ALWAYS, NEVER = Criterion(), Criterion((), ())
 
 
-def _bits(chosen: Bools) -> int:
-    return int.from_bytes(np.packbits(chosen).tobytes())
-
-
 class _Search:
-    def __init__(self, conditions: Sequence[Condition], boards: Boards, wanted: Bools) -> None:
-        self.wanted, self.unwanted = _bits(wanted), _bits(~wanted)
+    def __init__(self, conditions: Sequence[Condition], boards: BoardArrays, wanted: Bools) -> None:
+        self.wanted, self.unwanted = as_bits(wanted), as_bits(~wanted)
         self.ranks = {id(condition): rank for rank, condition in enumerate(conditions)}
         self.cheapest: dict[int, Condition] = {}  # by the boards that meet it
         for condition in sorted(conditions, key=lambda each: each.cost):
-            self.cheapest.setdefault(_bits(condition.test(boards)), condition)
+            self.cheapest.setdefault(as_bits(condition.test(boards)), condition)
 
     def _cost(self, sets: Sequence[int]) -> int:
         return sum(self.cheapest[each].cost for each in sets)
@@ -158,10 +154,6 @@ class _Search:
                     yield Criterion((), clauses)  # it is exact if they imply what is shared
 
 
-def cell_words(cell: Sequence[object]) -> Formula:
-    return Formula(f"[{', '.join(map(str, cell))}]")
-
-
 def pair_words(cells: Sequence[Sequence[object]]) -> Formula:
     """Two cells, in either order."""
     return Formula("{" + ", ".join(map(cell_words, cells)) + "}")
@@ -175,7 +167,7 @@ def _residue_list(modulus: int, listed: list[tuple[Size, ...]]) -> Condition:
         for order in permutations(cells):
             is_listed[sum(order, ())] = True
 
-    def test(boards: Boards) -> Bools:
+    def test(boards: BoardArrays) -> Bools:
         at = tuple(each.holes[hole] % modulus for hole in range(holes) for each in boards)
         found: Bools = is_listed[at]
         return found
@@ -188,7 +180,7 @@ def _residue_list(modulus: int, listed: list[tuple[Size, ...]]) -> Condition:
     return Condition(words, test, PLAIN + _CELL_COST * holes * len(listed))
 
 
-def _listed(vocabulary: Vocabulary, wanted: Boards) -> Criterion:
+def _listed(vocabulary: Vocabulary, wanted: BoardArrays) -> Criterion:
     """For each residue of the size, the residues of the holes."""
     modulus, letters = vocabulary.scope.moduli[0], vocabulary.letters
     columns = np.array([term.of(wanted) for term in sum(vocabulary.holes, letters)]) % modulus
@@ -206,7 +198,7 @@ def _listed(vocabulary: Vocabulary, wanted: Boards) -> Criterion:
     return Criterion((), tuple(clauses))
 
 
-def criterion_for(scope: Scope, boards: Boards, wanted: Bools) -> Criterion | None:
+def criterion_for(scope: Scope, boards: BoardArrays, wanted: Bools) -> Criterion | None:
     """`boards` has one of each kind that the scope tells apart."""
     if not wanted.any() or wanted.all():
         return ALWAYS if wanted.any() else NEVER

@@ -13,6 +13,7 @@ import numpy as np
 from pavage.kernel.families.theorem import TRANSPOSITION
 from pavage.questions.classify.chart import UNKNOWN
 from pavage.questions.classify.facts import AXES, Fact, with_axis
+from pavage.questions.classify.motions import is_rotation
 from pavage.questions.classify.phrases import (
     Formula,
     Paragraph,
@@ -27,7 +28,6 @@ from pavage.questions.classify.phrases import (
 )
 from pavage.questions.classify.place_words.cases import Analysis, Case, Rule, analysis_of
 from pavage.questions.classify.place_words.criteria import ALWAYS, NEVER, criterion_for
-from pavage.questions.classify.place_words.spots import is_rotation
 from pavage.questions.classify.place_words.tables import Region, Table, TooIntricate
 from pavage.questions.classify.place_words.vocabulary import all_of, coordinate_names
 from pavage.spec.families import Family

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import combinations, permutations, product
+from itertools import permutations, product
 from math import factorial
 from operator import and_, or_
 from typing import Any, NamedTuple
@@ -18,9 +18,10 @@ import numpy as np
 from pavage.arrays import Bools, Ints
 from pavage.kernel.families.spacing import Motion
 from pavage.questions.classify.facts import AXES
-from pavage.questions.classify.phrases import Formula, Phrase, joined
-from pavage.questions.classify.place_words.criteria import cell_words, pair_words
-from pavage.questions.classify.place_words.tables import Boards, Profiles, Table
+from pavage.questions.classify.motions import is_rotation
+from pavage.questions.classify.phrases import Formula, Phrase, cell_words, in_words, joined, slab
+from pavage.questions.classify.place_words.criteria import pair_words
+from pavage.questions.classify.place_words.tables import BoardArrays, Profiles, Table
 from pavage.questions.classify.place_words.vocabulary import COMPOUND, PLAIN, Condition, Scope
 from pavage.spec.shapes import Size
 
@@ -43,7 +44,7 @@ def _is_at(profiles: Profiles, hole: int, at: int) -> Bools:
     return found | (at == 0)
 
 
-def _matches(spot: Spot, boards: Boards) -> Iterator[list[Bools]]:
+def _matches(spot: Spot, boards: BoardArrays) -> Iterator[list[Bools]]:
     """For each way to give its cells to the holes, the profiles along each axis that fit."""
     for holes in permutations(range(len(boards[0].holes)), len(spot)):
         yield [
@@ -71,11 +72,6 @@ def _spot_rank(spot: Spot) -> tuple[int, list[list[tuple[bool, int]]]]:
     return sum(at < 0 for cell in spot for at in cell), list(map(_cell_rank, spot))
 
 
-def is_rotation(motion: Motion) -> bool:
-    exchanges = sum(a > b for a, b in combinations(motion.axes, 2))
-    return (exchanges + sum(motion.flips)) % 2 == 0
-
-
 def symmetry_of(scope: Scope, motions: Sequence[Motion]) -> Symmetry:
     """The largest group of these motions that keeps the sizes, and that has a plain name."""
     axes = tuple(range(len(scope.moduli)))
@@ -86,11 +82,10 @@ def symmetry_of(scope: Scope, motions: Sequence[Motion]) -> Symmetry:
     upright = [each for each in keeping if each.axes == axes]
     flips, noun = 2 ** len(axes), "board" if len(axes) == 2 else "box"
     every = factorial(len(axes)) * flips
-    slabs = [[AXES[axis]] for axis in axes]
     named = [
         (keeping, every, f"rotations and reflections of the {noun}"),
         (list(filter(is_rotation, keeping)), every // 2, f"rotations of the {noun}"),
-        (upright, flips, "reversing the order of " + "".join(joined(slabs, " or of "))),
+        (upright, flips, "reversing the order of " + in_words(AXES[: len(axes)], " or of ")),
         (list(filter(is_rotation, upright)), flips // 2, f"a half turn of the {noun}"),
     ]
     for group, order, words in named:
@@ -151,14 +146,14 @@ def _spot_words(scope: Scope, spot: Spot) -> Phrase:
     if all(spot[0]):
         return ["at ", cell_words(cells[0])]
     named = ((axis, at) for axis, at in enumerate(cells[0]) if at != _ANY)
-    return ["in ", *joined(([f"{AXES[axis][:-1]} ", Formula(at)] for axis, at in named), " of ")]
+    return ["in ", *joined(([f"{slab(axis)} ", Formula(at)] for axis, at in named), " of ")]
 
 
 def at_spots(scope: Scope, spots: list[Spot], symmetry: Symmetry, barred: bool) -> Condition:
     """That the holes are at one of these spots or their images, or else that they are at none."""
     images = [image for spot in spots for image in symmetry.images(spot)]
 
-    def test(boards: Boards) -> Bools:
+    def test(boards: BoardArrays) -> Bools:
         each = (reduce(and_, match) for image in images for match in _matches(image, boards))
         found: Bools = reduce(or_, each) != barred
         return found
@@ -189,7 +184,7 @@ def at_spots(scope: Scope, spots: list[Spot], symmetry: Symmetry, barred: bool) 
 
 
 def _clear_of_corners(depth: int) -> Condition:
-    def test(boards: Boards) -> Bools:
+    def test(boards: BoardArrays) -> Bools:
         near = (
             (each.holes <= depth).all(0) | (each.sides - each.holes < depth).all(0)
             for each in boards
@@ -201,7 +196,7 @@ def _clear_of_corners(depth: int) -> Condition:
 
 
 def _clear(scope: Scope, margin: int, apart: int) -> Condition:
-    def test(boards: Boards) -> Bools:
+    def test(boards: BoardArrays) -> Bools:
         free = (boards[axis] for axis in scope.free_axes)
         inside = [(np.minimum(e.holes - 1, e.sides - e.holes) >= margin).all(0) for e in free]
         are_apart = reduce(or_, (np.ptp(each.holes, 0) >= apart for each in boards))

@@ -16,7 +16,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pavage.arrays import Bools, Ints
-from pavage.kernel.families.boards import Shape
 from pavage.questions.classify.chart import UNKNOWN
 from pavage.questions.classify.facts import Fact
 from pavage.questions.classify.place_words.verdicts import ABSENT, Verdicts
@@ -44,7 +43,7 @@ class Profiles(NamedTuple):
         return Profiles(self.values[chosen], self.sides[chosen], self.holes[:, chosen])
 
 
-Boards = Sequence[Profiles]  # for each axis, in arrays that broadcast together
+BoardArrays = Sequence[Profiles]  # for each axis, in arrays that broadcast together
 Features = Callable[[int, Profiles], list[Ints]]  # all that some conditions see along an axis
 
 
@@ -66,7 +65,7 @@ class Truth:
 
     def __init__(self, family: Family, facts: Sequence[Fact]) -> None:
         self.family, self.verdicts = family, Verdicts(facts)
-        self.ties, self.depth = Shape(dict(family)).ties, _DEPTHS[family.anywhere]
+        self.depth = _DEPTHS[family.anywhere]
         named = [each for axis in family.free_axes for each in self.verdicts.lengths(axis)]
         self.period = lcm(*(each.step or 1 for each in named))
         self.values = [
@@ -159,7 +158,7 @@ class Table:
         self._axes = list(range(len(classes)))
         self.boards = crossed(self.profiles)
         self.codes: Ints = truth.codes[np.ix_(*classes)]
-        if len(truth.ties) < len(classes):
+        if truth.family.is_tied:
             self.codes[np.einsum(*self._members, self._axes, optimize=True) == 0] = ABSENT
         if truth.family.anywhere > 1:
             self.codes[np.ix_(*(each.holes[0] == each.holes[1] for each in self.profiles))] = ABSENT
@@ -170,7 +169,7 @@ class Table:
         operands: list[Any] = [chosen.astype(np.float32), self._axes, *self._members, letters]
         return np.asarray(np.einsum(*operands, optimize=True) > 0)
 
-    def merged(self, features: Features, chosen: Bools) -> tuple[Boards, Bools]:
+    def merged(self, features: Features, chosen: Bools) -> tuple[BoardArrays, Bools]:
         """A list of one board of each kind by these fewer features, and whether any is chosen."""
         found, kept = np.stack([self.codes != ABSENT, chosen], -1), []
         for axis, profiles in enumerate(self.profiles):
@@ -183,7 +182,7 @@ class Table:
         return list(map(Profiles.taken, kept, where)), found[..., 1][where]
 
 
-def crossed(profiles: Sequence[Profiles]) -> Boards:
+def crossed(profiles: Sequence[Profiles]) -> BoardArrays:
     """Every product of them, in a table."""
     places = np.ix_(*(np.arange(len(each.sides)) for each in profiles))
     return list(map(Profiles.taken, profiles, places))

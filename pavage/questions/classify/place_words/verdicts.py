@@ -1,4 +1,4 @@
-"""What the families say of any one board, and the symmetries of the problem.
+"""What the families say of any one board.
 
 A *profile* is what a board looks like along one axis: its side, and each hole's coordinate. A
 family holds a board just when it accepts each of the board's profiles.
@@ -15,22 +15,12 @@ from operator import and_
 import numpy as np
 
 from pavage.arrays import Ints
-from pavage.kernel.families.boards import Boards
-from pavage.kernel.families.spacing import Motion
 from pavage.questions.classify.chart import CODES, IMPOSSIBLE, SOLVED, UNKNOWN
 from pavage.questions.classify.facts import Fact, Sides
-from pavage.spec.families import Family
 from pavage.spec.shapes import Size
 
 ABSENT = 3  # beside the chart's codes: there is no such board
 _WHOLE_SIDE = -1  # in place of the number of a gap
-
-
-def symmetries(family: Family) -> list[Motion]:
-    """The motions that keep the pieces and the rules, with the identity first."""
-    boards, axes = Boards(dict(family)), len(family.sides)
-    choices = product(permutations(range(axes)), product((False, True), repeat=axes))
-    return list(filter(boards.is_kept_by, (Motion(*choice) for choice in choices)))
 
 
 class Verdicts:

@@ -12,9 +12,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pavage.arrays import Bools, Ints
-from pavage.questions.classify.phrases import Formula, Phrase, joined
-from pavage.questions.classify.place_words.tables import Boards, Profiles, Region
+from pavage.arrays import Bools, Ints, divisors
+from pavage.questions.classify.phrases import (
+    Formula,
+    Phrase,
+    any_number,
+    division_words,
+    joined,
+    separated,
+)
+from pavage.questions.classify.place_words.tables import BoardArrays, Profiles, Region
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size
 
@@ -65,7 +72,7 @@ class Term(NamedTuple):
     """A number that a board has."""
 
     name: str
-    of: Callable[[Boards], Any]
+    of: Callable[[BoardArrays], Any]
     modulus: int  # its residue may be taken by any divisor of this
     cost: int = PLAIN
     top: int | None = None  # of a coordinate along a side that has only one length
@@ -74,7 +81,7 @@ class Term(NamedTuple):
 @dataclass(frozen=True)
 class Condition:
     words: Phrase
-    test: Callable[[Boards], Bools]
+    test: Callable[[BoardArrays], Bools]
     cost: int
 
 
@@ -85,10 +92,6 @@ class Congruence(Condition):
     terms: tuple[Term, ...]
     modulus: int
     residues: tuple[int, ...]
-
-
-def _any_of(numbers: Iterable[int]) -> Phrase:
-    return joined(([Formula(number)] for number in numbers), " or ")
 
 
 def _named_values(term: Term, modulus: int, residues: Sequence[int]) -> list[int]:
@@ -103,31 +106,20 @@ def _congruence_words(terms: Sequence[Term], modulus: int, residues: Sequence[in
     if values[0] and values.count(values[0]) == len(terms):
         if len(values[0]) == 1:
             return [Formula(" = ".join([*(term.name for term in terms), str(values[0][0])]))]
-        return [*subject, " are each " if several else " is ", *_any_of(values[0])]
-    if modulus == 2:
-        return [*subject, " are " if several else " is ", "odd" if residues[0] else "even"]
+        return [*subject, " are each " if several else " is ", *any_number(values[0])]
+    are_all_zero = several and modulus > 2 and list(residues) == [0]  # which ≡ says more briefly
+    if not are_all_zero and (plain := division_words(names, modulus, residues)):
+        return plain
     others, unit = [at for at in range(modulus) if at not in residues], f" (mod {modulus})"
-    if others == [0]:
-        verb = ("does not divide", "divides neither", "divides none of")[min(len(names), 3) - 1]
-        return [f"{modulus} {verb} ", *joined(names, " nor " if len(names) == 2 else " and ")]
-    if list(residues) == [0] and not several:
-        return [f"{modulus} divides ", *subject]
-    if len(residues) == 1:
-        return [
-            *(part for name in names for part in (*name, Formula(" ≡ "))),
-            *_any_of(residues),
-            unit,
-        ]
-    each = [*(part for name in names[:-1] for part in (*name, ", ")), *names[-1]]
-    if len(others) == 1:
-        return [*each, Formula(" ≢ "), *_any_of(others), unit]
-    return [*each, Formula(" ≡ "), *_any_of(residues), unit]
+    sign, named = (" ≢ ", others) if len(others) == 1 else (" ≡ ", residues)
+    each = separated(names, Formula(" ≡ ") if len(residues) == 1 else ", ")
+    return [*each, Formula(sign), *any_number(named), unit]
 
 
 def congruence(terms: Sequence[Term], modulus: int, residues: Sequence[int]) -> Congruence:
     is_wanted = np.isin(np.arange(modulus), residues)
 
-    def test(boards: Boards) -> Bools:
+    def test(boards: BoardArrays) -> Bools:
         return np.asarray(reduce(and_, (is_wanted[term.of(boards) % modulus] for term in terms)))
 
     cost = max(term.cost for term in terms) + _FURTHER_TERM * (len(terms) - 1)
@@ -230,11 +222,11 @@ class Vocabulary:
             for sign, compare in {"=": eq, "≠": ne, "<": lt, ">": gt}.items():
                 yield _comparison(first, sign, compare, second)
 
-    def conditions(self, wanted: Boards) -> Iterator[Condition]:
+    def conditions(self, wanted: BoardArrays) -> Iterator[Condition]:
         """Among them is the narrowest on each term that all these boards meet."""
         for terms in self._groups():
             common = gcd(*(term.modulus for term in terms))
-            for modulus in (at for at in range(2, common + 1) if common % at == 0):
+            for modulus in divisors(common)[1:]:
                 every = range(modulus)
                 met = {at for term in terms for at in np.unique(term.of(wanted) % modulus).tolist()}
                 choices: list[Size] = [(at,) for at in every]
