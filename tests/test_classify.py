@@ -13,7 +13,7 @@ import pavage
 from conftest import ROOT, program
 from pavage.backends.base import Problem, Run
 from pavage.backends.solvers.pysat import PySat
-from pavage.questions.classify.trials import Effort
+from pavage.questions.classify.finders.effort import Effort
 from pavage.scheduling.limits import close_workers
 
 # From "Fault-Free Tileability of Rectangles, Cylinders, Tori, and Möbius Strips with Dominoes":

@@ -17,16 +17,16 @@ from pavage.kernel.families.spacing import Spacing
 from pavage.questions.classify.chart import SOLVED
 from pavage.questions.classify.facts import Fact, every_size, facts_of, holds
 from pavage.questions.classify.motions import kept_motions
-from pavage.questions.classify.place_words import statement
-from pavage.questions.classify.place_words.criteria import Criterion
-from pavage.questions.classify.place_words.examples import maps_of
-from pavage.questions.classify.place_words.verdicts import ABSENT
-from pavage.questions.classify.place_words.vocabulary import Condition
-from pavage.render.theorem import weights
+from pavage.questions.classify.words.places.criteria import Criterion
+from pavage.questions.classify.words.places.examples import maps_of
+from pavage.questions.classify.words.places.family_index import ABSENT
+from pavage.questions.classify.words.places.vocabulary import Condition
+from pavage.questions.classify.words.statement import statement
+from pavage.render.theorem import colourings
 from pavage.render.theorem.blocks import Table
 from pavage.render.theorem.documents import proof_latex
-from pavage.render.theorem.kinds import Kind, Kinds
 from pavage.render.theorem.lemmas import Proof
+from pavage.render.theorem.place_kinds import Kind, Kinds
 from place_reader import PRIME, has_tiling, verdicts_in
 
 PIECES = {
@@ -177,7 +177,7 @@ def test_the_totals_of_a_colouring_are_those_of_its_cells(problem):
     proof, steps = Proof(*facts_of(theorem_of(*problem))), {"i": 1, "j": 2, "h": 3}
     for lemma in (lemma for lemma in proof.lemmas if lemma.kind == "colouring"):
         pattern = np.array(lemma.certificate["weights"])
-        (table,) = (each for each in weights.argument(proof, lemma) if isinstance(each, Table))
+        (table,) = (each for each in colourings.argument(proof, lemma) if isinstance(each, Table))
         for size, whole, holes, rest, *_ in (map("".join, row) for row in table.rows):
             cells = np.ndindex(*map(value, size.split("×")))
             assert value(whole) == sum(pattern[tuple(np.mod(c, pattern.shape))] for c in cells)

@@ -18,11 +18,11 @@ from pavage.questions.classify.facts import facts_of, sizes_from
 from pavage.render.theorem import single
 from pavage.render.theorem.arguments import ARGUMENTS
 from pavage.render.theorem.blocks import Figure, Folded, Paragraph, Table
-from pavage.render.theorem.cases import tree_blocks
 from pavage.render.theorem.crossings import strip_runs
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.states import Scan, Strip, TooMany, every_rule, is_mirrored_alike
-from pavage.render.theorem.trees import search_of
+from pavage.render.theorem.strip_states import Scan, Strip, TooMany, every_rule, is_mirrored_alike
+from pavage.render.theorem.tree_search import search_of
+from pavage.render.theorem.tree_words import tree_blocks
 from pavage.results.checking import check_certificate, problem_of
 from pavage.spec.source import Source
 

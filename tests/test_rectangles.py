@@ -19,9 +19,9 @@ from pavage.geometry import Board, Solution
 from pavage.kernel.errors import CheckFailed
 from pavage.kernel.families.boards import Boards
 from pavage.kernel.families.theorem import Prover
-from pavage.questions.classify.corners import corners_of
-from pavage.questions.classify.search import Classifier
-from pavage.questions.classify.trials import EFFORTS
+from pavage.questions.classify.finders.corners import corners_of
+from pavage.questions.classify.finders.effort import EFFORTS
+from pavage.questions.classify.sizes.search import SizeSearch
 from pavage.results.checking import check
 from pavage.spec.surfaces import SURFACES
 
@@ -161,7 +161,7 @@ def test_one_formula_tiles_the_same_boards_as_one_for_each(pieces, rules):
 
 def first_tiled(spec):
     """The size that the first round tiles first, or None if it shows that there is none."""
-    classifier = Classifier(spec, Run())
+    classifier = SizeSearch(spec, Run())
     for _ in classifier.round(EFFORTS[0]):
         for fact in classifier.known.facts:
             if fact.status == "solved":

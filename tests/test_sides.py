@@ -19,10 +19,10 @@ from pavage.geometry import Board
 from pavage.kernel.families.boards import Boards
 from pavage.questions.classify.chart import SOLVED, Axis, Chart
 from pavage.questions.classify.facts import Fact, facts_of, holds
-from pavage.questions.classify.fewest import disjoint_families, fewest_families
-from pavage.questions.classify.search import Classifier
-from pavage.questions.classify.sums import Sums
-from pavage.questions.classify.trials import EFFORTS
+from pavage.questions.classify.fewest_families import disjoint_families, fewest_families
+from pavage.questions.classify.finders.effort import EFFORTS
+from pavage.questions.classify.sizes.search import SizeSearch
+from pavage.questions.classify.sizes.sums import Sums
 
 SIDES = [*range(1, 14), 1001, 1002, 10**12]
 OPPOSITE, ADJACENT = [[1, 1], [-1, -1]], [[1, 1], [1, -1]]
@@ -187,7 +187,7 @@ def test_the_sums_of_boxes_are_those_that_straight_cuts_part():
 
 
 def classifier(**keys):
-    return Classifier(pavage.Spec(keys), Run())
+    return SizeSearch(pavage.Spec(keys), Run())
 
 
 def solved_sizes(search):
@@ -229,7 +229,7 @@ def test_saved_growth_feeds_the_sums():
 def test_a_saved_theorem_is_taken_in_whole_and_a_false_fact_is_refused():
     result = theorem(shape="mxnxk", fault_free=True)
     family, facts = facts_of(result)
-    search = Classifier(family, Run())
+    search = SizeSearch(family, Run())
     for fact in facts:
         search.take(fact)
     assert [fact[:2] for fact in search.families()] == [fact[:2] for fact in facts]

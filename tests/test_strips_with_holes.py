@@ -14,7 +14,7 @@ from pavage.kernel.families.sizes import AXES, Sides
 from pavage.kernel.families.spacing import Spacing
 from pavage.kernel.families.theorem import Prover
 from pavage.questions.classify.facts import holds, with_axis
-from pavage.questions.classify.strips import StripScan
+from pavage.questions.classify.finders.strips import StripScan
 from pavage.spec.surfaces import SURFACES
 
 RULES = [

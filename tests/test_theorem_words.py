@@ -16,9 +16,9 @@ from brute import Brute
 from pavage.backends.base import Problem, Run
 from pavage.backends.solvers.pysat import PySat
 from pavage.questions.classify.facts import Fact, every_size, facts_of, holds, sizes_from
-from pavage.questions.classify.phrases import conditions
 from pavage.questions.classify.saved_wording import is_stated_by
-from pavage.questions.classify.statement import statement
+from pavage.questions.classify.words.sizes.conditions import conditions
+from pavage.questions.classify.words.statement import statement
 from pavage.render.theorem.chart import chart_scene
 from pavage.render.theorem.documents import proof_latex
 from pavage.render.theorem.proof import title_of

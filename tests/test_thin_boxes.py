@@ -18,7 +18,7 @@ from pavage.kernel.grid import DIRECTIONS, SURFACES
 from pavage.questions.classify.chart import Axis, Chart
 from pavage.questions.classify.classify import read_family
 from pavage.questions.classify.facts import facts_of, holds
-from pavage.questions.classify.fewest import disjoint_families
+from pavage.questions.classify.fewest_families import disjoint_families
 from pavage.spec.source import Source
 
 PIECES = ["domino", "1x1x3", "1x2x2", "2x2x2", "2x2x3", "L-tromino", "S-tetromino", "###/##."]

@@ -17,10 +17,10 @@ from pavage.kernel.errors import CheckFailed
 from pavage.kernel.families.growth import tiles_named
 from pavage.kernel.solution import check
 from pavage.questions.classify.facts import facts_of
-from pavage.render.theorem import coverage
+from pavage.render.theorem import size_cases
 from pavage.render.theorem.blocks import Folded, Table
-from pavage.render.theorem.cuts import Cuts
 from pavage.render.theorem.documents import proof_latex, proof_page
+from pavage.render.theorem.growth_cuts import Cuts
 from pavage.render.theorem.lemmas import Proof
 
 LINES = (Path(__file__).parent / "released/format-2/theorems.jsonl").read_text().splitlines()
@@ -122,7 +122,7 @@ def values_in(words):
 @pytest.mark.parametrize("name", [*NAMES, "offset", "corners", "box"])
 def test_the_table_of_cases_has_every_size(name):
     result = theorem(name)
-    lead, table = coverage.cases(proof_of(name))
+    lead, table = size_cases.cases(proof_of(name))
     table = table.blocks[0] if isinstance(table, Folded) else table
     assert isinstance(table, Table)
     family, rows, above = result.spec, [], [None] * 3

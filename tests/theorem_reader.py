@@ -6,7 +6,7 @@ from itertools import combinations, permutations, product
 from math import prod
 
 from pavage.questions.classify.facts import Fact, Sides
-from pavage.questions.classify.statement import statement
+from pavage.questions.classify.words.statement import statement
 
 NUMBERS = r"\d+(?: to \d+)?(?:(?:, \d+(?: to \d+)?)* or \d+(?: to \d+)?)?"
 NAME = r"(?:[mnk]|\(\d*[mnk][+−]\d+\))+(?![a-z])"

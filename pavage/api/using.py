@@ -16,7 +16,7 @@ from pavage.kernel.saved import with_proof_file
 from pavage.processes import announce, publish
 from pavage.questions.classify.classify import Search
 from pavage.questions.classify.facts import Fact
-from pavage.questions.classify.imports import Importer, Tiling, Useless
+from pavage.questions.classify.using import Importer, Tiling, Useless
 from pavage.results import Result
 from pavage.results.parts import SavedCertificate
 from pavage.results.proof_files import self_contained

@@ -148,7 +148,7 @@ def heading(result: Result) -> str:
 def _theorem_text(result: Result) -> str:
     """Stated afresh from the families, since those are what the kernel checks."""
     from pavage.questions.classify.facts import facts_of
-    from pavage.questions.classify.statement import statement
+    from pavage.questions.classify.words.statement import statement
 
     family, facts = facts_of(result)
     how = [f"{len(facts):,} famil{'y' if len(facts) == 1 else 'ies'}"]

@@ -1,6 +1,7 @@
 """A finite table that stands for every size: the first few sides, and then one whole period.
 
-A side that is tied to an earlier one has a single place, so that each letter has one long axis.
+An entry along an axis is a *slot*: one of those first sides, or one residue of all later ones.
+A side that is tied to an earlier one has a single slot, so that each letter has one long axis.
 """
 
 from __future__ import annotations
@@ -20,7 +21,7 @@ UNKNOWN, SOLVED, IMPOSSIBLE = range(3)
 CODES = {"unknown": UNKNOWN, "solved": SOLVED, "impossible": IMPOSSIBLE}
 
 Ties = Sequence[Sequence[int]]  # groups of axes whose sides have one letter
-Places = tuple[Sides, ...]  # for each axis, a progression of its places, which count from 0
+Slots = tuple[Sides, ...]  # for each axis, a progression of its slots, which count from 0
 
 
 class Axis(NamedTuple):
@@ -30,7 +31,7 @@ class Axis(NamedTuple):
     head: int
     period: int  # 0 for a fixed side, and for one that follows another
     offset: int = 0
-    follows: int | None = None  # the earlier axis whose place decides this side too
+    follows: int | None = None  # the earlier axis whose slot decides this side too
 
     @property
     def length(self) -> int:
@@ -41,13 +42,13 @@ class Axis(NamedTuple):
         sides: Ints = self.side_at(np.arange(self.length))
         return sides
 
-    def side_at(self, place: Any) -> Any:
-        return self.unit * (place + 1) + self.offset
+    def side_at(self, slot: Any) -> Any:
+        return self.unit * (slot + 1) + self.offset
 
-    def places(self, sides: Any) -> Any:
+    def slots(self, sides: Any) -> Any:
         """Where a side, or each of an array of them, stands."""
-        place = ((sides - self.offset) // self.unit - 1) * (self.follows is None)
-        return np.minimum(place, self.head + (place - self.head) % (self.period or 1))
+        slot = ((sides - self.offset) // self.unit - 1) * (self.follows is None)
+        return np.minimum(slot, self.head + (slot - self.head) % (self.period or 1))
 
     def shortest(self, table: Ints) -> Axis:
         """The shortest axis that still tells apart the table's slabs along its first axis."""
@@ -60,13 +61,13 @@ class Axis(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 16)
-def _narrowed(places: Sides, first: int, unit: int, sides: Sides) -> Sides | None:
-    """Those of the places whose side is one of these. That of place p is first + p * unit."""
-    both = in_both(Sides(first + places.first * unit, places.step * unit), sides)
+def _narrowed(slots: Sides, first: int, unit: int, sides: Sides) -> Sides | None:
+    """Those of the slots whose side is one of these. That of slot p is first + p * unit."""
+    both = in_both(Sides(first + slots.first * unit, slots.step * unit), sides)
     return both and Sides((both.first - first) // unit, both.step // unit)
 
 
-def _places(axes: Sequence[Axis], sizes: Sizes) -> Places | None:
+def _slots(axes: Sequence[Axis], sizes: Sizes) -> Slots | None:
     """Where the boards of a family stand, or None if the chart has none of them."""
     found = [Sides(0, 1 if axis.period else 0) for axis in axes]
     for at, (axis, sides) in enumerate(zip(axes, sizes, strict=True)):
@@ -91,11 +92,11 @@ def blank_axes(every: Sizes, ties: Ties = ()) -> tuple[Axis, ...]:
 
 def with_room(axes: Sequence[Axis], families: Iterable[Sizes]) -> tuple[Axis, ...]:
     """The axes, made long enough to tell these families apart too."""
-    parts = [places for sizes in families if (places := _places(axes, sizes))]
+    parts = [slots for sizes in families if (slots := _slots(axes, sizes))]
     return tuple(
         axis._replace(
-            head=max([axis.head, *(places[at].first + 1 - places[at].step for places in parts)]),
-            period=lcm(axis.period, *(places[at].step or 1 for places in parts)),
+            head=max([axis.head, *(slots[at].first + 1 - slots[at].step for slots in parts)]),
+            period=lcm(axis.period, *(slots[at].step or 1 for slots in parts)),
         )
         for at, axis in enumerate(axes)
     )
@@ -118,9 +119,9 @@ class Chart(NamedTuple):
 
     def part(self, sizes: Sizes) -> tuple[slice, ...]:
         """The index of a family for which the chart has room."""
-        if not (places := _places(self.axes, sizes)):
+        if not (slots := _slots(self.axes, sizes)):
             return (slice(0),) * len(self.axes)
-        return tuple(slice(first, None if step else first + 1, step or 1) for first, step in places)
+        return tuple(slice(first, None if step else first + 1, step or 1) for first, step in slots)
 
     def mask(self, sizes: Sizes) -> Bools:
         mask = np.zeros(self.codes.shape, bool)
@@ -129,12 +130,12 @@ class Chart(NamedTuple):
 
     def codes_of(self, sizes: Sizes) -> Ints:
         """Those of a family's boards, whether or not the chart has room for it."""
-        if not (places := _places(self.axes, sizes)):
+        if not (slots := _slots(self.axes, sizes)):
             return self.codes[self.part(sizes)]
         indices = []
-        for axis, own in zip(self.axes, places, strict=True):
+        for axis, own in zip(self.axes, slots, strict=True):
             sides = axis.side_at(np.array(own.examples(axis.head, axis.period or 1)))
-            indices.append(np.unique(axis.places(sides)))
+            indices.append(np.unique(axis.slots(sides)))
         return np.asarray(self.codes[np.ix_(*indices)])
 
     def _by_side(self, by_axis: Sequence[Any]) -> list[tuple[Axis, Any]]:
@@ -142,8 +143,8 @@ class Chart(NamedTuple):
         axes = enumerate(self.axes)
         return [(axis, by_axis[at if axis.follows is None else axis.follows]) for at, axis in axes]
 
-    def family_at(self, places: Places) -> Sizes:
-        sides = self._by_side(places)
+    def family_at(self, slots: Slots) -> Sizes:
+        sides = self._by_side(slots)
         return tuple(Sides(axis.side_at(first), axis.unit * step) for axis, (first, step) in sides)
 
     @property
@@ -153,13 +154,13 @@ class Chart(NamedTuple):
         return bool((self.codes[far] == UNKNOWN).any())
 
     def code_of(self, size: Size) -> int:
-        return int(self.codes[tuple(map(Axis.places, self.axes, size))])
+        return int(self.codes[tuple(map(Axis.slots, self.axes, size))])
 
     def spread(self, axes: Sequence[Axis]) -> Chart:
         """The same chart on other axes."""
         codes = self.codes
         for at, (old, new) in enumerate(zip(self.axes, axes, strict=True)):
-            codes = codes.take(old.places(new.sides), at)
+            codes = codes.take(old.slots(new.sides), at)
         return Chart(tuple(axes), codes)
 
     def finer(self, families: Iterable[Sizes]) -> Chart:
@@ -172,8 +173,8 @@ class Chart(NamedTuple):
 
     def areas(self) -> Ints:
         """With any holes filled in."""
-        places = self._by_side(np.indices(self.codes.shape, sparse=True))
-        areas: Ints = reduce(np.multiply, (axis.side_at(place) for axis, place in places))
+        slots = self._by_side(np.indices(self.codes.shape, sparse=True))
+        areas: Ints = reduce(np.multiply, (axis.side_at(slot) for axis, slot in slots))
         return areas
 
     def smallest(self, among: Bools) -> Size | None:
@@ -182,4 +183,4 @@ class Chart(NamedTuple):
             return None
         areas = self.areas()
         at = np.unravel_index(np.where(among, areas, areas.max() + 1).argmin(), among.shape)
-        return tuple(int(axis.side_at(place)) for axis, place in self._by_side(at))
+        return tuple(int(axis.side_at(slot)) for axis, slot in self._by_side(at))

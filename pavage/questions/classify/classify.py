@@ -14,11 +14,11 @@ from pavage.errors import BadInput, CheckFailed
 from pavage.kernel.errors import Unreadable, Unverified
 from pavage.processes import announce, publish
 from pavage.questions.classify.facts import Fact
+from pavage.questions.classify.finders.effort import EFFORTS, Effort
 from pavage.questions.classify.notes import Notes
-from pavage.questions.classify.places import PlaceSearch
-from pavage.questions.classify.search import Classifier
-from pavage.questions.classify.statement import statement
-from pavage.questions.classify.trials import EFFORTS, Effort
+from pavage.questions.classify.places.search import PlaceSearch
+from pavage.questions.classify.sizes.search import SizeSearch
+from pavage.questions.classify.words.statement import statement
 from pavage.results import Result
 from pavage.scheduling.headway import OUT_OF_TIME
 from pavage.spec import Spec
@@ -36,7 +36,7 @@ _MOST_DOUBLINGS = 8  # of the last effort
 
 
 class Search(Protocol):
-    """`Classifier` decides sizes, and `PlaceSearch` the places of holes too."""
+    """`SizeSearch` decides sizes, and `PlaceSearch` the places of holes too."""
 
     def round(self, effort: Effort) -> Iterator[None]: ...
 
@@ -118,7 +118,7 @@ def classify(
     assert isinstance(family, Family)
     searching = replace(run, time_limit=run.time_limit and run.time_limit * _SEARCH_SHARE)
     notes = notes_for(searching)
-    search = (PlaceSearch if family.anywhere else Classifier)(family, searching, notes)
+    search = (PlaceSearch if family.anywhere else SizeSearch)(family, searching, notes)
     _recall(search, notes)
     publish(result := _result(family, search, run))
     if supply:

@@ -17,17 +17,18 @@ from pavage.errors import BadInput
 from pavage.questions.classify.chart import SOLVED, UNKNOWN
 from pavage.questions.classify.classify import classify
 from pavage.questions.classify.facts import Fact, facts_of, with_axis
-from pavage.questions.classify.old_sentences import says_just
-from pavage.questions.classify.phrases import in_words, size_words, tiling_by
-from pavage.questions.classify.smallest import (
+from pavage.questions.classify.words.phrases import in_words, size_words
+from pavage.questions.classify.words.sizes.letter_table import LetterTable
+from pavage.questions.classify.words.sizes.old_sentences import says_just
+from pavage.questions.classify.words.sizes.remarks import (
     common_period,
     naming,
     on_common_period,
     primes,
     smallest_among,
 )
-from pavage.questions.classify.statement import statement
-from pavage.questions.classify.table import Table
+from pavage.questions.classify.words.statement import statement
+from pavage.questions.classify.words.subject import tiling_by
 from pavage.questions.solve import prove
 from pavage.results import Result
 from pavage.scheduling.limits import limited, read_run
@@ -52,7 +53,7 @@ def _old_piece_words(piece: Piece) -> str:
     return f"{name} (not {' or '.join(barred)})"
 
 
-def _old_remarks(table: Table) -> Iterator[str]:
+def _old_remarks(table: LetterTable) -> Iterator[str]:
     """With every size, and then as they were for a problem that is the same when transposed."""
     family, is_partial = table.family, UNKNOWN in table.codes
     one = several = f"The smallest board{' known to have one' * is_partial} is "
@@ -74,7 +75,7 @@ def _old_remarks(table: Table) -> Iterator[str]:
         yield "".join(f"\n{remark.text()}" for remark in naming(one, several, named))
 
 
-def _is_old_text(table: Table, kinds: int, text: str) -> bool:
+def _is_old_text(table: LetterTable, kinds: int, text: str) -> bool:
     """Whether it states the table. `kinds` is the number of pieces that the sentence is about."""
     family, pieces = table.family, f"the {kinds} given pieces"
     if kinds <= _NAMED_PIECES:
@@ -107,7 +108,7 @@ def _holds_for_free_pieces(family: Family, text: str) -> bool:
     if _forms(free) == _forms(family):
         return True
     result = limited(classify, free, read_run(time_limit=_SECONDS))
-    return _is_old_text(Table(*facts_of(result)), len(freed), text)
+    return _is_old_text(LetterTable(*facts_of(result)), len(freed), text)
 
 
 def _is_proved_impossible(family: Family, size: Size) -> bool:
@@ -130,7 +131,7 @@ def _is_prime(family: Family, size: Size) -> bool:
 def _is_true_old_text(family: Family, facts: Sequence[Fact], text: str) -> bool:
     if not family.is_plain or len(family.letters) > 2:
         return False
-    table, kinds = Table(family, facts), len(family.pieces)
+    table, kinds = LetterTable(family, facts), len(family.pieces)
     if not _is_old_text(table, kinds, text):
         return False
     if len(family.sides) == 3 and family.surface.glued:

@@ -130,7 +130,7 @@ def _plane_sketch(result: Result) -> Fields:
 
 def _theorem_sketch(result: Result) -> Fields:
     from pavage.questions.classify.facts import facts_of
-    from pavage.render.theorem.bands import smallest_tiling
+    from pavage.render.theorem.growth_figure import smallest_tiling
 
     sketch = {"picture": {}, "piece": _piece_picture(result.spec)}
     if result.families and (drawing := smallest_tiling(*facts_of(result))):

@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from pavage.render.theorem import corners, faults, growth, pockets, single, slices, strips, weights
+from pavage.render.theorem import (
+    colourings,
+    corners,
+    faults,
+    growth,
+    pockets,
+    single,
+    slices,
+    strips,
+)
 from pavage.render.theorem.blocks import Block
 from pavage.render.theorem.lemmas import Lemma, Proof
 
@@ -22,7 +31,7 @@ class Argument(Protocol):
 
 ARGUMENTS: dict[str, Argument] = {
     "growth": growth,
-    "colouring": weights,
+    "colouring": colourings,
     "strip": strips,
     "corners": corners,
     "slice": slices,

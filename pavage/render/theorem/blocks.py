@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from pavage.questions.classify.phrases import Formula, Paragraph, Phrase
+from pavage.questions.classify.words.phrases import Formula, Paragraph, Phrase
 from pavage.render.drawing import KeyEntry
 from pavage.render.scene import Scene, Shapes
 

@@ -11,7 +11,7 @@ import numpy as np
 from pavage.arrays import Ints
 from pavage.questions.classify.chart import IMPOSSIBLE, SOLVED, UNKNOWN, Chart
 from pavage.questions.classify.facts import facts_of
-from pavage.questions.classify.phrases import board_words, tiling_words
+from pavage.questions.classify.words.subject import board_words, tiling_words
 from pavage.render.drawing import KeyEntry
 from pavage.render.legends import draw_key
 from pavage.render.palette import BLUE, DOMINO_COLOURS, GRID, PAPER

@@ -11,8 +11,8 @@ from pavage.render.drawing import KeyEntry
 from pavage.render.palette import BLUE, FAINT, FREE, GRID, INK, RED
 from pavage.render.scene import Scene
 from pavage.render.theorem.blocks import Block, Figure, Folded, Paragraph, Phrase
-from pavage.render.theorem.cases import UNFOLDED_ENDS, subcase, write_under
 from pavage.render.theorem.lemmas import Lemma, Proof
+from pavage.render.theorem.tree_words import UNFOLDED_ENDS, subcase, write_under
 from pavage.render.words import counted
 
 TITLE = "Corners"

@@ -19,14 +19,14 @@ from pavage.kernel.families.spacing import Spacing
 from pavage.kernel.grid import Grid
 from pavage.kernel.problem import Problem
 from pavage.questions.classify.facts import AXES, Sides
-from pavage.questions.classify.phrases import MINUS, joined, slab
+from pavage.questions.classify.words.phrases import MINUS, joined, slab
 from pavage.render.drawing import Drawing
 from pavage.render.palette import BLUE, DARK
 from pavage.render.sequences import written_sum
 from pavage.render.theorem.blocks import Block, Formula, Heading, Link, Paragraph, Phrase, Table
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Proof
-from pavage.render.theorem.sizes import signed_sum
+from pavage.render.theorem.size_formulas import signed_sum
 from pavage.results.checking import problem_of
 from pavage.spec.wording import fault_noun
 
@@ -67,7 +67,7 @@ class _Case(NamedTuple):
     fault: str  # "room", "number" or "colours"
 
 
-class Run(NamedTuple):
+class LengthRun(NamedTuple):
     """One board, or those in which one gap grows along this `axis`."""
 
     spacing: Spacing
@@ -114,7 +114,7 @@ def _further(spacing: Spacing, steps: int) -> Spacing:
     return spacing._replace(gaps=tuple(gaps))
 
 
-def run_of(proof: Proof, spacing: Spacing) -> Run | None:
+def run_of(proof: Proof, spacing: Spacing) -> LengthRun | None:
     """None unless the count rules out all these boards in the same way."""
     axis = next((at for at, sides in enumerate(spacing.sides) if sides.step), None)
     samples = (_further(spacing, at) for at in range(1 if axis is None else _SAMPLES))
@@ -132,10 +132,12 @@ def run_of(proof: Proof, spacing: Spacing) -> Run | None:
         room, dark = _linear([b.area // 2 for b in boards]), _linear([c.dark for c in counts])
     except _Uneven:
         return None
-    return Run(spacing, boards[0], axis, room, dark, cases)
+    return LengthRun(spacing, boards[0], axis, room, dark, cases)
 
 
-def strip_runs(proof: Proof, spacing: Spacing, axis: int) -> tuple[list[Run], list[Spacing]] | None:
+def strip_runs(
+    proof: Proof, spacing: Spacing, axis: int
+) -> tuple[list[LengthRun], list[Spacing]] | None:
     """With the runs come the boards that they leave: short ones, and families of odd area."""
     growing = [gap for gap, lengths in enumerate(spacing.gaps[axis]) if lengths.step]
     if not growing:
@@ -144,7 +146,7 @@ def strip_runs(proof: Proof, spacing: Spacing, axis: int) -> tuple[list[Run], li
         return None
     lengths = spacing.gaps[axis][growing[0]]
 
-    def with_step(step: int) -> tuple[list[Run], list[Spacing]] | None:
+    def with_step(step: int) -> tuple[list[LengthRun], list[Spacing]] | None:
         runs, left = [], []
         for first in range(lengths.first, lengths.first + step, lengths.step):
             part = spacing.with_gap(axis, growing[0], Sides(first, step))
@@ -186,7 +188,7 @@ def _unknowns(grid: Grid, axis: int, cut: str) -> Phrase:
     return [*words, "."]
 
 
-def _areas(run: Run, axis: int, index: str, length: str) -> tuple[str, str]:
+def _areas(run: LengthRun, axis: int, index: str, length: str) -> tuple[str, str]:
     """Of the sets of cells that the `index` numbers; and a simpler term of the same parity."""
     problem, grid, area = run.first, run.first.grid, "A" + index.translate(_LOWERED)
     times = 1 + grid.is_mirrored(axis)
@@ -206,7 +208,7 @@ def _settled(grid: Grid, axis: int) -> int:
     return (grid.size[axis] - 1) // (1 + grid.is_mirrored(axis))
 
 
-def _equation(run: Run, axis: int, length: str) -> Phrase:
+def _equation(run: LengthRun, axis: int, length: str) -> Phrase:
     """What the areas say of one axis's lines. `length` is the letter for the growing side."""
     grid = run.first.grid
     is_mirrored, last = grid.is_mirrored(axis), _settled(grid, axis)
@@ -231,7 +233,7 @@ def _equation(run: Run, axis: int, length: str) -> Phrase:
     return [*words, Formula(leaving), " is even."]
 
 
-def _free_lines(run: Run) -> list[int]:
+def _free_lines(run: LengthRun) -> list[int]:
     """Those whose parity no equation fixes: the seams, and a middle line that a twist keeps."""
     grid = run.first.grid
     middles = [
@@ -242,7 +244,7 @@ def _free_lines(run: Run) -> list[int]:
     return sorted([*map(grid.first_line, grid.glued), *middles])
 
 
-def _free_names(run: Run) -> list[str]:
+def _free_names(run: LengthRun) -> list[str]:
     """The middle line of the growing axis has no fixed number, so it gets a prime."""
     grid, axis = run.first.grid, run.axis
     return [
@@ -253,7 +255,7 @@ def _free_names(run: Run) -> list[str]:
     ]
 
 
-def _by_colours(run: Run) -> Phrase:
+def _by_colours(run: LengthRun) -> Phrase:
     """What the colouring gives."""
     count, room = count_tiles(run.first), run.first.area // 2
     if not count.like_seams:
@@ -262,7 +264,7 @@ def _by_colours(run: Run) -> Phrase:
     return [Formula(total), f" must be {'odd' if (room - count.dark) % 2 else 'even'}"]
 
 
-def _colours(run: Run, room: Formula, dark: Formula) -> Paragraph:
+def _colours(run: LengthRun, room: Formula, dark: Formula) -> Paragraph:
     grid, count = run.first.grid, count_tiles(run.first)
     words = ["Colour the board as a chessboard, with its first cell light. It has ", dark]
     if not count.like_seams:
@@ -283,7 +285,7 @@ def _colours(run: Run, room: Formula, dark: Formula) -> Paragraph:
     )
 
 
-def _cases(run: Run, written: Callable[[_Linear], Formula]) -> Iterator[Block]:
+def _cases(run: LengthRun, written: Callable[[_Linear], Formula]) -> Iterator[Block]:
     grid, free = run.first.grid, _free_lines(run)
     axes = [axis for axis in grid.axes if axis == run.axis or _lines(grid, axis)]
 
@@ -326,7 +328,7 @@ def _cases(run: Run, written: Callable[[_Linear], Formula]) -> Iterator[Block]:
         yield Paragraph(["So ", *rows[0][-1], " in each case" * (len(rows) > 1), "."])
 
 
-def _run_blocks(run: Run, length: str, letter: str) -> Iterator[Block]:
+def _run_blocks(run: LengthRun, length: str, letter: str) -> Iterator[Block]:
     lengths, grid, words = run.lengths, run.first.grid, list[str]()
     start, faults = lengths.first // (lengths.step or 1), {case.fault for case in run.cases}
 
@@ -360,7 +362,7 @@ def _run_blocks(run: Run, length: str, letter: str) -> Iterator[Block]:
     yield from (Paragraph(words), *_cases(run, written))
 
 
-def _figure(proof: Proof, runs: Sequence[Run], length: str) -> Sequence[Block]:
+def _figure(proof: Proof, runs: Sequence[LengthRun], length: str) -> Sequence[Block]:
     spacing, axis, caption = runs[0].spacing, runs[0].axis, list[str]()
     if axis is not None:
         while spacing.size[axis] < _PICTURED_LENGTH:
@@ -417,7 +419,7 @@ def principle(proof: Proof) -> Iterator[Block]:
     )
 
 
-def count_blocks(proof: Proof, runs: Sequence[Run]) -> Iterator[Block]:
+def count_blocks(proof: Proof, runs: Sequence[LengthRun]) -> Iterator[Block]:
     """The runs are of one board, or of one strip."""
     run, sides, length = runs[0], proof.family.sides, ""
     letter = next(each for each in "tsuq" if each not in {side.letter for side in sides})

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pavage.kernel.families.fault import Misfit, fitting_forms, is_sum, rods, usable_forms
 from pavage.kernel.families.spacing import Spacing
 from pavage.kernel.grid import DIRECTIONS
-from pavage.questions.classify.phrases import in_words, slab
+from pavage.questions.classify.words.phrases import in_words, slab
 from pavage.render.theorem.blocks import Block, Paragraph
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.words import counted

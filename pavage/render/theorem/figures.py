@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from math import ceil
 from typing import Any
 
-from pavage.questions.classify.phrases import MINUS, size_words
+from pavage.questions.classify.words.phrases import MINUS, size_words
 from pavage.render.drawing import Drawing, KeyEntry
 from pavage.render.layout import layer_scenes
 from pavage.render.legends import key_of

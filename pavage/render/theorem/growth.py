@@ -1,16 +1,16 @@
-"""The lemma that a tiling grows, argued on its picture. `cuts` tests what the text claims."""
+"""The lemma that a tiling grows, argued on its picture. `growth_cuts` tests its claims."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from pavage.questions.classify.phrases import joined, listing, slab
-from pavage.render.theorem import windows
-from pavage.render.theorem.bands import crossing_words, run_words, tiling_figure
+from pavage.questions.classify.words.phrases import joined, listing, slab
+from pavage.render.theorem import growth_windows
 from pavage.render.theorem.blocks import Block, Formula, Link, Paragraph, Phrase
-from pavage.render.theorem.cuts import Cuts, Run
+from pavage.render.theorem.growth_cuts import BandRun, Cuts
+from pavage.render.theorem.growth_figure import crossing_words, run_words, tiling_figure
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.sizes import sizes_formula, step_letters
+from pavage.render.theorem.size_formulas import sizes_formula, step_letters
 from pavage.spec.families import Family
 from pavage.spec.wording import fault_noun
 
@@ -112,10 +112,10 @@ def principle(proof: Proof, lemmas: Sequence[Lemma]) -> Iterator[Block]:
         lead = f"The new board is then tiled by the rules, for these reasons{but}."
         yield Paragraph([lead], [[reason] for reason in _reasons(family, shown)])
     if len(shown) < len(growing):
-        yield from windows.principle(proof)
+        yield from growth_windows.principle(proof)
 
 
-def _twist_words(run: Run) -> Phrase:
+def _twist_words(run: BandRun) -> Phrase:
     if len(run.bands) > 1:
         return ["the two bands are opposite"]
     name, band = slab(run.axis), run.bands[0]
@@ -124,7 +124,7 @@ def _twist_words(run: Run) -> Phrase:
     return ["the band lies in the middle"]
 
 
-def _band_item(family: Family, cuts: Cuts, run: Run, letter: str) -> Phrase:
+def _band_item(family: Family, cuts: Cuts, run: BandRun, letter: str) -> Phrase:
     count = [] if family.anywhere else [Formula(letter), " copies of "]
     twist = _twist_words(run) if family.surface.mirrors(run.axis) else []
     crossings = crossing_words(cuts, run) if cuts.sever_tiles else []
@@ -150,7 +150,7 @@ def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:
     elif cuts.show_growth:
         yield _copying(proof, cuts)
     else:
-        yield from windows.argument(proof, lemma, cuts)
+        yield from growth_windows.argument(proof, lemma, cuts)
     yield from (figures := tiling_figure(proof, cuts))
     if not figures:
         yield Paragraph(["The tiling is too large to draw. The saved result has it."])

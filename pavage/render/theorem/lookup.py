@@ -6,12 +6,12 @@ from typing import Any
 
 from pavage.kernel.families.growth import Table
 from pavage.kernel.families.spacing import Spacing
-from pavage.questions.classify.phrases import size_words
-from pavage.render.theorem.bands import run_words
-from pavage.render.theorem.coverage import widest_first
-from pavage.render.theorem.cuts import runs_of
+from pavage.questions.classify.words.phrases import size_words
+from pavage.render.theorem.growth_cuts import runs_of
+from pavage.render.theorem.growth_figure import run_words
 from pavage.render.theorem.lemmas import Lemma, Proof, Use
 from pavage.render.theorem.motions import motion_words
+from pavage.render.theorem.size_cases import widest_first
 
 
 def _use(use: Use) -> dict[str, Any]:

@@ -11,9 +11,10 @@ import numpy as np
 from pavage.arrays import Ints
 from pavage.questions.classify.chart import IMPOSSIBLE, SOLVED, UNKNOWN
 from pavage.questions.classify.facts import Fact
-from pavage.questions.classify.phrases import board_words, size_words, tiling_words
-from pavage.questions.classify.place_words.examples import Map, maps_of
-from pavage.questions.classify.place_words.verdicts import ABSENT
+from pavage.questions.classify.words.phrases import size_words
+from pavage.questions.classify.words.places.examples import Map, maps_of
+from pavage.questions.classify.words.places.family_index import ABSENT
+from pavage.questions.classify.words.subject import board_words, tiling_words
 from pavage.render.annotations import draw_crosses, draw_rings
 from pavage.render.drawing import KeyEntry
 from pavage.render.legends import draw_key

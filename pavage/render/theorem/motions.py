@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pavage.kernel.families.spacing import Motion
 from pavage.questions.classify.facts import AXES
 from pavage.questions.classify.motions import kept_motions, standing_still
-from pavage.questions.classify.phrases import in_words, joined
+from pavage.questions.classify.words.phrases import in_words, joined
 from pavage.render.theorem.blocks import Block, Heading, Link, Paragraph, Phrase, lemma_link
 from pavage.render.theorem.lemmas import Proof, Use
 

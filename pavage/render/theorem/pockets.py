@@ -11,18 +11,18 @@ from pavage.kernel.families import pocket
 from pavage.kernel.families.spacing import Cell, Spacing
 from pavage.kernel.problem import Problem
 from pavage.questions.classify.facts import AXES
-from pavage.questions.classify.phrases import joined, slab
+from pavage.questions.classify.words.phrases import joined, slab
 from pavage.render.theorem.blocks import Block, Paragraph, Phrase
-from pavage.render.theorem.cases import (
+from pavage.render.theorem.lemmas import Lemma, Proof
+from pavage.render.theorem.single import plain_argument
+from pavage.render.theorem.size_formulas import board_name
+from pavage.render.theorem.tree_search import Demand, Node
+from pavage.render.theorem.tree_words import (
     MOST_ENDS,
     MOST_NODES,
     UNFOLDED_ENDS,
     tree_blocks,
 )
-from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.single import plain_argument
-from pavage.render.theorem.sizes import board_name
-from pavage.render.theorem.trees import Demand, Node
 from pavage.render.words import counted
 from pavage.results.checking import problem_of
 

@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from pavage.geometry import Board
 from pavage.questions.classify.facts import facts_of
-from pavage.questions.classify.phrases import board_words, conditions, sentence, tiling_words
-from pavage.questions.classify.statement import statement
+from pavage.questions.classify.words.phrases import sentence
+from pavage.questions.classify.words.sizes.conditions import conditions
+from pavage.questions.classify.words.statement import statement
+from pavage.questions.classify.words.subject import board_words, tiling_words
 from pavage.render.piece_shapes import draw_pieces, needs_shapes
 from pavage.render.scene import Corner, Scene
-from pavage.render.theorem import coverage, crossings, maps, motions, placed
+from pavage.render.theorem import crossings, maps, motions, place_cases, size_cases
 from pavage.render.theorem.arguments import ARGUMENTS
 from pavage.render.theorem.blocks import (
     Block,
@@ -24,10 +26,10 @@ from pavage.render.theorem.blocks import (
     marks_in,
 )
 from pavage.render.theorem.chart import chart_figure
+from pavage.render.theorem.definitions import definitions
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.lookup import lookup_data
-from pavage.render.theorem.sizes import any_of
-from pavage.render.theorem.terms import terms
+from pavage.render.theorem.size_formulas import any_of
 from pavage.results import Result
 from pavage.spec.families import Family
 
@@ -60,7 +62,7 @@ def _is_about_other_shapes(proof: Proof, lemma: Lemma) -> bool:
 def _claim(proof: Proof, lemma: Lemma) -> list[Paragraph]:
     family, lead = proof.family, lemma.verdict
     if family.anywhere:
-        return placed.claim(proof, lemma)
+        return place_cases.claim(proof, lemma)
     if lemma.kind == "corners":
         return [Paragraph([lead, " at any size."])]
     if _is_about_other_shapes(proof, lemma):
@@ -112,7 +114,7 @@ def blocks_of(result: Result) -> Iterator[Block]:
     for lemma in proof.lemmas:
         sections.setdefault(lemma.kind, []).append(lemma)
 
-    yield from terms(family)
+    yield from definitions(family)
     yield from _pieces(family)
     yield Claim("Theorem", theorem)
     yield from remarks
@@ -125,7 +127,7 @@ def blocks_of(result: Result) -> Iterator[Block]:
         yield Paragraph(
             [*lead, " on, the lemmas are only stated. “pavage verify” checks them all."]
         )
-    yield from placed.cases(proof) if family.anywhere else coverage.cases(proof)
+    yield from place_cases.cases(proof) if family.anywhere else size_cases.cases(proof)
     yield from motions.principle(proof)
     counting = (proof.lemmas[at] for at, blocks in enumerate(arguments) if crossings.is_in(blocks))
     first_count = next(counting, None)

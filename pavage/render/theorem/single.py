@@ -16,11 +16,11 @@ from pavage.render.certificates import mark_certificate
 from pavage.render.drawing import Drawing
 from pavage.render.palette import NEEDY
 from pavage.render.theorem.blocks import Block, Paragraph, Phrase
-from pavage.render.theorem.cases import MOST_ENDS, drawn_form, is_printable, tree_blocks
 from pavage.render.theorem.crossings import count_blocks, run_of
 from pavage.render.theorem.figures import board_figure
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.trees import Node, cells_apart, search_of
+from pavage.render.theorem.tree_search import Node, cells_apart, search_of
+from pavage.render.theorem.tree_words import MOST_ENDS, drawn_form, is_printable, tree_blocks
 from pavage.render.words import counted
 from pavage.results.checking import problem_of
 

@@ -7,7 +7,7 @@ from math import gcd
 
 from pavage.kernel.families.slices import slice_areas
 from pavage.questions.classify.facts import AXES
-from pavage.questions.classify.phrases import joined, slab
+from pavage.questions.classify.words.phrases import joined, slab
 from pavage.render.theorem.blocks import Block, Paragraph
 from pavage.render.theorem.lemmas import Lemma, Proof
 

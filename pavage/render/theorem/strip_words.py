@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from pavage.kernel.families.spacing import Cell, Spacing
 from pavage.questions.classify.facts import AXES, Sides
-from pavage.questions.classify.phrases import in_words, slab
-from pavage.render.theorem.states import Strip, holes_before
+from pavage.questions.classify.words.phrases import in_words, slab
+from pavage.render.theorem.strip_states import Strip, holes_before
 from pavage.render.words import counted
 
 

@@ -14,16 +14,16 @@ import numpy as np
 from pavage.kernel.families.spacing import Spacing
 from pavage.kernel.problem import Problem
 from pavage.questions.classify.facts import AXES, Sides, with_axis
-from pavage.questions.classify.phrases import slab
-from pavage.questions.classify.pockets import pocket_of
+from pavage.questions.classify.finders.pockets import pocket_of
+from pavage.questions.classify.words.phrases import slab
 from pavage.render.theorem import pockets
 from pavage.render.theorem.blocks import Block, Paragraph, Table
-from pavage.render.theorem.crossings import Run, count_blocks, run_of, strip_runs
+from pavage.render.theorem.crossings import LengthRun, count_blocks, run_of, strip_runs
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.theorem.scans import readable_scan
 from pavage.render.theorem.single import plain_argument, some_tiling
-from pavage.render.theorem.sizes import board_name
-from pavage.render.theorem.states import Strip, holes_before
+from pavage.render.theorem.size_formulas import board_name
+from pavage.render.theorem.strip_scans import readable_scan
+from pavage.render.theorem.strip_states import Strip, holes_before
 from pavage.render.theorem.strip_words import layout_words, lengths_words, width_words
 
 TITLE = "Strips"
@@ -103,7 +103,7 @@ def _by_area(
 
 def _by_counting(proof: Proof, strip: Strip, spacings: Sequence[Spacing]) -> list[Block]:
     """The count of crossings, and arguments for the boards that it leaves. Or nothing."""
-    runs, left = list[Run](), list[Spacing]()
+    runs, left = list[LengthRun](), list[Spacing]()
     for spacing in spacings:
         if not (found := strip_runs(proof, spacing, strip.axis)):
             return []

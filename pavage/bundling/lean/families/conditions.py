@@ -21,10 +21,11 @@ from pavage.bundling.lean.families.formulas import (
 from pavage.errors import Unsupported
 from pavage.questions.classify.chart import UNKNOWN
 from pavage.questions.classify.facts import Fact
-from pavage.questions.classify.statement import stated_rule
-from pavage.questions.classify.table import Table
-from pavage.questions.classify.terms import Term, cover
-from pavage.questions.classify.values import Values, runs
+from pavage.questions.classify.words.phrases import runs
+from pavage.questions.classify.words.sizes.letter_table import LetterTable
+from pavage.questions.classify.words.sizes.sentences import stated_rule
+from pavage.questions.classify.words.sizes.terms import Term, cover
+from pavage.questions.classify.words.sizes.values import Values
 from pavage.spec import families
 from pavage.spec.spec import Spec
 
@@ -84,7 +85,7 @@ class Conditions:
     def __init__(self, saved: dict[str, Any]) -> None:
         family = Spec(saved["spec"])
         assert isinstance(family, families.Family)
-        self._table = table = Table(family, map(Fact.from_saved, saved["families"]))
+        self._table = table = LetterTable(family, map(Fact.from_saved, saved["families"]))
         if len(family.sides) == 3:
             raise Unsupported("Lean has theorems about rectangles of every size, but not boxes")
         if (table.codes == UNKNOWN).all():

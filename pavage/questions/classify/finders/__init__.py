@@ -1,0 +1,1 @@
+"""Searches for certificates about a family or one board. The kernel checks what they find."""
