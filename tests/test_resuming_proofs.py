@@ -105,7 +105,10 @@ def test_a_resumed_run_repeats_no_failed_try(tmp_path):
     assert "The cubes are at" in run().reason
     before, saved = notes_of(tmp_path), len(lines_of(tmp_path))
     failed = [path for path, _, is_too_hard, *_ in before["agenda"]["cubes"] if is_too_hard]
-    assert run().status == "unknown"
+    for _ in range(5):  # a busy machine may get no cube done in one run
+        assert run().status == "unknown"
+        if len(lines_of(tmp_path)) > saved:
+            break
     (race,) = before["whole"]["longest"]
     assert notes_of(tmp_path)["whole"]["longest"][race] == before["whole"]["longest"][race]
     later = lines_of(tmp_path)[saved:]
