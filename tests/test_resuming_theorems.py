@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from itertools import combinations, product
 
 import pytest
@@ -14,9 +15,11 @@ import pytest
 import pavage
 from conftest import ROOT
 from pavage import BadInput, Result, Spec
+from pavage.backends.base import Run
 from pavage.questions.classify.notes import Notes
 from pavage.runner.answers import AnswerFolder
 from pavage.runner.folder import Folder
+from pavage.runner.theorems import notes_in
 
 DEFICIENT = {"shape": "nxn", "pieces": "L-tromino", "holes": {"anywhere": 1}}
 OPPOSITE = {"shape": "mxn", "holes": [[1, 1], [-1, -1]]}
@@ -170,6 +173,19 @@ def test_a_false_theorem_under_a_good_seal_is_not_returned(tmp_path):
     folder = Folder(tmp_path)
     AnswerFolder(folder, folder.record()["study"]).save_result(Result.from_dict(false))
     assert pavage.classify({"shape": "3xn"}, out=tmp_path).verdict(shape="3x3") == "impossible"
+
+
+def test_a_folder_that_has_lost_its_notes_keeps_its_theorem(tmp_path):
+    spec = {"shape": "3xn"}
+    whole = pavage.classify(spec, out=tmp_path)
+    known, left = whole.families
+    open_family = {key: left[key] for key in ("rows", "columns")} | {"status": "unknown"}
+    partial = replace(whole, status="partial", families=[known, open_family])
+    folder = Folder(tmp_path)
+    AnswerFolder(folder, folder.record()["study"]).save_result(partial)
+    (tmp_path / "notes.jsonl").unlink()
+    for _ in range(2):
+        assert notes_in(tmp_path, Run()).facts == [known]
 
 
 def test_notes_skip_what_failed_and_retry_once_what_was_cut_short():

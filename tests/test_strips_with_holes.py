@@ -59,7 +59,7 @@ def compare_corner_holes(draw, surface, depth=0):
     ]
     family = pavage.Spec(draw.choice(RULES), shape="mxn", holes=holes, topology=surface)
     try:
-        facts = StripScan(family, (across, across), axis, depth).facts(3_000, Run())
+        facts = StripScan(Prover(dict(family)), (across, across), axis, depth).facts(3_000, Run())
     except TooLarge:
         return 0
     prover, compared = Prover(dict(family)), 0

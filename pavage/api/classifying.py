@@ -7,20 +7,15 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pavage.api.inputs import FREE_A_SIDE, SpecLike, no_sweep
 from pavage.api.using import Used, read_using, supply
-from pavage.api.verifying import verify
 from pavage.backends.base import Run
 from pavage.errors import Interrupted
 from pavage.kernel.digests import nameless
 from pavage.questions.classify import classify as job
-from pavage.questions.classify.notes import Notes
 from pavage.results import Result
-from pavage.runner.answers import AnswerFolder
-from pavage.runner.folder import Folder
-from pavage.runner.theorems import notes_in
 from pavage.saving.drafts import write_file
 from pavage.saving.kinds import PAGE, PROOF, check_destination, known_suffix
 from pavage.saving.results import tell
@@ -30,6 +25,9 @@ from pavage.spec.families import Family
 from pavage.spec.files import PathLike
 from pavage.spec.readers import as_written
 from pavage.spec.source import Source
+
+if TYPE_CHECKING:
+    from pavage.runner.answers import AnswerFolder
 
 DEFAULT_SECONDS = 55  # so that a theorem that stays partial comes within a minute
 
@@ -74,11 +72,11 @@ def _searched(
         elif answers:
             answers.save_result(news)
 
-    work = partial(
-        job.classify,
-        notes_for=partial(notes_in, answers.folder.path.absolute()) if answers else Notes,
-        supply=partial(supply, family, used) if used else None,
-    )
+    work = partial(job.classify, supply=partial(supply, family, used) if used else None)
+    if answers:
+        from pavage.runner.theorems import notes_in
+
+        work = partial(work, notes_for=partial(notes_in, answers.folder.path.absolute()))
     result = limited(work, family, run, note)
     for name in untold:
         tell(name, "the run ended before all of this was checked; raise its limit")
@@ -86,6 +84,10 @@ def _searched(
 
 
 def _resumed(family: Family, run: Run, used: list[Used], out: PathLike) -> Result:
+    from pavage.api.verifying import verify
+    from pavage.runner.answers import AnswerFolder
+    from pavage.runner.folder import Folder
+
     spec = json.loads(json.dumps(nameless(family)))
     study = {"command": "classify", "jobs": 1, "task": "classify", "spec": spec}
     (folder := Folder(out)).record_of(study)  # before a lock file is left in someone else's folder

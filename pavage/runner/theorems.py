@@ -10,7 +10,7 @@ from pathlib import Path
 from pavage.backends.base import Run
 from pavage.questions.classify.notes import Note, Notes, is_note
 from pavage.runner.answers import UNREADABLE
-from pavage.runner.folder import NOTES, Folder
+from pavage.runner.folder import NOTES, RESULTS, Folder
 from pavage.saving.logs import Log
 
 
@@ -20,6 +20,13 @@ def _earlier(log: Log) -> Iterator[Note]:
         with suppress(*UNREADABLE):
             if is_note(note := json.loads(line)):
                 yield note
+
+
+def _notes_of_theorem(folder: Folder) -> list[Note]:
+    with suppress(*UNREADABLE):
+        families = json.loads((folder / RESULTS).read_bytes())["families"]
+        return [{"fact": family} for family in families if "certificate" in family]
+    return []
 
 
 def notes_in(path: Path, run: Run) -> Notes:
@@ -34,4 +41,9 @@ def notes_in(path: Path, run: Run) -> Notes:
                 log.sync()
 
     with folder.writing():
-        return Notes(run, _earlier(log), keep)
+        earlier = list(_earlier(log))
+    if not any("fact" in note for note in earlier):  # the notes are lost, or there are none yet
+        for note in _notes_of_theorem(folder):
+            keep(note)
+            earlier.append(note)
+    return Notes(run, earlier, keep)

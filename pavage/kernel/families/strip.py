@@ -195,6 +195,14 @@ def rim_of(boards: Boards, spacing: Spacing, axis: int, depth: int) -> Spacing:
     return Spacing(tuple(kept), (*spacing.gaps[:across], rows, *spacing.gaps[across + 1 :]))
 
 
+def kept_strip(
+    strips: dict[Any, Strip], boards: Boards, size: Size, axis: int, depth: int
+) -> Strip:
+    """The one of this width, with all that has been worked out for it."""
+    across = (*size[:axis], 0, *size[axis + 1 :])
+    return strips.setdefault((*across, depth), Strip(boards, across, axis, depth))
+
+
 def check(
     boards: Boards,
     family: Family | Spacing,
@@ -214,7 +222,7 @@ def check(
     across = [Sides(0) if other == axis else sides for other, sides in enumerate(spacing.sides)]
     require(not any(sides.step for sides in across), "a strip has only one free side")
     size = tuple(sides.first for sides in across)
-    strip = strips.setdefault((*size, depth), Strip(boards, size, axis, depth))
+    strip = kept_strip(strips, boards, size, axis, depth)
     strip.watch = allowing(most_states)
     if witness:
         start, period = (whole(certificate[key], 1, _MOST_LAYERS) for key in ("start", "period"))

@@ -66,7 +66,7 @@ class Prover:
         self.remark = ""  # about a certificate that rules out every size
         self.most_states = strip.MOST_STATES  # a scan that needs more raises Unverified
         self._checked: set[str] = set()
-        self._strips: dict[Any, strip.Strip] = {}
+        self.strips: dict[Any, strip.Strip] = {}
         self._weighed: residues.Done = {}
 
     def check(self, part: Part, status: str, certificate: Any, tied: bool = True) -> None:
@@ -121,7 +121,7 @@ class Prover:
         boards, kind = self.boards, certificate.get("kind")
         if kind == "strip":
             is_solved = status == "solved"
-            strip.check(boards, spacing, is_solved, certificate, self._strips, self.most_states)
+            strip.check(boards, spacing, is_solved, certificate, self.strips, self.most_states)
         elif status == "solved":
             require(kind == "growth", f"a certificate of kind {kind!r} gives no solution")
             growth.check(boards, spacing, certificate)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pavage.arrays import Bools, Ints, least_period
+from pavage.arrays import Bools, Ints, distinct_values, least_period
 from pavage.questions.classify.facts import Fact, Sides, Sizes, in_both
 from pavage.spec.shapes import Size
 
@@ -135,7 +135,7 @@ class Chart(NamedTuple):
         indices = []
         for axis, own in zip(self.axes, slots, strict=True):
             sides = axis.side_at(np.array(own.examples(axis.head, axis.period or 1)))
-            indices.append(np.unique(axis.slots(sides)))
+            indices.append(distinct_values(axis.slots(sides)))
         return np.asarray(self.codes[np.ix_(*indices)])
 
     def _by_side(self, by_axis: Sequence[Any]) -> list[tuple[Axis, Any]]:

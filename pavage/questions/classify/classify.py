@@ -16,7 +16,6 @@ from pavage.processes import announce, publish
 from pavage.questions.classify.facts import Fact
 from pavage.questions.classify.finders.effort import EFFORTS, Effort
 from pavage.questions.classify.notes import Notes
-from pavage.questions.classify.places.search import PlaceSearch
 from pavage.questions.classify.sizes.search import SizeSearch
 from pavage.questions.classify.words.statement import statement
 from pavage.results import Result
@@ -97,6 +96,14 @@ def _efforts(rounds: int) -> Sequence[Effort]:
     return [last._replace(**more)]
 
 
+def _search_for(family: Family, run: Run, notes: Notes) -> Search:
+    if not family.anywhere:
+        return SizeSearch(family, run, notes)
+    from pavage.questions.classify.places.search import PlaceSearch
+
+    return PlaceSearch(family, run, notes)
+
+
 def _recall(search: Search, notes: Notes) -> None:
     """A fact that is damaged is left out, and its boards are met again."""
     announce("checking what earlier runs have proved")
@@ -118,7 +125,7 @@ def classify(
     assert isinstance(family, Family)
     searching = replace(run, time_limit=run.time_limit and run.time_limit * _SEARCH_SHARE)
     notes = notes_for(searching)
-    search = (PlaceSearch if family.anywhere else SizeSearch)(family, searching, notes)
+    search = _search_for(family, searching, notes)
     _recall(search, notes)
     publish(result := _result(family, search, run))
     if supply:

@@ -1,7 +1,8 @@
 """Scanning a strip until its states recur.
 
 The certificate names at most the recurring states, so that checking it is the same work as finding
-it. Hence the scan is the kernel's own, `pavage.kernel.families.strip`, under a budget.
+it. Hence the scan is the kernel's own, `pavage.kernel.families.strip`, under a budget, and the
+prover that then checks the facts keeps its steps.
 """
 
 from __future__ import annotations
@@ -13,13 +14,12 @@ import numpy as np
 
 from pavage.backends.base import Run, TooLarge
 from pavage.kernel.errors import Unverified
-from pavage.kernel.families.boards import Boards
-from pavage.kernel.families.strip import Strip, allowing, rim_of
+from pavage.kernel.families.strip import allowing, kept_strip, rim_of
+from pavage.kernel.families.theorem import Prover
 from pavage.questions.classify.chart import CODES, Axis, Chart
 from pavage.questions.classify.facts import AXES, Fact, Sides, Spacing, sizes_from, with_axis
 from pavage.questions.classify.fewest_families import fewest_families
 from pavage.results.parts import Verdict
-from pavage.spec.families import Family
 from pavage.spec.shapes import Size
 
 _MOST_LAYERS = 1_000  # before the states must recur
@@ -32,14 +32,14 @@ class StripScan:
     With a `depth`, it covers only so many rows from the edge, of a board of any greater height.
     """
 
-    def __init__(self, family: Family, size: Size, axis: int, depth: int = 0) -> None:
+    def __init__(self, prover: Prover, size: Size, axis: int, depth: int = 0) -> None:
         self.axis, self.depth = axis, depth
-        self._boards = boards = Boards(dict(family))
+        self._boards = boards = prover.boards
         self._across = sizes_from(size)
         if depth:
             near, far = boards.margins(1 - axis)
             self._across = with_axis(self._across, 1 - axis, Sides(max(depth, near) + far + 1, 1))
-        self._strip = Strip(boards, self._scanned(_LONG).size, axis, depth)
+        self._strip = kept_strip(prover.strips, boards, self._scanned(_LONG).size, axis, depth)
 
     def _scanned(self, length: int) -> Spacing:
         """The one board of this length that the scan covers."""

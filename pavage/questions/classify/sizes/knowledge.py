@@ -51,8 +51,8 @@ class Knowledge:
     def __init__(self, family: Family, on_learning: Callable[[Fact], None]) -> None:
         self.family, self._on_learning = family, on_learning
         self.every = every_size(family)
-        self._prover = Prover(dict(family))
-        self.boards = self._prover.boards
+        self.prover = Prover(dict(family))
+        self.boards = self.prover.boards
         self.symmetries = list(_symmetries(self.boards, may_flip=not suits_lean(family)))
         self.facts: list[Fact] = []
         self.chart = Chart.of(self.every, [], ties=self.boards.ties)
@@ -101,7 +101,7 @@ class Knowledge:
         return self.has_room_for(sizes) and self.meets(sizes, UNKNOWN)
 
     def check(self, fact: Fact) -> None:
-        self._prover.check(fact.sizes, fact.status, fact.certificate)
+        self.prover.check(fact.sizes, fact.status, fact.certificate)
 
     def learn(self, fact: Fact) -> None:
         """Raises CheckFailed unless the kernel accepts it."""

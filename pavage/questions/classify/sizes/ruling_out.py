@@ -207,7 +207,7 @@ class Refuter:
 
         def search() -> list[Fact] | None:
             with suppress(TooLarge):
-                scan = self._scans.setdefault(key, StripScan(self.family, size, axis, depth))
+                scan = self._scans.setdefault(key, StripScan(self.known.prover, size, axis, depth))
                 return scan.facts(states, self.trials.turn())
             return None
 

@@ -10,10 +10,13 @@ from collections.abc import Sequence
 
 from pavage.questions.classify.facts import Fact
 from pavage.questions.classify.words.phrases import Statement
-from pavage.questions.classify.words.places.sentences import place_statement
 from pavage.questions.classify.words.sizes.sentences import size_statement
 from pavage.spec.families import Family
 
 
 def statement(family: Family, facts: Sequence[Fact]) -> Statement:
-    return (place_statement if family.anywhere else size_statement)(family, facts)
+    if not family.anywhere:
+        return size_statement(family, facts)
+    from pavage.questions.classify.words.places.sentences import place_statement
+
+    return place_statement(family, facts)
