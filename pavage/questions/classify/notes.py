@@ -49,6 +49,10 @@ class Notes:
             self.rounds = max(self.rounds, note.get("rounds", 0))
         self._digests = set(map(digest, self.facts))
 
+    @property
+    def are_kept(self) -> bool:
+        return self._keep is not None
+
     def proved(self, fact: Fact) -> None:
         if self._keep and (key := digest(saved := fact.saved())) not in self._digests:
             self._digests.add(key)

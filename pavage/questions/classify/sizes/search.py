@@ -125,7 +125,7 @@ class SizeSearch:
             if not (size := agenda.next_size()):
                 break
             announce(f"deciding {write_size(size)}")
-            if effort.seconds:
+            if effort.seconds and self.notes.are_kept:
                 self.notes.attempt(("settle", size, *effort), partial(self._settle, size))
             else:
                 self._decide(size)
@@ -133,7 +133,7 @@ class SizeSearch:
             agenda.tick_off(size, self.known.is_open(size) and size not in trials.outcomes)
             yield
         self._grower.grow_all_sums()
-        # The first round proves single boards last, since a colouring may make that needless.
+        # Other boards are proved last, since a strip or a colouring may make that needless.
         for size in list(trials.outcomes):
             if self._prove(size):
                 yield
@@ -175,7 +175,7 @@ class SizeSearch:
         return True
 
     def _settle(self, size: Size) -> bool:
-        """With its proof, so that a run that is cut short loses no slow refutation."""
+        """With its proof, so that a run that is to be resumed loses no slow refutation."""
         self._decide(size)
         self._prove(size)
         return not self.known.is_open(size)
