@@ -46,7 +46,7 @@ def problem_of(saved: Fields) -> list[str]:
 
 def _sizes(family: Family, counters: Sequence[str]) -> str:
     return "×".join(
-        f"({first}+{step}{counter})" if step else str(first)
+        f"({first}+{step if step > 1 else ''}{counter})" if step else str(first)
         for (first, step), counter in zip(family, counters, strict=False)
     )
 
