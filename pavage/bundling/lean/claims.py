@@ -61,17 +61,21 @@ def _refuse_other_claims(fields: dict[str, Any]) -> None:
             raise _refuse(words)
     if others:
         raise _refuse(f"the field `{min(others)}`")
-    if fields["status"] in THEOREMS and str(fields["spec"].get("shape")).count("x") > 1:
-        raise _refuse("a theorem about boxes of every size")
     if fields["status"] in THEOREMS:
-        shape = Shape(fields["spec"])
-        if "holes" in fields["spec"]:
-            raise _refuse("a theorem about boards with holes")
-        if len(shape.ties) < len(shape.sides) or any(side.offset for side in shape.sides):
-            raise _refuse("a theorem about tied sides, or sides with an offset")
-        for kind, words in _NOT_IN_LEAN.items():
-            if f'"kind": "{kind}"' in json.dumps(fields.get("families")):
-                raise _refuse(f"a theorem that rests on {words}")
+        _refuse_other_theorems(fields)
+
+
+def _refuse_other_theorems(fields: dict[str, Any]) -> None:
+    shape, families = Shape(fields["spec"]), json.dumps(fields.get("families"))
+    if len(shape.sides) == 3:
+        raise _refuse("a theorem about boxes of every size")
+    if "holes" in fields["spec"]:
+        raise _refuse("a theorem about boards with holes")
+    if len(shape.ties) < len(shape.sides) or any(side.offset for side in shape.sides):
+        raise _refuse("a theorem about tied sides, or sides with an offset")
+    for kind, words in _NOT_IN_LEAN.items():
+        if f'"kind": "{kind}"' in families:
+            raise _refuse(f"a theorem that rests on {words}")
 
 
 def _kind(fields: dict[str, Any]) -> Kind:

@@ -151,6 +151,11 @@ class Table:
         return boards.problem(labels.shape, (np.argwhere(is_hole) + 1).tolist()), labels
 
 
+def window_of(boards: Boards) -> int:
+    """Its side, W."""
+    return 2 * boards.reach + 1 + ("tatami" in boards.spec)
+
+
 def _windows(slabs: Ints, window: int, glued: bool) -> set[tuple[int, ...]]:
     """A row is written as twice its number, plus 1 after an edge or a seam. -1 is off the board."""
     rows = [2 * slab + (at == 0) for at, slab in enumerate(slabs.tolist())]
@@ -169,7 +174,7 @@ def _with_all_windows(members: list[Ints], window: int, glued: bool) -> Iterator
 
 def _members(boards: Boards, table: Table, axis: int, wanted: Family) -> list[Ints]:
     """The rows of those that vouch for all with these gaps."""
-    grid, window = boards.sample.grid, 2 * boards.reach + 1 + ("tatami" in boards.spec)
+    grid, window = boards.sample.grid, window_of(boards)
     mirrored, gaps = grid.is_mirrored(axis), list(zip(table.bands[axis], wanted, strict=True))
     banded = sum(bool(bands.starts) for bands, _ in gaps)
     require(banded <= 1 or not mirrored, "across a twist, only one gap may have bands")

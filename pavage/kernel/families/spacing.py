@@ -78,6 +78,11 @@ class Spacing(NamedTuple):
         return [tuple(at[i] for at, i in zip(lines, cell, strict=True)) for cell in self.order]
 
     @property
+    def first(self) -> Spacing:
+        """Its first board alone."""
+        return Spacing.of(self.size, self.holes)
+
+    @property
     def is_one_board(self) -> bool:
         return not any(sides.step for sides in self.sides)
 

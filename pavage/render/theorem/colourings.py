@@ -211,11 +211,12 @@ def _totals(family: Family, weighing: Weighing, is_area: bool) -> Block:
         ["Holes", "Free cells"] if is_area else ["Holes weigh", "The rest weigh"]
     ) * family.has_holes
     head += [f"Remainder on division by {weighing.modulus}"] * bool(weighing.modulus)
+    factors = factors_of(weighing.pattern) if weighing.cancels_along_a_side() else None
     rows: list[list[Phrase]] = []
     for row in weighing.rows:
         whole, rest = (weighing.total(row.sizes, less) for less in (0, row.of_holes))
         line: list[Phrase] = [_board_words(family, row), [_polynomial(family, row.sizes, whole)]]
-        if weighing.cancels_along_a_side() and (factors := factors_of(weighing.pattern)):
+        if factors:
             line[1] = [_product(family, row.sizes, factors), " = ", *line[1]]
         if family.has_holes:
             line += [[_number(row.of_holes)], [_polynomial(family, row.sizes, rest)]]

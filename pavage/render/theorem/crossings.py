@@ -154,7 +154,7 @@ def strip_runs(
                 left.append(part)
                 continue
             while not (run := run_of(proof, part)):
-                left.append(Spacing.of(part.size, part.holes))
+                left.append(part.first)
                 if (part := _further(part, 1)).size[axis] > _LONGEST_START:
                     return None
             runs.append(run)

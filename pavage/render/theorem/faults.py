@@ -10,7 +10,7 @@ from pavage.kernel.grid import DIRECTIONS
 from pavage.questions.classify.words.phrases import in_words, slab
 from pavage.render.theorem.blocks import Block, Paragraph
 from pavage.render.theorem.lemmas import Lemma, Proof
-from pavage.render.words import counted
+from pavage.render.theorem.size_formulas import fixed_sides
 from pavage.spec.wording import fault_noun
 
 TITLE = "Unavoidable faults"
@@ -29,9 +29,8 @@ def _fitting(proof: Proof, spacing: Spacing) -> str:
     grid = proof.boards.sample.grid
     if len(fitting_forms(proof.boards, spacing.sides)) == len(grid.forms):
         return ""
-    fixed = {axis: first for axis, (first, step) in enumerate(spacing.sides) if not step}
-    sides = in_words(counted(side, slab(axis)) for axis, side in fixed.items())
-    return f" that fits in {sides}" + " without overlapping itself" * bool({*grid.glued} & {*fixed})
+    wraps = any(not spacing.sides[axis].step for axis in grid.glued)
+    return f" that fits in {fixed_sides(spacing.sides)}" + " without overlapping itself" * wraps
 
 
 def _stretches(axis: int, tile: str, lengths: list[int]) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from pavage.kernel.families.growth import window_of
 from pavage.questions.classify.words.phrases import listing
 from pavage.render.theorem.blocks import Block, Formula, Heading, Link, Paragraph, Phrase
 from pavage.render.theorem.growth_cuts import BandRun, Cuts
@@ -13,12 +14,8 @@ from pavage.render.theorem.lemmas import Lemma, Proof
 _ADDRESS = "windows"
 
 
-def _window(proof: Proof) -> int:
-    return 2 * proof.boards.reach + 1 + proof.family.tatami
-
-
 def principle(proof: Proof) -> Iterator[Block]:
-    window = _window(proof)
+    window = window_of(proof.boards)
     yield Heading("Growth by windows", _ADDRESS, is_minor=True)
     yield Paragraph(
         [
@@ -61,7 +58,9 @@ def _skew_words(proof: Proof) -> Phrase:
 def _to_check(proof: Proof, lemma: Lemma, cuts: Cuts, run: BandRun) -> Phrase:
     bands, is_mirrored = cuts.table.bands[run.axis][run.gap], proof.family.surface.mirrors(run.axis)
     wanted = (spacing.gaps[run.axis][run.gap] for spacing in proof.spacings(lemma))
-    counts = {c for each in wanted for c in bands.to_check(each, _window(proof), is_mirrored)}
+    counts = {
+        c for each in wanted for c in bands.to_check(each, window_of(proof.boards), is_mirrored)
+    }
     numbers = Formula(f"p = {bands.width}, s = {abs(run.skew) * is_mirrored}")
     return [
         Formula(f"c = {', '.join(map(str, sorted(counts)))}"),

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from pavage.kernel.families import pocket
+from pavage.kernel.families.fault import fitting_forms
 from pavage.kernel.families.spacing import Cell, Spacing
 from pavage.kernel.problem import Problem
 from pavage.questions.classify.facts import AXES
@@ -15,7 +16,7 @@ from pavage.questions.classify.words.phrases import joined, slab
 from pavage.render.theorem.blocks import Block, Paragraph, Phrase
 from pavage.render.theorem.lemmas import Lemma, Proof
 from pavage.render.theorem.single import plain_argument
-from pavage.render.theorem.size_formulas import board_name
+from pavage.render.theorem.size_formulas import board_name, fixed_sides
 from pavage.render.theorem.tree_search import Demand, Node
 from pavage.render.theorem.tree_words import (
     MOST_ENDS,
@@ -23,7 +24,6 @@ from pavage.render.theorem.tree_words import (
     UNFOLDED_ENDS,
     tree_blocks,
 )
-from pavage.render.words import counted
 from pavage.results.checking import problem_of
 
 TITLE = "Pockets"
@@ -107,12 +107,9 @@ def pocket_blocks(
 
 def _too_narrow(proof: Proof, spacing: Spacing) -> str:
     """That no piece fits between the sides that do not grow, or nothing."""
-    fixed = {axis: sides.first for axis, sides in enumerate(spacing.sides) if not sides.step}
-    extents = proof.boards.sample.grid.far_corner.tolist()
-    if not all(any(extent[axis] >= side for axis, side in fixed.items()) for extent in extents):
+    if fitting_forms(proof.boards, spacing.sides):
         return ""
-    sides = joined([counted(side, slab(axis))] for axis, side in fixed.items())
-    return f"No piece fits in {''.join(sides)}, however it lies."
+    return f"No piece fits in {fixed_sides(spacing.sides)}, however it lies."
 
 
 def argument(proof: Proof, lemma: Lemma) -> Iterator[Block]:

@@ -5,9 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from pavage.questions.classify.facts import Sizes
-from pavage.questions.classify.words.phrases import MINUS, cell_words, joined, size_words
+from pavage.questions.classify.words.phrases import (
+    MINUS,
+    cell_words,
+    in_words,
+    joined,
+    size_words,
+    slab,
+)
 from pavage.render.sequences import written_sum
 from pavage.render.theorem.blocks import Formula, Phrase
+from pavage.render.words import counted
 from pavage.spec.families import Family
 
 _LETTERS = "ijkhpqrstuvw"  # more than a box with two holes has gaps, or a shape has letters
@@ -37,6 +45,12 @@ def any_of(family: Family, families: Sequence[Sizes]) -> Phrase:
     """Whatever the shape's ties, as in "(2 + 2i)×3 or 4×4, for any whole i ≥ 0"."""
     formulas = joined(([sizes_formula(family, sizes)] for sizes in families), " or ")
     return [*formulas, *for_any_steps(family, families)]
+
+
+def fixed_sides(sizes: Sizes) -> str:
+    """Those that do not grow, as in "1 row and 2 layers"."""
+    fixed = ((axis, first) for axis, (first, step) in enumerate(sizes) if not step)
+    return in_words(counted(side, slab(axis)) for axis, side in fixed)
 
 
 def without(holes: Sequence[Sequence[int]]) -> Phrase:

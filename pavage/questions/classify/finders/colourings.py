@@ -21,6 +21,7 @@ from pavage.questions.classify.facts import Fact, sizes_from
 from pavage.results.parts import SavedCertificate
 from pavage.spec import Spec
 from pavage.spec.families import Family
+from pavage.spec.family_holes import margin
 from pavage.spec.shapes import Size
 
 _SMALL_PERIOD = 6  # sides of patterns up to this are tried, whatever the pieces' sides
@@ -59,8 +60,8 @@ def _pattern_sides(family: Family) -> list[int]:
 def typical_size(family: Family, size: Size, axes: Sequence[int]) -> Size:
     """The first size with the same residues on which a colouring cannot lean on these sides."""
     period, patterns = natural_period(family), 2 if len(axes) == 3 else 4
-    margin = max((abs(at) for hole in family.corner_holes for at in hole), default=0)
-    roomy = max(patterns * _pattern_sides(family)[-1], 2 * margin)
+    deepest = max(margin(family.corner_holes, axis) for axis in range(len(size)))
+    roomy = max(patterns * _pattern_sides(family)[-1], 2 * deepest)
     return tuple(
         roomy + (side - roomy) % period if axis in axes else side for axis, side in enumerate(size)
     )

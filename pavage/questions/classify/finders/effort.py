@@ -14,6 +14,7 @@ class Effort(NamedTuple):
     window: int = 6  # the side of the square in which one corner must lead to another
 
 
+# The first round settles most pieces within seconds, and does the same on any machine.
 EFFORTS = (
     Effort(5_000, 20_000, 3, 12, None),
     Effort(30_000, 150_000, 6, 30, 1, 8),

@@ -26,7 +26,6 @@ from pavage.questions.classify.notes import Notes
 from pavage.questions.classify.places.knowledge import PlaceKnowledge
 from pavage.questions.classify.places.widening import (
     Gap,
-    first_board,
     gaps_of,
     length_of,
     widest,
@@ -102,7 +101,7 @@ class GapGrower:
             framed(blank, before, after, self._rectangle)  # the frame is the cheaper part to find
         except _NoRectangle:
             return None
-        core = self.find(first_board(spacing)).growth
+        core = self.find(spacing.first).growth
         return core and framed(core, before, after, self._rectangle)
 
     def _likely(

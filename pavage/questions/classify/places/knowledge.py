@@ -41,7 +41,7 @@ class _OpenBoards:
     """The open boards of one size and one order of the holes."""
 
     def __init__(self, size: Size, order: Order) -> None:
-        self.size, self.order = size, order
+        self.order = order
         self._partings = list(map(_partings, size, map(max, zip(*order, strict=True))))
         self._is_open = np.ones(list(map(len, self._partings)), bool)
 

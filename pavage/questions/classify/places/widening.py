@@ -28,10 +28,6 @@ def with_step(spacing: Spacing, gaps: Iterable[Gap], step: int, room: int) -> Sp
     return spacing
 
 
-def first_board(spacing: Spacing) -> Spacing:
-    return Spacing.of(spacing.size, spacing.holes)
-
-
 def widest(board: Spacing, gaps: list[Gap], attempt: Attempt) -> Fact | None:
     """All the gaps grow at once if they can. If not, they are added one by one."""
     found = attempt(board, gaps) if gaps else None

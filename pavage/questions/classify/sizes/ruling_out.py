@@ -47,7 +47,6 @@ class Refuter:
         self._is_box, self._motions = len(self.family.sides) == 3, plainest_motions(known.boards)
         self._colourings: list[Mapping[str, Any]] = []  # that have been found
         self._coloured: set[tuple[Size, tuple[int, ...]]] = set()
-        self._scans: dict[tuple[Size, int], StripScan] = {}
         self._scanned: dict[tuple[Size, int], list[Fact]] = {}
         self._too_large: dict[tuple[Size, int], int] = {}  # for so many states
 
@@ -207,7 +206,7 @@ class Refuter:
 
         def search() -> list[Fact] | None:
             with suppress(TooLarge):
-                scan = self._scans.setdefault(key, StripScan(self.known.prover, size, axis, depth))
+                scan = StripScan(self.known.prover, size, axis, depth)
                 return scan.facts(states, self.trials.turn())
             return None
 
@@ -215,7 +214,7 @@ class Refuter:
             self._too_large[key] = states
             if (facts := self.trials.notes.attempt(("scan", *key, states), search)) is not None:
                 self._scanned[key] = facts
-                del self._scans[key], self._too_large[key]
+                del self._too_large[key]
         return self._scanned.get(key, [])
 
     def scan(

@@ -24,8 +24,6 @@ from pavage.spec import Spec
 from pavage.spec.families import Family
 from pavage.spec.shapes import Size
 
-# The first round settles most pieces within seconds, and does the same on any machine.
-
 
 class Trials:
     def __init__(self, family: Family, boards: Boards, run: Run, notes: Notes) -> None:

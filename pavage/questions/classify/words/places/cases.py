@@ -232,10 +232,9 @@ class Analysis:
         wrong = _may_be_solved(table) & ~rule.necessary.test(table.boards)
         failing = table.codes == IMPOSSIBLE if rule.but_open else _may_fail(table)
         wrong |= failing & rule.sufficient.test(table.boards)
-        fixed = []
+        large, fixed = self.truth.values_in(self.everywhere, large=True), []
         for places in np.argwhere(table.sizes_with(wrong)).tolist():
             values = [each[at] for each, at in zip(table.values, places, strict=True)]
-            large = self.truth.values_in(self.everywhere, large=True)
             fixed.append(tuple(None if v in ls else v for v, ls in zip(values, large, strict=True)))
         assert region not in fixed, "the rule was read off the large boards"
         return self._fewest(region, sorted(set(fixed), key=_region_rank))
