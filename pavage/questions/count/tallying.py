@@ -100,13 +100,18 @@ class Tallying(Question):
         else:
             super().end(entrant, failure)
 
-    def answers(self) -> Iterator[Any]:
-        """All that the winner yields; nothing if there is no solution. Raises TooLarge."""
-        for entrant, news in schedule(self, self.run):
+    def answers(self, quick: bool = False) -> Iterator[Any]:
+        """All that the winner yields; nothing if there is no solution. Raises TooLarge.
+
+        With `quick`, there are only the trials.
+        """
+        for entrant, news in schedule(self, self.run, quick):
             if entrant is self.winner:
                 yield news
         if self.winner.finished if self.winner else self.search.impossible:
             return
+        if quick and not self.winner:
+            raise OutOfPatience("no trial has answered")
         if not self.run.seconds_left():
             raise TooLarge(out_of_time(self.entrants))
         blamed = [self.winner] if self.winner else self.counters
