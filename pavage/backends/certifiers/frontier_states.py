@@ -11,7 +11,7 @@ import numpy as np
 
 from pavage.arrays import Ints, Words
 from pavage.backends.base import Run, TooLarge
-from pavage.backends.methods.transfer.scan import grouped, moves_of
+from pavage.backends.methods.transfer.moves import grouped, moves_of
 from pavage.backends.methods.transfer.steps import SparseRows, Step, Steps
 from pavage.backends.packing import packed
 from pavage.backends.run import percent

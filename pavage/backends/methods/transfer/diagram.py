@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from pavage.arrays import Ints
 from pavage.backends.base import Run
 from pavage.backends.methods.transfer.scan import EXACT, StepMoves, scan
 from pavage.geometry import Solution
@@ -35,9 +36,13 @@ class Diagram:
         return list(uses[self.system.option_of].tolist())
 
     def numbered(self, ranks: list[int]) -> list[Solution]:
-        """The solutions with these numbers, traced back from the last step."""
-        layers = self.layers
+        """The solutions with these numbers."""
         numbers = self.system.board.spec.numbers
+        return [Solution(self.system.tiles_of(row), numbers) for row in self.options(ranks)]
+
+    def options(self, ranks: list[int]) -> Ints:
+        """A row of options for each number, padded with -1, traced back from the last step."""
+        layers = self.layers
         rank, state = np.array(ranks, object), np.zeros(len(ranks), np.int32)
         chosen = np.empty((len(layers), len(ranks)), np.int32)
         for options, layer in zip(chosen, reversed(layers), strict=True):
@@ -48,4 +53,4 @@ class Diagram:
                 layer.source[move],
                 layer.option[move],
             )
-        return [Solution(self.system.tiles_of(row), numbers) for row in chosen.T]
+        return chosen.T

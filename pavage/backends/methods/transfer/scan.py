@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Generator
 from math import inf
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ import numpy as np
 from pavage.arrays import Ints, Words
 from pavage.backends.base import Run, Tally, TooLarge
 from pavage.backends.methods.transfer.islands import DEAD, SECONDS_PER_PATTERN, islands_of
+from pavage.backends.methods.transfer.moves import grouped, moves_of
+from pavage.backends.methods.transfer.open_tiles import SECONDS_PER_ENTRY, OpenTiles
 from pavage.backends.methods.transfer.steps import Step, Steps
 from pavage.backends.run import OutOfPatience
 from pavage.models.system import System
@@ -23,11 +26,12 @@ _STEPS_AHEAD = 60  # a trial ends when this many steps like the present one woul
 _FORECAST_SECONDS = 5.0  # of estimated work between forecasts
 _PACE_SECONDS = 0.1  # and between the rougher ones that a race is told
 _HOPELESS_STATES = 1_000_000  # before the frontier is half as wide as it will be
-_PAIRS_AT_ONCE = 200_000  # of a state and an option: tests for clashes then stay in the cache
 # Bytes for each move besides its count: in a step's working arrays, and kept in a StepMoves.
 _MOVE_BYTES, _MOVE_BYTES_PER_WORD, _KEPT_MOVE_BYTES = 100, 40, 12
+_OPEN_MOVE = 2  # a move with open tiles takes the time and memory of so many others
+_OPEN_AREA = 3  # a smaller tile has too few ways to go on for it to be worth leaving them open
+_LEAD = 2.0  # a scan gives way to the other when its forecast is so many times as long
 EXACT = 2**62  # counts are machine integers up to here, and Python's beyond
-_MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 class StepMoves(NamedTuple):
@@ -39,83 +43,14 @@ class StepMoves(NamedTuple):
     paths: Any  # how many paths come through the earlier moves; one entry longer
 
 
+Scanning = Generator[float, None, Tally]  # after each step, the seconds of work that it foresees
+
+
 class Powers(NamedTuple):
     """Makes a solution count as 2 to the power of a sum, and not as 1."""
 
     of_option: Ints
     of_unmet_row: int  # for each soft row that has entries
-
-
-class Moves(NamedTuple):
-    """Those of one step that break no row. The states after them still have the closed bits."""
-
-    after: Words
-    source: Ints
-    choice: Ints
-    tried: int  # how many had no clash, which is a measure of the work
-
-
-def moves_of(states: Words, step: Step, most: float) -> Moves | None:
-    """None if more than `most` would have to be tried."""
-    if len(states) < step.words:
-        states = np.pad(states, ((0, step.words - len(states)), (0, 0)))
-    allowed = _without_clashes(states, step, most)
-    return _applied(states, step, *allowed) if allowed else None
-
-
-def _without_clashes(states: Words, step: Step, most: float) -> tuple[Ints, Ints] | None:
-    """The state and the choice of each move that covers no cell twice; None if over `most`."""
-    covered = states[step.word] & np.uint64(step.bit) != 0
-    passing, waiting = covered.nonzero()[0], (~covered).nonzero()[0]
-    options, found, before = len(step.options) - 1, len(passing), states[:, waiting]
-    sources, choices = [passing], [np.full(found, options)]
-    at_once = max(_PAIRS_AT_ONCE // max(len(waiting), 1), 1)
-    for first in range(0, options, at_once):
-        clashes = step.clashes[:, first : min(first + at_once, options), None]
-        clash = clashes[0] & before[0]
-        for word in range(1, len(before)):
-            clash |= clashes[word] & before[word]
-        choice, source = np.divmod(np.flatnonzero(clash == 0), max(len(waiting), 1))
-        if (found := found + len(source)) > most:
-            return None
-        sources.append(waiting[source])
-        choices.append(choice + first)
-    return np.concatenate(sources), np.concatenate(choices)
-
-
-def _applied(states: Words, step: Step, source: Ints, choice: Ints) -> Moves:
-    after = states.take(source, axis=1) | step.sets.take(choice, axis=1)
-    good = np.ones(len(source), bool)
-    for word in step.needed.nonzero()[0].tolist():
-        good &= after[word] & step.needed[word] == step.needed[word]
-    for field in step.fields:
-        shift = np.uint64(field.shift)
-        total = (after[field.word] >> shift & np.uint64(field.mask)).view(np.int64)
-        total += field.added[choice]
-        after[field.word] &= ~np.uint64(field.mask << field.shift)
-        good &= (field.possible[0] <= total) & (total <= field.possible[1])
-        if not field.closes:
-            total[(field.safe[0] <= total) & (total <= field.safe[1])] = field.safe[0]
-            after[field.word] |= total.view(np.uint64) << shift
-    if good.all():
-        return Moves(after, source, choice, len(good))
-    return Moves(after.compress(good, axis=1), source[good], choice[good], len(good))
-
-
-def grouped(states: Words) -> tuple[Ints, Ints]:
-    """An order that brings equal states together, and where each run starts.
-
-    Should two long states share a hash, one of them is merely kept twice.
-    """
-    key = states[0]
-    for word in states[1:]:
-        key = (key ^ key >> np.uint64(31)) * _MIX
-        key = (key ^ key >> np.uint64(29)) * _MIX + word
-    order = np.argsort(key)
-    ordered = states.take(order, axis=1)
-    fresh = np.ones(len(order), bool)
-    fresh[1:] = (ordered[:, 1:] != ordered[:, :-1]).any(axis=0)
-    return order, np.flatnonzero(fresh)
 
 
 class _Pace:
@@ -186,34 +121,86 @@ def scan(
     With a `modulus`, the total is the least positive number with the right remainder, or else 0
     if there is no solution.
     """
-    unmet = system.unmet()
-    if (unmet & ~system.soft).any():
+    if (system.unmet() & ~system.soft).any():
         return Tally(0)
-    spec = system.board.spec
+    spec, order = system.board.spec, system.narrowest_order()
+    scans = {_scanning(system, order, run, layers, modulus, powers): 0.0}
+    has_large_tiles = max(piece.area for piece in spec.pieces) >= _OPEN_AREA
+    if layers is None and has_large_tiles and not (spec.connected or spec.distinct_pieces):
+        start = SECONDS_PER_ENTRY * len(system.row) + _SECONDS_PER_STEP * system.cells
+        scans[_scanning(system, order, run, None, modulus, powers, leaves_open=True)] = start
+    return _sooner_of(scans)
+
+
+def _sooner_of(scans: dict[Scanning, float]) -> Tally:
+    """Goes on with the scan that foresees the least work, until one ends or all have given up.
+
+    The states multiply in the first few lines, so the worse scan is left behind while it is cheap.
+    """
+    leader, failures = next(iter(scans)), list[TooLarge]()
+    while True:
+        try:
+            scans[leader] = next(leader)
+        except StopIteration as end:
+            tally: Tally = end.value
+            return tally
+        except TooLarge as why:
+            failures.append(why.with_traceback(None))  # which frees its states
+            del scans[leader]
+        if not scans:
+            raise max(failures, key=lambda why: isinstance(why, OutOfPatience))
+        best = min(scans, key=scans.__getitem__)
+        if scans.get(leader, inf) > _LEAD * scans[best]:
+            leader = best
+
+
+def _scanning(
+    system: System,
+    order: Ints,
+    run: Run,
+    layers: list[StepMoves] | None,
+    modulus: int | None,
+    powers: Powers | None,
+    leaves_open: bool = False,
+) -> Scanning:
+    """Lays whole tiles or, with `leaves_open`, one cell of a tile at each step."""
+    spec, unmet, frontier = system.board.spec, system.unmet(), system.frontier(order)
+    tiles, beyond = None, 1  # the options past those of the system, with NO_OPTION
+    if leaves_open:
+        run.spend(SECONDS_PER_ENTRY * len(system.row), _WORK)
+        values = [each for each in (system.worth, powers and powers.of_option) if each is not None]
+        tiles = OpenTiles(system, order, values)
+        system, beyond = tiles.system, system.cells + 1
     sense = 1 if spec.objective and spec.objective.maximize else -1
-    worth = None if system.worth is None else sense * np.append(system.worth, 0)
-    order = system.narrowest_order()
-    frontier = system.frontier(order)
+    worth = None if system.worth is None else sense * np.pad(system.worth, (0, beyond))
     widest = frontier.max(initial=0)
     states, scores = np.zeros((1, 1), np.uint64), np.zeros(1, np.int64)
     counts: Any = np.ones(1, object if powers or (modulus or 0) >= EXACT else np.int64)
-    exponent = np.append(powers.of_option, 0) if powers else None
+    exponent = np.pad(powers.of_option, (0, beyond)) if powers else None
     # Soft rows are the objective's, unless they were only added for the sake of `powers`.
     soft_worth = sense * bool(spec.objective and spec.objective.quantity == "faults")
     memory, forecast = run.memory, _Forecast(spec, frontier, run)
+    move_size = _OPEN_MOVE if tiles else 1
     islands, patterns = islands_of(system, order), np.zeros(1, np.int64)
     for index, step in enumerate(Steps.of(system, order)):
-        if counts.dtype != object and counts.sum(dtype=float) * len(step.options) >= EXACT:
+        ways, words = len(step.options), step.words
+        if tiles:
+            ways, words = ways + tiles.rows.shape[1], words + len(tiles.words)
+        if counts.dtype != object and counts.sum(dtype=float) * ways >= EXACT:
             counts = counts.astype(object)
         count_bytes = _bytes_of_a_count(counts)
-        most = memory // (_MOVE_BYTES + _MOVE_BYTES_PER_WORD * step.words + 2 * count_bytes)
+        most = memory // (_MOVE_BYTES + _MOVE_BYTES_PER_WORD * words + 2 * count_bytes)
         patient = run.patience / (_STEPS_AHEAD * _SECONDS_PER_MOVE) if run.patience else most
-        if not (made := moves_of(states, step, min(most, patient))):
+        if not (made := moves_of(states, step, min(most, patient) / move_size)):
             if patient < most:
                 raise OutOfPatience(f"{_WORK} would take too long")
             raise TooLarge(f"{_WORK} has too many states for the memory")
         after, source, choice, tried = made
-        work = _SECONDS_PER_STEP + _SECONDS_PER_MOVE * tried
+        if tiles:
+            kept = tiles.advance(index, source, step.options[choice])
+            after, source, choice = after.take(kept, axis=1), source[kept], choice[kept]
+            tried = len(kept)
+        work = _SECONDS_PER_STEP + _SECONDS_PER_MOVE * move_size * tried
         run.spend(work, _WORK)
         if islands:
             run.spend(SECONDS_PER_PATTERN * len(islands.patterns), _WORK)
@@ -232,6 +219,9 @@ def scan(
         if islands:
             moves, starts = grouped(np.vstack([after, patterns.astype(np.uint64)]))
             patterns = patterns[moves[starts]]
+        elif tiles:
+            moves, starts = grouped(np.vstack([after, tiles.words]))
+            tiles.rows = tiles.rows.take(moves[starts], axis=0)
         else:
             moves, starts = grouped(after)
         states = after.take(moves[starts], axis=1)
@@ -257,5 +247,6 @@ def scan(
         if len(counts) > _HOPELESS_STATES and 2 * frontier[index] < widest:
             raise TooLarge(f"the board is too wide for a transfer matrix ({widest} cells across)")
         forecast.after(index + 1, len(counts), work + _SECONDS_PER_BYTE * count_bytes * len(moves))
+        yield work * (system.cells - index - 1)
     value = sense * int(scores[0]) + system.constant + abs(soft_worth) * int(unmet.sum())
     return Tally(int(counts[0]) or modulus or 0, None if worth is None else value)

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from pavage.arrays import Bools, Ints, Words
 from pavage.backends.base import Run, TooLarge
-from pavage.backends.methods.transfer.scan import grouped, moves_of
+from pavage.backends.methods.transfer.moves import grouped, moves_of
 from pavage.backends.methods.transfer.steps import OpenRow, Step, Steps
 from pavage.errors import require
 from pavage.geometry import Board
