@@ -19,6 +19,7 @@ PARTS = {
     "Numbered sets and their goals; with the next row for portraits": "numbers faces",
     "`constraints`, `objective`, `booleans`, `confined`, `marks`, `cover: maximal`": "areas terms",
     "`apart`, `connected`, `symmetry`; with the row above": "neighbours images",
+    "`clues`, `rectangles`, `squares`; with `areas`": "clues",
     "Triangles, hexagons or a graph": "lattices graphs board_words",
     "`coronas` on a board; with `neighbours` and `lattices`": "coronas",
     "Any certificate": "certificates/__init__",

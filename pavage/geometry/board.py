@@ -125,7 +125,7 @@ class Board:
 
     @cached_property
     def all_placements(self) -> Tiles:
-        """Every way to lay a piece on free cells, whatever is given or forbidden."""
+        """Every way to lay a piece on free cells that agrees with any clues, given or forbidden."""
         with self.spec.source.locating():
             return all_placements(self, self.free)
 

@@ -9,6 +9,7 @@ import numpy as np
 from pavage.arrays import Bools
 from pavage.errors import BadInput
 from pavage.geometry.tiles import Tiles
+from pavage.spec.room import Room
 
 if TYPE_CHECKING:
     from pavage.geometry.board import Board
@@ -16,10 +17,11 @@ if TYPE_CHECKING:
 MAX_PLACED_CELLS = 400_000_000  # the board's cells, times those of every orientation of each piece
 
 
-def all_placements(board: Board, cells: Bools) -> Tiles:
+def all_placements(board: Board, cells: Bools, heeds_clues: bool = True) -> Tiles:
     """On these cells, sorted by origin and then by form. Clause proofs rely on this order."""
-    unrolled, forms = board.unrolled, board.forms
-    if len(unrolled.cell) * forms.has_cell.size > MAX_PLACED_CELLS:
+    spec, unrolled, forms = board.spec, board.unrolled, board.forms
+    # Rectangles met a limit of their own when they were chosen.
+    if len(unrolled.cell) * forms.has_cell.size > MAX_PLACED_CELLS and not spec.rectangles:
         raise BadInput(
             "too many placements: the board's cells times the cells of all the pieces' "
             f"orientations may be at most {MAX_PLACED_CELLS:,}",
@@ -28,7 +30,7 @@ def all_placements(board: Board, cells: Bools) -> Tiles:
     # A piece across a twisted seam may be seen from either side, and one view is the mirror image
     # of the other. Otherwise it is enough to start every piece on the board itself.
     either_side = bool(unrolled.surface.twisted) and forms.offsets.shape[1] > 2
-    free = cells[unrolled.cell].reshape(unrolled.size)
+    room = Room(unrolled.cell.reshape(unrolled.size), cells, spec.clues if heeds_clues else None)
     fits = np.zeros((*unrolled.size, len(forms)), bool)
     for form, (outline, extent) in enumerate(
         zip(forms.outlines, forms.extent.tolist(), strict=True)
@@ -38,12 +40,9 @@ def all_placements(board: Board, cells: Bools) -> Tiles:
             for side, margin, long in zip(unrolled.board_size, unrolled.margin, extent, strict=True)
         ]
         if all(first < end for first, end in spans):
-            room = np.ones([end - first for first, end in spans], bool)
-            for cell in outline:
-                room &= free[
-                    tuple(slice(a + at, b + at) for (a, b), at in zip(spans, cell, strict=True))
-                ]
-            fits[..., form][tuple(slice(*span) for span in spans)] = room
+            starts = tuple(slice(*span) for span in spans)
+            name = spec.pieces[forms.piece[form]].name
+            fits[..., form][starts] = room.origins(name, tuple(extent), outline)[starts]
     for column in range(1, unrolled.period):  # a form moves only by whole periods
         fits[:, column :: unrolled.period] = False
     origin, form_of = np.divmod(np.flatnonzero(fits).astype(np.int32), len(forms))

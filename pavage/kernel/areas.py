@@ -139,12 +139,14 @@ def _read_regions(saved: Any, size: Size) -> tuple[list[str], Ints]:
     return names, np.moveaxis(region.reshape(-1, *size[:2]), 0, 2).ravel()
 
 
+def names_on_cells(grid: Grid, saved: Any) -> tuple[list[str], Ints]:
+    """Regions or clues in order, and for each cell the place of its own among them, or -1."""
+    return _read_regions(saved, grid.size) if grid.is_square else _listed_by_name(grid, saved)
+
+
 def regions_of(problem: Problem) -> tuple[list[str], Ints]:
-    """The regions' names in order, and for each cell the place of its own among them, or -1."""
-    grid, saved = problem.grid, problem.spec.get("regions")
-    if grid.is_square:
-        return problem.kept("regions", lambda: _read_regions(saved, grid.size))
-    return problem.kept("regions", lambda: _listed_by_name(grid, saved))
+    saved = problem.spec.get("regions")
+    return problem.kept("regions", lambda: names_on_cells(problem.grid, saved))
 
 
 def _each(problem: Problem, each: Any) -> tuple[int, Pairs]:

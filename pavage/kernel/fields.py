@@ -55,6 +55,12 @@ class Layers(TypedDict):
     layers: list[str | list[list[str]]]
 
 
+class Clues(TypedDict):
+    picture: str | list[list[str]] | Layers | ListedByName
+    mean: Literal["area", "piece", "proportions", "part", "cover"]
+    per_tile: NotRequired[int]
+
+
 class Limits(TypedDict, total=False):
     min: int
     max: int
@@ -172,6 +178,7 @@ SPEC: dict[str, Any] = {
     "show": list[str],
     "cover": str,
     "pieces": list[Piece],
+    "clues": Clues,
     "fault_free": bool | Literal["horizontal", "vertical"],
     "tatami": Literal[True],
     "numbers": Numbers,

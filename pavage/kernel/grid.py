@@ -10,7 +10,7 @@ On a torus with a *shear*, the step down from the bottom row leads so many perio
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from itertools import product
 from math import prod
@@ -252,9 +252,12 @@ class Grid:
         first_seen = np.sort(np.unique(np.sort(links), axis=0, return_index=True)[1])
         return cells[first_seen], links[first_seen]
 
-    def placements(self, free: Bools) -> Tiles:
-        """Every way to lay a piece on these cells, once each, by origin and then by form."""
-        if self.positions * self.cell_steps.size > _MOST_TRIED:
+    def placements(self, free: Bools, room: Callable[[int], Bools] | None = None) -> Tiles:
+        """Every way to lay a piece on these cells, once each, by origin and then by form.
+
+        `room` gives the positions where a form can start, if more than the cells decides that.
+        """
+        if self.positions * (len(self.forms) if room else self.cell_steps.size) > _MOST_TRIED:
             raise Unverified("there are too many placements to list")
         # Seen from the far side of a twisted seam, a piece is its mirror image. So a piece that
         # may not be reflected can also hang into the board from before its start.
@@ -268,6 +271,9 @@ class Grid:
             ]
             origins = fits[form][tuple(slice(*span) for span in spans)]
             origins[:, :: self.period] = True
+            if room:
+                fits[form] &= room(form)
+                continue
             for cell in self.forms[form]:
                 moved = zip(spans, cell, strict=True)
                 origins &= usable[tuple(slice(first + at, end + at) for (first, end), at in moved)]

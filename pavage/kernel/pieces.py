@@ -117,6 +117,11 @@ def domino(dimensions: int) -> Piece:
     return Piece("domino", forms, marks, 0, None)
 
 
+def rectangle_name(size: Sequence[int]) -> str:
+    """Among all the `rectangles` or `squares`."""
+    return "domino" if sorted(size) == [1, 2] else f"{min(size)}x{max(size)}"
+
+
 def read_piece(entry: Any, dimensions: int) -> Piece:
     drawing = keyed(entry, ("piece", "count", "rotate", "reflect"), ("name", "marks"))["piece"]
     expect(type(entry["rotate"]) is type(entry["reflect"]) is bool, "true or false")

@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import isqrt
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from .grid import DIRECTIONS, SURFACES, Grid, Shapes, grid_of
-from .pieces import Piece, domino, read_piece
+from .pieces import Piece, domino, read_piece, rectangle_name
 from .saved import (
     MOST_CELLS,
     Bools,
@@ -28,12 +28,16 @@ from .saved import (
 )
 from .tiles import Tiles
 
+if TYPE_CHECKING:
+    from .clues import Clues
+
 T = TypeVar("T")
 Solution = tuple[Tiles, Ints | None]  # with its numbers
 
 UNKNOWN, HOLE = -1, -2  # in arrays of numbers
 UNLIMITED = 10**9  # a true bound on the uses of a domino, since no board has room for so many
 _DOMINO = "[0-9]{1,4}-[0-9]{1,4}"
+_RECTANGLE = "([1-9][0-9]{0,8})x([1-9][0-9]{0,8})"
 _OF_SQUARES_ONLY = ("fault_free", "tatami", "set", "numbers", "goals", "labels", "show")
 _WITHOUT_SHEAR = ("graph", "fault_free", "goals")
 SENSES = ("maximize", "minimize")
@@ -142,6 +146,7 @@ class Problem:
     KEYS |= {"grid", "graph", "regions", "labels", "show", "shear"}
     grid: Grid
     pieces: list[Piece]
+    rectangles: str | None = None  # `rectangles` or `squares`, if the pieces are all that fit
     # (variable, 0 or 1) for one case of a divided proof. A certificate may rely on these.
     assumed: tuple[tuple[int, int], ...] = ()
     # A solution, with any images of it, in a proof that there is no other.
@@ -169,6 +174,8 @@ class Problem:
             self.free = outline & (named if isinstance(spec["holes"], dict) else ~named)
         if "labels" in spec or "show" in spec:
             self._read_labels()
+        if self.rectangles:
+            self._read_rectangles()
         self.set: DominoSet | None = None
         self.numbers: Ints | None = None  # for each cell, just when there is a set
         if "set" in spec:
@@ -184,7 +191,10 @@ class Problem:
         """This and the next two read the pieces and the grid, and return the shape's cells."""
         outline = _outline(self.spec.get("shape"))
         self.pieces = [domino(outline.ndim)]
-        if "pieces" in self.spec:
+        match self.spec.get("pieces"):
+            case [{"piece": "rectangles" | "squares" as kind} as entry] if "marks" not in entry:
+                self.rectangles = kind
+        if "pieces" in self.spec and not self.rectangles:
             self._read_pieces(lambda entry: read_piece(entry, outline.ndim))
         self.grid = grid_of(outline.shape, self.spec["topology"], *self._forms(), shear=self._shear)
         return outline.ravel()
@@ -208,6 +218,13 @@ class Problem:
         self._read_pieces(piece_on_edges)
         self.grid = GraphGrid(self.spec["graph"], *self._forms())
         return np.ones(self.grid.cells, bool)
+
+    def _read_rectangles(self) -> None:
+        """Which fit depends on the holes and the clues, so the grid is made anew."""
+        from .clues import rectangles
+
+        self.pieces = rectangles(self, self.spec["pieces"][0])
+        self.grid = grid_of(self.size, self.spec["topology"], *self._forms())
 
     def _read_labels(self) -> None:
         """`.` is off the board, and so is a label that must show."""
@@ -281,6 +298,16 @@ class Problem:
             self._kept[name] = make()
         return self._kept[name]  # type: ignore[no-any-return]
 
+    def has_piece(self, name: Any) -> bool:
+        """Among all the rectangles, one may have no placement, and so not be in `pieces`."""
+        if self.rectangles and (sides := re.fullmatch(_RECTANGLE, str(name))):
+            size = tuple(map(int, sides.groups()))
+            return name == rectangle_name(size) and (
+                self.rectangles != "squares" or size[0] == size[1]
+            )
+        is_domino = (self.rectangles, name) == ("rectangles", "domino")
+        return is_domino or any(piece.name == name for piece in self.pieces)
+
     @property
     def pairs_only(self) -> bool:
         return all(piece.area == 2 for piece in self.pieces)
@@ -301,8 +328,16 @@ class Problem:
         return self.numbers is not None and bool((self.numbers == UNKNOWN).any())
 
     @cached_property
+    def clues(self) -> Clues | None:
+        if "clues" not in self.spec:
+            return None
+        from .clues import Clues
+
+        return Clues(self)
+
+    @cached_property
     def every_placement(self) -> Tiles:
-        """Whatever is given or forbidden."""
+        """Whatever is given or forbidden, and whatever the clues say."""
         return self.grid.placements(self.free)
 
     @cached_property
@@ -311,7 +346,8 @@ class Problem:
             return self.free
         given = listed(self.spec.get("given", []))
         points = (tile.get("cells") if isinstance(tile, dict) else tile for tile in given)
-        return self.grid.cell_set([point for cells in points for point in listed(cells)])
+        cells = self.grid.cell_set([point for cells in points for point in listed(cells)])
+        return cells | self.clues.covered if self.clues else cells
 
     @cached_property
     def adjacent(self) -> Tiles:

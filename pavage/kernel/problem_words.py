@@ -29,6 +29,20 @@ _CONTACTS = {
     "same-mark": "No cells of two tiles that show the same mark touch",
     "different-mark": "No cells of two tiles that show different marks touch",
 }
+_CLUES = {
+    "area": "A cell with a number is covered by a tile of so many cells.",
+    "piece": "A cell with a name is covered by the piece of that name.",
+    "proportions": (
+        "A cell with + is covered by a square, one with - by a tile that is wider than tall, and "
+        "one with | by a tile that is taller than wide."
+    ),
+    "part": (
+        "A cell with <, >, ^ or v is the left, right, top or bottom end of a straight bar of two "
+        "or more cells, and one with # lies between the ends of such a bar. A cell with o is a "
+        "whole tile, and one with ~ stays empty."
+    ),
+    "cover": "A cell with x is covered, and one with o stays empty.",
+}
 _GOALS = {
     "cover": "the number of cells covered",
     "singles": "the number of kinds of domino that have frequency 1",
@@ -132,6 +146,13 @@ def with_amount(piece: Piece, ways: str) -> str:
 
 
 def _pieces(problem: Problem) -> Iterator[str]:
+    if problem.rectangles:
+        amount = _range(Bounds(None, problem.pieces[0].high))
+        yield (
+            f"The tiles are {problem.rectangles} no higher and no wider than the board: "
+            f"{amount} of each size, turned in any way."
+        )
+        return
     if not (dominoes := problem.set):
         yield f"The tiles are {'; '.join(map(piece_in_words, problem.pieces))}."
         return
@@ -226,6 +247,15 @@ def _apart(problem: Problem, written: Any) -> list[str]:
     return [f"{_CONTACTS[only]} {side if by == 'edges' else 'at any point'}."]
 
 
+def _clues(problem: Problem, written: dict[str, Any]) -> Iterator[str]:
+    is_listed = not problem.grid.is_square
+    table = quoted(written["picture"]["cells"]) if is_listed else _table(written["picture"])
+    yield f"The cells' clues are {table}{', where . is none' * (not is_listed)}."
+    yield f"{_CLUES[written['mean']]} A cell with ? is covered by any tile."
+    if "per_tile" in written:
+        yield f"Each tile covers exactly {written['per_tile']} of the cells that have clues."
+
+
 def _coronas(problem: Problem, coronas: int) -> list[str]:
     from .coronas import in_words  # few specs need to load it
 
@@ -270,6 +300,7 @@ _RULES: dict[str, Callable[[Problem, Any], Any]] = {
     "fault_free": _fault_free,
     "tatami": lambda *_: ["No four tiles meet at a point."],
     "regions": lambda _, table: [f"The cells' regions are {_table(table)}, where . is in none."],
+    "clues": _clues,
     "confined": lambda *_: ["Each tile lies within one region."],
     "marks": lambda _, table: [f"A mark lies only on the same one or on . in {_table(table)}."],
     "booleans": lambda _, names: [f"Each of {quoted(names)} may be true or false."],

@@ -142,6 +142,7 @@ def faults(statement: Statement, _: None) -> Sum:
 FILTERS: dict[str, Callable[[Problem, Tiles, Any], Bools]] = {
     "given": given,
     "forbid": forbid,
+    "clues": _from("clues", "agree"),
     "confined": _from("areas", "confined"),
     "marks": _from("areas", "on_own_marks"),
     "coronas": _from("coronas", "within_reach"),
@@ -177,6 +178,9 @@ def read_problem(spec: dict[str, Any]) -> Problem:
         if key not in Problem.KEYS and key not in RULES and key not in FILTERS:
             raise Unreadable(f"the kernel has no statement of the key `{key}`")
     problem = Problem(spec)
+    if problem.clues and problem.clues.mean == "piece":
+        names = set(problem.clues.words) - {"?"}
+        expect(all(map(problem.has_piece, names)), "clues that name pieces")
     if "coronas" in spec:
         _from("coronas", "check_board")(problem)
     return problem
@@ -186,9 +190,12 @@ def placements(problem: Problem) -> Tiles:
     """The tiles that a solution may use."""
 
     def allowed() -> Tiles:
-        tiles = problem.every_placement
+        if problem.clues or problem.rectangles:  # what the clues rule out is never listed
+            tiles = problem.grid.placements(problem.free, _from("clues", "origins_of")(problem))
+        else:
+            tiles = problem.every_placement
         for key, allows in FILTERS.items():
-            if key in problem.spec:
+            if key in problem.spec and key != "clues":
                 tiles = tiles[allows(problem, tiles, problem.spec[key])]
         return tiles
 

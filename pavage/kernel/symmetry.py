@@ -24,7 +24,7 @@ from .statement import Rows, Statement
 # Keys whose rules every motion keeps, once it keeps the cells, the numbers and the placements.
 _EVEN_HANDED = {"name", "grid", "graph", "shape", "holes", "topology", "cover", "pieces", "tatami"}
 _EVEN_HANDED |= {"set", "numbers", "goals", "apart", "connected", "regions", "labels", "show"}
-_EVEN_HANDED |= {"given", "forbid", "confined", "shear"}
+_EVEN_HANDED |= {"given", "forbid", "confined", "shear", "clues"}
 _MOST_IMAGES = 20_000_000  # of a tile or of an entry in a row, under all the motions together
 _MOST_MOTIONS = 60_000
 _MOST_SHIFTED_CELLS = 25_000_000  # under all the shifts of a glued board

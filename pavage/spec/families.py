@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 from pavage.errors import BadInput, under
 from pavage.spec.family_holes import corner_holes, holes_anywhere, margin
+from pavage.spec.pieces import Supply
 from pavage.spec.shapes import Size, maybe_size, write_size
 from pavage.spec.sides import Side, read_sides
 from pavage.spec.source import Source
@@ -54,6 +55,11 @@ class Family(Spec):
                 "`sweep` over the measures of a named shape instead",
                 ("shape",),
             )
+        if Supply(typed.get("pieces")).all_that_fit or typed.get("clues") is not None:
+            key = "pieces" if typed.get("clues") is None else "clues"
+            fix = "list the sizes of the pieces, or " * (key == "pieces")
+            cause = f"this depends on the size, so no side can be free; {fix}`sweep` over `shape`"
+            raise BadInput(cause, (key,))
         with under("shape"):
             self.sides = _sides(typed.get("shape"))
         if maybe_integer(typed.get("shear")):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import product
+from itertools import permutations, product
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -89,11 +90,18 @@ SQUARES, EDGE = Space(), _Edge()
 normalised = SQUARES.outline
 
 
+def box_outline(size: tuple[int, ...]) -> Outline:
+    return tuple(product(*map(range, size)))
+
+
 @cache
 def orientations(
     outline: Outline, rotate: bool, reflect: bool, space: Space = SQUARES
 ) -> tuple[Outline, ...]:
     """The distinct ways to lie, in a fixed order. Without rotation, the mirror is left to right."""
+    size = tuple(at + 1 for at in outline[-1])
+    if space is SQUARES and rotate and len(outline) == prod(size) and outline == box_outline(size):
+        return tuple(sorted(map(box_outline, set(permutations(size)))))  # far quicker, if large
     images = space.pushed(space.images(np.array(outline), rotate, reflect))
     return tuple(sorted(set(map(_in_order, images))))
 

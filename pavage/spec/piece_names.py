@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 Named = tuple[str, Bools]
 
 ONE_SIDED, _MIRRORED = "one-sided-", "-mirrored"
+ALL_THAT_FIT = ("rectangles", "squares")  # the sets that depend on the board
 
 # Results refer to these by name, so the kernel has the same table. Other pieces are saved as
 # pictures. Rows are parted by `/` and layers by `|`.
@@ -299,6 +300,11 @@ def catalogues_of(lattice: Lattice | None) -> list[Catalogue]:
 
 
 def read_name(typed: str, lattice: Lattice | None, hole_free: bool = False) -> Meant:
+    if word(typed) in ALL_THAT_FIT:
+        raise BadInput(
+            f"`{word(typed)}` stands for all those that fit one board, so it needs a board of a "
+            "fixed size, and no other piece; otherwise list the sizes, as in [1x1, 2x2]"
+        )
     catalogues = catalogues_of(lattice)
     for catalogue in catalogues:
         if meant := catalogue.look_up(typed, hole_free):
@@ -306,7 +312,8 @@ def read_name(typed: str, lattice: Lattice | None, hole_free: bool = False) -> M
     if (home := home_of(typed)) and home not in catalogues:
         grid = home.lattice.name if home.lattice else "square"
         raise BadInput(f"`{typed.strip()}` belongs to another grid; it needs `grid: {grid}`")
-    hints = (suggestion(typed, known_names(among)) for among in (catalogues, every_catalogue()))
+    near = [*known_names(catalogues), *(() if lattice else ALL_THAT_FIT)]
+    hints = (suggestion(typed, known) for known in (near, known_names(every_catalogue())))
     if not (hint := next((hint for hint in hints if hint.endswith("?")), None)):
         single, example = next(iter(catalogues[0].singles())), catalogues[0].stem("hexa")
         sets = f"`{catalogues[0].set_name(5)}` or {{polyforms: 5}}"

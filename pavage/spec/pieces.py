@@ -30,7 +30,7 @@ from pavage.spec.piece_entries import (
     is_drawn,
     read_entry,
 )
-from pavage.spec.piece_names import DRAWINGS, ONE_SIDED, drawn
+from pavage.spec.piece_names import ALL_THAT_FIT, DRAWINGS, ONE_SIDED, drawn
 from pavage.spec.shapes import maybe_size, write_picture
 from pavage.spec.values import Bounds, bounds, flag, is_list, listed, word
 
@@ -122,7 +122,7 @@ def plain_domino(dimensions: int) -> Piece:
     return Piece("domino", _outline(drawn("domino"), dimensions), 0, None, True, dimensions == 2)
 
 
-def _count(typed: Any) -> Bounds:
+def read_count(typed: Any) -> Bounds:
     count = ANY if word(typed) == "any" else bounds(typed)
     if max(count.low or 0, count.high or 0) > MAX_COPIES:
         raise BadInput(f"too large; the limit is {MAX_COPIES:,}")
@@ -139,7 +139,7 @@ def _entry(
         raise BadInput("expected one name; give each name its own entry", ("name",))
     with under("count"):
         default = STOCKS[stock or ("once" if is_set else "any")]
-        low, high = _count(keys.get("count", default))
+        low, high = read_count(keys.get("count", default))
     with under("rotate"):
         rotate = flag(keys.get("rotate", True))
     with under("reflect"):
@@ -221,8 +221,18 @@ class Supply(NamedTuple):
     pieces: Any = None
     stock: str | None = None
 
+    @property
+    def all_that_fit(self) -> Any:
+        """The one entry, if it asks for all the rectangles or squares."""
+        if len(entries := listed(self.pieces)) != 1:
+            return None
+        keys = entries[0] if isinstance(entries[0], Mapping) else {"piece": entries[0]}
+        keys = {word(key): value for key, value in keys.items()}
+        is_name = isinstance(keys.get("piece"), str) and "marks" not in keys
+        return entries[0] if is_name and word(keys["piece"]) in ALL_THAT_FIT else None
+
     def _uncounted(self, lattice: Lattice | None = None) -> list[dict[str, Any]]:
-        typed = [] if self.stock else entries_in(self.pieces)
+        typed = [] if self.stock or self.all_that_fit else entries_in(self.pieces)
         entries = (entry_keys(entry, lattice) for entry in typed)
         return [keys for keys in entries if "count" not in keys]
 

@@ -7,12 +7,14 @@ import sys
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from textwrap import dedent
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pavage.arrays import Ints, distinct_values
 from pavage.errors import BadInput
+from pavage.spec.cells import read_by_name, write_by_name
+from pavage.spec.frames import LatticeFrame
 from pavage.spec.letters import (
     BLANK,
     NO_LETTER,
@@ -25,7 +27,11 @@ from pavage.spec.letters import (
     stacked,
     write_letters,
 )
+from pavage.spec.pictures import is_picture
 from pavage.spec.values import is_list, shown
+
+if TYPE_CHECKING:
+    from pavage.spec import Spec
 
 Names = tuple[str, ...]
 
@@ -66,13 +72,18 @@ class RegionPicture:
             self._codes[name] = ord(name) if len(name) == 1 else _FIRST_WORD + len(self._codes)
         return list(map(self._codes.__getitem__, row))
 
-    def numbered(self, letters: Letters) -> tuple[Ints, Names]:
-        """The names in order, and for each cell the place of its name among them, or -1."""
+    def as_typed(self, letters: Letters) -> tuple[Ints, list[str]]:
+        """The different words, and for each cell the place of its own among them, or -1."""
         codes = distinct_values(letters[letters != BLANK])
-        if not len(codes):
-            raise BadInput("the picture has no region; give each its own letter or number")
         words = {code: name for name, code in self._codes.items()}
         found = [words.get(code) or chr(code) for code in codes.tolist()]
+        return np.where(letters == BLANK, -1, np.searchsorted(codes, letters)), found
+
+    def numbered(self, letters: Letters) -> tuple[Ints, Names]:
+        """The names in order, and for each cell the place of its name among them, or -1."""
+        labels, found = self.as_typed(letters)
+        if not found:
+            raise BadInput("the picture has no region; give each its own letter or number")
         names = sorted(sorted(found), key=name_order)
         for name, following in pairwise(names):
             if name_order(name) == name_order(following):
@@ -81,8 +92,21 @@ class RegionPicture:
                     "spell them alike, or give one another number"
                 )
         place = {name: at for at, name in enumerate(names)}
-        places = np.array([place[name] for name in found], np.int32)
-        return np.where(letters == BLANK, -1, places[np.searchsorted(codes, letters)]), tuple(names)
+        return np.array([*(place[name] for name in found), -1], np.int32)[labels], tuple(names)
+
+
+def picture_off_squares(typed: Any, spec: Spec) -> RegionPicture:
+    """On a lattice or a graph: from a picture of the board, or from the cells under each name."""
+    names = np.full(spec.size, None, object)
+    if isinstance(spec.frame, LatticeFrame) and is_picture(typed):
+        from pavage.spec.lattice_pictures import read_board_letters
+
+        letters = read_board_letters(typed, spec.frame, spec.free)
+        names[letters != BLANK] = list(map(chr, letters[letters != BLANK].tolist()))
+    else:
+        for name, cells in read_by_name(typed, spec.frame).items():
+            names.flat[cells] = name
+    return RegionPicture(names.tolist(), None)
 
 
 def _rows(picture: Any, spaced: bool | None, width: int | None) -> Sequence[Sequence[str]]:
@@ -186,6 +210,13 @@ def _may_be_drawn(rows: list[list[str]]) -> bool:
     words = {name for row in rows for name in row if len(name) > 1}
     with_repeats = [name for name in words if re.search(r"(.)\1|\.", name)]
     return 2 * len(with_repeats) > len(words)
+
+
+def write_names(labels: Ints, names: Names, spec: Spec) -> Any:
+    """As results save regions and clues, on any grid."""
+    if spec.is_square:
+        return write_regions(labels, names)
+    return write_by_name(labels, names, spec.frame)
 
 
 def write_regions(labels: Ints, names: Names) -> Any:

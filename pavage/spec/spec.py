@@ -29,8 +29,10 @@ if TYPE_CHECKING:
     from pavage.models.overlays import Regions
     from pavage.models.rule import Rule
     from pavage.models.rules.apart import Contact
+    from pavage.spec.clues import CellClues
     from pavage.spec.graphs import Graph
     from pavage.spec.lattices import Lattice
+    from pavage.spec.rectangles import Rectangles
 
 # Every problem has these, if only by default.
 _ALWAYS = ("shape", "name", "holes", "topology", "cover", "pieces")
@@ -68,6 +70,7 @@ class Spec(Mapping[str, Any]):
     """
 
     name: str
+    own_words: Mapping[str, str] = {}  # the setter's `title` and `rules`, which change no problem
     source: Source
     shape: Any  # as results write it
     lattice: Lattice | None = None  # for any grid but squares
@@ -79,11 +82,13 @@ class Spec(Mapping[str, Any]):
     free: Bools
     surface: Surface
     supply: Supply
+    rectangles: Rectangles | None = None  # if the pieces are all those that fit
     rules: dict[str, Rule[Any]]  # those in force, by key, in order of rank
 
     # Each rule's value is an attribute too. These are the ones that methods ask for by name.
     cover: str
     pieces: tuple[Piece, ...]
+    clues: CellClues | None = None
     fault_free: FaultFree = False
     tatami: bool = False
     given: tuple[Tile, ...] = ()
@@ -150,6 +155,8 @@ class Spec(Mapping[str, Any]):
                     self.refuse_off_squares(f"`{key.key}`")
         if typed["shape"] is None and self.is_square:
             typed["shape"] = max(filter(None, drawn), default=None) or self._size_of_set()
+        if self.supply.all_that_fit:  # the clues decide which fit, and so are read first
+            keys.sort(key=lambda key: declaration("stock" if key.key == "clues" else key.key).rank)
         self.rules = {}
         self._board_keys: list[Key[Any]] = []
         for key in keys:
@@ -265,7 +272,8 @@ class Spec(Mapping[str, Any]):
         kept = self._written if keeps_supply else self._written | self.supply._asdict()
         if self.coronas:  # which makes the board anew
             kept = {key: kept.get(key) for key in (*PLANE_KEYS, "coronas")}
-        merged = {key: value for key, value in (kept | keys).items() if value is not None}
+        typed = {**kept, **self.own_words, **keys}
+        merged = {key: value for key, value in typed.items() if value is not None}
         spec = Spec(merged, Source(self.source.name))
         if keeps_supply:
             vars(spec)["supply"] = self.supply

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from pavage.errors import Unsupported
 from pavage.kernel.families.boards import Shape
 from pavage.kernel.fields import CLAIMED, SOLVED, THEOREMS, conform_spec, fields_of, is_boardless
+from pavage.spec.piece_names import ALL_THAT_FIT
 
 Kind = Literal["exists", "none", "optimum", "bounded", "theorem"]
 
@@ -52,6 +53,9 @@ def refuse_other_problems(spec: dict[str, Any]) -> None:
         raise _refuse("`cover: maximal`")
     if any("marks" in piece for piece in spec.get("pieces", ())):
         raise _refuse("pieces with `marks`")
+    for piece in spec.get("pieces", ()):
+        if piece["piece"] in ALL_THAT_FIT:
+            raise _refuse(f"`pieces: {piece['piece']}`")
 
 
 def _refuse_other_claims(fields: dict[str, Any]) -> None:

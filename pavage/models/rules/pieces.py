@@ -40,6 +40,8 @@ _NAMES = [
     "domino",
     "L-tromino",
     "pentominoes",
+    "rectangles",
+    "squares",
     "soma",
     "lozenge",
     "hexiamonds",
@@ -96,14 +98,23 @@ class Pieces(Rule[tuple[Piece, ...]]):
     on_any_grid = True
 
     def read(self, typed: Any, spec: Spec) -> tuple[Piece, ...]:
+        if entry := spec.supply.all_that_fit:
+            from pavage.spec.rectangles import read_rectangles  # few specs have them
+
+            spec.rectangles = read_rectangles(entry, spec)
+            return spec.rectangles.pieces(spec)
         return read_pieces(spec.supply.pieces, len(spec.size), spec.supply.stock, spec.space)
 
     def written(self, spec: Spec) -> Any:
+        if spec.rectangles:
+            return spec.rectangles.written()
         has_default = not (spec.lattice or spec.coronas)
         default = has_default and read_pieces(None, len(spec.size), space=spec.space)
         return self.value != default and [piece.written() for piece in self.value]
 
     def features(self, spec: Spec) -> Iterable[str]:
+        if spec.rectangles:  # on another board they would be other pieces
+            return (self.key, "pieces.rectangles")
         if any(piece.marks for piece in self.value):
             return (self.key, "pieces.marks")
         first, *others = self.value
@@ -116,6 +127,8 @@ class Pieces(Rule[tuple[Piece, ...]]):
         pieces = self.value
         if spec.set:
             return []
+        if spec.rectangles:
+            return [f"{spec.rectangles.kind} ({amount_words(0, spec.rectangles.most)} of each)"]
         if self.key not in spec.features and not spec.lattice:
             return ["dominoes (any number)"]
         if len(pieces) <= _NAMED_IN_WORDS and not _is_numbered_set(pieces):
@@ -130,6 +143,8 @@ class Pieces(Rule[tuple[Piece, ...]]):
 
     def words_say_all(self, spec: Spec) -> bool:
         pieces = self.value
+        if spec.rectangles:
+            return True
         if len(pieces) <= _NAMED_IN_WORDS and not _is_numbered_set(pieces):
             return all(name_tells_shape(piece) or _brief_shape(piece) for piece in pieces)
         amounts = {(piece.low, piece.high) for piece in pieces}

@@ -5,34 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from pavage.models.overlays import Clues, Marks, Overlay, Regions
 from pavage.models.rule import Rule
-from pavage.spec.cells import read_by_name, write_by_name
-from pavage.spec.frames import LatticeFrame
-from pavage.spec.letters import BLANK, LETTERS, check_fits
-from pavage.spec.pictures import is_picture
-from pavage.spec.regions import RegionPicture, write_regions
+from pavage.spec.letters import LETTERS, check_fits
+from pavage.spec.regions import RegionPicture, picture_off_squares, write_names
 from pavage.spec.shapes import Size
 
 if TYPE_CHECKING:
     from pavage.geometry import Board, Solution
     from pavage.spec import Spec
-
-
-def _matrix_of_names(typed: Any, spec: Spec) -> Any:
-    """On a lattice or a graph: the name at each place of the board's array, or None."""
-    names = np.full(spec.size, None, object)
-    if isinstance(spec.frame, LatticeFrame) and is_picture(typed):
-        from pavage.spec.lattice_pictures import read_board_letters
-
-        letters = read_board_letters(typed, spec.frame, spec.free)
-        names[letters != BLANK] = list(map(chr, letters[letters != BLANK].tolist()))
-    else:
-        for name, cells in read_by_name(typed, spec.frame).items():
-            names.flat[cells] = name
-    return names.tolist()
 
 
 class RegionsRule(Rule[Regions]):
@@ -54,13 +35,11 @@ class RegionsRule(Rule[Regions]):
         picture, self._picture = self._picture, None
         if typed is None:
             return None
-        picture = picture or RegionPicture(_matrix_of_names(typed, spec), None)
+        picture = picture or picture_off_squares(typed, spec)
         return Regions(*picture.numbered(check_fits(picture.letters, spec.free)))
 
     def written(self, spec: Spec) -> Any:
-        if not spec.is_square:
-            return write_by_name(self.value.labels, self.value.names, spec.frame)
-        return write_regions(self.value.labels, self.value.names)
+        return write_names(self.value.labels, self.value.names, spec)
 
     def features(self, spec: Spec) -> Iterable[str]:
         return ()
