@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from pavage.arrays import Bools, Ints, group_by, runs, starts_of
+from pavage.spec.clues import NO_TILE, true_clues
 from pavage.spec.pieces import Piece
 from pavage.spec.surfaces import SEAMS
 from pavage.spec.tiles import Tile
@@ -153,6 +154,17 @@ class Tiles:
             tile, cell = self.each_cell()
             owner[cell] = tile
         return owner[:-1]
+
+    def true_clues(self, mean: str) -> dict[int, str]:
+        """For a tiling: the clue of this meaning that is true of each free cell, if any is."""
+        board, forms = self.board, self.board.forms
+        found = dict.fromkeys(np.flatnonzero(board.free).tolist(), NO_TILE.get(mean, ""))
+        for form, cells in zip(self.form.tolist(), self.cells.tolist(), strict=True):
+            name, outline = board.spec.pieces[forms.piece[form]].name, forms.outlines[form]
+            true = true_clues(mean, name, tuple(forms.extent[form].tolist()), outline)
+            on_each = [true] * len(outline) if isinstance(true, str) else true
+            found.update(zip(cells, on_each, strict=False))  # `cells` may be padded
+        return {cell: clue for cell, clue in found.items() if clue}
 
     def named(self) -> list[Tile]:
         """The tiles as users name them."""

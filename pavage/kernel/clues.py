@@ -16,7 +16,7 @@ import numpy as np
 from .areas import names_on_cells
 from .errors import Unverified
 from .pieces import Outline, Piece, rectangle_name, stocked
-from .saved import Bools, Ints, Size, expect, keyed, whole
+from .saved import MOST_CELLS, Bools, Bounds, Ints, Size, bounds, expect, keyed, whole
 
 if TYPE_CHECKING:
     from .problem import Problem
@@ -25,9 +25,8 @@ if TYPE_CHECKING:
 ANY_TILE = "?"
 _SIGNS = {"proportions": "+-|", "part": "<>^v#o~", "cover": "xo"}
 _NO_TILE = {"part": "~", "cover": "o"}
-_MOST_TRIED = (
-    400_000_000  # cells times sizes of rectangle; this and the next are the provers' limits
-)
+# The provers' own limits.
+_MOST_TRIED = 400_000_000  # cells times sizes of rectangle
 _MOST_TABLE_CELLS = 60_000_000  # placements times the cells of the largest rectangle
 
 
@@ -38,10 +37,10 @@ def _box(size: Size) -> Outline:
 def _true_clues(mean: str, name: str, size: Size, area: int) -> list[str]:
     """The clue that is true on all the cells of a form, or one for each. "" is none."""
     if mean == "proportions":
-        is_square = size[0] == size[1] and area == prod(size)
-        return [
-            "+" if is_square else "-" if size[1] > size[0] else "|" if size[0] > size[1] else ""
-        ]
+        height, width = size
+        if height == width:
+            return ["+" * (area == height * width)]
+        return ["-" if width > height else "|"]
     if mean == "part" and area > 1 and 1 in size:
         first, last = "<>" if size[0] == 1 else "^v"
         return [first, *"#" * (area - 2), last]
@@ -65,7 +64,7 @@ def _counter(flags: Bools) -> Callable[[Size, Outline | None], Any]:
 
 
 class Room:
-    """The free cells and the clues, as an array shows them. `view` has the cell at each position."""
+    """The holes and the clues, as `view` shows them: it has the cell at each position."""
 
     def __init__(self, view: Ints, free: Bools, clues: Clues | None) -> None:
         self.clues, self.holes_under = clues, _counter(~free[view])
@@ -78,8 +77,8 @@ class Room:
         fits: Bools = self.holes_under(size, form) == 0
         if not (clues := self.clues):
             return fits
-        if clues.per_tile is not None:
-            fits &= self.clues_under(size, form) == clues.per_tile
+        held = self.clues_under(size, form)
+        fits &= (clues.least <= held) & (held <= clues.most)
         true = _true_clues(clues.mean, name, size, len(form) if form else prod(size))
         parts = [form] if len(true) == 1 else [(cell,) for cell in _box(size)]
         for clue, cells in zip(true, parts, strict=True):
@@ -93,8 +92,8 @@ class Room:
     def is_too_large(self, size: Size) -> bool:
         """Whether this box, and so each larger one, meets a hole or too many clues everywhere."""
         is_barred = self.holes_under(size, None) > 0
-        if self.clues and self.clues.per_tile is not None:
-            is_barred |= self.clues_under(size, None) > self.clues.per_tile
+        if self.clues:
+            is_barred |= self.clues_under(size, None) > self.clues.most
         return bool(is_barred.all())
 
 
@@ -103,7 +102,11 @@ class Clues:
         saved, grid = keyed(problem.spec["clues"], ("picture", "mean"), ["per_tile"]), problem.grid
         self.mean: str = saved["mean"]
         expect(self.mean in ("area", "piece", *_SIGNS), "a meaning for the clues")
-        self.per_tile = whole(saved["per_tile"], 0, 10**9) if "per_tile" in saved else None
+        ends = saved.get("per_tile", {})
+        self.per_tile = bounds(ends) if isinstance(ends, dict) else Bounds(ends, ends)
+        self.least = whole(self.per_tile.low or 0, 0, MOST_CELLS)
+        high = self.per_tile.high
+        self.most = MOST_CELLS if high is None else whole(high, 0, MOST_CELLS)
         self.words, self.clue_on = names_on_cells(grid, saved["picture"])  # -1 is no clue
         if self.mean in ("proportions", "part"):
             expect(grid.is_square and len(grid.size) == 2, f"a flat board with `{self.mean}`")

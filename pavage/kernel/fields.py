@@ -55,15 +55,15 @@ class Layers(TypedDict):
     layers: list[str | list[list[str]]]
 
 
-class Clues(TypedDict):
-    picture: str | list[list[str]] | Layers | ListedByName
-    mean: Literal["area", "piece", "proportions", "part", "cover"]
-    per_tile: NotRequired[int]
-
-
 class Limits(TypedDict, total=False):
     min: int
     max: int
+
+
+class Clues(TypedDict):
+    picture: str | list[list[str]] | Layers | ListedByName
+    mean: Literal["area", "piece", "proportions", "part", "cover"]
+    per_tile: NotRequired[int | Limits]
 
 
 class Piece(TypedDict):

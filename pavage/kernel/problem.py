@@ -301,10 +301,9 @@ class Problem:
     def has_piece(self, name: Any) -> bool:
         """Among all the rectangles, one may have no placement, and so not be in `pieces`."""
         if self.rectangles and (sides := re.fullmatch(_RECTANGLE, str(name))):
-            size = tuple(map(int, sides.groups()))
-            return name == rectangle_name(size) and (
-                self.rectangles != "squares" or size[0] == size[1]
-            )
+            short, long = map(int, sides.groups())
+            is_of_the_kind = self.rectangles == "rectangles" or short == long
+            return is_of_the_kind and name == rectangle_name((short, long))
         is_domino = (self.rectangles, name) == ("rectangles", "domino")
         return is_domino or any(piece.name == name for piece in self.pieces)
 

@@ -252,8 +252,8 @@ def _clues(problem: Problem, written: dict[str, Any]) -> Iterator[str]:
     table = quoted(written["picture"]["cells"]) if is_listed else _table(written["picture"])
     yield f"The cells' clues are {table}{', where . is none' * (not is_listed)}."
     yield f"{_CLUES[written['mean']]} A cell with ? is covered by any tile."
-    if "per_tile" in written:
-        yield f"Each tile covers exactly {written['per_tile']} of the cells that have clues."
+    if problem.clues and "per_tile" in written:
+        yield f"Each tile covers {_range(problem.clues.per_tile)} of the cells that have clues."
 
 
 def _coronas(problem: Problem, coronas: int) -> list[str]:

@@ -15,7 +15,7 @@ from pavage.spec.frames import written_cell
 from pavage.spec.letters import NO_LETTER, check_fits
 from pavage.spec.rectangles import read_rectangles
 from pavage.spec.regions import RegionPicture, name_order
-from pavage.spec.values import is_list, shown, suggestion, word
+from pavage.spec.values import Bounds, is_list, shown, suggestion, word
 
 if TYPE_CHECKING:
     from pavage.spec import Spec
@@ -46,7 +46,7 @@ def _translated(typed: Any, table: dict[int, int]) -> Any:
     return typed.translate(table) if isinstance(typed, str) else typed
 
 
-def proportions_in_letters(typed: Any, per_tile: int | None) -> Any:
+def proportions_in_letters(typed: Any, per_tile: Bounds) -> Any:
     """Among the signs `+` and `|`, a dash is a clue. Among `s`, `h` and `v` it is none."""
     if isinstance(typed, Mapping) and "cells" in typed:
         return typed
@@ -59,7 +59,7 @@ def proportions_in_letters(typed: Any, per_tile: int | None) -> Any:
         )
     others = sum(map(text.count, "+|?"))
     is_mostly_dashes = text.count("-") > others and text.count("-") + others >= _LEAST_PASTED
-    if per_tile == 1 and is_mostly_dashes and not (has_letters or has_blanks):
+    if per_tile.high == 1 and is_mostly_dashes and not (has_letters or has_blanks):
         raise BadInput("here `-` is the clue of a wide tile; write `.` where a cell has no clue")
     return typed if has_letters and "-" in text else _translated(typed, _AS_LETTERS)
 
@@ -74,9 +74,8 @@ def _sign(mean: str, typed: str) -> str:
     for clue, others in _SIGNS[mean].items():
         if typed.lower() in (clue, *others):
             return clue
-    raise BadInput(
-        f"with `mean: {mean}`, write one of {' '.join(_SIGNS[mean])} ?, or . for no clue"
-    )
+    signs = " ".join(_SIGNS[mean])
+    raise BadInput(f"with `mean: {mean}`, write one of {signs} ?, or . for no clue")
 
 
 def letter_of(name: str) -> str:

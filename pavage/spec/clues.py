@@ -10,6 +10,7 @@ import numpy as np
 from pavage.arrays import Bools, Ints
 from pavage.spec.outlines import Outline
 from pavage.spec.shapes import Size
+from pavage.spec.values import Bounds
 
 MEANINGS = ("area", "piece", "proportions", "part", "cover")
 UNKNOWN = "?"  # a clue that is true of any tile
@@ -20,7 +21,7 @@ class CellClues(NamedTuple):
     mean: str
     words: tuple[str, ...]  # the different clues; a piece goes by its full name
     labels: Ints  # in the board's shape: an index into `words`, or -1 for a cell with no clue
-    per_tile: int | None
+    per_tile: Bounds  # on the clues that each tile covers
 
     def saying(self, *words: str | None) -> Bools:
         """The cells that have one of these clues."""

@@ -22,11 +22,10 @@ MISSING = -2  # beyond the end of a short row
 NO_LETTER = "."
 
 _ROWS = any_of(TEXT, list_of(any_of(TEXT, INTEGER, list_of(any_of(TEXT, INTEGER, NULL)))))
-LETTERS = any_of(
-    _ROWS,
-    keys_of({"picture": _ROWS, "layers": list_of(_ROWS), "spaced": FLAG}),
-    keys_of({"cells": {"type": "object", "additionalProperties": list_of(CELL)}}, "cells"),
-)
+_DRAWN = {"picture": _ROWS, "layers": list_of(_ROWS), "spaced": FLAG}
+_LISTED = {"cells": {"type": "object", "additionalProperties": list_of(CELL)}}
+LETTER_PARTS = _DRAWN | _LISTED
+LETTERS = any_of(_ROWS, keys_of(_DRAWN), keys_of(_LISTED, "cells"))
 
 _ROW_OF_NUMBERS = re.compile(r" *[\d.]++([ ,;|]++[\d.]++)+[,;|]?")
 _FRAME = re.compile(r"[\s\[\]{}]*|\s*[\]}],|[+|](?=.*(--|==))[-+|=: ]*")

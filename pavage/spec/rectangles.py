@@ -59,9 +59,8 @@ class Rectangles(NamedTuple):
     def _placed(self, spec: Spec) -> Iterator[tuple[Size, int]]:
         """Each height and width that has placements, and how many."""
         rows, columns = spec.size
-        seams = [
-            (0, (side - 1) * (axis in spec.surface.glued)) for axis, side in enumerate(spec.size)
-        ]
+        glued = spec.surface.glued
+        seams = [(0, side - 1 if axis in glued else 0) for axis, side in enumerate(spec.size)]
         view = np.pad(np.arange(rows * columns).reshape(spec.size), seams, "wrap")
         room, tried = Room(view, spec.free, spec.clues), 0
         for height in range(1, rows + 1):
@@ -70,9 +69,8 @@ class Rectangles(NamedTuple):
                 if (tried := tried + view.size) > _MOST_TRIED:
                     raise self._too_many(spec)
                 size = (height, width)
-                if places := np.count_nonzero(
-                    room.origins(rectangle_name(size), size)[:rows, :columns]
-                ):
+                origins = room.origins(rectangle_name(size), size)[:rows, :columns]
+                if places := np.count_nonzero(origins):
                     yield size, int(places)
                 elif room.is_too_large(size):
                     break

@@ -15,6 +15,7 @@ from pavage.arrays import Bools, Ints
 from pavage.spec.clues import UNKNOWN, CellClues, true_clues
 from pavage.spec.outlines import Outline, box_outline
 from pavage.spec.shapes import Size
+from pavage.spec.values import MAX_CELLS
 
 _FEW_CELLS = 8  # they are added up sooner than a table of sums is made
 
@@ -38,9 +39,8 @@ class _Flags:
             height, width = extent
             bands = self._above_and_left[height:] - self._above_and_left[:-height]
             return bands[:, width:] - bands[:, :-width]
-        origins = [
-            max(side - long + 1, 0) for side, long in zip(self.flags.shape, extent, strict=True)
-        ]
+        sides = zip(self.flags.shape, extent, strict=True)
+        origins = [max(side - long + 1, 0) for side, long in sides]
         counts = np.zeros(origins, np.min_scalar_type(area))
         for cell in cells or box_outline(extent):
             moved = zip(cell, origins, strict=True)
@@ -60,8 +60,8 @@ class Room:
     def is_too_large(self, extent: Size) -> bool:
         """Whether this box, and so each larger one, meets a hole or too many clues everywhere."""
         fits = self._blocked.under(extent, None) == 0
-        if self._clues and self._clued and self._clues.per_tile is not None:
-            fits &= self._clued.under(extent, None) <= self._clues.per_tile
+        if self._clues and self._clued and self._clues.per_tile.high is not None:
+            fits &= self._clued.under(extent, None).astype(np.int32) <= self._clues.per_tile.high
         return not fits.any()
 
     def origins(self, name: str, extent: Size, outline: Outline | None = None) -> Bools:
@@ -69,8 +69,10 @@ class Room:
         fits: Bools = self._blocked.under(extent, outline) == 0
         if not (self._clues and self._clued):
             return fits
-        if self._clues.per_tile is not None:
-            fits &= self._clued.under(extent, outline) == self._clues.per_tile
+        least, most = self._clues.per_tile
+        if least or most is not None:
+            held = self._clued.under(extent, outline).astype(np.int32, copy=False)
+            fits &= (held >= (least or 0)) & (held <= (MAX_CELLS if most is None else most))
         true = true_clues(self._clues.mean, name, extent, outline)
         if isinstance(true, str):
             return np.asarray(fits & (self._other_than(true).under(extent, outline) == 0))

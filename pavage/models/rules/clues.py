@@ -13,20 +13,19 @@ from pavage.models.rule import Rule
 from pavage.spec.clue_pictures import letter_of, proportions_in_letters, read_clues
 from pavage.spec.clues import MEANINGS, CellClues
 from pavage.spec.frames import written_cell
-from pavage.spec.letters import LETTERS
+from pavage.spec.letters import LETTER_PARTS, LETTERS
 from pavage.spec.regions import RegionPicture, picture_off_squares, write_names
-from pavage.spec.schema import INTEGER, keys_of, one_of
+from pavage.spec.schema import BOUNDS, keys_of, one_of
 from pavage.spec.shapes import Size
-from pavage.spec.values import MAX_CELLS, choice, integer, mapping, word
+from pavage.spec.values import MAX_CELLS, Bounds, bounds, choice, mapping, word
+from pavage.spec.wording import amount_words
 
 if TYPE_CHECKING:
     from pavage.geometry import Board, Solution
     from pavage.models.overlays import Overlay
     from pavage.spec import Spec
 
-_PICTURE_PARTS = {
-    key: part for way in LETTERS["anyOf"][1:] for key, part in way["properties"].items()
-}
+_PARTS = LETTER_PARTS | {"picture": LETTERS, "mean": one_of(*MEANINGS), "per_tile": BOUNDS}
 _SAID = {
     "area": "A number gives the area of the tile that covers it.",
     "piece": "A clue names the piece that covers it.",
@@ -46,10 +45,7 @@ class CluesRule(Rule[CellClues]):
 
     key = "clues"
     meaning = "Words on some cells, each about the tile that lies there; . is none."
-    schema = keys_of(
-        _PICTURE_PARTS | {"picture": LETTERS, "mean": one_of(*MEANINGS), "per_tile": INTEGER},
-        "mean",
-    )
+    schema = keys_of(_PARTS, "mean")
     rank = 21  # it may name pieces
     on_any_grid = True
 
@@ -60,12 +56,11 @@ class CluesRule(Rule[CellClues]):
             raise BadInput(
                 "put the clues under `picture`, and say what they `mean`: " + ", ".join(MEANINGS)
             )
-        keys = mapping(typed, (*_PICTURE_PARTS, "mean", "per_tile"))
+        keys = mapping(typed, _PARTS)
         with under("mean"):
             self._mean = choice(keys.pop("mean"), {mean: mean for mean in MEANINGS}, "meaning")
         with under("per_tile"):
-            per_tile = keys.pop("per_tile", None)
-            self._per_tile = None if per_tile is None else integer(per_tile, 0, MAX_CELLS)
+            self._per_tile = _read_per_tile(keys.pop("per_tile", None))
         self._typed = keys["picture"] if keys.keys() == {"picture"} else keys or None
         self._picture = None
         if self._typed is None or not spec.is_square:
@@ -93,11 +88,13 @@ class CluesRule(Rule[CellClues]):
     def written(self, spec: Spec) -> Any:
         mean, words, labels, per_tile = self.value
         keys = {"picture": write_names(labels, words, spec), "mean": mean}
-        return keys | ({} if per_tile is None else {"per_tile": per_tile})
+        if per_tile != Bounds():
+            keys["per_tile"] = per_tile.low if per_tile.low == per_tile.high else per_tile.written()
+        return keys
 
     def words(self, spec: Spec) -> list[str]:
         clues, per_tile = np.count_nonzero(self.value.labels >= 0), self.value.per_tile
-        each = "" if per_tile is None else f" ({per_tile} per tile)"
+        each = "" if per_tile == Bounds() else f" ({per_tile} per tile)"
         return [f"{clues:,} clue{'s' * (clues != 1)} of {self.value.mean}{each}"]
 
     def must_cover(self, board: Board) -> Bools:
@@ -112,9 +109,17 @@ class CluesRule(Rule[CellClues]):
         cells = np.flatnonzero((labels >= 0).ravel() & board.free)
         marks = Marks(cells, tuple(texts[at] for at in labels.ravel()[cells].tolist()), given=True)
         rules = [_SAID[mean]] if mean in _SAID else []
-        if per_tile is not None:
-            rules.append(f"Each tile covers exactly {per_tile} clue{'s' * (per_tile != 1)}.")
+        if per_tile != Bounds():
+            amount = amount_words(per_tile.low or 0, per_tile.high)
+            rules.append(f"Each tile covers {amount} clue{'s' * (not amount.endswith(' 1'))}.")
         return [marks, *(Remark(rule, is_clue=False) for rule in rules)]
+
+
+def _read_per_tile(typed: Any) -> Bounds:
+    per_tile = Bounds() if typed is None else bounds(typed)
+    if max(per_tile.low or 0, per_tile.high or 0) > MAX_CELLS:
+        raise BadInput(f"too large; the limit is {MAX_CELLS:,}")
+    return per_tile
 
 
 def _check_meaning(mean: str, spec: Spec) -> None:
