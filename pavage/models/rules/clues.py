@@ -93,7 +93,7 @@ class CluesRule(Rule[CellClues]):
         return keys
 
     def words(self, spec: Spec) -> list[str]:
-        clues, per_tile = np.count_nonzero(self.value.labels >= 0), self.value.per_tile
+        clues, per_tile = int((self.value.labels >= 0).sum()), self.value.per_tile
         each = "" if per_tile == Bounds() else f" ({per_tile} per tile)"
         return [f"{clues:,} clue{'s' * (clues != 1)} of {self.value.mean}{each}"]
 
