@@ -16,6 +16,7 @@ from pavage.backends.methods.exact_cover.backend import ExactCover
 from pavage.backends.methods.exact_cover.cover import Cover
 from pavage.backends.methods.exact_cover.cubes import Cube
 from pavage.backends.methods.exact_cover.rectangles import Skyline
+from pavage.backends.methods.transfer.backend import Transfer
 from pavage.backends.search import Search
 from pavage.scheduling.question import entered
 from pavage.scheduling.registry import rows_that
@@ -92,6 +93,35 @@ def test_counts_match_the_transfer_matrix_however_the_work_is_shared(keys, monke
     expected = by_transfer(keys)
     monkeypatch.setattr(sharing, "SLICE", 2_000)  # so that even these trees are shed many times
     assert counted(keys) == counted(keys, threads=3) == expected > 0
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"shape": "3x3x3", "pieces": "L-tromino"},
+        {"shape": "2x3x3", "pieces": ["L-tromino", "1x3", "domino"]},
+        {"shape": "5x5", "pieces": ["L-tromino", "T-tetromino", "2x2"], "fault_free": True},
+        stock("5x5", {"L-tromino": {"min": 2}, "domino": {"max": 3}}),
+        stock("5x7", {"L-tromino": "any", "#": 2}, topology="cylinder"),
+        {
+            "grid": "hexagonal",
+            "shape": {"hexagon": [3, 3, 3]},
+            "pieces": ["bone", "stone", "dihex"],
+        },
+        {"grid": "triangular", "shape": {"triangle": 5}, "pieces": ["lozenge", "^v^"]},
+    ],
+)
+def test_counts_and_uses_from_the_middle_cell_match_the_transfer_matrix(keys):
+    cover, run = cover_of(keys, threads=2)
+    tally, uses = Transfer().uses(cover.problem, run)
+    assert counting.count(cover, run) == tally.total
+    assert counting.count_uses(cover, run)[1].tolist() == uses
+
+
+def test_all_the_symmetries_of_a_cube_are_used_with_one_kind_of_piece():
+    cover, run = cover_of({"shape": "5x5x5", "pieces": "N-pentomino"})
+    assert max(cube.copies for cube in cover.cubes(cover.tree(), to_count=True)) == 48
+    assert counting.count(cover, run) == 4 * 48  # Sillke's four packings
 
 
 def test_weighted_sums_of_one_sign_are_taken_and_others_refused():

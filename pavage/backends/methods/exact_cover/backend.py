@@ -34,6 +34,7 @@ _SECONDS_TO_LIST = 2e-5  # for one solution
 # `auto` tries it first on packing puzzles. On larger boards other methods do better, and small
 # problems are not worth the time that it takes to load.
 _PUZZLE_CELLS, _RACE_CELLS = 1_200, 5_000
+_RACE_BITS = 5e8  # options times items, on a board with more cells
 FEW_PLACEMENTS = 500
 _TRIAL_SECONDS = 0.5  # most puzzles take less, and those that a colouring refutes must wait for it
 _TRIAL_SECONDS_PER_PLACEMENT = 3e-6  # in a large set, for some twenty descents
@@ -76,7 +77,8 @@ class ExactCover(Backend):
 
     def cost(self, problem: Problem, task: Task) -> Cost:
         spec = problem.spec
-        if spec.area > _RACE_CELLS or task == "certify":
+        is_huge = spec.area > _RACE_CELLS and spec.area * len(problem.board.placements) > _RACE_BITS
+        if is_huge or task == "certify":
             return NEVER
         loading = 0.0 if "llvmlite.binding" in sys.modules else _LOADING_SECONDS
         if spec.area > _PUZZLE_CELLS and not spec.distinct_pieces:
@@ -92,7 +94,7 @@ class ExactCover(Backend):
         if task in ("count", "uses"):
             if is_a_set_to_pack(spec):
                 return CERTAIN
-            return Cost(_COUNT_SECONDS, FAVOURITE, cores=problem.run.cores)
+            return Cost(_TRIAL_SECONDS, FAVOURITE, cores=problem.run.cores)
         trial = max(_TRIAL_SECONDS, _TRIAL_SECONDS_PER_PLACEMENT * placements)
         if task == "solve" and not spec.distinct_pieces and problem.run.cores > 1:
             # Copies of a few pieces may fall to a colouring or the transfer matrix while it loads.

@@ -26,7 +26,7 @@ def count(
 ) -> int:
     """The solutions in these cubes and their images; by default, all. `take` sees each table."""
     trees = [cover.tree() for _ in range(cover.threads)]
-    cubes = cover.cubes(trees[0]) if cubes is None else cubes
+    cubes = cover.cubes(trees[0], to_count=True) if cubes is None else cubes
     shared = Shared(cubes, len(trees), take, _ROWS if take else 0)
     watch = Watch(run, _SCAN_TRUST if cover.scans else _TRUST)
     watch.over(shared, [partial(shared.step, tree) for tree in trees])

@@ -10,7 +10,7 @@ import numpy as np
 from pavage.arrays import Floats, Ints
 from pavage.backends.base import Problem, Run
 from pavage.backends.methods.exact_cover.corners import on_points
-from pavage.backends.methods.exact_cover.cubes import Cube, up_to_symmetry
+from pavage.backends.methods.exact_cover.cubes import Cube, Pivots, up_to_symmetry
 from pavage.backends.methods.exact_cover.matrix import PUZZLE_RULES, entries_of, matrix_of
 from pavage.backends.methods.exact_cover.shapes import awkwardness, walling_in
 from pavage.backends.methods.exact_cover.tree import Tree, fewest_first, scanning
@@ -19,6 +19,7 @@ from pavage.geometry import Solution
 _MOST_IMAGES = 2_000_000  # of placements under symmetries; these take about two seconds to find
 _MOTIONS = {2: 8, 3: 48}  # of a square, and of a cube
 _SMALL_FRONT = 20  # cells in a cross-section of a box
+_PIVOT_FRONTIERS = 3  # by then the states of a scan have mostly stopped multiplying
 _LAST = 1e6  # as a cost: leaving a cell empty is tried after every tile
 
 
@@ -69,8 +70,18 @@ class Cover:
         policy = scanning if self.scans else fewest_first
         return Tree(self.matrix, policy(self.matrix), self.memo_bytes)
 
-    def cubes(self, tree: Tree) -> list[Cube]:
-        """With their images they have each solution once."""
+    def _pivots(self) -> Pivots:
+        """Only cells near a scan's start, for the search up to its pivot is made in every cube."""
+        order = self.system.narrowest_order()
+        reach = _PIVOT_FRONTIERS * self.system.frontier(order).max(initial=0)
+        cells = np.flatnonzero(self.board.free)[np.argsort(order)][: int(reach)]
+        return Pivots(cells[self.board.must_cover[cells]], self.board.placements)
+
+    def cubes(self, tree: Tree, to_count: bool = False) -> list[Cube]:
+        """With their images they have each solution once.
+
+        Those `to_count` are less work in all, but may hide a first solution or a quick refutation.
+        """
         board, spec = self.board, self.board.spec
         motions = len(spec.lattice.motions) if spec.lattice else _MOTIONS[len(board.size)]
         most_symmetries = motions * prod(board.size[axis] for axis in spec.surface.glued)
@@ -78,7 +89,7 @@ class Cover:
             return [Cube()]
         once = [index for index, piece in enumerate(spec.pieces) if piece.low == piece.high == 1]
         own = [np.flatnonzero(board.placements.piece == index) for index in once]
-        return up_to_symmetry(tree, [symmetry.placements for symmetry in self.problem.group], own)
+        return up_to_symmetry(tree, self.problem.group, own, self._pivots() if to_count else None)
 
     def placements_in(self, options: Ints) -> Ints:
         """The same array, with -1 for whatever is not a placement."""

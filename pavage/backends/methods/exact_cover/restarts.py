@@ -11,12 +11,12 @@ from itertools import count
 
 from pavage.arrays import Ints
 from pavage.backends.base import Run
-from pavage.backends.methods.exact_cover.sharing import SLICE, Shared, Step
+from pavage.backends.methods.exact_cover.sharing import IN_SIGHT, SLICE, Shared, Step
 from pavage.backends.methods.exact_cover.walk import Walk
 
 # The complete search gets as many turns as the short ones, unless its forecast is so many times its
 # work so far that its end is in sight, or out of all reach.
-_IN_SIGHT, _OUT_OF_REACH = 10, 10_000
+_OUT_OF_REACH = 10_000
 _FAVOUR = 5
 
 
@@ -55,7 +55,7 @@ class Restarts:
 
 def _complete_share(shared: Shared) -> float:
     times_longer = shared.forecast()
-    if times_longer < _IN_SIGHT:
+    if times_longer < IN_SIGHT:
         return _FAVOUR
     return 1 / _FAVOUR if times_longer > _OUT_OF_REACH else 1
 

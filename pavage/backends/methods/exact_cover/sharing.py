@@ -21,6 +21,8 @@ SLICE = 1_000_000  # work between returns to Python: a few milliseconds
 _IDLE_SECONDS = 0.001
 _NEWS_SECONDS = 0.5
 _FORECAST_SECONDS = 0.5  # of work between forecasts
+_TELLING_SECONDS, _TELLING_GROWTH = 0.1, 1.2  # a race is first told then, and at such multiples
+IN_SIGHT = 10  # a search is near its end if at most so many times its work so far is left
 
 Step = Callable[[], bool]  # does a slice of work, and says whether everything is over
 
@@ -152,6 +154,8 @@ class Watch:
         self._run = run
         self._trust = trust
         self._said = clock()
+        self._began = time.process_time()
+        self._next_told = _TELLING_SECONDS  # of work
         self._next_forecast = trust.after if trust else inf  # in seconds of work
 
     def slice_done(self, shared: Shared | None = None) -> None:
@@ -163,9 +167,19 @@ class Watch:
             so_far = f", {shared.solutions:,} solutions so far" if shared.solutions else ""
             share = 1 / (1 + shared.forecast())
             self._run.has_come(share, f"about {percent(share)} searched{so_far}")
+        if shared and shared.work_seconds > self._next_told:
+            self._next_told = shared.work_seconds * _TELLING_GROWTH
+            self._tell_rivals(shared.forecast())
         if shared and self._trust and (done := shared.work_seconds) > self._next_forecast:
             self._next_forecast = done + _FORECAST_SECONDS
             self._run.foresee(done * shared.forecast() ** self._trust.power, "exact cover")
+
+    def _tell_rivals(self, times_longer: float) -> None:
+        """Without `trust` a solution may come at any moment, so a distant end says nothing."""
+        if self._trust and times_longer > 1:
+            times_longer **= self._trust.power
+        if self._run.rivals and times_longer < (inf if self._trust else IN_SIGHT):
+            self._run.rivals.expect(times_longer * (time.process_time() - self._began))
 
     def over(self, shared: Shared, steps: Sequence[Step]) -> None:
         """Runs the steps together, and watches between those of the first."""

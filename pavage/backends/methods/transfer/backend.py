@@ -20,7 +20,7 @@ from pavage.backends.base import (
     Task,
     spans,
 )
-from pavage.backends.methods.exact_cover.backend import FEW_PLACEMENTS, is_a_set_to_pack
+from pavage.backends.methods.exact_cover.backend import FAVOURITE, FEW_PLACEMENTS, is_a_set_to_pack
 from pavage.backends.methods.transfer.diagram import Diagram
 from pavage.backends.methods.transfer.distribution import distribution
 from pavage.backends.methods.transfer.islands import beyond_a_scan, system_to_scan
@@ -38,8 +38,11 @@ _DISTINCT_SECONDS = 2.0  # after which it could not catch up with exact cover
 _SMALL_PUZZLE = 200  # cells; a larger one has too many dead ends
 _FAULT_FREE_SAMPLING_SECONDS = 15.0
 _SOLVING_MEMORY = 2**31  # in a race for one solution, more would only crowd out the others
-# Cells across, times the cells by which a piece reaches ahead. Beyond this there is no hope.
+# Cells across, times the cells by which a piece reaches ahead. Beyond this there is little hope.
 _WIDEST_FRONTIER = 60
+_LONG_SHOT, _LONG_SHOT_CELLS = Cost(promise=0.2, seconds=0.3, limit=2.0), 5_000
+# A scan of so few cells soon sees whether it will end in time, so a long trial wastes little.
+_SHORT_SCAN_CELLS, _SHORT_SCAN_SECONDS = 120, 3.0
 
 
 def _batch_size(problem: Problem) -> int:
@@ -67,9 +70,10 @@ class Transfer(Backend):
     def cost(self, problem: Problem, task: Task) -> Cost:
         spec = problem.spec
         if task == "solve":
-            if spec.distinct_pieces or spec.set or not is_narrow(problem.board):
-                return NEVER
-            return Cost(promise=1.0, seconds=1.0)
+            if not (spec.distinct_pieces or spec.set) and is_narrow(problem.board):
+                return Cost(promise=1.0, seconds=1.0)
+            # Clues, regions or a scarce stock may still leave few states, which soon shows.
+            return _LONG_SHOT if spec.area <= _LONG_SHOT_CELLS else NEVER
         if spec.is_puzzle and not spec.objective:
             return Cost(trial=1.0 if spec.area <= _SMALL_PUZZLE else 0.1, promise=0.3, seconds=1.0)
         if spec.distinct_pieces:  # each subset of the pieces makes states of its own
@@ -81,6 +85,8 @@ class Transfer(Backend):
             return Cost(trial=0.3, promise=0.5, seconds=1.0, limit=5.0)
         if task == "sample" and spec.fault_free:  # drawing and rejecting would mostly take longer
             return Cost(trial=_FAULT_FREE_SAMPLING_SECONDS, promise=0.3)
+        if task == "count" and "box" not in spec.features and spec.area <= _SHORT_SCAN_CELLS:
+            return Cost(_SHORT_SCAN_SECONDS, FAVOURITE)
         return Cost(trial=0.3 if task == "uses" else 1.0, promise=0.5)
 
     def system(self, problem: Problem, run: Run) -> System:

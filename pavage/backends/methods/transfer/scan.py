@@ -190,7 +190,8 @@ def _scanning(
             counts = counts.astype(object)
         count_bytes = _bytes_of_a_count(counts)
         most = memory // (_MOVE_BYTES + _MOVE_BYTES_PER_WORD * words + 2 * count_bytes)
-        patient = run.patience / (_STEPS_AHEAD * _SECONDS_PER_MOVE) if run.patience else most
+        ahead = min(_STEPS_AHEAD, system.cells - index)
+        patient = run.patience / (ahead * _SECONDS_PER_MOVE) if run.patience else most
         if not (made := moves_of(states, step, min(most, patient) / move_size)):
             if patient < most:
                 raise OutOfPatience(f"{_WORK} would take too long")
