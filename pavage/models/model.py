@@ -13,6 +13,7 @@ from pavage.geometry import Board, Solution
 from pavage.models.rows import Rows, Sum, rows_of_entries, rows_of_table
 
 if TYPE_CHECKING:
+    from pavage.models.islands import Islands
     from pavage.models.sums import Sums
 
 Meanings = Callable[[], Iterable[dict[str, Any]]]
@@ -70,6 +71,7 @@ class Model:
         self.boolean: Ints | None = None  # the spec's free `booleans`
         self.spare = Spare(np.zeros(0, np.int32), np.zeros(0, np.int32))
         self.cell_sums: dict[tuple[str, str], Sums] = {}  # kept so that rules can share them
+        self.islands: Islands | None = None  # in a lazy model, what `connected` makes its cuts of
         # In a direct model: orbits of cells and of placements, on which a solution is constant.
         self.ties: list[tuple[Ints, Ints]] = []
         self.helped: set[str] = set()  # the rules that have added helper variables

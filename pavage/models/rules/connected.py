@@ -1,7 +1,7 @@
 """`connected`: the covered cells, or the empty ones, form at most one region.
 
-Those cells are called *inside* here. A lazy Model gets a cut for each island that a solver comes up
-with. A complete one floods the inside, step by step, from its first cell.
+Those cells are called *inside* here. A lazy Model gets the cuts of `islands.py`. A complete one
+floods the inside, step by step, from its first cell.
 """
 
 from __future__ import annotations
@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pavage.arrays import Bools, Ints, components, distinct_values, group_by, runs
+from pavage.arrays import Ints, components
 from pavage.errors import Unsupported
-from pavage.geometry.areas import Areas, touching_pairs
+from pavage.geometry.areas import touching_pairs
 from pavage.models import sums
+from pavage.models.islands import Islands
 from pavage.models.rows import Rows, Sum, rows_of_table
 from pavage.models.rule import Rule
 from pavage.models.sums import Sums
@@ -21,14 +22,12 @@ from pavage.spec.schema import one_of
 from pavage.spec.values import choice, word
 
 if TYPE_CHECKING:
-    from pavage.geometry import Board, Solution
+    from pavage.geometry import Solution
     from pavage.models.model import Model
     from pavage.spec import Spec
 
 _KINDS = {name: name for name in ("covered", "empty")}
 _MOST_FLOOD_VARIABLES = 4_000_000  # one for each cell and step; their clauses take about 1 GB
-_MOST_CUT_AHEAD = 200_000  # placements; with more, a cut for each would double the Model's size
-_CUTS_PER_ISLAND = 6  # each names one of its cells, so that losing that cell alone is no escape
 
 
 class Connected(Rule[str]):
@@ -57,17 +56,13 @@ class Connected(Rule[str]):
     def rows(self, model: Model) -> None:
         board = model.board
         if model.empty is None:  # nothing is left to choose
-            parts = np.unique(_parts(board, board.free)[board.free])
-            if self.value == "covered" and len(parts) > 1:
+            parts = components(board.cells, *board.adjacent.T)[board.free]
+            if self.value == "covered" and (parts != parts[:1]).any():
                 model.add(Sum.of([]).between("connected", low=1))
         elif model.direct:
             model.new("flood", 1)  # no rows over the tiles alone can say it
         elif model.lazy:
-            cells = np.flatnonzero(board.free)
-            model.cell_sums["inside", "before"] = self._passed(model, cells)
-            model.cell_sums["inside", "after"] = self._passed(model, cells[::-1])
-            if len(model.placements) <= _MOST_CUT_AHEAD:
-                self._cut_smallest_islands(model)
+            model.islands = Islands(model, self.value == "covered")
         else:
             self._flood(model)
 
@@ -80,23 +75,6 @@ class Connected(Rule[str]):
         model.add(newly.between("passed", low=0))
         model.add(rows_of_table("passed", np.column_stack([later[1:], later[:-1]]), (1, -1), low=0))
         return passed
-
-    def _cut_smallest_islands(self, model: Model) -> None:
-        """A lone tile, or a lone empty cell, is the commonest island. So those are cut at once."""
-        board, inside = model.board, self._inside(model)
-        if self.value == "covered":
-            table, present = (
-                model.placements.cells,
-                Sums.of_variables(np.arange(len(model.placements))),
-            )
-        else:
-            table = np.flatnonzero(board.free)[:, None]
-            present = inside.at(table[:, 0])
-        shores = inside.over(_shores(board, Areas.of_table(table))).plus(present, -1)
-        firsts = np.where(table >= 0, table, board.cells).min(axis=1)
-        for side, ends in (("before", firsts), ("after", table.max(axis=1))):
-            beyond = model.cell_sums["inside", side].at(ends)
-            model.add(shores.plus(beyond, -1).between("connected", low=-1))
 
     def _longest_walk(self, spec: Spec) -> int:
         """The most cells that can be inside."""
@@ -118,7 +96,8 @@ class Connected(Rule[str]):
         model.add(everywhere.plus(Sums.of_variables(wet.ravel()), -1).between("flood", low=0))
         model.add(Sums.of_variables(wet[-1]).plus(inside, -1).between("flood-end", low=0))
         # A cell is wet only if it, or a neighbour, was wet a step before.
-        here, there = np.searchsorted(cells, _both_ways(board)).T
+        pairs = touching_pairs(board, corners=False)
+        here, there = np.searchsorted(cells, np.vstack([pairs, pairs[:, ::-1]])).T
         each = np.arange(len(cells))
         rows = np.concatenate([each, each, here]) + len(cells) * np.arange(steps - 1)[:, None]
         variables = np.hstack([wet[1:], wet[:-1], wet[:-1, there]])
@@ -127,62 +106,4 @@ class Connected(Rule[str]):
         model.add(spread.between("flood-step", low=0))
 
     def cuts(self, model: Model, solution: Solution) -> list[Rows]:
-        """A path from an island to any cell beyond it has to cross its shore."""
-        board = model.board
-        is_covered = solution.tiles.owner() >= 0
-        part = _parts(board, is_covered if self.value == "covered" else board.free & ~is_covered)
-        cells = np.flatnonzero(part >= 0)
-        firsts, region, sizes = np.unique(part[cells], return_inverse=True, return_counts=True)
-        if len(firsts) < 2 or model.empty is None:
-            return []
-        shores = self._inside(model).over(_shores(board, Areas(len(firsts), region, cells)))
-        starts, by_region = group_by(region, len(firsts))
-        cells, region, mainland = cells[by_region], region[by_region], int(sizes.argmax())
-        beyond = self._beyond(model, firsts, cells[starts[1:] - 1], mainland)
-        strides = -(-sizes // _CUTS_PER_ISLAND)
-        named = ((np.arange(len(cells)) - starts[region]) % strides[region] == 0) & (
-            region != mainland
-        )
-        cuts = (
-            shores.plus(beyond, -1).at(region[named]).plus(self._inside(model).at(cells[named]), -1)
-        )
-        return [cuts.between("connected", low=-1)]
-
-    def _beyond(self, model: Model, firsts: Ints, lasts: Ints, mainland: int) -> Sums:
-        """For each island, from its first and last cell: something true if a cell off it is inside.
-
-        "Any cell before it" and "any cell after it" rule out far more than one cell would.
-        """
-        before = firsts[mainland] < firsts
-        after = ~before & (lasts[mainland] > lasts)
-        each = np.arange(len(firsts))
-        found = self._inside(model).combined(
-            len(each), each, firsts[[mainland] * len(each)], ~before & ~after
-        )
-        for side, ends, chosen in (("before", firsts, before), ("after", lasts, after)):
-            found = found.plus(
-                model.cell_sums["inside", side].combined(len(each), each, ends, chosen)
-            )
-        return found
-
-
-def _both_ways(board: Board) -> Ints:
-    pairs = board.remembered("neighbours", lambda: touching_pairs(board, corners=False))
-    return np.vstack([pairs, pairs[:, ::-1]])
-
-
-def _shores(board: Board, islands: Areas) -> Areas:
-    """For each island, the cells next to it."""
-    here, there = _both_ways(board).T
-    starts, by_cell = group_by(here, board.cells)
-    entry, link = runs(starts, islands.cell)
-    island = islands.area.astype(np.int64) * board.cells
-    touched = distinct_values(island[entry] + there[by_cell[link]])
-    pairs = np.setdiff1d(touched, island + islands.cell, assume_unique=True)
-    return Areas(islands.number, *np.divmod(pairs, board.cells))
-
-
-def _parts(board: Board, inside: Bools) -> Ints:
-    """For each cell that is inside, the first cell of its region; -1 for the others."""
-    pairs = board.adjacent[inside[board.adjacent].all(axis=1)]
-    return np.where(inside, components(board.cells, pairs[:, 0], pairs[:, 1]), -1)
+        return model.islands.cuts(solution) if model.islands else []
