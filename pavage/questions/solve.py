@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from pavage.backends.base import NEVER, Answer, Backend, Batches, Problem, Run, TooLarge
+from pavage.backends.base import NEVER, Answer, Backend, Batches, Problem, Run, Task, TooLarge
 from pavage.backends.rounds import rounds
 from pavage.backends.search import Search
 from pavage.errors import Unsupported
@@ -35,6 +35,8 @@ from pavage.spec import Spec
 
 if TYPE_CHECKING:
     from random import Random
+
+    from pavage.questions.count.tallying import Work
 
 Trace = Callable[[int | None, int | None], None]  # takes each better value and bound
 
@@ -166,6 +168,13 @@ class _Scheduler:
         from pavage.questions.count.solutions import SolutionSet
 
         return SolutionSet(spec, _afresh(run)).samples(random, number)
+
+    def answers(
+        self, problem: Problem, run: Run, task: Task, work: Work, quick: bool = False
+    ) -> Iterator[Any]:
+        from pavage.questions.count.tallying import Tallying
+
+        return Tallying(problem, _afresh(run), task, work).answers(quick)
 
     def prover(self, run: Run) -> Backend | None:
         return named_prover(run)

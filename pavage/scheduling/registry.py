@@ -23,10 +23,15 @@ ABILITIES = (
     "count-cube",
     "count-wide",  # counts without meeting the solutions, however wide the board is
     "break-down",  # counts by the value of a quantity, and the solutions that a symmetry keeps
+    "divide",  # breaks a count down part by part, on a board that falls into parts
     "pack",  # is the best at filling a small board with pieces, where no other rule applies
 )
 _SMALL_BOARD = 400  # cells
 _GROWN_BOARD = 120  # cells; a smaller one has hardly room for a small tiling and its bands
+_FEW_CELLS = 36  # on a smaller board, finding the parts takes longer than any answer
+_HUGE_BOARD = 50_000  # cells; here a wall that cuts off only a corner is not worth looking for
+_CUTTING = {"confined", "graph", "marks", "clues"}  # may cut a board, as may holes and named tiles
+_COUPLING = {"set", "fault_free", "symmetry", "coronas", "booleans"}
 _BEYOND_MATCHING = {"pieces", "constraints", "tatami", "apart", "cover.maximal", "fault_free"}
 
 
@@ -104,6 +109,16 @@ def _can_grow(spec: Spec) -> bool:
     return is_whole and bool(spec.features & {"pieces", "tatami"})
 
 
+def _may_fall_apart(spec: Spec) -> bool:
+    all_in_stock = all(piece.low or piece.high is not None for piece in spec.pieces)
+    if spec.area < _FEW_CELLS or spec.features & _COUPLING or all_in_stock:
+        return False
+    if spec.features & _CUTTING or not any(piece.rotate for piece in spec.pieces):
+        return True
+    blocked = spec.free.size - spec.area + sum(map(len, (*spec.given, *spec.forbid)))
+    return blocked >= (min(spec.size[:2]) if spec.area > _HUGE_BOARD else 1)
+
+
 class Row(NamedTuple):
     """All that is known of a method without importing it."""
 
@@ -171,6 +186,7 @@ ROWS = (
     Row("pysat", "solvers.pysat.PySat", f"{_GENERAL} resume"),
     Row("twins", "methods.twins.Twins", "doubt"),
     Row("shuffling", "methods.sampling.shuffling.Shuffling", "count sample", _aztec),
+    Row("by-parts", "methods.parts.backend.Parts", f"{_SOLVES} {_COUNTS} divide", _may_fall_apart),
     Row("kasteleyn", "methods.dimers.backend.Kasteleyn", "count sample count-wide", _blank_pairs),
     Row(
         "inclusion-exclusion",
@@ -201,6 +217,7 @@ ROWS = (
     Row("cpsat", "solvers.cpsat.CpSat", _GENERAL),
     Row("highs", "solvers.highs.Highs", _GENERAL),
     Row("colouring", "certifiers.backend.Colouring", _PROVES),
+    Row("part-proof", "certifiers.part_proof.PartProof", "certify", _may_fall_apart, True),
     Row("lp-duals", "certifiers.row_backend.LpDuals", _FROM_ROWS, long_proofs=True),
     Row("search-tree", "certifiers.row_backend.SearchTree", _FROM_ROWS, long_proofs=True),
     Row(

@@ -15,7 +15,9 @@ from pavage.backends.solvers.pysat import PySat
 from pavage.encoders.drat_files import read_drat
 from pavage.geometry import Board, Solution, Tiles
 from pavage.kernel import drat
-from pavage.kernel.certificates.drat import Excluded, Formula, may_exclude
+from pavage.kernel.certificates.drat import Drat, Excluded, Formula, may_exclude
+from pavage.kernel.certificates.lrat import Lrat
+from pavage.kernel.cnf import Cnf
 from pavage.models.cuts import demand_better, exclude_numbers, other_than
 from pavage.results.checking import (
     Certificate,
@@ -63,6 +65,22 @@ def _exclude_failures(
     return excluded
 
 
+def refutation(
+    formula: Formula, clauses: Cnf, prover: Backend, run: Run
+) -> Drat | Lrat | list[int] | None:
+    """A proof from some or all of the formula's clauses, or else the literals that satisfy them."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "proof.drat")
+        outcome = clauses.has_empty_clause or prover.refute_cnf(clauses, run, path)
+        if outcome is not True:
+            return outcome
+        with open(path, "a+b") as proof:
+            empty_clause = np.zeros(1, np.int64)  # which some solvers leave out
+            return clause_certificate(
+                formula, lambda: chain(read_drat(proof), [empty_clause]), run.certificate
+            )
+
+
 def clause_proof(board: Board, prover: Backend, run: Run) -> Certificate | Solution | None:
     """A proof that there is no solution, or none better than `run.best`; or else such a solution.
 
@@ -75,19 +93,12 @@ def clause_proof(board: Board, prover: Backend, run: Run) -> Certificate | Solut
     excluded = _exclude_failures(board, formula, run.best) if has_side_conditions else []
     if isinstance(excluded, Solution):
         return excluded
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "proof.drat")
-        outcome = formula.cnf.has_empty_clause or prover.refute_cnf(formula.cnf, run, path)
-        if outcome is not True:
-            return None if outcome is None else _solution(board, formula, outcome)
-        with open(path, "a+b") as proof:
-            empty_clause = np.zeros(1, np.int64)  # which some solvers leave out
-            certificate = clause_certificate(
-                formula, lambda: chain(read_drat(proof), [empty_clause]), run.certificate
-            )
-    if excluded:
-        certificate["excluded"] = excluded
-    return certificate
+    found = refutation(formula, formula.cnf, prover, run)
+    if isinstance(found, list):
+        return _solution(board, formula, found)
+    if found and excluded:
+        found["excluded"] = excluded
+    return found
 
 
 def compile_loops() -> None:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pavage.arrays import components
 from pavage.backends.methods.required_tiles import (
     required_tiles_certificate,
     uncrossable_certificate,
 )
 from pavage.geometry import Board
+from pavage.geometry.walled_off import walled_off
 from pavage.results.cells_json import write_cells
 from pavage.results.checking import Certificate, problem_of
 
@@ -31,9 +31,7 @@ def odd_region(board: Board) -> Parity | None:
     spec = board.spec
     if any(piece.area % 2 for piece in spec.pieces) or not _UNEVEN & spec.features:
         return None
-    cells = board.placements.cells
-    first, others = np.repeat(cells[:, 0], cells.shape[1] - 1), cells[:, 1:].ravel()
-    region = components(board.cells, first[others >= 0], others[others >= 0])
+    region = walled_off(board)
     areas = np.bincount(region[board.free], minlength=board.cells)
     areas[region[board.free & ~board.must_cover]] = 0
     if not len(odd := np.flatnonzero(areas % 2)):

@@ -79,9 +79,10 @@ def solutions_by(plan: SolutionSet, quantity: str, total: int) -> dict[int, int]
     counted = None if quantity == FAULTS else _of_kind(plan.problem.board, quantity)
     can_list = listing <= min(plan.run.seconds_left(), _LONG_LIST_SECONDS)
     run = plan.run.within(_SCAN_SECONDS + listing if can_list else inf)
-    if method := next(takers("break-down", plan.problem), None):
+    for method in chain(takers("divide", plan.problem), takers("break-down", plan.problem)):
         with suppress(TooLarge):
             found = method.distribution(plan.problem, run, counted, total)
+            break
     if found is None:
         plan.run.foresee(listing, "it is beyond the transfer matrix, and listing every solution")
         found = _by_listing(plan, quantity)
