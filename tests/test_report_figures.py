@@ -19,8 +19,8 @@ import pytest
 import pavage
 from conftest import ROOT
 
-UNITS = {"ms": 1e-3, "s": 1, "%": 0.01, "B": 1, "kB": 2**10, "MB": 2**20, "": 1}
-NUMBER = re.compile(r"(?<![\w.-])(-?\d[\d,]*\.?(\d*)(?:e-\d+)?)( ms| s|%| kB| MB| B|)(?![\w-])")
+UNITS = {"s": 1, "%": 0.01, "B": 1, "kB": 2**10, "MB": 2**20, "": 1}
+NUMBER = re.compile(r"(?<![\w.-])(-?\d[\d,]*\.?(\d*)(?:e-\d+)?)( s|%| kB| MB| B|)(?![\w-])")
 
 
 @pytest.fixture(autouse=True)
@@ -58,6 +58,7 @@ class Run:
         self.row, self.outcome, limit = row, row["outcome"], float(row["limit"])
         self.time = self["cpu_seconds" if row["clock"] == "cpu" else "seconds"]
         self.solved_in = self.time if self.outcome == "solved" else inf
+        self.unsolved = self.outcome != "solved"
         self.par2 = min(self.solved_in, 2 * limit)
         self.gap = self.integral = self.value = None
         if (best := self["best_known"]) is not None:
@@ -134,13 +135,13 @@ class Study:
 
         return sorted(self.entrants, key=rank)
 
-    def samples(self, entrant, what):
+    def samples(self, entrant, what, problems):
         repeats = sorted({run["repeat"] for runs in self.all.values() for run in runs})
-        each = product(repeats if len(self.problems) < 6 else [None], self.problems)
+        each = product(repeats if len(problems) < 6 else [None], problems)
         return [self.mean(problem, entrant, what, repeat) for repeat, problem in each]
 
     def interval(self, entrant, is_partial):
-        if len(times := known(self.samples(entrant, "par2"))) < 2:
+        if len(times := known(self.samples(entrant, "par2", self.problems))) < 2:
             return "–"
         means = np.random.default_rng(0).choice(times, (2000, len(times))).mean(axis=1)
         low, high = np.quantile(means, [0.025, 0.975])
@@ -163,33 +164,58 @@ class Study:
             row["fastest"] = sum(self.is_fastest(p, name) for p in self.problems)
             yield defaultdict(int, dict(outcomes) | row)
 
-    def pair(self, first, second):
-        ratios = []
-        columns = (self.samples(e, what) for what in ("par2", "integral") for e in (first, second))
-        for one, other, *integrals in zip(*columns, strict=True):
+    def test(self, first, second, problems):
+        ratios, unsolved = [], [0, 0]
+        figures = product(("par2", "unsolved", "integral"), (first, second))
+        columns = [self.samples(entrant, what, problems) for what, entrant in figures]
+        for one, other, *shares, one_integral, other_integral in zip(*columns, strict=True):
             if one is not None and other is not None:
-                if min(one, other) > 1.999 * self.limit and None not in integrals:
-                    one, other = integrals
+                if min(one, other) > 1.999 * self.limit and one_integral is not None:
+                    one, other = one_integral, other_integral
                 ratios.append(other / one)
-        p, first_leads = wilcoxon([log(r) for r in ratios if max(r, 1 / r) > 1.05])
+                unsolved = [n + (share > 0) for n, share in zip(unsolved, shares, strict=True)]
+        logs = [log(r) for r in ratios if max(r, 1 / r) > 1.05]
+        return ratios, logs, unsolved, *wilcoxon(logs)
+
+    def pair(self, first, second, problems, all_groups):
+        ratios, logs, unsolved, p, first_leads = self.test(first, second, problems)
+        row = {"first": first, "second": second, "pairs": len(ratios)}
+        if not ratios:
+            return defaultdict(lambda: "–", row | {"verdict": "no problem in common"})
+        pairs = combinations(self.order, 2)
+        tests = [self.test(*pair, group) for pair, group in product(pairs, all_groups)]
+        ps = sorted(test[3] for test in tests if test[0])
+        corrected = min(max(q * (len(ps) - at) for at, q in enumerate(ps) if q <= p), 1)
         verdict = "cannot be told apart" + " (too few runs)" * (len(ratios) < 6)
-        if p < 0.05:
+        if corrected < 0.05:
             verdict = f"{'first' if first_leads else 'second'} is mostly ahead"
-        return {"first": first, "second": second, "pairs": len(ratios)} | {
-            "verdict": verdict if ratios else "no problem in common",
-            "ratio": figure(geometric_mean(ratios) if ratios else None),
+        return row | {
+            "verdict": verdict,
+            "wins": f"{sum(x > 0 for x in logs)}:{sum(x < 0 for x in logs)}",
+            "unsolved": "{}:{}".format(*unsolved),
+            "ratio": figure(geometric_mean(ratios)),
             "p": "< 0.001" if p < 0.001 else figure(p),
+            "corrected p": "< 0.001" if corrected < 0.001 else figure(corrected),
         }
 
-    def pairs(self):
-        return [self.pair(*pair) for pair in combinations(self.order, 2)]
+    def pairs(self, chosen=lambda order: combinations(order, 2)):
+        return [self.pair(*pair, self.problems, [self.problems]) for pair in chosen(self.order)]
 
-    def families(self):
+    def members(self):
         sizes, members = Counter(self.family.values()), defaultdict(list)
         for problem in self.problems:
             name = self.family[problem]
             members[name if sizes[name] > 1 else "single problems"].append(problem)
-        for name, problems in members.items():
+        return members
+
+    def family_pairs(self):
+        for first, second in combinations(self.order, 2):
+            yield defaultdict(str, family=f"{first} against {second}")
+            for name, problems in self.members().items():
+                yield self.pair(first, second, problems, self.members().values()) | {"family": name}
+
+    def families(self):
+        for name, problems in self.members().items():
             leader, taken = self.ranked(problems)[0], self.score(problems, self.entrants)["taken"]
             row = {"family": name, "problems": len(problems)}
             row["winner"] = leader if self.score(problems, [leader])["best"] else "–"
@@ -254,23 +280,31 @@ def assert_shows(shown, expected):
     for one, other in zip(NUMBER.finditer(shown), NUMBER.finditer(str(expected)), strict=True):
         number, due = float(one[1].replace(",", "")), float(other[1]) / UNITS[one[3].strip()]
         slack = 0.5 * 10 ** -len(one[2])
-        if one[3] in (" ms", " s", "%"):  # three digits, of which trailing zeros are left out
+        if one[3] == " s":  # three digits, or else tenths of a millisecond
+            slack = min(slack, max(0.00501 * abs(due), 0.00005))
+        if one[3] == "%":  # three digits, of which trailing zeros are left out
             slack = min(slack, 0.00501 * abs(due))
         assert number == pytest.approx(due, abs=slack + 1e-8), (shown, expected)
 
 
 def html_tables(folder):
     page = (folder / "report.html").read_text()
-    for name, table in re.findall(r'<h2 id="(\w+)">.*?<table(.*?)</table>', page, re.DOTALL):
+    for name, table in re.findall(r'<h2 id="([\w-]+)">.*?<table(.*?)</table>', page, re.DOTALL):
         rows = (re.findall(r"<t[hd] .*?>(.*?)</t[hd]>", row) for row in table.split("<tr>")[1:])
         yield name, [list(map(html.unescape, row)) for row in rows]
 
 
 def latex_tables(folder):
+    """Each `tabular` of each file, for whatever width."""
+    marks = (
+        r"\\text(bf|it)|\\(parbox|multicolumn).*?(pt|@\{\}l@\{\})\}|\\ragged(right|left)|\\strut"
+    )
     for path in (folder / "tables").iterdir():
-        text = re.sub(r"\\text(bf|it)|[{}$]|\\(?=%)", "", path.read_text().replace("--{}", "–"))
-        lines = (line.removesuffix(r" \\") for line in text.splitlines() if " & " in line)
-        yield path.stem, [line.split(" & ") for line in lines]
+        text = path.read_text().replace("--{}", "–")
+        for tabular in re.findall(r"\\begin\{tabular\}.*?\n(.*?)\\end", text, re.DOTALL):
+            plain = re.sub(rf"{marks}|\\penalty\d+ |[{{}}$]|\\(?=%)", "", tabular)
+            head, *rows = (row.split(" & ") for row in re.findall(r"(.*) \\\\\n", plain))
+            yield path.stem, [head, *(row + [""] * (len(head) - len(row)) for row in rows)]
 
 
 def terminal_tables(text):
@@ -285,21 +319,27 @@ def terminal_tables(text):
 
 
 def assert_recomputed(report, at_least):
-    study, seen = Study(report.folder / "results.csv"), Counter()
+    study = Study(report.folder / "results.csv")
     makers = {
         "problems": study.problems_table,
-        "neighbours": lambda: [study.pair(*pair) for pair in pairwise(study.order)],
+        "neighbours": lambda: study.pairs(pairwise),
+        "family-pairs": study.family_pairs,
     }
-    tables = [*html_tables(report.folder), *latex_tables(report.folder)]
-    for name, (head, *rows) in [*tables, *terminal_tables(report.text)]:
-        seen[name] += 1
+    shown_tables = {
+        "html": html_tables(report.folder),
+        "latex": latex_tables(report.folder),
+        "text": terminal_tables(report.text),
+    }
+    tables = [(form, *table) for form, own in shown_tables.items() for table in own]
+    seen = Counter(name for _, name in {table[:2] for table in tables})
+    for _, name, (head, *rows) in tables:
         if name != "entrants":  # which has no figures
             for row, due in zip(rows, (makers.get(name) or getattr(study, name))(), strict=True):
                 for column, shown in zip(head, row, strict=True):
                     if column != "problem":
                         assert_shows(shown, due[column])
     assert all(seen[name] == 3 for name in ("ranking", "costs", *at_least)), seen
-    assert seen["pairs"] == seen["problems"] == 2
+    assert seen["pairs"] == seen["family-pairs"] == seen["problems"] == 2
 
 
 def random_run(chance, entrant, has_objective, limit):
@@ -364,6 +404,6 @@ def test_a_solver_that_is_killed_is_charged_no_more_than_the_limit(tmp_path):
     }
     study = pavage.compare(spec, tmp_path, backends="pysat", time_limit=0.1)
     head, row = dict(terminal_tables(study.text))["costs"]
-    assert study[0].seconds > 0.1 and row[head.index("wall")] == "100 ms"
+    assert study[0].seconds > 0.1 and row[head.index("wall")] == "0.100 s"
     columns = (tmp_path / "results.csv").read_text().splitlines()[0].split(",")
     assert len(set(columns)) == len(columns)

@@ -63,7 +63,7 @@ def test_par2_and_the_virtual_best(tmp_path):
 def test_the_median_of_two_repeats_lies_between_them(tmp_path):
     report = by_times(tmp_path, {"a": [[1, 5]], "b": [[4, 4]]})
     assert {s.entrant: s.fastest for s in report.ranking[:-1]} == {"a": 1, "b": 0}
-    assert ">3 s<" in report.report.read_text()
+    assert ">3.00 s<" in report.report.read_text()
 
 
 def test_the_best_solution_ranks_first_and_has_its_primal_integral(tmp_path):
@@ -122,7 +122,8 @@ def test_a_figure_of_only_some_runs_is_marked(tmp_path):
     sized = timed(1) | {"model_size": {"variables": 7, "constraints": 9}}
     runs = {"all": [[sized], [timed(1)]], "some": [[timed(3)], [{"status": "unsupported"}]]}
     text = reported(tmp_path, runs).text
-    assert "3 s*" in text and "7*" in text and "1 s*" not in text and "* Over only some" in text
+    assert "3.00 s*" in text and "7*" in text and "1.00 s*" not in text
+    assert "* Over only some" in text
 
 
 def test_counts_that_differ_are_disputed(tmp_path):

@@ -21,7 +21,9 @@ from pavage.runner.store import Results
 
 if TYPE_CHECKING:  # a batch has no need of the scoring
     from pavage.runner.comparison.outcomes import Disagreement
-    from pavage.runner.comparison.scores import Difference, Score
+    from pavage.runner.comparison.pairs import Difference
+    from pavage.runner.comparison.runs import Selection
+    from pavage.runner.comparison.scores import MethodsUsed, Score
 
 
 def _read_result(line: bytes, folder: Path) -> Result:
@@ -102,12 +104,15 @@ class Report(Written):
     ranking: list[Score]  # the best first, and the virtual best last
     disagreements: list[Disagreement]
     differences: list[Difference]  # the paired tests
+    family_differences: list[Difference]  # the same pairs in each family
+    methods: list[MethodsUsed]  # by `auto`
+    selection: Selection | None  # None for a whole study
 
     def to_dict(self) -> Fields:
-        return super().to_dict() | {
-            key: [item._asdict() for item in getattr(self, key)]
-            for key in ("disagreements", "ranking", "differences")
-        }
+        lists = ("disagreements", "ranking", "differences", "family_differences", "methods")
+        fields = {key: [item._asdict() for item in getattr(self, key)] for key in lists}
+        selection = self.selection._asdict() if self.selection else None
+        return super().to_dict() | fields | {"selection": selection}
 
 
 @dataclass(repr=False)

@@ -180,14 +180,28 @@ def compare_command(
 @click.command("report")
 @click.argument("studies", nargs=-1, required=True, metavar="DIR...")
 @click.option("--out", "-o", metavar="DIR", help="Default, for one comparison: its own folder.")
+@click.option("--entrants", "--entrant", multiple=True, metavar="A,B,...", help="Keep only these.")
+@click.option("--families", "--family", multiple=True, metavar="A,B,...", help="Keep only these.")
+@click.option(
+    "--pair",
+    "--pairs",
+    "pairs",
+    multiple=True,
+    metavar="A,B",
+    help="Test these two entrants, overall and in each family. Repeatable. Default: every pair.",
+)
 @latex_option
 @clock_option
 @click.option("--time-limit", metavar="SECONDS", help="Score as if this had been the limit.")
 @json_option
 def report_command(studies: tuple[str, ...], as_json: bool, **settings: Any) -> int:
-    """Merge studies into one report, without running anything."""
+    """Report on studies, merged or in part, without running anything.
+
+    With --entrants or --families and no --out, it writes to selection/ in the study's folder.
+    """
     from pavage.api.reporting import report
 
+    settings |= {key: settings[key] or None for key in ("entrants", "families", "pairs")}
     _show(written := report(studies, **settings), as_json)
     latex = ", with report.tex, tables/*.tex and plots/*.pdf beside it" * settings["latex"]
     note(f"Wrote {written.report}{latex}")

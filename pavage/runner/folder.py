@@ -22,12 +22,14 @@ STUDY, JOBS, RESULTS, RETRIES = "study.json", "jobs.txt", "results.jsonl", "retr
 TABLE, REPORT, LATEX = "results.csv", "report.html", "report.tex"
 SOURCES = "report.json"  # in place of study.json, in the folder of a merged report
 PLOTS, TABLES = "plots", "tables"
+PAIRS = "pairs.csv"
+SELECTION = "selection"  # a folder, for a report on part of the study
 CUBES = "cubes.jsonl"  # of a problem that was split
 UNFINISHED = "unfinished"  # a folder of what such a problem needs only until it has its answer
 NOTES = "notes.jsonl"  # of the search for a theorem
 OWN_FILES = (
     *(STUDY, JOBS, RESULTS, RETRIES, CUBES, UNFINISHED, NOTES),
-    *(TABLE, REPORT, LATEX, SOURCES, PLOTS, TABLES, PROOFS),
+    *(TABLE, PAIRS, REPORT, LATEX, SOURCES, PLOTS, TABLES, PROOFS),
 )
 ANOTHER_FOLDER = "name another folder with --out"
 

@@ -1,4 +1,4 @@
-"""Tables as CSV, as terminal text, as HTML and as LaTeX. Users' text stays text in each."""
+"""Tables as CSV, as terminal text and as HTML. Users' text stays text in each."""
 
 from __future__ import annotations
 
@@ -9,10 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from typing import Any, NamedTuple
 
-from pavage.render.latex import latex_text
 from pavage.render.words import printable
-
-_LATEX_STYLES = {"best": r"\textbf", "bad": r"\textbf", "virtual": r"\textit"}
 
 
 def html_text(value: object) -> str:
@@ -55,11 +52,12 @@ class Styled(NamedTuple):
 
 
 class Table(NamedTuple):
-    """The first `words` columns hold text, and the rest numbers."""
+    """The first `words` columns hold text, and the rest numbers. The first `keys` name a row."""
 
     head: list[str]
     rows: list[list[Any]]
     words: int = 1
+    keys: int = 1
 
     def text(self) -> str:
         lines = [[printable(str(cell)) for cell in row] for row in (self.head, *self.rows)]
@@ -91,34 +89,6 @@ class Table(NamedTuple):
         table = f'<table class="list"><thead>{head}</thead><tbody>{body}</tbody></table>'
         return f'<div class="wide">{table}</div>'
 
-    def latex(self) -> str:
-        """A `tabular` that needs no package."""
-
-        def cell_latex(cell: Any) -> str:
-            return f"{_LATEX_STYLES.get(getattr(cell, 'style', ''), '')}{{{latex_text(str(cell))}}}"
-
-        head, *rows = (" & ".join(map(cell_latex, row)) + r" \\" for row in (self.head, *self.rows))
-        columns = "l" * self.words + "r" * (len(self.head) - self.words)
-        lines = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", head, r"\hline", *rows, r"\hline"]
-        return "\n".join([*lines, r"\end{tabular}", ""])
-
-
-def duration(seconds: float | None) -> str:
-    if seconds is None:
-        return "–"
-    if seconds < 0.9995:
-        return f"{1000 * seconds:.3g} ms"
-    return f"{seconds:.3g} s" if seconds < 100 else f"{seconds:,.0f} s"
-
 
 def megabytes(size: float | None) -> str:
     return "–" if size is None else f"{size / 2**20:,.0f} MB"
-
-
-def file_size(size: float | None) -> str:
-    if size is None:
-        return "–"
-    for unit, scale in (("GB", 2**30), ("MB", 2**20), ("kB", 2**10)):
-        if size >= scale:
-            return f"{size / scale:,.1f} {unit}"
-    return f"{size:.0f} B"

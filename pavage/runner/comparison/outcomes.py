@@ -38,10 +38,6 @@ class Case:
         self.problem, self.name = problem, name
         self.runs: list[SavedRun] = []
 
-    @property
-    def family(self) -> str:
-        return str(self.problem["spec"].get("name", ""))
-
     @cached_property
     def maximize(self) -> bool:
         goal = Spec(self.problem["spec"]).objective

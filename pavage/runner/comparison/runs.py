@@ -7,7 +7,7 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
@@ -65,8 +65,23 @@ class SavedRun(msgspec.Struct, gc=False):
     def stopped(self) -> bool:
         return self.reason.endswith(STOPPED)
 
+    @property
+    def method(self) -> str | None:
+        """What gave its answer, or its best solution. Old folders may say only `auto`."""
+        has_answer = self.status in ("solved", "optimal", "feasible", "impossible")
+        return self.backend if has_answer else None
+
     def time(self, clock: Clock) -> float:
         return self.seconds if clock == "wall" or self.cpu_seconds is None else self.cpu_seconds
+
+
+class Selection(NamedTuple):
+    """What a user chose of a study. None stands for all."""
+
+    entrants: list[str] | None
+    families: list[str] | None
+    of_entrants: int  # how many the whole study has
+    of_problems: int
 
 
 @dataclass
@@ -80,6 +95,9 @@ class Runs:
     runs: list[SavedRun] = field(default_factory=list)
     missing: int = 0  # runs that are still to do
     warnings: list[str] = field(default_factory=list)
+    selection: Selection | None = None
+    # Runs of entrants that a selection leaves out. They may still show an answer to be wrong.
+    witnesses: list[SavedRun] = field(default_factory=list)
 
 
 _decode = msgspec.json.Decoder(SavedRun).decode

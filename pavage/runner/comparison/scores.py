@@ -7,9 +7,10 @@ is a matrix, with a row for each problem.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from math import inf, log, nan
+from itertools import product
+from math import inf, nan
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -17,21 +18,14 @@ import numpy as np
 
 from pavage.arrays import Bools, Ints
 from pavage.runner.comparison.entrants import VIRTUAL_BEST
-from pavage.runner.comparison.outcomes import NOT_TAKEN, Case, judge
+from pavage.runner.comparison.outcomes import NOT_TAKEN, Case, Disagreement, judge
 from pavage.runner.comparison.quality import Quality, best_value, quality_of, trace_of
 from pavage.runner.comparison.runs import Clock, Runs
-from pavage.runner.comparison.statistics import (
-    FEWEST_PAIRS,
-    LEVEL,
-    Floats,
-    mean_interval,
-    signed_rank_test,
-)
+from pavage.runner.comparison.selection import families_of
+from pavage.runner.comparison.statistics import FEWEST_PAIRS, Floats, mean_interval
 from pavage.runner.problems import distinct_names
 from pavage.scheduling.headway import OUT_OF_TIME
-
-TIE_SHARE = 0.05  # times this close are a draw, which the order of the runs alone could decide
-LEAST_SECONDS = 1e-6  # the clocks' resolution; a ratio takes a time of 0 as this
+from pavage.scheduling.registry import is_auto
 
 
 class Score(NamedTuple):
@@ -50,15 +44,21 @@ class Score(NamedTuple):
     primal_integral: float | None  # and the mean primal integral, in seconds
 
 
-class Difference(NamedTuple):
-    """A paired test of two entrants, on what both took."""
+class Samples(NamedTuple):
+    """Means for each entrant, with a row for each independent sample."""
 
-    first: str
-    second: str
-    pairs: int
-    ratio: float | None  # the second's time over the first's: the geometric mean
-    p: float
-    better: str | None  # None if they cannot be told apart
+    par2: Floats
+    integral: Floats
+    unsolved: Floats  # the share of the runs
+
+
+class MethodsUsed(NamedTuple):
+    """What answered for an entrant that runs as `auto`, in one family."""
+
+    entrant: str
+    family: str
+    runs: dict[str, int]  # by method, the commonest first
+    unanswered: int
 
 
 def _mean(values: Floats) -> float | None:
@@ -76,20 +76,22 @@ class Scores:
         self.study, self.runs, self.limit, self.clock = study, study.runs, limit, clock
         self.entrants = list(study.entrants)
         self.cases = list(map(Case, study.problems, distinct_names(study.problems)))
-        for run in self.runs:
-            self.cases[run.problem - 1].runs.append(run)
-        self.disagreements = judge(self.cases, limit, clock)
+        self.families = families_of(study.problems)  # the rows of each
+        self.disagreements = self._judged()
 
         columns = {name: column for column, name in enumerate(self.entrants)}
         self.row = np.array([run.problem - 1 for run in self.runs], np.int64)
         self.column = np.array([columns[run.entrant] for run in self.runs], np.int64)
         self.repeat = np.array([run.repeat for run in self.runs], np.int64)
+        self.repeats = int(self.repeat.max(initial=1))
         self.counts = np.array([run.outcome not in NOT_TAKEN for run in self.runs], bool)
         self.time = np.array([r.time(clock) if r.outcome == "solved" else inf for r in self.runs])
         self.penalised = np.where(self.counts, np.minimum(self.time, 2 * limit), nan)
         self._measure_quality()
 
         self.par2 = self._means(self.penalised, self.row)
+        self.run_unsolved = np.where(self.counts, self.time == inf, nan)
+        self.unsolved = self._means(self.run_unsolved, self.row)
         self.taken: Bools = ~np.isnan(self.par2)
         self.seconds = self._medians(self.time)  # finite just when most repeats were solved
         self.gap = self._means(self.run_gap, self.row)
@@ -99,6 +101,15 @@ class Scores:
         self.fastest: Bools = (self.seconds == quickest) & (self.seconds < inf)
         self.cells = np.zeros(len(self.cases), np.int64)
         np.maximum.at(self.cells, self.row, [run.cells or 0 for run in self.runs])
+
+    def _judged(self) -> list[Disagreement]:
+        """Gives each case its runs. A wrong answer stays wrong whoever is left out."""
+        for run in (*self.runs, *self.study.witnesses):
+            self.cases[run.problem - 1].runs.append(run)
+        found = judge(self.cases, self.limit, self.clock)
+        for case in self.cases if self.study.witnesses else ():
+            case.runs = [run for run in case.runs if run.entrant in self.study.entrants]
+        return [each for each in found if each.wrong in self.study.entrants]
 
     def _measure_quality(self) -> None:
         self.best_values: dict[int, int] = {}  # by row
@@ -156,18 +167,15 @@ class Scores:
         medians.flat[filled] = (lower + upper) / 2
         return medians
 
-    @property
-    def pairs_runs(self) -> bool:
-        """Whether there are too few problems for a test, so that each repeat is a sample."""
-        return len(self.cases) < FEWEST_PAIRS
-
-    @cached_property
-    def _samples(self) -> tuple[Floats, Floats]:
-        """The PAR-2 times and the primal integrals, with a row for each independent sample."""
-        if not self.pairs_runs:
-            return self.par2, self.integral
-        rows = np.unique(self.repeat * len(self.cases) + self.row, return_inverse=True)[1]
-        return self._means(self.penalised, rows), self._means(self.run_integral, rows)
+    def samples(self, rows: Sequence[int]) -> Samples:
+        """Each of these problems is one. If they are too few for a test, each repeat is."""
+        if len(rows) >= FEWEST_PAIRS or self.repeats == 1:
+            return Samples(self.par2[rows], self.integral[rows], self.unsolved[rows])
+        among = np.isin(self.row, rows)
+        keys, places = (self.repeat * len(self.cases) + self.row)[among], np.zeros_like(self.row)
+        places[among] = np.unique(keys, return_inverse=True)[1]
+        figures = (self.penalised, self.run_integral, self.run_unsolved)
+        return Samples(*(self._means(np.where(among, each, nan), places) for each in figures))
 
     def _score(self, name: str, rows: Any) -> Score:
         """For the virtual best, each figure is the best of any entrant on each problem."""
@@ -204,7 +212,7 @@ class Scores:
         outcomes: dict[str, Counter[str]] = defaultdict(Counter)
         for (name, outcome), count in Counter((r.entrant, r.outcome) for r in self.runs).items():
             outcomes[name][outcome] = count
-        times = dict(zip(self.entrants, self._samples[0].T, strict=True))
+        times = dict(zip(self.entrants, self.samples(range(len(self.cases))).par2.T, strict=True))
         intervals = {name: mean_interval(own[~np.isnan(own)]) for name, own in times.items()}
         return [
             score._replace(
@@ -218,27 +226,19 @@ class Scores:
         """The entrants' columns and names, the best first."""
         return [(self.entrants.index(score.entrant), score.entrant) for score in self.ranking[:-1]]
 
-    def difference(self, first: str, second: str) -> Difference:
-        """Where neither solved a problem, their primal integrals stand in for their times."""
-        columns = [self.entrants.index(first), self.entrants.index(second)]
-        times, integrals = (matrix[:, columns] for matrix in self._samples)
-        unsolved = np.isclose(times, 2 * self.limit, rtol=1e-12, atol=0)  # a mean may be rounded
-        by_quality = (unsolved & ~np.isnan(integrals)).all(axis=1, keepdims=True)
-        costs = np.where(by_quality, integrals, times)[~np.isnan(times).any(axis=1)]
-        lead = np.diff(np.log(np.maximum(costs, LEAST_SECONDS)), axis=1).ravel()
-        p, first_leads = signed_rank_test(np.where(np.abs(lead) > log(1 + TIE_SHARE), lead, 0))
-        better = None if p >= LEVEL else first if first_leads else second
-        ratio = float(np.exp(lead.mean())) if len(lead) else None
-        return Difference(first, second, len(lead), ratio, p, better)
+    @property
+    def autos(self) -> list[str]:
+        """The entrants that choose their method for each problem."""
+        return [name for _, name in self.order if is_auto(self.study.entrants[name]["backend"])]
 
     @cached_property
-    def families(self) -> dict[str, list[int]]:
-        """The rows of each spec's name. Names that have one problem each go together."""
-        names = [case.family for case in self.cases]
-        sizes, found = Counter(names), defaultdict(list)
-        for row, name in enumerate(names):
-            alone = sizes[name] == 1 and len(sizes) > 1
-            found["single problems" if alone else name or "unnamed"].append(row)
+    def methods(self) -> list[MethodsUsed]:
+        found = []
+        for name, (family, rows) in product(self.autos, self.families.items()):
+            runs = (run for row in rows for run in self.cases[row].runs if run.entrant == name)
+            if used := Counter(run.method for run in runs if run.outcome not in NOT_TAKEN):
+                answers = {method: count for method, count in used.most_common() if method}
+                found.append(MethodsUsed(name, family, answers, used[None]))
         return found
 
 

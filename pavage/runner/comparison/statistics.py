@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from math import erfc, sqrt
 from statistics import NormalDist
 
@@ -31,6 +32,16 @@ def mean_interval(values: Floats) -> tuple[float, float] | None:
     return float(low), float(high)
 
 
+@lru_cache(maxsize=2 * _NORMAL_RANK_SUM)
+def _rank_sum_chances(ranks: tuple[int, ...]) -> Floats:
+    """Of each sum of the positive ranks, if every sign were tossed."""
+    chances = np.zeros(sum(ranks) + 1)
+    chances[0] = 1
+    for rank in ranks:
+        chances = (chances + np.roll(chances, rank)) / 2
+    return chances
+
+
 def signed_rank_test(differences: Floats) -> tuple[float, bool]:
     """Wilcoxon's test, without the zeros: its two-sided p-value, and whether the rest lean above 0.
 
@@ -43,9 +54,15 @@ def signed_rank_test(differences: Floats) -> tuple[float, bool]:
     if len(ranks) > _NORMAL_RANK_SUM:
         deviation = sqrt(np.square(ranks, dtype=float).sum()) / 2
         return erfc(abs(above - total / 2) / deviation / sqrt(2)), 2 * above > total
-    chances = np.zeros(total + 1)  # of each sum of ranks, if every sign were tossed
-    chances[0] = 1
-    for rank in ranks:
-        chances = (chances + np.roll(chances, rank)) / 2
-    tail = chances[: min(above, total - above) + 1].sum()
+    tail = _rank_sum_chances(tuple(sorted(ranks.tolist())))[: min(above, total - above) + 1].sum()
     return min(2 * float(tail), 1.0), 2 * above > total
+
+
+def holm(ps: Floats) -> Floats:
+    """Corrected p-values: the chance of any false alarm among them all is below the level.
+
+    It holds however the tests depend on each other, as tests of the same runs do.
+    """
+    order, corrected = np.argsort(ps), np.empty(len(ps))
+    corrected[order] = np.maximum.accumulate(ps[order] * np.arange(len(ps), 0, -1))
+    return np.minimum(corrected, 1)

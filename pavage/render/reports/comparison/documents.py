@@ -1,65 +1,58 @@
-"""A comparison as terminal text, as a page, as LaTeX and as CSV."""
+"""A comparison as terminal text and as a page."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cache
-from operator import attrgetter
 
-import msgspec
-
-from pavage.render.latex import latex_text
-from pavage.render.reports.batch import problem_cells
-from pavage.render.reports.comparison import notices, sections
+from pavage.render.reports.comparison import notices, pair_sections, sections
 from pavage.render.reports.comparison.panels import Plot
 from pavage.render.reports.comparison.sections import Section
 from pavage.render.reports.page import about_html, limits_text, page
-from pavage.render.reports.tables import csv_cell, csv_rows, html_text
+from pavage.render.reports.tables import html_text
 from pavage.render.words import printable
-from pavage.runner.comparison.runs import SavedRun
+from pavage.runner.comparison.pairs import Tests
 from pavage.runner.comparison.scores import Scores
-from pavage.runner.folder import PLOTS, TABLES
+from pavage.runner.folder import PLOTS
 
-_FAULTS_PRINTED, _FAULTS_LISTED = 10, 2_000
-_ROWS_ON_A_PAGE = 45  # of LaTeX; a longer table is saved, and left out of the whole document
-_LABELS = (  # of a run; few combinations of their values come up
-    *("entrant", "backend", "proved_by", "encoding", "outcome", "status", "count"),
-    *("repeat", "seed", "objective", "bound", "unique"),
-)
-_FIGURES = (
-    *("seconds", "cpu_seconds", "encoding_seconds", "solving_seconds", "check_seconds"),
-    *("proof_bytes", "peak_memory", "base_memory", "cells"),
-)
-_SIZES = ("variables", "constraints")
-_QUALITIES = ("reached", "best_known", "primal_gap", "primal_integral", "trace")
-_PREAMBLE = r"""\documentclass{article}
-\usepackage[margin=2cm]{geometry}
-\usepackage{graphicx}
-\setlength{\parindent}{0pt}
-\newcommand{\fitted}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
-\begin{document}"""
+_BEFORE_THE_PLOTS = ("ranking", "pairs", "all-pairs", "families", "family-pairs", "methods")
+OCCASIONAL_TABLES = (*_BEFORE_THE_PLOTS[1:], "proofs", "problems")  # a later report may lack them
+_FAULTS_LISTED = 2_000
 
 
-def all_sections(scores: Scores) -> list[Section]:
-    found = [
-        *(sections.ranking(scores), sections.pairs(scores, every_pair=True)),
-        *(sections.families(scores), sections.proofs(scores), sections.costs(scores)),
-        *(sections.entrants(scores), sections.problems(scores)),
-    ]
+def _with_rows(found: list[Section]) -> list[Section]:
     return [section for section in found if section.table.rows]
 
 
-def comparison_text(scores: Scores, tables: Sequence[Section]) -> str:
+def all_sections(scores: Scores, tests: Tests) -> list[Section]:
+    return _with_rows(
+        [
+            sections.ranking(scores),
+            pair_sections.pairs(scores, tests, is_brief=False),
+            pair_sections.all_pairs(scores, tests),
+            sections.families(scores),
+            pair_sections.family_pairs(scores, tests),
+            sections.methods(scores),
+            sections.proofs(scores),
+            sections.costs(scores),
+            sections.entrants(scores),
+            sections.problems(scores),
+        ]
+    )
+
+
+def comparison_text(scores: Scores, tests: Tests, tables: Sequence[Section]) -> str:
+    """The terminal has room for only some of the tables and tests."""
     parts = [
         "\n  ".join([f"{title}:", *map(printable, lines)])
-        for title, lines in notices.faults(scores, _FAULTS_PRINTED).items()
+        for title, lines in notices.faults(scores).items()
     ]
     parts.append("\n".join([notices.extent(scores), *map(printable, notices.notices(scores))]))
+    left_out = ["all-pairs", "entrants", "problems", *["family-pairs"] * (not tests.are_named)]
     for section in tables:
-        if section.name == "pairs":  # the terminal has room only for neighbours in the ranking
-            section = sections.pairs(scores, every_pair=False)
-        if section.name not in ("entrants", "problems"):
-            parts.append("\n".join([section.table.text(), *section.notes]))
+        if section.name == "pairs":
+            section = pair_sections.pairs(scores, tests, is_brief=True)
+        if section.name not in left_out:
+            parts.append("\n".join([section.table.text(), *map(printable, section.notes)]))
     return "\n\n".join(parts)
 
 
@@ -104,7 +97,7 @@ def comparison_page(
     )
     agreed = f"{checked} No entrants disagree." * (not scores.disagreements)
     parts.append(f"<p>{notices.extent(scores)}{agreed}</p>")
-    first = [section for section in tables if section.name in ("ranking", "pairs", "families")]
+    first = [section for section in tables if section.name in _BEFORE_THE_PLOTS]
     parts += map(table_html, first)
     for plot in plots:
         parts += [
@@ -114,65 +107,3 @@ def comparison_page(
         parts.append(f'<div class="plots" id="{plot.name}">{"".join(plot.svgs)}</div>')
     parts += map(table_html, tables[len(first) :])
     return page(title, [*parts, *_setting_html(scores)])
-
-
-def latex_table(section: Section) -> str:
-    """For `\\input`. Its notes are comments, to be reworded into a caption."""
-    comments = "".join(f"% {latex_text(line)}\n" for line in (section.title, *section.notes))
-    return comments + section.table.latex()
-
-
-def latex_document(
-    title: str, scores: Scores, tables: Sequence[Section], plots: Sequence[Plot]
-) -> str:
-    faults = [line for lines in notices.faults(scores, _FAULTS_PRINTED).values() for line in lines]
-    opening = [notices.extent(scores), *notices.notices(scores), *faults]
-    parts = [_PREAMBLE, rf"\section*{{{latex_text(title)}}}", *map(latex_text, opening)]
-    for section in tables:
-        if len(section.table.rows) <= _ROWS_ON_A_PAGE:
-            parts.append(rf"\subsection*{{{section.title}}}")
-            parts.append(rf"\fitted{{\input{{{TABLES}/{section.name}}}}}\par\smallskip")
-            parts.append(rf"{{\small {latex_text(' '.join(section.notes))}\par}}")
-    for plot in plots:
-        parts += [rf"\subsection*{{{plot.title}}}", latex_text(plot.caption) + r"\par\nopagebreak"]
-        panels = (
-            rf"\includegraphics[width=0.48\linewidth]{{{PLOTS}/{name}}}" for name in plot.pdfs
-        )
-        parts.append("{\\raggedright\n" + "\n".join(panels) + r"\par}")
-    return "\n\n".join([*parts, "\\end{document}\n"])
-
-
-def _quality_cells(scores: Scores, run: SavedRun) -> Sequence[object]:
-    """Its values within the limit, and what they score."""
-    if not (quality := scores.qualities.get(run.job)):
-        return [None] * len(_QUALITIES)
-    best, trace = scores.best_values[run.problem - 1], msgspec.json.encode(quality.found).decode()
-    return quality.value, best, quality.gap, quality.integral, trace
-
-
-def comparison_csv(scores: Scores) -> Iterator[bytes]:
-    """It has all that the report's figures are made of."""
-    described = [
-        problem_cells(problem) | {"source": problem.get("source")}
-        for problem in scores.study.problems
-    ]
-    used = (key for cells in described for key, value in cells.items() if value is not None)
-    about = list(dict.fromkeys(("name", "shape", "topology", *used)))
-    counters = sorted({name for run in scores.runs for name in run.counters})
-    of_runs = [*_LABELS, *_FIGURES, *_SIZES, *(f"counters.{name}" for name in counters)]
-    of_runs += [*_QUALITIES, "clock", "limit", "reason"]
-    of_problems = (f"sweep.{key}" if key in of_runs else key for key in about)
-    problems = [[csv_cell(cells.get(key)) for key in about] for cells in described]
-    labels_of, figures_of = attrgetter(*_LABELS), attrgetter(*_FIGURES)
-    repeated = cache(lambda values: list(map(csv_cell, values)))
-
-    def row(run: SavedRun) -> list[object]:
-        counts = map(run.counters.get, counters)
-        return [
-            *(run.job, run.problem, *problems[run.problem - 1], *repeated(labels_of(run))),
-            *(*figures_of(run), *map(run.model_size.get, _SIZES)),
-            *[count if isinstance(count, int | float) else None for count in counts],
-            *(*_quality_cells(scores, run), *repeated((scores.clock, scores.limit, run.reason))),
-        ]
-
-    return csv_rows(["job", "problem", *of_problems, *of_runs], map(row, scores.runs))

@@ -13,7 +13,7 @@ _TELLING_SECONDS = 0.05  # a shorter run can lose that much to one turn of the s
 _FEW_STARVED = 0.05  # of the runs; an idle machine disturbs this many too
 
 
-def faults(scores: Scores, most: int) -> dict[str, list[str]]:
+def faults(scores: Scores, most: int = 10) -> dict[str, list[str]]:
     """Up to `most` lines under each heading."""
     crashes = (
         f"{scores.cases[run.problem - 1].name}: {run.entrant}: {run.reason}"
@@ -77,20 +77,31 @@ def _untraced(scores: Scores) -> str | None:
     return None
 
 
+def selection(scores: Scores) -> str | None:
+    if (chosen := scores.study.selection) is None:
+        return None
+    parts = []
+    if chosen.entrants:
+        parts.append(f"{len(scores.entrants):,} of {counted(chosen.of_entrants, 'entrant')}")
+    if chosen.families or len(scores.cases) < chosen.of_problems:
+        named = f" ({'; '.join(chosen.families)})" if chosen.families else ""
+        parts.append(f"{len(scores.cases):,} of {counted(chosen.of_problems, 'problem')}{named}")
+    return (
+        f"This is a selection: {' and '.join(parts)}. Scores, ranks, tests, plots and the virtual "
+        "best are of the selection alone."
+    )
+
+
 def notices(scores: Scores) -> list[str]:
     several = len(machines(scores)) > 1
     mixed = "The runs were made on different machines, so their times may not be comparable."
     found = (_starvation(scores), _limits(scores), mixed * several, _untraced(scores))
-    return [*scores.study.warnings, *filter(None, found)]
+    return list(filter(None, (selection(scores), *scores.study.warnings, *found)))
 
 
 def extent(scores: Scores) -> str:
     problems, entrants = len(scores.cases), len(scores.entrants)
-    repeats, runs, missing = (
-        int(scores.repeat.max(initial=1)),
-        len(scores.runs),
-        scores.study.missing,
-    )
+    repeats, runs, missing = scores.repeats, len(scores.runs), scores.study.missing
     text = f"{counted(problems, 'problem')} × {counted(entrants, 'entrant')}"
     text += f" × {counted(repeats, 'repeat')}"
     if missing:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import io
 import re
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from math import ceil, inf
 from typing import Any, NamedTuple
@@ -28,9 +28,11 @@ Look = dict[str, Any]  # Matplotlib's keywords for a line
 # Lengths are in points.
 _INCH = 72
 _WIDTH = 270
+_HEIGHT, _PER_CURVE, _TALLEST = 170, 10, 250  # of the axes, which grow to part many curves
 _FONT, _LINE = 9, 12
 _TICKS_LEFT, _TICKS_BELOW, _MARGIN = 42, 22, 10
-_KEY = 30  # the sample of a line, before its name
+_KEY = 36  # the sample of a line, before its name
+_SHORT_KEY = 4  # names; more than this stand in two columns, if they are short
 _ACROSS = 3  # panels in a row of a saved SVG
 _STYLE: Any = {
     "svg.fonttype": "none",
@@ -43,8 +45,8 @@ _STYLE: Any = {
     "axes.grid": True,
     "axes.axisbelow": True,
     "grid.color": "#e6eaee",
-    "lines.markersize": 4,
-    "lines.linewidth": 1.3,
+    "lines.markersize": 5,
+    "lines.linewidth": 1.1,
 }
 
 
@@ -79,6 +81,28 @@ def wrapped(text: str, room: float) -> list[str]:
     return lines
 
 
+class _KeyEntry(NamedTuple):
+    name: list[str]  # its lines
+    look: Look
+    left: float
+    line: int  # from the top of the key
+
+
+def _key_entries(key: Sequence[tuple[str, Look]]) -> Iterator[_KeyEntry]:
+    """In reading order. In a long key, two short names in a row share a line."""
+    whole = _WIDTH - 2 * _MARGIN
+    line, has_room_beside = 0, False
+    for name, look in key:
+        lines = wrapped(name, whole - _KEY)
+        is_short = len(key) > _SHORT_KEY and len(wrapped(name, whole / 2 - _KEY - 4)) == 1
+        if is_short and has_room_beside:
+            yield _KeyEntry(lines, look, _MARGIN + whole / 2, line - 1)
+        else:
+            yield _KeyEntry(lines, look, _MARGIN, line)
+            line += len(lines)
+        has_room_beside = is_short and not has_room_beside
+
+
 class Panel:
     """Axes with their labels, and under them a key. The margins grow to hold any name."""
 
@@ -88,34 +112,34 @@ class Panel:
         y_label: str,
         title: str = "",
         key: Sequence[tuple[str, Look]] = (),
-        height: float = 170,
+        height: float | None = None,
     ) -> None:
+        height = height or min(_HEIGHT + _PER_CURVE * max(len(key) - _SHORT_KEY, 0), _TALLEST)
         y_lines = wrapped(y_label, height)
         left = _LINE * len(y_lines) + _TICKS_LEFT if y_lines else 2 * _MARGIN
         width = _WIDTH - left - _MARGIN
         x_lines, title_lines = wrapped(x_label, width), wrapped(title, width)
-        names = [wrapped(name, _WIDTH - _KEY - 2 * _MARGIN) for name, _ in key]
-        key_height = _LINE * sum(map(len, names))
+        entries = list(_key_entries(key))
+        key_height = _LINE * max((entry.line + len(entry.name) for entry in entries), default=0)
         bottom = _MARGIN + key_height + _LINE * len(x_lines) + _TICKS_BELOW
         self.height = bottom + height + _LINE * len(title_lines) + _MARGIN
-        self.width = width  # of the axes
+        self.axes_height, self.curves = height, len(key)
         self.figure = Figure((_WIDTH / _INCH, self.height / _INCH))
         box = (left / _WIDTH, bottom / self.height, width / _WIDTH, height / self.height)
         self.axes: Any = self.figure.add_axes(box)
         self.axes.set(xlabel="\n".join(x_lines), ylabel="\n".join(y_lines))
         self.axes.set_title("\n".join(title_lines), y=1)
-        self._draw_key(zip(names, (look for _, look in key), strict=True), key_height)
+        for entry in entries:
+            self._draw_entry(entry, key_height - _LINE * entry.line)
 
-    def _draw_key(self, entries: Iterable[tuple[list[str], Look]], top: float) -> None:
+    def _draw_entry(self, entry: _KeyEntry, top: float) -> None:
         points = self.figure.dpi_scale_trans
-        for lines, look in entries:
-            xs = [(_MARGIN + share * (_KEY - 6)) / _INCH for share in (0, 0.5, 1)]
-            sample = Line2D(xs, [top / _INCH] * 3, transform=points, markevery=[1], **look)
-            self.figure.add_artist(sample)
-            for line in lines:
-                at = ((_MARGIN + _KEY) / _INCH, top / _INCH)
-                self.figure.text(*at, line, transform=points, va="center_baseline")
-                top -= _LINE
+        xs = [(entry.left + share * (_KEY - 5)) / _INCH for share in (0, 0.5, 1)]
+        sample = Line2D(xs, [top / _INCH] * 3, transform=points, markevery=[1], **entry.look)
+        self.figure.add_artist(sample)
+        for number, line in enumerate(entry.name):
+            at = ((entry.left + _KEY) / _INCH, (top - number * _LINE) / _INCH)
+            self.figure.text(*at, line, transform=points, va="center_baseline")
 
     def logarithmic(self, which: str) -> None:
         """Call it once the data are drawn."""

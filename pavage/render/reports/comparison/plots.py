@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, pairwise
 from math import ceil, inf, nan
@@ -9,7 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.transforms import offset_copy
 
+from pavage.render.reports.comparison.cells import labels
 from pavage.render.reports.comparison.panels import (
     Look,
     Panel,
@@ -24,28 +27,37 @@ from pavage.runner.comparison.scores import Scores
 from pavage.runner.comparison.statistics import Floats
 
 MAX_PANELS = 12
+_WHOLE_NAMES = 300  # characters; if all the names have no more, the first key shortens none
 _MAX_TRACED = 6  # problems
 _SHORTEST = 1e-4  # seconds; a logarithmic axis has no zero
-_POINTS_ON_A_LINE, _MARKERS_ON_A_LINE = 300, 25
+_POINTS_ON_A_LINE = 300
+_MARKERS_ON_A_LINE, _MARKERS_IN_A_PANEL = (5, 25), 80  # the fewest and the most, and about how many
+_UNSOLVED_STEP = 7  # points, between the markers that are stacked above the time limit
 _GRID = 40  # squares along each side of a cloud of points; one point in each is drawn
 _FEW_POINTS = 500  # which are all drawn
 _ROW_HEIGHT = 16  # points, for each box of the spread
-# Okabe and Ito's colours, which colour-blind readers can tell apart. Markers serve in print.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7a3fb0", "#8c6d31")
-_MARKERS = "os^DvP<X>hp"
+# Okabe and Ito's colours, which colour-blind readers can tell apart. In grey print, each of twelve
+# entrants has a marker of its own: six shapes, filled or hollow. Dashes part any further ones.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b3508a", "#000000", "#7a3fb0", "#8c6d31")
+_SHAPES = {"o": 5, "s": 4.6, "^": 5.6, "d": 5.4, "v": 5.6, "*": 7.5}  # with sizes that look alike
+_DASHES = ("-", (0, (5, 1.5)), (0, (6, 1.2, 1.2, 1.2)), (0, (2.5, 1.5)), (0, (9, 2)))
 _GREY = "#6b7682"
 
 
 def _look(scores: Scores, entrant: str) -> Look:
     if entrant == VIRTUAL_BEST:
-        return {"color": "black", "linestyle": "--"}
+        return {"color": "#c4c9cf", "linewidth": 4, "zorder": 1.8, "solid_capstyle": "round"}
     index = scores.entrants.index(entrant)
-    look = {"color": _COLOURS[index % len(_COLOURS)], "marker": _MARKERS[index % len(_MARKERS)]}
-    return look | {"linestyle": "-" if index < len(_COLOURS) else "-."}
+    rounds, place = divmod(index, len(_SHAPES))
+    colour, (marker, size) = _COLOURS[index % len(_COLOURS)], list(_SHAPES.items())[place]
+    look = {"color": colour, "linestyle": _DASHES[rounds % len(_DASHES)], "marker": marker}
+    fill = "white" if rounds % 2 else colour
+    return look | {"markersize": size, "markerfacecolor": fill, "markeredgewidth": 0.8}
 
 
 def _key(scores: Scores, entrants: Iterable[str]) -> list[tuple[str, Look]]:
-    return [(name, _look(scores, name)) for name in entrants]
+    label = labels(scores)
+    return [(label[name], _look(scores, name)) for name in entrants]
 
 
 def _takers(scores: Scores, rows: Any = slice(None)) -> list[tuple[int, str]]:
@@ -62,9 +74,14 @@ def _shown(seconds: Any, scores: Scores) -> Floats:
 
 
 def _line(panel: Panel, xs: Any, ys: Any, look: Look, **more: Any) -> None:
+    """Where curves run together their markers take turns, so that none hides the others."""
     kept = np.unique(np.linspace(0, len(xs) - 1, min(len(xs), _POINTS_ON_A_LINE)).round())
     xs, ys = (np.asarray(values, float)[kept.astype(int)] for values in (xs, ys))
-    panel.axes.plot(xs, ys, markevery=ceil(len(xs) / _MARKERS_ON_A_LINE) or 1, **look | more)
+    markers = np.clip(_MARKERS_IN_A_PANEL // max(panel.curves, 1), *_MARKERS_ON_A_LINE)
+    step = ceil(len(xs) / markers) or 1
+    first = len(panel.axes.lines) % step
+    marked = sorted({*range(first, len(xs), step), len(xs) - 1} - {-1})
+    panel.axes.plot(xs, ys, markevery=marked, **look | more)
 
 
 def _cloud(panel: Panel, points: Floats, look: Look, **more: Any) -> None:
@@ -80,7 +97,10 @@ def cactus(scores: Scores) -> Iterator[Panel]:
     times = {name: scores.seconds[:, column] for column, name in _takers(scores)}
     times[VIRTUAL_BEST] = scores.seconds.min(axis=1)
     label = f"problems solved, of {len(scores.cases):,}"
-    panel = Panel(label, f"{_seconds(scores)} for each", key=_key(scores, times))
+    key = _key(scores, times)
+    if sum(map(len, times)) <= _WHOLE_NAMES:
+        key = [(name, _look(scores, name)) for name in times]
+    panel = Panel(label, f"{_seconds(scores)} for each", key=key)
     for name, seconds in times.items():
         solved = _shown(np.sort(seconds[seconds < inf]), scores)
         _line(panel, np.arange(1, len(solved) + 1), solved, _look(scores, name))
@@ -91,17 +111,18 @@ def cactus(scores: Scores) -> Iterator[Panel]:
 
 
 def scatter(scores: Scores) -> Iterator[Panel]:
-    takers = _takers(scores)
+    takers, label, unit = _takers(scores), labels(scores), _seconds(scores)
     for column, other in takers[1:]:
         first, leader = takers[0]
-        panel = Panel(f"{leader}, {_seconds(scores)}", f"{other}, {_seconds(scores)}", height=195)
+        panel = Panel(f"{label[leader]}, {unit}", f"{label[other]}, {unit}", height=195)
         both = [first, column]
         pairs = scores.seconds[:, both][scores.taken[:, both].all(axis=1)]
         solved, shown = (pairs < inf).all(axis=1), _shown(pairs, scores)
         diagonal = [shown.min(), shown.max()] if len(shown) else [1, 1]
         panel.axes.plot(diagonal, diagonal, color=_GREY, linewidth=0.8)
-        _cloud(panel, shown[solved], _look(scores, other), alpha=0.7)
-        _cloud(panel, shown[~solved], _look(scores, other), marker="x", markersize=6)
+        look = {"color": _look(scores, other)["color"]}
+        _cloud(panel, shown[solved], look, marker="o", markersize=4, alpha=0.7)
+        _cloud(panel, shown[~solved], look, marker="x", markersize=6)
         panel.logarithmic("x")
         panel.logarithmic("y")
         yield panel
@@ -114,25 +135,45 @@ def _medians_by_size(cells: Any, seconds: Floats) -> tuple[Any, Floats]:
     return sizes, (ordered[first + (counts - 1) // 2] + ordered[first + counts // 2]) / 2
 
 
+def _scale_with_unsolved(panel: Panel, unsolved: dict[int, list[Look]], limit: float) -> None:
+    """Sets the axes, and stacks above the limit the markers of those that did not solve a size."""
+    panel.axes.update_datalim([(size, limit) for size in unsolved] or np.empty((0, 2)))
+    panel.logarithmic("x")
+    panel.logarithmic("y")
+    if not unsolved:
+        return
+    panel.axes.axhline(limit, color=_GREY, linestyle=":", linewidth=0.8)
+    tallest = max(map(len, unsolved.values()))
+    step = min(_UNSOLVED_STEP, panel.axes_height / 3 / tallest)
+    share = step * (tallest + 1) / panel.axes_height
+    low, _ = panel.axes.get_ylim()
+    panel.axes.set_ylim(low, low * (limit / low) ** (1 / (1 - share)))
+    panel.axes.set_yticks([tick for tick in panel.axes.get_yticks() if low <= tick < 1.01 * limit])
+    for size in list(unsolved)[:: ceil(len(unsolved) / _GRID)]:
+        for place, look in enumerate(unsolved[size], 1):
+            above = offset_copy(panel.axes.transData, panel.figure, y=step * place, units="points")
+            panel.axes.plot(size, limit, transform=above, scalex=False, scaley=False, **look)
+
+
 def scaling(scores: Scores) -> Iterator[Panel]:
     for family, members in scores.families.items():
         rows = np.array(members)[scores.cells[members] > 0]
         if not (takers := _takers(scores, rows)):
             continue
         panel = Panel("cells", _seconds(scores), family, _key(scores, dict(takers).values()))
+        unsolved: dict[int, list[Look]] = defaultdict(list)  # by size
         for column, name in takers:
             taken, look = rows[scores.taken[rows, column]], _look(scores, name)
             sizes, medians = _medians_by_size(scores.cells[taken], scores.seconds[taken, column])
             _line(panel, sizes, np.where(medians < inf, _shown(medians, scores), nan), look)
-            unsolved = np.column_stack([sizes, _shown(medians, scores)])[medians == inf]
-            _cloud(panel, unsolved, look, markerfacecolor="none", markersize=7)
-        panel.logarithmic("x")
-        panel.logarithmic("y")
+            for size in sizes[medians == inf].tolist():
+                unsolved[size].append(look)
+        _scale_with_unsolved(panel, unsolved, float(_shown(inf, scores)))
         yield panel
 
 
 def spread(scores: Scores) -> Iterator[Panel]:
-    if scores.repeat.max() < 2:
+    if scores.repeats < 2:
         return
     takers, medians = _takers(scores), scores.seconds[scores.row, scores.column]
     ratios = _shown(scores.time, scores) / _shown(medians, scores)
@@ -173,7 +214,9 @@ def quality(scores: Scores) -> Iterator[Panel]:
     panel = Panel(_seconds(scores), "mean primal gap, %", key=key)
     curves = {name: 100 * _mean_gap(scores, column, times) for column, name in takers}
     for name, gaps in curves.items():
-        _line(panel, times, gaps, _look(scores, name), drawstyle="steps-post")
+        corners = np.diff(gaps, prepend=inf) != 0  # markers there show whose each drop is
+        corners[-1] = True
+        _line(panel, times[corners], gaps[corners], _look(scores, name), drawstyle="steps-post")
     panel.logarithmic("x")
     panel.axes.set_yscale("symlog", linthresh=1, linscale=0.5)  # the last few per cent matter most
     panel.axes.set_yticks([0, 1, 3, 10, 30, 100])
@@ -204,7 +247,7 @@ def traces(scores: Scores) -> Iterator[Panel]:
             trace = trace_of(run, scores.limit, scores.clock)
             end = min(run.time(scores.clock), scores.limit)
             _steps(panel, [(t, value) for t, value, _ in trace if value is not None], end, look)
-            dotted = {"color": look["color"], "linestyle": ":"}
+            dotted = look | {"linestyle": ":", "markersize": look["markersize"] * 0.6}
             _steps(panel, [(t, bound) for t, _, bound in trace if bound is not None], end, dotted)
         panel.logarithmic("x")
         panel.axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
@@ -218,11 +261,14 @@ def proofs(scores: Scores) -> Iterator[Panel]:
         return
     checks = scores.figures(run.check_seconds for run in scores.runs)
     points = np.column_stack([np.maximum(sizes, 1), np.maximum(checks, _SHORTEST)])
-    key = [(name, _look(scores, name) | {"linestyle": ""}) for _, name in _takers(scores)]
+    key = [
+        (name, look | {"linestyle": ""})
+        for name, look in _key(scores, dict(_takers(scores)).values())
+    ]
     panel = Panel("bytes of proof", "seconds to check", key=key)
     for column, name in _takers(scores):
         own = (scores.column == column) & ~np.isnan(points).any(axis=1)
-        _cloud(panel, points[own], _look(scores, name), alpha=0.7)
+        _cloud(panel, points[own], _look(scores, name))
     panel.logarithmic("x")
     panel.logarithmic("y")
     yield panel
@@ -263,8 +309,8 @@ KINDS = {
     "scaling": _Kind(
         scaling,
         "Scaling plot",
-        "The median time at each size of board. A hollow marker at the time limit is a size that "
-        "was not solved.",
+        "The median time at each size of board. A marker above the dotted time limit is a size "
+        "that was not solved.",
     ),
     "spread": _Kind(
         spread,
