@@ -6,11 +6,12 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pavage.api.addresses import TEXT_FORMATS, Texts, is_text_format
 from pavage.api.export_content import COMPRESSORS, Export, compressed
 from pavage.api.inputs import spec_or_sweep
 from pavage.encoders.at_most import read_encoding
 from pavage.encoders.formats import FORMATS, Format
-from pavage.errors import BadInput
+from pavage.errors import BadInput, Unsupported
 from pavage.render.words import spec_text
 from pavage.saving.drafts import Draft
 from pavage.saving.kinds import EXPORT, MEANINGS, check_destination, known_suffix, meanings_file
@@ -77,6 +78,8 @@ def exported(
     """What `export` does, with all that the command says of it."""
     encoding, read = read_encoding(encoding or "plain"), reader_for(coronas)
     format_name, by_format = _without_compression(str(format or "").lstrip("."))
+    if format:
+        choice(format_name, dict.fromkeys((*FORMATS, *TEXT_FORMATS)), "format")
     form = choice(format_name, FORMATS, "format") if format else None
     compression = "xz" if compress is True else compress or by_format
     if compression:
@@ -104,6 +107,18 @@ def exported(
     return Exported(*family.write(path, time_limit, force))
 
 
+def as_texts(specs: Any, format: str, **for_solvers: Any) -> Texts:
+    for option, value in for_solvers.items():
+        if value is not None:
+            raise BadInput(f"--{option.replace('_', '-')} is not for --format {format}")
+    return Texts.of(specs, format)
+
+
+def files_among(specs: Any) -> list[PathLike]:
+    given = specs if isinstance(specs, tuple | list) else [specs]
+    return [spec for spec in given if isinstance(spec, str | os.PathLike)]
+
+
 def export(
     spec: Any,
     path: PathLike,
@@ -124,5 +139,14 @@ def export(
 
     The default encoding is `plain`, the one that clause proofs refer to. Only with `force` does it
     replace a file that is not an earlier export.
+
+    The formats `puzzlink`, `tatham` and `spec` put all the problems into one text, and return its
+    file. Nothing is written if one of them is refused.
     """
+    if format and is_text_format(format):
+        options = {"compress": compress, "time_limit": time_limit, "coronas": coronas, "grid": grid}
+        texts = as_texts(spec, format, encoding=encoding, **options)
+        if texts.refusals:
+            raise Unsupported(texts.refusals[0])
+        return texts.save(path, force, files_among(spec))
     return exported(spec, path, encoding, format, compress, time_limit, force, coronas, grid).beside

@@ -18,6 +18,7 @@ from pavage.cli.common import (
     encoding_option,
     force_option,
     grid_option,
+    is_printed,
     note,
     output_options,
     picture_style,
@@ -32,17 +33,35 @@ from pavage.spec.files import find_text, only_problem
 from pavage.spec.plane import is_about_the_plane
 
 
+def _export_texts(specs: tuple[str, ...], output: str | None, force: bool, **settings: Any) -> int:
+    from pavage.api.exporting import as_texts
+
+    texts = as_texts(specs, **settings)
+    is_saved = output and not is_printed(output) and texts.entries
+    file = texts.save(output, force, list(specs)) if output and is_saved else None
+    for entry in texts.entries:
+        print(entry)
+    for message in texts.refusals:
+        note(f"pavage: {message}")
+    if file:
+        note(f"Wrote {file}")
+    return 2 if texts.refusals else 0
+
+
 @click.command("export")
 @click.argument("specs", nargs=-1, required=True, metavar="SPEC...")
 @click.option(
     "-o",
     "--output",
     "--out",
-    required=True,
     metavar="PATH",
     help="A .cnf, .wcnf, .opb, .lp or .mps file; or a folder, for a family.",
 )
-@click.option("--format", metavar="NAME", help="cnf, wcnf, wcnf2022, opb, opb2024, lp or mps.")
+@click.option(
+    "--format",
+    metavar="NAME",
+    help="cnf, wcnf, wcnf2022, opb, opb2024, lp or mps; or, printed, puzzlink, tatham or spec.",
+)
 @click.option(
     "--compress", is_flag=False, flag_value="xz", metavar="[NAME]", help="xz (default), gz or bz2."
 )
@@ -53,10 +72,15 @@ from pavage.spec.plane import is_about_the_plane
 @grid_option
 @encoding_option
 @force_option
-def export_command(specs: tuple[str, ...], output: str, **settings: Any) -> int:
-    """Write a problem for an outside solver, or a sweep as a family of benchmarks."""
+def export_command(specs: tuple[str, ...], output: str | None, **settings: Any) -> int:
+    """Write a problem for an outside solver, a sweep as benchmarks, or a puzzle's address."""
+    from pavage.api.addresses import is_text_format
     from pavage.api.exporting import exported
 
+    if is_text_format(settings["format"]):
+        return _export_texts(specs, output, **settings)
+    if output is None:
+        raise BadInput("name the file to write with -o, or print an address with --format puzzlink")
     done = exported(specs[0] if len(specs) == 1 else specs, output, **settings)
     print(done.text)
     for message in done.refusals:

@@ -62,7 +62,7 @@ def _is_export(path: Path) -> bool:
 
 RESULTS = Kind("a saved result or list of solutions", partial(_holds, "results"))
 PUZZLES = Kind("a list of puzzles just as `generate` wrote it", partial(_holds, "puzzles"))
-GAME_IDS = Kind("a list of game IDs", partial(_holds, "game IDs"))
+GAME_IDS = Kind("a list of game IDs or addresses", partial(_holds, "game IDs"))
 PICTURE = Kind("a picture that Pavage drew", _is_marked)
 PROOF = Kind("a proof that Pavage wrote", _is_marked)
 PAGE = Kind("a page that Pavage wrote", _is_marked)

@@ -14,6 +14,7 @@ import msgspec
 from pavage.results.result import FINISHED, FORMAT, MAX_RESULT_BYTES, Status
 from pavage.saving.logs import without_tiles
 from pavage.spec import Spec
+from pavage.spec.addresses import address_in
 from pavage.spec.numbers import GAME_ID
 from pavage.spec.writing import is_untouched
 
@@ -166,11 +167,17 @@ def _results_in(file: BinaryIO) -> Work | None:
     )
 
 
+def _is_game_id(line: str) -> bool:
+    """Whether a line has an ID or an address, and nothing that a user has added."""
+    game = address_in(line) or GAME_ID.match(line)
+    return bool(game and game[0] == line.strip())
+
+
 def _puzzles_in(file: BinaryIO) -> Work | None:
     first = file.readline(MAX_RESULT_BYTES).decode()
-    if GAME_ID.fullmatch(first.strip()):
+    if _is_game_id(first):
         games = [first, *file.read().decode().split()]
-        if all(GAME_ID.fullmatch(game.strip()) for game in games):
+        if all(map(_is_game_id, games)):
             return Work("game IDs", len(games))
     elif first.startswith("name: "):
         puzzles = re.split("(?m)^---\n", first + file.read().decode())

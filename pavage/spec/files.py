@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pavage.errors import BadInput
+from pavage.spec.addresses import address_in, refuse_web_page
 from pavage.spec.numbers import GAME_ID
 from pavage.spec.plane import Plane
 from pavage.spec.puzzle_data import entries, stored_puzzle
@@ -65,12 +66,15 @@ def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> Source:
 
 
 def find_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> Source:
-    """A file, standard input (`-`), a Tatham game ID, or a bundled example."""
+    """A file, standard input (`-`), an address, a game ID, or a bundled example."""
     if path == "-" or os.path.exists(path):
         return read_text(path, limit)
     name = os.fspath(path)
+    if address_in(name):
+        return Source("<address>" if "/" in name else "<game ID>", name)
     if GAME_ID.fullmatch(name.strip()) or SEED_ID.fullmatch(name):
         return Source("<game ID>", name)
+    refuse_web_page(name)
     bundled = examples()
     if found := bundled.get(name.lower().removesuffix(".yaml")):
         return read_text(found)
@@ -184,5 +188,5 @@ def only_problem(
 
 
 def load(path: PathLike, read: Reader = as_written, grid: str | None = None) -> Spec | Sweep:
-    """The problem or sweep in a file, standard input (`-`), a game ID or a bundled example."""
+    """The problem or sweep in a file, standard input (`-`), an address, a game ID or an example."""
     return only_problem(find_text(path), read, grid)

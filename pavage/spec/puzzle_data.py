@@ -1,12 +1,13 @@
-"""Dominosa puzzles in JSON or YAML that was written for other programs."""
+"""Addresses and Dominosa puzzles in JSON or YAML that was written for other programs."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from pavage.errors import BadInput
+from pavage.spec.addresses import address_in
 from pavage.spec.numbers import GAME_ID
-from pavage.spec.puzzle_files import check_read_whole, check_sizes
+from pavage.spec.puzzle_files import addressed_puzzle, check_read_whole, check_sizes
 from pavage.spec.source import Source
 from pavage.spec.spec import Spec
 from pavage.spec.values import integer, listed, word
@@ -28,8 +29,15 @@ def _is_grid(value: Any) -> bool:
     return isinstance(value, list) and all(map(_is_row, value)) and "1" in str(value)
 
 
+def _address(value: Any) -> str | None:
+    found = address_in(value.strip()) if isinstance(value, str) else None
+    return found and found[0]
+
+
 def entries(data: Any) -> list[Any]:
     """The problems in a document: itself, or the members of a list of puzzles."""
+    if isinstance(data, list) and data and all(map(_address, data)):
+        return data
     many = isinstance(data, list) and all(
         _is_grid(part) or (isinstance(part, dict) and any(map(_is_grid, part.values())))
         for part in data
@@ -38,7 +46,9 @@ def entries(data: Any) -> list[Any]:
 
 
 def stored_puzzle(data: Any, source: Source) -> Spec | None:
-    """From bare rows, or rows under `grid` or `board` with the notes that go beside them."""
+    """From an address, bare rows, or rows under `grid` or `board` with any notes beside them."""
+    if address := _address(data):
+        return addressed_puzzle(address, "", source)
     if _is_grid(data):
         data = {"grid": data}
     if not isinstance(data, dict) or not (

@@ -1,4 +1,4 @@
-"""Dominosa puzzles in plain text: grids with any titles and headers, and Tatham's game IDs."""
+"""Puzzles in plain text: Dominosa grids with any titles and headers, game IDs and addresses."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pavage.errors import BadInput
+from pavage.spec.addresses import SEED, address_in, keys_of_address
 from pavage.spec.keys import KEYS
 from pavage.spec.numbers import GAME_ID, split_row
 from pavage.spec.shapes import write_size
@@ -26,6 +27,7 @@ _KEY = re.compile(r"""^[ \t]*["']?([a-z][\w -]{0,20}?)["']?[ \t]*(?::|\|\d?$)(.*
 _HEADER = re.compile(r"(\d{1,4})(?:\s*([x×*]|by)\s*(\d{1,4})|[\s,;]+(\d{1,4}))?[\s,;]*", re.I)
 _BLANK = re.compile(r"[\s,;|+=_\-\[\]]*")  # empty spreadsheet rows and ruled lines too
 _WORDS = re.compile(r"[^\W\d]{2}|\d[-/:]\d|^- ")
+_ROUND_A_LABEL = "#\"' \t,;:|<>()[]-*"
 
 
 class _Row(NamedTuple):
@@ -35,7 +37,7 @@ class _Row(NamedTuple):
 
 
 class _Found(NamedTuple):
-    """One puzzle's lines. A game ID is one row with no cells."""
+    """One puzzle's lines. A game ID or an address is one row with no cells."""
 
     title: str
     header: _Row | None
@@ -71,16 +73,18 @@ def _row(number: int, line: str) -> _Row | None:
 
 
 def _game(line: str) -> re.Match[str] | None:
-    return GAME_ID.match(line.strip().strip("\"'")) or SEED_ID.match(line.strip())
+    """The address or the game ID that a line holds."""
+    line = line.strip()
+    return address_in(line) or GAME_ID.match(line.strip("\"'")) or SEED_ID.match(line)
 
 
 def is_plain(text: str) -> bool:
-    """Whether a text holds grids or game IDs, and nothing that was meant as YAML or JSON."""
+    """Whether a text holds grids, game IDs or addresses, and nothing meant as YAML or JSON."""
     if _STRUCTURED.match(text):
         return False
     if any(_is_key(word(key[1])) or key[2].strip() == "|" for key in _KEY.finditer(text)):
         return False
-    lines = (line for line in io.StringIO(text) if re.search(r"\d", line))
+    lines = (line for line in io.StringIO(text) if re.search(r"[\d/]", line))
     return any(
         _game(line) or ((row := _row(0, line)) and len(row.cells) > 1 and "x" not in row.text)
         for line in lines
@@ -144,7 +148,8 @@ def _found_in(source: Source) -> Iterator[_Found]:
             yield from _grids(title, rows)
             title, rows = "", []
         if game:
-            label = game.string[game.end() :].strip("#\"' \t")
+            beside = game.string[: game.start()], game.string[game.end() :]
+            label = next(filter(None, (text.strip(_ROUND_A_LABEL) for text in beside)), "")
             yield _Found(label or title, None, [_Row(number, game[0], [])])
             title = ""
         else:
@@ -190,8 +195,18 @@ def _without_margins(rows: list[list[str]]) -> list[list[str]]:
     return [row[min(used, default=0) : max(used, default=0) + 1] for row in rows]
 
 
+def addressed_puzzle(address: str, name: str, source: Source, line: int = 0) -> Spec:
+    """Without a name, it takes that of its kind."""
+    own_line = Source(source.name, "", source.first_line + line)
+    with own_line.locating():
+        keys = keys_of_address(address)
+    return Spec(keys | {"name": name or keys["name"]}, own_line)
+
+
 def _spec(found: _Found, name: str, source: Source) -> Spec:
     rows, line = found.rows, found.rows[0].line
+    if not rows[0].cells and address_in(rows[0].text):
+        return addressed_puzzle(rows[0].text, name, source, line)
     keys: dict[str, object] = {"name": name}
     try:
         if rows[0].cells:
@@ -199,7 +214,7 @@ def _spec(found: _Found, name: str, source: Source) -> Spec:
         elif game := GAME_ID.fullmatch(rows[0].text):
             keys |= {"numbers": game[0], "set": f"double-{game[1]}"}
         else:
-            raise BadInput("this is a random seed; copy the game ID from Game > Specific instead")
+            raise BadInput(SEED)
         spec = Spec(keys, Source(source.name, "", source.first_line + line))
         check_read_whole(spec)
         if found.header:

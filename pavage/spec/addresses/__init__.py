@@ -1,0 +1,62 @@
+"""Puzzles in one line of text: puzz.link addresses, and Tatham's IDs for Magnets and Rectangles.
+
+Every plain text is searched for them, so this file only finds them. Nothing is ever fetched.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from pavage.errors import BadInput
+
+SEED = "this is a random seed; copy the game ID from Game > Specific instead"
+
+_REST = r"[^\s\"'<>|,;)\]]*"  # up to whatever a sentence, a table or a page puts after it
+_ADDRESS = re.compile(
+    # Any site may run puzz.link's program, so the form of the query tells, or else the host.
+    rf"(?<![^\s\"'<>|,;(\[])(?:[\w.:/~%-]*\?(?:\w+=\w+&)*[a-z][\w-]*/(?:[a-z:]\w*:?\w*/){{0,2}}\d+/\d"
+    rf"|(?:https?(?::|%3a)[/%2f]+)?[\w.-]*(?:puzz\.link|pzv\.jp|pzprxs\.|pzplus\.)){_REST}",
+    re.IGNORECASE,
+)
+# `7x5:c5a2_…`, or a seed, perhaps after the page of a game: `https://…/rect.html#7x5:…`.
+_GAME = re.compile(
+    r"(?:\S*/(?P<page>\w+)\.html#(?=\d)|(?=\d+x\d+[a-z\d.]*(?::|%3a|#\d|%23)))"
+    r"(?P<game>[^\s\"']*)",
+    re.IGNORECASE,
+)
+_WEB_PAGE = re.compile(r"https?://\S+", re.IGNORECASE)
+
+
+def _tatham_game(text: str) -> re.Match[str] | None:
+    """Any but Dominosa, whose IDs are also values of `numbers` and are read with those."""
+    game = _GAME.match(text.lstrip("\"' \t"))
+    return game if game and (game["page"] or "").lower() != "dominosa" else None
+
+
+def address_in(line: str) -> re.Match[str] | None:
+    """An address anywhere in the line, or a game ID at its start. A comment holds neither."""
+    if line.lstrip().startswith("#"):
+        return None
+    may_have_one = "/" in line or "%" in line  # rows of numbers are many, and have neither
+    return (_ADDRESS.search(line) if may_have_one else None) or _tatham_game(line)
+
+
+def keys_of_address(address: str) -> dict[str, Any]:
+    """The spec of what `address_in` found. Its `name` is that of the kind of puzzle."""
+    from urllib.parse import unquote
+
+    from pavage.spec.addresses import puzzlink, tatham
+
+    if not _ADDRESS.match(address) and (game := _tatham_game(address)):
+        return tatham.keys_of(unquote(game["game"]), game["page"])
+    return puzzlink.keys_of(unquote(address))
+
+
+def refuse_web_page(name: str) -> None:
+    if _WEB_PAGE.fullmatch(name):
+        raise BadInput(
+            "this is no puzz.link address or game ID, and Pavage fetches nothing; "
+            "if it is a short link, open it and copy the whole address",
+            where=name,
+        )
