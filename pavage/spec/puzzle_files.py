@@ -27,6 +27,7 @@ _KEY = re.compile(r"""^[ \t]*["']?([a-z][\w -]{0,20}?)["']?[ \t]*(?::|\|\d?$)(.*
 _HEADER = re.compile(r"(\d{1,4})(?:\s*([x×*]|by)\s*(\d{1,4})|[\s,;]+(\d{1,4}))?[\s,;]*", re.I)
 _BLANK = re.compile(r"[\s,;|+=_\-\[\]]*")  # empty spreadsheet rows and ruled lines too
 _WORDS = re.compile(r"[^\W\d]{2}|\d[-/:]\d|^- ")
+_HEADINGS = ("name", "title", "rules")
 _ROUND_A_LABEL = "#\"' \t,;:|<>()[]-*"
 
 
@@ -46,12 +47,13 @@ class _Found(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _is_key(typed: str) -> bool:
-    """Whether this is a spec's key, perhaps mistyped. `name` may also head a plain grid."""
+    """Whether this is a spec's key, perhaps mistyped. A few may also head a plain grid."""
     if typed in KEYS:
-        return typed != "name"
+        return typed not in _HEADINGS
     from difflib import get_close_matches
 
-    return typed in ("grid", "board") or bool(get_close_matches(typed, KEYS[2:], 1, 0.85))
+    others = [key for key in KEYS[2:] if key not in _HEADINGS]
+    return typed in ("grid", "board") or bool(get_close_matches(typed, others, 1, 0.85))
 
 
 def _row(number: int, line: str) -> _Row | None:

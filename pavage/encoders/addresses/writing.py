@@ -89,7 +89,7 @@ def _walls_of_forbidden_tiles(conditions: Conditions) -> Iterator[Wall]:
 
 
 def _add_counts(givens: Givens, tallies: Tallies) -> None:
-    exact = {count: low for count, (low, high) in merged(tallies.all).items() if low == high}
+    exact = {count: low for count, (low, high) in merged(tallies.all).items() if low >= high}
     rows, columns = range(givens.rows), range(givens.columns)
     lines = [tallies.cells & {(row, column) for row in rows} for column in columns]
     lines += [tallies.cells & {(row, column) for column in columns} for row in rows]
@@ -100,10 +100,11 @@ def _add_counts(givens: Givens, tallies: Tallies) -> None:
 
 def _givens(conditions: Conditions, mean: str, walls: set[Wall]) -> Givens:
     spec, pieces = conditions.spec, conditions.tallies.pieces
-    givens = Givens(conditions.board.rows, conditions.board.columns, walls=walls)
+    givens = Givens(conditions.board.rows, conditions.board.columns)
     givens.flags = "a" if spec.apart and spec.apart.only == "different-mark" else ""
     givens.clues = _clues(conditions, mean)
     givens.holes = set(conditions.never_covered if mean == "pole" else conditions.off_limits)
+    givens.walls = set(filter(givens.holes.isdisjoint, walls))
     for piece in pieces if any(piece.high for piece in pieces) else ():
         givens.bank += [piece.outline] * min(piece.low or 1, spec.area + 1)
     _add_counts(givens, conditions.tallies)

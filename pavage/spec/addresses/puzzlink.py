@@ -98,7 +98,7 @@ KINDS = {
     "magnets": Kind(
         "Magnets",
         rules.magnets,
-        (LineCounts(POLES[::-1]), _WALLS, Omissible((Circles(*POLES), Holes()))),
+        (LineCounts(POLES[::-1]), _WALLS, Omissible((Circles(*POLES), _ANY_HOLES))),
         "pole",
         flags="a",
     ),
