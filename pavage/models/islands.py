@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _CUTS_PER_ISLAND = 3  # each names one of its zones, so that losing that zone alone is no escape
 _BLOCKS_BEFORE_LONE = 30  # of cuts; most problems need fewer, and are spared those for lone islands
 _MOST_LONE_ISLANDS = 200_000  # with more, a cut for each would double the Model's size
-_MAINLAND = 0  # the number of the largest island, and of its territory
+MAINLAND = 0  # the number of the largest island, and of its territory
 
 
 def _implications(name: str, causes: Ints, effects: Ints) -> Rows:
@@ -134,10 +134,10 @@ class Islands:
 
     def _groups(self, territory: Ints, cells: Ints) -> Ints:
         """Larger territories: the mainland's, and each part of the rest that has an island."""
-        is_off = territory != _MAINLAND
+        is_off = territory != MAINLAND
         part = components(self.board.cells, *self.pairs[is_off[self.pairs].all(axis=1)].T)
         rank = places_in(distinct_values(part[cells[is_off[cells]]]), part)
-        return np.where(is_off, np.where(rank < 0, -1, rank + 1), _MAINLAND)
+        return np.where(is_off, np.where(rank < 0, -1, rank + 1), MAINLAND)
 
     def _around(self, territory: Ints, cells: Ints, witness: Ints) -> Rows:
         """The cuts round each territory but the mainland's. `cells` are those inside."""
@@ -150,7 +150,7 @@ class Islands:
         owner = territory[named]
         strides = -(-np.diff(starts) // _CUTS_PER_ISLAND)
         is_chosen = (np.arange(len(named)) - starts[owner]) % strides[owner] == 0
-        named = named[is_chosen & (owner != _MAINLAND)]
+        named = named[is_chosen & (owner != MAINLAND)]
 
         sides = territory[self.pairs]
         pair, side = np.nonzero((sides >= 0) & (sides != sides[:, ::-1]))

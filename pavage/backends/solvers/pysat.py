@@ -37,7 +37,7 @@ _GLUCOSE_OPTIONS = ("rnd-seed", "rnd-freq", "rnd-pol", "rnd-init-act", "rnd-firs
 # How the names begin of the solvers whose proofs are valid. MapleSat's variables are off by one.
 _PROVERS = ("cadical", "glucose", "gluecard", "lingeling", "maplechrono", "maplecm")
 _WORK = "the SAT solver"
-_SECONDS_PER_CONFLICT, _SECONDS_PER_CALL = 2e-5, 1e-3  # what a trial is charged
+SECONDS_PER_CONFLICT, _SECONDS_PER_CALL = 2e-5, 1e-3  # what a trial is charged
 _SLICE = 2_000  # conflicts between looks at what the rivals have found
 # With a core to spare a race starts at once; on one, the others would only get in its way.
 _TRIAL_SECONDS, _LONE_TRIAL_SECONDS = 0.01, 0.06
@@ -98,6 +98,30 @@ def load_clauses(solver: Any, cnf: Cnf, first_table: int = 0) -> None:
             solver.append_formula(chunk)
     finally:
         gc.enable()
+
+
+def within(solver: Any, conflicts: int) -> bool | None:
+    """Whether there is a solution; None if so many conflicts were too few to tell."""
+    solver.conf_budget(max(conflicts, 1))
+    found: bool | None = solver.solve_limited()
+    return found
+
+
+def search(solver: Any, problem: Problem, run: Run) -> bool | None:
+    """Whether there is a solution; None if it stopped first. Only a budget can stop it."""
+    if run.patience and run.allowance:
+        before = solver.accum_stats()["conflicts"]
+        found = within(solver, int((run.patience - run.allowance.spent) / SECONDS_PER_CONFLICT))
+        if found is None:
+            raise OutOfPatience(f"{_WORK} would take too long")
+        conflicts = solver.accum_stats()["conflicts"] - before
+        run.allowance.spent += _SECONDS_PER_CALL + SECONDS_PER_CONFLICT * conflicts
+        return found
+    if run.rivals and problem.spec.objective:
+        while (found := within(solver, _SLICE)) is None and not run.outdated():
+            pass
+        return found
+    return bool(solver.solve())
 
 
 class PySat(Backend):
@@ -192,29 +216,13 @@ class PySat(Backend):
         return solver
 
     def _search(self, solver: Any, problem: Problem, run: Run) -> bool | None:
-        """Whether there is a solution; None if it stopped first. Only a budget can stop it."""
-
-        def within(conflicts: int) -> bool | None:
-            solver.conf_budget(max(conflicts, 1))
-            found: bool | None = solver.solve_limited()
-            return found
-
         if self.conflicts:
-            return within(self.conflicts)
-        if run.patience and run.allowance:
-            before = solver.accum_stats()["conflicts"]
-            found = within(int((run.patience - run.allowance.spent) / _SECONDS_PER_CONFLICT))
-            if found is None:
-                del problem.kept[self.solver]  # it does better in one go, as it does when named
-                raise OutOfPatience(f"{_WORK} would take too long")
-            conflicts = solver.accum_stats()["conflicts"] - before
-            run.allowance.spent += _SECONDS_PER_CALL + _SECONDS_PER_CONFLICT * conflicts
-            return found
-        if run.rivals and problem.spec.objective:
-            while (found := within(_SLICE)) is None and not run.outdated():
-                pass
-            return found
-        return bool(solver.solve())
+            return within(solver, self.conflicts)
+        try:
+            return search(solver, problem, run)
+        except OutOfPatience:
+            del problem.kept[self.solver]  # it does better in one go, as it does when named
+            raise
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         run.foresee(0, _WORK)

@@ -1,0 +1,165 @@
+"""A SAT solver that takes "at most k of these" as it is, so that counts need no encoding.
+
+It has no helper variables to load or to decide, which makes it the quickest on puzzles. It has
+none to learn about either, so CaDiCaL does better where a long refutation is needed.
+"""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pavage.arrays import Bools, Ints, starts_of
+from pavage.backends.base import NEVER, Answer, Backend, Cost, Problem, Run, Task
+from pavage.backends.solvers.pysat import SECONDS_PER_CONFLICT, load_clauses, search, within
+
+if TYPE_CHECKING:
+    from pavage.backends.solvers.gathering import Gathering
+    from pavage.geometry import Solution
+    from pavage.models.model import Model
+    from pavage.models.rows import Rows
+
+_ADVISED_CONFLICTS = 200  # after so many, an order of the tiles is given up
+_SECONDS_PER_VARIABLE = 1e-6  # in each round
+_TRIAL_SECONDS, _PUZZLE_TRIAL_SECONDS = 0.02, 0.3
+_TRIAL_PLACEMENTS, _CONNECTED_TRIAL_PLACEMENTS = 20_000, 200_000
+_USUAL_SECONDS = 1.0
+_WORK = "the SAT solver"
+
+
+def _load_counts(solver: Any, rows: Rows) -> None:
+    """Rows whose weights are 1 and -1. A weight of -1 counts the negated variable, less one."""
+    weights = rows.all_weights()
+    negated = np.diff(starts_of((weights < 0).astype(np.int64))[rows.starts])
+    signed = (rows.variables + 1) * weights
+    literals, opposites = signed.tolist(), (-signed).tolist()
+    spans = pairwise(rows.starts.tolist())
+    lows, highs = (rows.low + negated).tolist(), (rows.high + negated).tolist()
+    for (start, end), low, high in zip(spans, lows, highs, strict=True):
+        length = end - start
+        if low > length or high < 0:
+            solver.add_clause([])
+            continue
+        if low == 1:
+            solver.add_clause(literals[start:end])
+        elif low > 1:
+            solver.add_atmost(opposites[start:end], length - low)
+        if high == length - 1:
+            solver.add_clause(opposites[start:end])
+        elif high < length:
+            solver.add_atmost(literals[start:end], high)
+
+
+class _Session:
+    """One solver, through all the rounds on one Model."""
+
+    def __init__(self, model: Model) -> None:
+        from pysat.solvers import Minicard
+
+        self.solver, self.model = Minicard(), model
+        self.solver.add_clause([model.size + 1])  # so that it knows all the Model's variables
+        self._blocks, self._variables = 0, model.size + 1
+        self._last: Solution | None = None
+        self._gathering: Gathering | None = None
+        is_loose = not model.spec.get("confined")  # tiles that keep to regions cannot gather
+        if model.islands and len(model.islands.pairs) and is_loose:
+            from pavage.backends.solvers.gathering import Gathering
+
+            self._gathering = Gathering(model.islands)
+
+    def load_new_rows(self) -> None:
+        for rows in self.model.blocks[self._blocks :]:
+            if rows.weights is None or (np.abs(rows.weights) == 1).all():
+                _load_counts(self.solver, rows)
+            else:
+                self._load_weighted(rows)
+        self._blocks = len(self.model.blocks)
+
+    def _load_weighted(self, rows: Rows) -> None:
+        from pavage.encoders.cnf import Clauses
+
+        clauses = Clauses(self._variables)
+        clauses.add(rows)
+        load_clauses(self.solver, clauses)
+        self._variables = clauses.variables
+
+    def _advise(self, order: Ints) -> None:
+        """It is to lay these placements, first to last, wherever they still fit."""
+        variables = (order + 1).tolist()
+        activities = np.linspace(1, 0.5, len(order)).tolist()
+        self.solver.set_activities(dict(zip(variables, activities, strict=True)))
+        self.solver.set_phases(variables)
+
+    def _withdraw_advice(self) -> None:
+        self.solver.set_activities({})
+        self.solver.set_phases(range(-len(self.model.placements), 0))
+
+    def _within(self, conflicts: int, run: Run) -> bool | None:
+        if (found := within(self.solver, conflicts)) is None:
+            run.spend(SECONDS_PER_CONFLICT * conflicts, _WORK)
+        return found
+
+    def search(self, problem: Problem, run: Run) -> bool | None:
+        """Whether there is a solution; None if it stopped first.
+
+        Each order gets a short try. Between those, the solver is left alone for longer and longer.
+        """
+        if not self._gathering:
+            return search(self.solver, problem, run)
+        conflicts = _ADVISED_CONFLICTS
+        while not run.outdated():
+            for order in self._gathering.orders(self._last):
+                self._advise(order)
+                if (found := self._within(_ADVISED_CONFLICTS, run)) is not None:
+                    return found
+            self._withdraw_advice()
+            conflicts *= 2
+            if (found := self._within(conflicts, run)) is not None:
+                return found
+        return None
+
+    def values(self) -> Bools:
+        values = np.array(self.solver.get_model()[: self.model.size]) > 0
+        if self._gathering:
+            self._last = self.model.decode(values)
+        return values
+
+
+class Cardinality(Backend):
+    name = "cardinality"
+    summary = "MiniCard, a SAT solver that takes counts as they are"
+    takes_rows = True
+    uses_cnf = False
+    imports = ("pysat.solvers",)
+
+    def refusal(self, problem: Problem) -> str | None:
+        return "does not choose numbers" if problem.spec.chooses_numbers else None
+
+    def cost(self, problem: Problem, task: Task) -> Cost:
+        spec = problem.spec
+        is_connected = "connected" in spec.features
+        if spec.objective:
+            gathers = is_connected and spec.objective.quantity in ("cover", "count")
+            return Cost(promise=0.5, seconds=_USUAL_SECONDS) if gathers else NEVER
+        # No other method is likely to beat it on these, so a race would only add delay.
+        is_puzzle = is_connected or "clues" in spec.features or (spec.regions and spec.constraints)
+        trial = _PUZZLE_TRIAL_SECONDS if is_puzzle else _TRIAL_SECONDS
+        most = _CONNECTED_TRIAL_PLACEMENTS if is_connected else _TRIAL_PLACEMENTS
+        return Cost(trial if len(problem.board.placements) <= most else 0.0, 1.0, _USUAL_SECONDS)
+
+    def solve(self, problem: Problem, run: Run) -> Answer:
+        model = problem.model
+        run.spend(_SECONDS_PER_VARIABLE * model.size, _WORK)
+        session = problem.kept.get(self.name)
+        if session is None or session.model is not model:
+            session = problem.kept[self.name] = _Session(model)
+        with problem.encoding():
+            session.load_new_rows()
+        height = sum(rows.height for rows in model.blocks)
+        problem.size = problem.size or {"variables": model.size, "constraints": height}
+        found, counters = session.search(problem, run), session.solver.accum_stats()
+        if found:
+            return Answer("solved", values=session.values(), counters=counters)
+        return Answer("unknown" if found is None else "impossible", counters=counters)
