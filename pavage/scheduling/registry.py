@@ -32,6 +32,7 @@ _FEW_CELLS = 36  # on a smaller board, finding the parts takes longer than any a
 _HUGE_BOARD = 50_000  # cells; here a wall that cuts off only a corner is not worth looking for
 _CUTTING = {"confined", "graph", "marks", "clues"}  # may cut a board, as may holes and named tiles
 _COUPLING = {"set", "fault_free", "symmetry", "coronas", "booleans"}
+_COUNTING_RULES = {"constraints.cells", "constraints.tiles", "clues", "connected"}
 _BEYOND_MATCHING = {"pieces", "constraints", "tatami", "apart", "cover.maximal", "fault_free"}
 
 
@@ -93,6 +94,10 @@ def _pieces_alone(spec: Spec) -> bool:
 
 def _pieces(spec: Spec) -> bool:
     return "pieces" in spec.features
+
+
+def _counts(spec: Spec) -> bool:
+    return not spec.set and bool(spec.features & _COUNTING_RULES)
 
 
 def _large(spec: Spec) -> bool:
@@ -162,7 +167,7 @@ FIRST = Row("arithmetic", "certifiers.backend.Arithmetic", _PROVES)
 ROWS = (
     FIRST,
     # Like `skyline`, these three come before every method that lists the placements.
-    Row("scale", "methods.roomy.scale.Scale", "find", _large_pieces),
+    Row("scale", "methods.roomy.scale.Scale", _SOLVES, _large_pieces),
     Row("growth", "methods.growth.backend.Grow", "find", _can_grow),
     Row("roomy", "methods.roomy.backend.Roomy", "find optimise", _large),
     # It needs no placements, which for large rectangles take longer to list than it takes in all.
@@ -183,6 +188,7 @@ ROWS = (
         f"{_FROM_ROWS} checkpoint",
         long_proofs=True,
     ),
+    Row("cardinality", "solvers.cardinality.Cardinality", _GENERAL, _counts),
     Row("pysat", "solvers.pysat.PySat", f"{_GENERAL} resume"),
     Row("twins", "methods.twins.Twins", "doubt"),
     Row("shuffling", "methods.sampling.shuffling.Shuffling", "count sample", _aztec),
