@@ -28,6 +28,7 @@ _HEADER = re.compile(r"(\d{1,4})(?:\s*([x×*]|by)\s*(\d{1,4})|[\s,;]+(\d{1,4}))?
 _BLANK = re.compile(r"[\s,;|+=_\-\[\]]*")  # empty spreadsheet rows and ruled lines too
 _WORDS = re.compile(r"[^\W\d]{2}|\d[-/:]\d|^- ")
 _HEADINGS = ("name", "title", "rules")
+_NO_LABELS = ("", "url", "link", "address")
 _ROUND_A_LABEL = "#\"' \t,;:|<>()[]-*"
 
 
@@ -138,6 +139,14 @@ def _grids(title: str, rows: list[_Row]) -> Iterator[_Found]:
         yield found
 
 
+def _label(game: re.Match[str], where: str) -> str:
+    """The words before or after an address or a game ID, unless they only announce it."""
+    beside = [text.strip(_ROUND_A_LABEL) for text in game.string.split(game[0])]
+    if any(map(address_in, beside)):
+        raise BadInput("this line has two puzzles; put each on a line of its own", where=where)
+    return next((text for text in beside if word(text) not in _NO_LABELS), "")
+
+
 def _found_in(source: Source) -> Iterator[_Found]:
     title, rows = "", list[_Row]()
     for number, line in enumerate(io.StringIO(source.text)):
@@ -150,9 +159,9 @@ def _found_in(source: Source) -> Iterator[_Found]:
             yield from _grids(title, rows)
             title, rows = "", []
         if game:
-            beside = game.string[: game.start()], game.string[game.end() :]
-            label = next(filter(None, (text.strip(_ROUND_A_LABEL) for text in beside)), "")
-            yield _Found(label or title, None, [_Row(number, game[0], [])])
+            yield _Found(
+                _label(game, source.at(number)) or title, None, [_Row(number, game[0], [])]
+            )
             title = ""
         else:
             title = title or re.sub(r"(?i)^(name|title)\s*:", "", line).strip("#\"',;: \t\n")

@@ -12,18 +12,17 @@ from pavage.errors import BadInput
 
 SEED = "this is a random seed; copy the game ID from Game > Specific instead"
 
-_REST = r"[^\s\"'<>|,;)\]]*"  # up to whatever a sentence, a table or a page puts after it
+_DELIMITERS = r"""\s"'<>|,;()\[\]`"""  # that a sentence, a table or a page puts round an address
+# Any site may run puzz.link's program, so the query tells an address. So does a well-known host.
+_QUERY = r"\?(?:\w+=\w+&)*[a-z][\w-]*/(?:v:\w*/)?(?:[a-z]*/)?\d+/\d"
+_HOST = r"(?:puzz\.link|pzv\.jp|pzprxs\.|pzplus\.)[\w./-]*\?"
 _ADDRESS = re.compile(
-    # Any site may run puzz.link's program, so the form of the query tells, or else the host.
-    rf"(?<![^\s\"'<>|,;(\[])(?:[\w.:/~%-]*\?(?:\w+=\w+&)*[a-z][\w-]*/(?:[a-z:]\w*:?\w*/){{0,2}}\d+/\d"
-    rf"|(?:https?(?::|%3a)[/%2f]+)?[\w.-]*(?:puzz\.link|pzv\.jp|pzprxs\.|pzplus\.)){_REST}",
-    re.IGNORECASE,
+    rf"(?<![^{_DELIMITERS}])[\w.:/~-]*(?:{_QUERY}|{_HOST})[^{_DELIMITERS}]*", re.IGNORECASE
 )
-# `7x5:c5a2_…`, or a seed, perhaps after the page of a game: `https://…/rect.html#7x5:…`.
+# `7x5:c5a2_…` or a seed; or whatever follows the page of a game, as in `https://…/rect.html#7x5:…`.
 _GAME = re.compile(
-    r"(?:\S*/(?P<page>\w+)\.html#(?=\d)|(?=\d+x\d+[a-z\d.]*(?::|%3a|#\d|%23)))"
-    r"(?P<game>[^\s\"']*)",
-    re.IGNORECASE,
+    r"(?:\S*/(?P<page>\w+)\.html#(?=\d)|(?=\d+x\d+[a-zA-Z\d.]*(?::[\w.]\S|#\d{4})))"
+    r"""(?P<game>[^\s"']*)"""
 )
 _WEB_PAGE = re.compile(r"https?://\S+", re.IGNORECASE)
 
@@ -38,19 +37,20 @@ def address_in(line: str) -> re.Match[str] | None:
     """An address anywhere in the line, or a game ID at its start. A comment holds neither."""
     if line.lstrip().startswith("#"):
         return None
-    may_have_one = "/" in line or "%" in line  # rows of numbers are many, and have neither
-    return (_ADDRESS.search(line) if may_have_one else None) or _tatham_game(line)
+    if "%" in line:
+        from urllib.parse import unquote
+
+        line = unquote(line)
+    return (_ADDRESS.search(line) if "?" in line else None) or _tatham_game(line)
 
 
 def keys_of_address(address: str) -> dict[str, Any]:
     """The spec of what `address_in` found. Its `name` is that of the kind of puzzle."""
-    from urllib.parse import unquote
-
     from pavage.spec.addresses import puzzlink, tatham
 
-    if not _ADDRESS.match(address) and (game := _tatham_game(address)):
-        return tatham.keys_of(unquote(game["game"]), game["page"])
-    return puzzlink.keys_of(unquote(address))
+    if game := _tatham_game(address):
+        return tatham.keys_of(game["game"], game["page"])
+    return puzzlink.keys_of(address)
 
 
 def refuse_web_page(name: str) -> None:

@@ -19,6 +19,7 @@ HOLE = "hole"  # as the word of a cell
 UNKNOWN = "."  # the sign of a clue that shows a question mark
 
 _DIGITS = digits + ascii_lowercase
+_CUT_OFF = re.compile(r"([-+=@*$/][0-9a-z]{0,2}|/*)")  # nothing, or the start of a long sign
 _LARGEST_BANK = 1_000  # pieces
 
 T = TypeVar("T")
@@ -40,7 +41,7 @@ class Text:
 
     def take(self, pattern: str, what: str) -> str:
         if not (found := re.compile(pattern).match(self.text, self.at)):
-            if len(self.rest.strip("/")) < 2 and self.rest[:1] in "/-+=@*$":
+            if _CUT_OFF.fullmatch(self.rest):
                 raise BadInput(f"it ends before all its {what} are given; copy the whole of it")
             raise BadInput(f"its {what} cannot be read at `{self.rest[:12]}`; copy it again")
         self.at = found.end()
@@ -170,7 +171,7 @@ class Areas(NamedTuple):
 
     def _word(self, sign: str) -> str:
         number = _number_of(sign)
-        return sign and ("?" if number is None else str(number**self.power))
+        return sign and (str(number**self.power) if number else "?")
 
     def write(self, givens: Givens) -> str:
         return HEXADECIMAL.write(self._sign(givens.clues.get(place, "")) for place in givens.places)

@@ -45,7 +45,7 @@ SITE = "https://puzz.link/p?"
 _QUERY = re.compile(r"(?:\w+=\w+&)*(?P<kind>[\w-]+?)(?:_edit|_play)?(?:/(?P<rest>[^&#]*)|$)")
 _AFTER_KIND = re.compile(
     r"(?P<variant>v:[^/]*/)?(?:(?P<flags>[a-z]*)/)?"
-    r"(?P<columns>\d{1,9})/(?P<rows>\d{1,9})(?:/(?P<data>.*))?"
+    r"(?P<columns>\d{1,99})/(?P<rows>\d{1,99})(?:/(?P<data>.*))?"
 )
 _PUNCTUATION = "/.=!?:"  # that sentences and web sites leave at the end of an address
 
@@ -85,7 +85,7 @@ _BLACK_IS_COVERED, _WHITE_IS_COVERED = Circles("o", "x"), Circles("x", "o")
 _LENGTHS = Symbols(DECIMAL, {length: length for length in "1234"} | {UNKNOWN: "?"})
 
 KINDS = {
-    "lits": Kind("LITS", rules.lits, (_WALLS,)),
+    "lits": Kind("LITS", rules.lits, (_WALLS,), flags="c"),  # which old addresses have, idly
     "norinori": Kind("Norinori", rules.norinori, (_WALLS,)),
     "shikaku": Kind("Shikaku", rules.shikaku, (Areas(),), "area"),
     "tatamibari": Kind("Tatamibari", rules.tatamibari, (_symbols(" |-+"),), "proportions"),
@@ -136,7 +136,7 @@ def _givens(kind: Kind, after_kind: str) -> Givens:
         raise BadInput("`v:` marks it as a variant, whose extra rules no address holds")
     givens = Givens(int(fields["rows"]), int(fields["columns"]), fields["flags"] or "")
     for flag in sorted(set(givens.flags) - set(kind.flags)):
-        raise BadInput(f"Pavage cannot state the variant that the flag `{flag}` asks for")
+        raise BadInput(f"the flag `{flag}` asks for a variant that Pavage does not read")
     text = Text(fields["data"] or "")
     has_only_a_bank = text.is_at_a_break and isinstance(kind.parts[-1], Bank)
     for part in kind.parts[-1:] if has_only_a_bank else kind.parts:
@@ -154,7 +154,7 @@ def keys_of(address: str) -> Keys:
         givens = _givens(kind, query["rest"] or "")
         return {"name": kind.name} | rules.board(givens) | kind.rules(givens)
     except BadInput as error:
-        raise BadInput(f"in this {kind.name} address, {error.cause}") from None
+        raise BadInput(f"cannot read this {kind.name} address: {error.cause}") from None
 
 
 def address_of(name: str, givens: Givens) -> str:

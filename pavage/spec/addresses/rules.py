@@ -27,6 +27,7 @@ SHIP_PARTS = {
 }
 SHIP_CORNERS = {"┌": (0, 1, 0, 1), "┐": (0, 1, 1, 0), "└": (1, 0, 0, 1), "┘": (1, 0, 1, 0)}
 
+_MOST_LOOSE_WALLS = 500  # each forbids up to 130 pentominoes
 _LIKE_PIECES_APART = {"by": "edges", "only": "same-piece"}
 _ONE_IN_EACH_REGION = {"tiles": "all", "each": "region", "exactly": 1}
 _NO_EMPTY_SQUARE = {"cells": "empty", "each": "2x2", "max": 3}
@@ -64,7 +65,11 @@ def _regions(givens: Givens) -> Keys:
 
 def _confined(givens: Givens, pieces: Sequence[Outline]) -> Keys:
     """No tile crosses a wall. One that parts no regions can only be stated tile by tile."""
-    barred = {tile for wall in givens.loose_walls() for tile in givens.tiles_across(wall, pieces)}
+    if len(loose_walls := givens.loose_walls()) > _MOST_LOOSE_WALLS:
+        raise BadInput(
+            f"over {_MOST_LOOSE_WALLS} of its borders lie inside regions, which is the limit"
+        )
+    barred = {tile for wall in loose_walls for tile in givens.tiles_across(wall, pieces)}
     return _regions(givens) | {"confined": True, "forbid": list(map(_cells, sorted(barred)))}
 
 

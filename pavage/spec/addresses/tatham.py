@@ -15,7 +15,7 @@ from pavage.spec.addresses.givens import Givens, Place, neighbours
 from pavage.spec.addresses.parts import Runs, Text
 from pavage.spec.addresses.rules import POLES, Keys
 
-_ID = re.compile(r"(?P<columns>\d{1,9})x(?P<rows>\d{1,9})(?P<options>[a-zA-Z\d.]*): ?(?P<data>.*)")
+_ID = re.compile(r"(?P<columns>\d{1,99})x(?P<rows>\d{1,99})(?P<options>[a-zA-Z\d.]*):(?P<data>.*)")
 _GAMES = "Dominosa, Magnets and Rectangles"
 _OPTIONS = {"magnets": r"(d[et])?S?", "rect": r"(e[\d.]+)?a?"}  # they only steer the generator
 _LOOKS = {"magnets": r"[\w.]+(,[\w.]*){1,3}(,[LRTB*]*)?", "rect": r"[a-z\d_]+"}
