@@ -206,9 +206,7 @@ class Draft:
         self._count({"cells": {"mark": "P"}, "each": "row", "min": self.columns // 4})
 
     def show(self) -> None:
-        self.keys["labels"] = [
-            [f"{r}.{c}" for c in range(self.columns)] for r in range(self.rows)
-        ]
+        self.keys["labels"] = [[f"{r}.{c}" for c in range(self.columns)] for r in range(self.rows)]
         self.keys["show"] = [self.random.choice(row) for row in self.keys["labels"][::4]]
 
     def numbers(self) -> None:

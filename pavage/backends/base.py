@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from pavage.geometry.symmetry import Symmetry
     from pavage.kernel.cnf import Cnf
     from pavage.results.checking import Certificate
+    from pavage.spec import Spec
 
 __all__ = [
     "BATCH",
@@ -40,6 +41,7 @@ __all__ = [
     "Tally",
     "Task",
     "TooLarge",
+    "is_loose",
     "spans",
 ]
 
@@ -94,6 +96,18 @@ class Cost(NamedTuple):
 
 NEVER = Cost()
 CERTAIN = Cost(trial=inf)  # it ends soon by itself, or nothing else could do better
+
+_LOOSE_CELLS = 140
+
+
+def is_loose(spec: Spec) -> bool:
+    """Whether it is about numbers of tiles on a roomy board, and not about fitting them together.
+
+    No method is the favourite there: rounding a linear program often beats any search.
+    """
+    has_counts = any(max(piece.low, piece.high or 0) > 1 for piece in spec.pieces)
+    has_slack = spec.cover != "all" and not spec.distinct_pieces
+    return spec.area > _LOOSE_CELLS and bool(has_counts or has_slack or spec.constraints)
 
 
 class Backend:

@@ -25,6 +25,7 @@ class Entrant:
     fades_after = inf  # seconds, if that is sooner than its own cost says
     used = 0.0  # seconds in the race, on all its cores together
     due = inf  # the value of `used` at which it last expected to end
+    improved_at = 0.0  # the value of `used` when it last improved the best value or the bound
     raced = False  # whether it has had a lane
     finished = False  # whether it came to the end of its work
     over = False  # finished, failed or no longer wanted
@@ -73,6 +74,10 @@ class Entrant:
         if isinstance(self.failure, OutOfPatience) and self.cost.limit < inf:
             self.cost = self.cost._replace(limit=inf)
             self.over, self.raced, self.failure, self.reason = False, False, None, None
+
+    @property
+    def has_forecast(self) -> bool:
+        return self.due < inf
 
     @property
     def is_broken(self) -> bool:

@@ -1,8 +1,7 @@
 """Methods side by side, each in a forked process: a lane.
 
 When there are more lanes than cores they take turns. A lane that waits is stopped by a signal, so
-its solver keeps all that it has learnt. Each gets time in proportion to its promise,
-and more once its end is in sight.
+its solver keeps all that it has learnt. `shares.py` says whose turn it is.
 """
 
 from __future__ import annotations
@@ -19,15 +18,11 @@ from pavage.backends.search import Search
 from pavage.processes import Worker, announce, attend, publish
 from pavage.processes.inside import report_workers
 from pavage.scheduling.question import Entrant, Question
+from pavage.scheduling.shares import SHORTEST_TURN, place_in_queue
 from pavage.scheduling.trials import News, attempt
 
 # A turn is a share of the time so far: short while that matters, and longer to keep caches warm.
-_SHORTEST_TURN, _TURN_SHARE, _LONGEST_TURN = 0.02, 0.02, 0.25
-_OVERDUE_PRICE = 5  # each second past a method's own forecast is charged as this many
-# A method that will end within this many times the race so far has its promise multiplied. That
-# is about a core to itself, for a time that the others can spare even if it is wrong.
-_IN_SIGHT, _FINISHING_FAVOUR = 3.0, 4.0
-_FINISHING_PROOF = 2.0  # the least promise of such a certifier, which needs no other's verdict
+_TURN_SHARE, _LONGEST_TURN = 0.02, 0.25
 _LANES_MEMORY = 0.85  # of the limit, so that a lane drops out before the whole run is stopped
 _STATUS_SECONDS = 0.5
 _NOTHING, _LARGEST = -(2**63), 2**63 - 1
@@ -80,17 +75,6 @@ def _in_lane() -> Any:
 
 def _tell_findings(search: Search) -> None:
     publish(_Told(search.findings()))
-
-
-def _place_in_queue(entrant: Entrant, race_seconds: float) -> float:
-    """What it will have been charged when it could next answer, for each unit of its promise."""
-    cost = entrant.cost
-    if 0 < entrant.due - entrant.used < _IN_SIGHT * race_seconds:
-        promise = max(cost.promise, _FINISHING_PROOF * entrant.row.can("certify"))
-        return entrant.used / (_FINISHING_FAVOUR * promise)
-    overdue = max(entrant.used - min(cost.seconds, entrant.fades_after), 0)
-    charged = max(entrant.used + _SHORTEST_TURN, cost.start) + (_OVERDUE_PRICE - 1) * overdue
-    return charged / cost.promise
 
 
 class Race:
@@ -178,7 +162,7 @@ class Race:
     def _give_cores(self, wanted: list[Entrant]) -> None:
         chosen, free = [], self.run.cores
         seconds = time.monotonic() - self._began
-        for entrant in sorted(wanted, key=lambda entrant: _place_in_queue(entrant, seconds)):
+        for entrant in sorted(wanted, key=lambda entrant: place_in_queue(entrant, seconds)):
             if self._cores_of(entrant) <= free:
                 chosen.append(entrant)
                 free -= self._cores_of(entrant)
@@ -207,6 +191,13 @@ class Race:
             verb = "racing" if len(self.lanes) > 1 else "running"
             announce(f"{verb} {', '.join(map(described, self.lanes))}")
 
+    def _learn(self, entrant: Entrant, news: Any) -> None:
+        search = self.question.search
+        before = search.to_beat, search.bound
+        self.question.learn(entrant, news)
+        if (search.to_beat, search.bound) != before:
+            entrant.improved_at = entrant.used
+
     def turn(self, wanted: list[Entrant]) -> Iterator[News]:
         """Runs those that are furthest behind, until their turn ends or one of them has news."""
         question = self.question
@@ -214,7 +205,7 @@ class Race:
         self._give_cores(wanted)
         self._announce()
         start, running = time.monotonic(), list(self._running)
-        seconds = min(max(_TURN_SHARE * (start - self._began), _SHORTEST_TURN), _LONGEST_TURN)
+        seconds = min(max(_TURN_SHARE * (start - self._began), SHORTEST_TURN), _LONGEST_TURN)
         entrant_of = {worker: entrant for entrant, worker in self.lanes.items()}
         workers = [*entrant_of, *(worker for worker in self._dismissed if worker.alive)]
         messages = list(attend(workers, min(seconds, self.run.seconds_left()), self._memory))
@@ -231,6 +222,6 @@ class Race:
             elif isinstance(content, _Forecast):
                 entrant.due = entrant.used + content.seconds
             elif isinstance(content, _Told):
-                question.learn(entrant, content.news)
+                self._learn(entrant, content.news)
                 self.wanted()  # the losers stop now, however long the caller keeps the news
                 yield entrant, content.news

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pavage.backends.base import NEVER, Answer, Backend, Cost, Problem, Run, Task
+from pavage.backends.base import NEVER, Answer, Backend, Cost, Problem, Run, Task, is_loose
 from pavage.backends.solvers.highs import (
     guarded,
     is_hopeless_as_a_program,
@@ -22,6 +22,7 @@ from pavage.models.rows import INFINITY
 from pavage.spec.values import choice, flag, integer, listed, shown
 
 _OTHER_LANES = 3  # that a race mostly has
+_LOCAL_SEARCH_CORES, _LOOSE_PROMISE = 2, 2.0  # with one worker, it makes no local search
 _IMPORT_SECONDS, _SECONDS_PER_PLACEMENT = 0.2, 2e-5  # before its search begins
 
 
@@ -109,7 +110,10 @@ class CpSat(Backend):
             return NEVER
         start = _SECONDS_PER_PLACEMENT * len(problem.board.placements)
         start += 0 if "ortools" in sys.modules else _IMPORT_SECONDS
-        return Cost(promise=1.0, cores=problem.run.cores - _OTHER_LANES, start=start)
+        cores = problem.run.cores - _OTHER_LANES
+        if is_loose(problem.spec):
+            return Cost(promise=_LOOSE_PROMISE, cores=max(cores, _LOCAL_SEARCH_CORES), start=start)
+        return Cost(promise=1.0, cores=cores, start=start)
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         from ortools.sat.python.cp_model import CpSolverSolutionCallback

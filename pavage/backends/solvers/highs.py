@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pavage.backends.base import NEVER, Answer, Backend, Cost, Problem, Run, Task
+from pavage.backends.base import NEVER, Answer, Backend, Cost, Problem, Run, Task, is_loose
 from pavage.encoders.digits import LightProgram, lightened
 from pavage.encoders.ilp import Ilp
 from pavage.errors import BadInput, SolverFailed
@@ -21,6 +21,7 @@ _SYMMETRY_VARIABLES = 20_000
 _SECONDS_PER_PLACEMENT = 2e-5  # for presolve and the first linear program
 _LARGEST_BOUND = 1e15  # not far above this, floats skip whole numbers
 _ABSOLUTE_SLACK, _RELATIVE_SLACK = 1e-3, 1e-7  # by which a solver's bound may overshoot
+_PROMISE = 1.5
 _AT_ONCE_PROMISE = 2.0  # as much as SAT has on polyominoes, for that first moment
 _AT_ONCE_SECONDS = 0.1
 
@@ -121,13 +122,13 @@ class Highs(Backend):
     imports = ("highspy",)
 
     def cost(self, problem: Problem, task: Task) -> Cost:
-        """Where it settles a yes-or-no question at all, it mostly does so at once."""
+        """Where it settles a packing of distinct pieces at all, it mostly does so at once."""
         spec = problem.spec
         if is_hopeless_as_a_program(problem):
             return NEVER
         start = _SECONDS_PER_PLACEMENT * len(problem.board.placements)
-        if spec.objective:
-            return Cost(promise=1.0, start=start)
+        if spec.objective or is_loose(spec) or not spec.distinct_pieces:
+            return Cost(promise=_PROMISE, start=start)
         return Cost(promise=_AT_ONCE_PROMISE, seconds=_AT_ONCE_SECONDS + 2 * start, start=start)
 
     def solve(self, problem: Problem, run: Run) -> Answer:

@@ -8,9 +8,10 @@ from pavage.spec.constraints import Mark, Quota
 
 # A search is worth loading Numba for on a board with so many cells, and room for so many tiles.
 _SEARCHED_CELLS, _SEARCHED_TILES = 1_200, 60
-_GLANCE_SECONDS = 0.01  # a trial in which it lays what needs no search
+_GLANCE_SECONDS, _GLANCED_CELLS = 0.01, 400  # a trial in which it lays what needs no search
+_SOON_SECONDS, _HOPE_PER_PLACED_CELL = 0.2, 1e-5  # by which it has mostly succeeded, in a race
 # Otherwise a trial may work in vain for about as long as other methods need to start.
-_TRIAL_SECONDS, _SECONDS_PER_PLACED_CELL, _LONGEST_TRIAL = 0.3, 1e-6, 4.0
+_TRIAL_SECONDS, _SECONDS_PER_PLACED_CELL, _LONGEST_TRIAL = 0.15, 1e-6, 4.0
 _MOST_PROMISE = 5.0  # the larger the board, the less the other methods can do
 _MANY_LINES = 2_000  # with fewer, `matching` repairs the faults among plain dominoes sooner
 _EXPAND_RULES = {"topology", "fault_free"}
@@ -71,10 +72,11 @@ class Roomy(Backend):
         if _is_for_others(spec):
             return NEVER
         if not _is_roomy(spec):
-            return Cost(_GLANCE_SECONDS)
+            return Cost(_GLANCE_SECONDS * (spec.area > _GLANCED_CELLS), 1.0, _SOON_SECONDS)
         placed_cells = spec.area * int(problem.board.forms.has_cell.sum())
         trial = min(_TRIAL_SECONDS + _SECONDS_PER_PLACED_CELL * placed_cells, _LONGEST_TRIAL)
-        return Cost(trial, promise=min(spec.area / _SEARCHED_CELLS, _MOST_PROMISE))
+        promise = min(spec.area / _SEARCHED_CELLS, _MOST_PROMISE)
+        return Cost(trial, promise, _SOON_SECONDS + _HOPE_PER_PLACED_CELL * placed_cells)
 
     def load(self) -> None:
         self.solve(Problem(Spec(shape="2x3", pieces="L-tromino")), Run())
