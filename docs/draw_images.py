@@ -9,7 +9,7 @@ FOLDER = Path(__file__).with_name("images")
 # These are shown both unsolved and solved.
 PUZZLES = (
     *("norinori", "magnets", "lits", "statue-park", "battleships", "missing-domino"),
-    *("calendar", "dominosa-hard"),
+    *("calendar", "dominosa-hard", "shikaku", "tatamibari", "pentominous", "pips"),
 )
 SOLVED = (
     *("magic-square", "pentominoes-apart", "clumsiest-packing", "fewest-squares"),

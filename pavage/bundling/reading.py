@@ -20,6 +20,7 @@ PARTS = {
     "`constraints`, `objective`, `booleans`, `confined`, `marks`, `cover: maximal`": "areas terms",
     "`apart`, `connected`, `symmetry`; with the row above": "neighbours images",
     "`clues`, `rectangles`, `squares`; with `areas`": "clues",
+    "`all: equal`, `all: different`; with `areas`": "alike",
     "Triangles, hexagons or a graph": "lattices graphs board_words",
     "`coronas` on a board; with `neighbours` and `lattices`": "coronas",
     "Any certificate": "certificates/__init__",

@@ -130,19 +130,23 @@ class Board:
             return all_placements(self, self.free)
 
     def _placements_under(self, tiles: Iterable[Tile]) -> Tiles:
-        """Those that cover only cells which these tiles name: on a large board, very few."""
+        """Those on just the cells that these tiles name, whatever the clues say. They are few."""
         named = np.zeros(self.cells, bool)
         named[[self.cell(cell) for tile in tiles for cell in tile]] = True
         if not named.any():
             return Tiles(self, *np.zeros((2, 0), np.int32))
         with self.spec.source.locating():
-            return all_placements(self, named & self.free)
+            return all_placements(self, named & self.free, heeds_clues=False)
 
     def ways(self, tile: Tile, among: Tiles | None = None) -> list[int]:
         """The placements that a user's tile stands for, by default among `all_placements`."""
+        if among is None and self.spec.clues:  # what a name means does not depend on the clues
+            near = self._placements_under([tile])
+            return self._listed(near, [self.ways(tile, near)])[0]
         among = self.all_placements if among is None else among
         found = among.find(tile)
-        if not found and all(self.free[self.cell(cell)] for cell in tile):
+        is_on_free_cells = all(self.free[self.cell(cell)] for cell in tile)
+        if not found and is_on_free_cells and not self._is_rectangle_without_a_place(tile):
             loose = tile.wraps is not None and among.find(Tile(tile.cells))
             if loose:
                 written = json.dumps(among[loose].named()[0].written())
@@ -154,6 +158,18 @@ class Board:
                 f"no piece can lie on {tile}; {'it is no edge' if self.spec.graph else fix}"
             )
         return found
+
+    def _is_rectangle_without_a_place(self, tile: Tile) -> bool:
+        """Those that the clues rule out everywhere are not among the pieces."""
+        if not (self.spec.rectangles and self.spec.clues):
+            return False
+        bare = Board(self.spec.rectangles.with_area(len(tile), self.spec))
+        return bool(bare._placements_under([tile]).find(tile))
+
+    def _listed(self, near: Tiles, found: list[list[int]]) -> list[list[int]]:
+        """From ways among some placements, those among `all_placements`."""
+        index = self.all_placements.index_of(near).tolist() if found else []
+        return [[index[way] for way in ways if index[way] >= 0] for ways in found]
 
     def named_under(self, key: str) -> tuple[Tiles, list[list[int]]]:
         """Some placements, and the `ways` among them of each tile under `given` or `forbid`."""
@@ -170,9 +186,7 @@ class Board:
 
     def ways_of(self, key: str) -> list[list[int]]:
         """`ways` for each tile under `given` or `forbid`."""
-        near, found = self.named_under(key)
-        index = self.all_placements.index_of(near).tolist() if found else []
-        return [[index[way] for way in ways] for ways in found]
+        return self._listed(*self.named_under(key))
 
     def check_named_tiles(self) -> None:
         """Refuses what is wrong with a rule but takes the geometry to see."""
@@ -184,7 +198,7 @@ class Board:
         on_tiles = [(term, weight) for term, weight in terms if isinstance(term, Tile)]
         # Where all are listed anyway, that one list serves any number of sums.
         near = vars(self).get("all_placements")
-        if near is None:
+        if near is None or self.spec.clues:
             near = self._placements_under(tile for tile, _ in on_tiles)
         weights = np.zeros(len(near), np.int64)
         with self.spec.source.locating(), under(key):

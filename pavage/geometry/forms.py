@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from pavage.arrays import Bools, Ints
 from pavage.spec.letters import BLANK
-from pavage.spec.outlines import SQUARES, Outline
+from pavage.spec.outlines import Outline
 from pavage.spec.pieces import Piece
 
 
@@ -38,10 +38,27 @@ class Forms:
         self.extent: Ints = self.offsets.max(axis=1) + 1
         self.reach = max(int(self.extent.max()) - 1, 1)
         self.even_cells = bool(self.has_cell.all())
-        if pieces[0].space is SQUARES:  # no other board has links
-            links, self.has_link = _padded(list(map(_links, self.outlines)), dimensions + 1)
-            self.link_axis, self.link_offsets = links[..., 0], links[..., 1:]
-            self.even_links = bool(self.has_link.all())
+
+    @cached_property
+    def _links(self) -> tuple[Ints, Bools]:
+        """Only squares have links, and few rules read them."""
+        return _padded(list(map(_links, self.outlines)), self.offsets.shape[2] + 1)
+
+    @property
+    def link_axis(self) -> Ints:
+        return self._links[0][..., 0]
+
+    @property
+    def link_offsets(self) -> Ints:
+        return self._links[0][..., 1:]
+
+    @property
+    def has_link(self) -> Bools:
+        return self._links[1]
+
+    @cached_property
+    def even_links(self) -> bool:
+        return bool(self.has_link.all())
 
     def __len__(self) -> int:
         return len(self.outlines)

@@ -190,9 +190,10 @@ def _areas(problem: Problem, written: dict[str, Any]) -> tuple[int, Pairs]:
 
 
 def piece_named(problem: Problem, name: Any) -> int:
+    """Its index, or -1 for a rectangle that has no placement."""
     names = [piece.name for piece in problem.pieces]
-    expect(name in names, "the name of a piece")
-    return names.index(name)
+    expect(problem.has_piece(name), "the name of a piece")
+    return names.index(name) if name in names else -1
 
 
 def tiles_of_kind(statement: Statement, which: Any) -> Bools:
@@ -245,8 +246,12 @@ def quota(statement: Statement, written: Any, number: int) -> None:
     """The constraint with this number: in each area, a count lies within its bounds."""
     problem = statement.problem
     ends = ["exactly"] if "exactly" in written else ["min", "max"]
-    keyed(written, (), ("cells", "tiles", "in", "each", *ends))
+    keyed(written, (), ("cells", "tiles", "in", "each", "all", *ends))
     rows, areas = problem.kept(f"areas {number}", lambda: _areas(problem, written))
+    if "all" in written:
+        from .alike import compare_numbers  # which imports this file
+
+        compare_numbers(statement, written, rows, areas, f"constraint {number}")
     sizes = np.bincount(areas.item, minlength=rows)
     low, high = _limit(written, "min", sizes, 0), _limit(written, "max", sizes, BEYOND)
     inverse = written.get("cells") == "covered"

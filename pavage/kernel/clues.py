@@ -120,10 +120,10 @@ class Clues:
         expect(problem.free[self.covered].all(), "no clue of a tile on a hole")
 
 
-def origins_of(problem: Problem) -> Callable[[int], Bools]:
-    """For each form, where it can start on the unrolled board."""
-    grid = problem.grid
-    room = Room(grid.cell_at[:-1].reshape(grid.unrolled), problem.free, problem.clues)
+def origins_of(problem: Problem, cells: Bools, heeds_clues: bool = True) -> Callable[[int], Bools]:
+    """For each form, the positions where it can start so as to lie on these cells."""
+    grid, clues = problem.grid, problem.clues if heeds_clues else None
+    room = Room(grid.cell_at[:-1].reshape(grid.unrolled), cells, clues)
 
     def origins(form: int) -> Bools:
         name, size = problem.pieces[grid.piece_of[form]].name, grid.far_corner[form] + 1
@@ -137,7 +137,7 @@ def origins_of(problem: Problem) -> Callable[[int], Bools]:
 
 def agree(problem: Problem, tiles: Tiles, _: Any) -> Bools:
     """A tile lies only on clues that are true of it, and on as many as `per_tile` says."""
-    origins = problem.kept("origins", lambda: origins_of(problem))
+    origins = problem.kept("origins", lambda: origins_of(problem, problem.free))
     allowed = np.zeros(len(tiles), bool)
     for form in set(tiles.form.tolist()):
         own = tiles.form == form

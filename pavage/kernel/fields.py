@@ -125,6 +125,7 @@ class Contact(TypedDict):
 Terms = list[TileTerm | NumberTerm | CoveredTerm | BooleanTerm | Constant]
 Numbers = list[list[int | Literal["?"] | None]]
 Limit = int | list[int | None]
+Relation = Literal["equal", "different"]
 FullSet = TypedDict("FullSet", {"double": int, "from": int, "copies": int})
 PartialSet = TypedDict("PartialSet", {"double": int, "from": int, "each": Limits})
 Count = TypedDict("Count", {"cells": str | Mark, "tiles": str, "in": str | Cells}, total=False)
@@ -149,6 +150,7 @@ class Quota(Count, total=False):
     exactly: Limit
     min: Limit
     max: Limit
+    all: Relation | list[Relation | None]
 
 
 class Inequality(TypedDict):

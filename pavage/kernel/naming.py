@@ -38,7 +38,7 @@ class NamedTiles:
         self.cells = self._cells(problem.grid, written)
         self.mentioned = np.zeros(problem.grid.cells + 1, bool)
         self.mentioned[[-1, *(cell for cells in self.cells for cell in cells)]] = True
-        self.near = problem.grid.placements(problem.free & self.mentioned[:-1])
+        self.near = problem.placements_on(problem.free & self.mentioned[:-1])
         lying_on = defaultdict(list)
         for index, cells in enumerate(self.near.cells.tolist()):
             lying_on[frozenset(cells) - {-1}].append(index)
@@ -116,10 +116,13 @@ class NamedTiles:
 
 
 def tiles_of_spec(problem: Problem, written: Any) -> NamedTiles:
-    """Each must be a way to lay some piece, unless it has a hole among its cells."""
+    """Each must be a way to lay some piece, unless it has a hole among its cells.
+
+    Rectangles that the clues rule out are not among the pieces, so then it may stand for nothing.
+    """
     named = NamedTiles(problem, listed(written))
     for cells, ways in zip(named.cells, named.ways, strict=True):
-        if not ways and problem.free[cells].all():
+        if not ways and problem.free[cells].all() and not (problem.rectangles and problem.clues):
             points = list(map(problem.grid.point, cells))
             raise Unreadable(f"no piece can lie on {points} as the spec's tile says")
     return named

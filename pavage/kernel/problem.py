@@ -337,7 +337,15 @@ class Problem:
     @cached_property
     def every_placement(self) -> Tiles:
         """Whatever is given or forbidden, and whatever the clues say."""
-        return self.grid.placements(self.free)
+        return self.placements_on(self.free)
+
+    def placements_on(self, cells: Bools, heeds_clues: bool = False) -> Tiles:
+        """What the clues rule out is never listed, if they are heeded."""
+        if not (self.rectangles or (heeds_clues and self.clues)):
+            return self.grid.placements(cells)
+        from .clues import origins_of  # its sums are also quicker for many large rectangles
+
+        return self.grid.placements(cells, origins_of(self, cells, heeds_clues))
 
     @cached_property
     def must_cover(self) -> Bools:

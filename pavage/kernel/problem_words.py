@@ -196,15 +196,19 @@ def _sum(terms: list[dict[str, Any]]) -> str:
     return f"the sum {' + '.join(map(_term, terms)) or 0}"
 
 
-def _count(problem: Problem, written: dict[str, Any]) -> str:
+def _where(written: dict[str, Any]) -> str:
     places = ["in it"] * ("each" in written)
     if isinstance(within := written.get("in"), str):
         places.append(f"in the region {quoted(within)}")
     elif within is not None:
         places.append(f"in the cells {quoted(within)}")
-    where = f" {' and '.join(places)}" * bool(places)
+    return f" {' and '.join(places)}" * bool(places)
+
+
+def _count(problem: Problem, written: dict[str, Any]) -> str:
+    where = _where(written)
     if "tiles" in written:
-        return f"the number of {tiles_called(written['tiles'])}{' wholly' * bool(places)}{where}"
+        return f"the number of {tiles_called(written['tiles'])}{' wholly' * bool(where)}{where}"
     if (which := written.get("cells")) in ("covered", "empty"):
         return f"the number of {which} cells{where}"
     if isinstance(which, dict):
@@ -220,6 +224,10 @@ def _constraint(problem: Problem, written: dict[str, Any]) -> str:
     ends = {words: written[key] for key, words in _ENDS.items() if key in written}
     limit = " and ".join(f"{words} {quoted(end)}" for words, end in ends.items()) or "any number"
     rule = f"{_count(problem, written)} is {limit}"
+    if "all" in written:
+        relation = quoted(written["all"]).strip('"')
+        compared = f"the numbers on the covered cells{_where(written)} are all {relation}"
+        rule = f"{rule}, and {compared}" if ends else compared
     if "each" not in written:
         return f"In all, {rule}."
     each = written["each"]
@@ -227,7 +235,7 @@ def _constraint(problem: Problem, written: dict[str, Any]) -> str:
     if each == "row" and not problem.grid.is_square:
         area, order = "row of cells with the same y", "from the greatest y to the least"
     words = f"For each {area}, {rule}."
-    if any(isinstance(end, list) for end in ends.values()):
+    if any(isinstance(end, list) for end in (*ends.values(), written.get("all"))):
         words += f" A list takes them {order}, and null is no bound."
     may_be_bare = "in" in written or problem.area < prod(problem.size)
     if may_be_bare and any(isinstance(end, int) for end in ends.values()):

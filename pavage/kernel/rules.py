@@ -190,10 +190,11 @@ def placements(problem: Problem) -> Tiles:
     """The tiles that a solution may use."""
 
     def allowed() -> Tiles:
-        if problem.clues or problem.rectangles:  # what the clues rule out is never listed
-            tiles = problem.grid.placements(problem.free, _from("clues", "origins_of")(problem))
-        else:
-            tiles = problem.every_placement
+        tiles = (
+            problem.placements_on(problem.free, heeds_clues=True)
+            if problem.clues
+            else problem.every_placement
+        )
         for key, allows in FILTERS.items():
             if key in problem.spec and key != "clues":
                 tiles = tiles[allows(problem, tiles, problem.spec[key])]

@@ -27,6 +27,7 @@ MOST_STATED = 5_000  # cells or terms of one rule; no page could hold more in wo
 MOST_DRAWN = 40_000  # clues on the cells of one board
 
 _BRIEF_CELLS = 4
+_SIGNS = {"equal": "=", "different": "≠"}
 _DIAGONALS = ("the diagonal from the top left", "the diagonal from the top right")
 
 
@@ -100,14 +101,15 @@ def named_regions(counted: Count) -> tuple[str, ...]:
 
 def is_uniform(quota: Quota) -> bool:
     """Whether one bound holds of every area."""
-    return not isinstance(quota.low, tuple) and not isinstance(quota.high, tuple)
+    return not any(isinstance(end, tuple) for end in (quota.low, quota.high, quota.alike))
 
 
 def uniform_words(quota: Quota) -> str:
     """Such as "covered cells per region: 2"."""
-    counted, bounds = quota.counted, Bounds(*quota[1:])  # type: ignore[arg-type]
+    counted, bounds = quota.counted, Bounds(quota.low, quota.high)  # type: ignore[arg-type]
     each = f"{write_size(counted.each)} block" if isinstance(counted.each, tuple) else counted.each
-    return f"{count_words(counted)}{f' per {each}' if each else ''}: {bounds}"
+    demands = [str(bounds)] * (bounds != Bounds()) + [f"all {quota.alike}"] * bool(quota.alike)
+    return f"{count_words(counted)}{f' per {each}' if each else ''}: {' and '.join(demands)}"
 
 
 def _clue(low: int, high: int) -> str:
@@ -119,15 +121,17 @@ def _clue(low: int, high: int) -> str:
 class Bounded:
     """One quota's areas, each with its bounds. Each clue is `pending` until it has been shown."""
 
-    def __init__(self, counted: Count, spec: Spec, areas: Areas, low: Ints, high: Ints) -> None:
-        self.counted, self.spec, self.areas = counted, spec, areas
+    def __init__(self, quota: Quota, spec: Spec, areas: Areas, low: Ints, high: Ints) -> None:
+        self.counted, self.spec, self.areas = quota.counted, spec, areas
+        self.alike = np.broadcast_to(np.array(quota.alike, object), areas.number)
         self.low, self.high = (np.broadcast_to(ends, areas.number) for ends in (low, high))
-        self.pending = (self.low > 0) | (self.high < INFINITY)
+        self.pending = (self.low > 0) | (self.high < INFINITY) | self.alike.astype(bool)
 
     def overlays(self) -> Iterator[Overlay]:
         counted = self.counted
         if counted.each in SLABS and counted.within is None:
             yield self._beside_slabs()
+            yield from self._signs_in_words()
             return
         if np.count_nonzero(self.pending) > MOST_DRAWN:
             yield too_long(f"bounds on {_kind(counted)}")
@@ -138,7 +142,14 @@ class Bounded:
         yield from self._in_words()
 
     def _texts(self, chosen: Ints) -> tuple[str, ...]:
-        return tuple(map(_clue, self.low[chosen].tolist(), self.high[chosen].tolist()))
+        bounds = map(_clue, self.low[chosen].tolist(), self.high[chosen].tolist())
+        signs = (_SIGNS.get(relation, "") for relation in self.alike[chosen])
+        return tuple(f"{text} {sign}".strip() for text, sign in zip(bounds, signs, strict=True))
+
+    def _signs_in_words(self) -> Iterator[Remark]:
+        for relation, sign in _SIGNS.items():
+            if relation in self.alike:
+                yield Remark(f"{sign} says that the numbers are all {relation}.", is_clue=False)
 
     def _beside_slabs(self) -> Clues:
         which = self.counted.which
@@ -158,7 +169,7 @@ class Bounded:
                 yield Marks(cells, (circle,) * len(cells), given=True)
         self.pending &= ~(every | none)
 
-    def _in_corners(self) -> Iterator[Notes]:
+    def _in_corners(self) -> Iterator[Overlay]:
         """In the first cell of each region, or of each window that lies whole in the picture."""
         _, _, within, each = self.counted
         sizes = self.areas.sizes
@@ -177,6 +188,7 @@ class Bounded:
             first = np.full(self.areas.number, self.spec.free.size)
             np.minimum.at(first, self.areas.area, self.areas.cell)
             yield Notes(first[chosen], self._texts(chosen), count_words(self.counted, area))
+            yield from self._signs_in_words()
             self.pending[chosen] = False
 
     def _in_words(self) -> Iterator[Remark]:
@@ -194,4 +206,7 @@ class Bounded:
                 area = _DIAGONALS[at]
             low, high = int(self.low[at]), int(self.high[at])
             bounds = Bounds(low if low or not high else None, None if high == INFINITY else high)
-            yield Remark(f"Number of {count_words(self.counted, area)}: {bounds}.")
+            if bounds != Bounds():
+                yield Remark(f"Number of {count_words(self.counted, area)}: {bounds}.")
+            if self.alike[at]:
+                yield Remark(f"The numbers in {area} are all {self.alike[at]}.")

@@ -76,6 +76,8 @@ def _read_kind(typed: Any, unit: str, spec: Spec) -> str:
         raise BadInput(f"`{typed}` may be the piece or the kind of {unit}; rename the piece")
     if str(typed) in names:  # `A` and `a` may be two pieces
         return str(typed)
+    if spec.rectangles and (name := spec.rectangles.name_of(typed)):
+        return name
     kind = choice(typed, {name: name for name in (*_KINDS[unit], *names)}, "piece")
     if kind in ("horizontal", "vertical") and unit == "tiles":
         spec.refuse_off_squares(f"`{kind}`")
@@ -178,7 +180,9 @@ def counts_of(model: Model, count: Count, areas: Areas) -> Sums:
 
 
 def _piece(spec: Spec, name: str) -> int:
-    return [piece.name for piece in spec.pieces].index(name)
+    """Its index, or -1 for a rectangle that has no placement."""
+    names = [piece.name for piece in spec.pieces]
+    return names.index(name) if name in names else -1
 
 
 def _cells(model: Model, which: str | Mark) -> Sums:
@@ -188,7 +192,9 @@ def _cells(model: Model, which: str | Mark) -> Sums:
         return sums.numbers_shown(model, lambda _, number: number)
     if which in _KINDS["cells"]:
         return sums.covered(model) if which == "covered" else sums.empty(model)
-    return sums.under(model, _piece(model.spec, which))
+    if (piece := _piece(model.spec, which)) < 0:
+        return Sums.of_variables(np.full(model.board.cells, -1))
+    return sums.under(model, piece)
 
 
 def counted_forms(board: Board, which: str) -> Bools:

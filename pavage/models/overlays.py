@@ -33,6 +33,7 @@ class Marks(NamedTuple):
     cells: Ints  # in reading order, from 0
     texts: tuple[str, ...]
     given: bool  # printed on the board, and not shown by a tile
+    are_signs: bool = False  # which pictures draw as figures, such as the end of a ship
 
 
 class Notes(NamedTuple):

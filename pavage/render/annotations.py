@@ -9,6 +9,7 @@ import numpy as np
 from pavage.render.drawing import Drawing
 from pavage.render.palette import INK, PAPER, RED, REGION_NAME_COLOUR
 from pavage.render.scene import Corner, Label, Scene
+from pavage.render.signs import draw_sign
 from pavage.render.views.view import LEAST_TEXT_SCALE, View
 
 _SMALL_SIZE = 0.27  # of text in the corner of a cell
@@ -29,6 +30,9 @@ def annotate_cells(scene: Scene, drawing: Drawing, view: View, corner: Corner) -
         view.draw_regions(scene, drawing.regions, corner)
     if len(drawing.rings):
         draw_rings(scene, view.middles(drawing.rings) + corner, 0.36)
+    for sign in sorted(set(drawing.signs.values())):
+        cells = np.array([cell for cell, own in drawing.signs.items() if own == sign])
+        draw_sign(scene, sign, view.middles(cells) + corner)
     if len(drawing.pins):
         scene.discs(view.middles(drawing.pins) + corner + view.spots.pin, INK, 0.075)
     clear = view.clear_of_middle

@@ -41,6 +41,7 @@ class Drawing:
     caption: str = ""
     fills: list[tuple[Any, str]] = field(default_factory=list)  # cells, and their colour
     labels: dict[int, str] | None = None  # in place of the numbers
+    signs: dict[int, str] = field(default_factory=dict)  # clues that are figures, by cell
     bars: list[tuple[Ints, str]] = field(default_factory=list)  # links drawn from cell to cell
     crosses: Ints = field(default_factory=_nothing)  # links that no tile may have
     crossed_cells: Ints = field(default_factory=_nothing)  # that no one-cell tile may take
@@ -65,7 +66,11 @@ class Drawing:
     def has_marked_cells(self) -> bool:
         """Whether `annotate_cells` has anything to draw."""
         marked = any(map(len, (self.crosses, self.crossed_cells, self.pins, self.rings)))
-        return marked or bool(self.bars or self.corner_labels) or self.regions is not None
+        return (
+            marked
+            or bool(self.bars or self.corner_labels or self.signs)
+            or self.regions is not None
+        )
 
     @property
     def is_blank(self) -> bool:

@@ -56,6 +56,7 @@ class Overlays(NamedTuple):
     notes: dict[int, str]  # in its corner
     note_labels: list[str]  # what the notes count; several kinds go by the letters a, b, ...
     remarks: list[Remark]
+    signs: dict[int, str]  # the marks that pictures draw as figures
 
     @property
     def is_empty(self) -> bool:
@@ -88,7 +89,8 @@ class Overlays(NamedTuple):
     def rules_in_words(self) -> list[str]:
         has_circles = any(circle in text for text in self.marks.values() for circle in CIRCLES)
         circles = ["Cover every {1} and no {0}.".format(*CIRCLES)] * has_circles
-        return [remark.text for remark in self.remarks if not remark.is_clue] + circles
+        rules = (remark.text for remark in self.remarks if not remark.is_clue)
+        return [*dict.fromkeys(rules), *circles]
 
     def clues_in_words(self, spec: Spec) -> list[str]:
         texts = [remark.text for remark in self.remarks if remark.is_clue]
@@ -129,19 +131,21 @@ def is_solved(board: Board, tiles: Tiles | None) -> bool:
 def gather(board: Board, tiles: Tiles | None = None, numbers: Ints | None = None) -> Overlays:
     overlays = overlays_of(board, Solution(tiles, numbers) if tiles else None)
     if not overlays:
-        return Overlays(None, (), [], {}, {}, [], [])
+        return Overlays(None, (), [], {}, {}, [], [], {})
     labels = list(dict.fromkeys(each.label for each in overlays if isinstance(each, Notes)))
     regions, names, clues, remarks = None, tuple[str, ...](), [], []
     printed: dict[int, str] = {}
     shown: dict[int, str] = {}
     notes: dict[int, str] = {}
+    signs: dict[int, str] = {}
     for overlay in overlays:
         match overlay:
             case Regions():
                 regions, names = overlay.labels.ravel(), overlay.names
             case Clues():
                 clues += [overlay] * any(overlay.texts)
-            case Marks(cells, texts, given):
+            case Marks(cells, texts, given, are_signs):
+                signs.update(zip(cells.tolist(), texts, strict=True) if are_signs else ())
                 add_texts(printed if given else shown, zip(cells.tolist(), texts, strict=True))
             case Notes(cells, texts, label):
                 letter = f"{column_name(labels.index(label) + 1)}:" if len(labels) > 1 else ""
@@ -149,4 +153,4 @@ def gather(board: Board, tiles: Tiles | None = None, numbers: Ints | None = None
             case Remark():
                 remarks.append(overlay)
     marks = printed | shown if is_solved(board, tiles) else add_texts(printed, shown.items())
-    return Overlays(regions, names, clues, marks, notes, labels, remarks)
+    return Overlays(regions, names, clues, marks, notes, labels, remarks, signs)

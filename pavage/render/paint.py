@@ -81,7 +81,7 @@ def tile_key(drawing: Drawing) -> list[KeyEntry]:
     if board.spec.lattice and shows_directions(board):
         index, shades = tile_colours(drawing, tiles)
         return [KeyEntry("fill", f"{pieces[0].name}, by direction", shades[: index.max() + 1])]
-    if not 1 < len(pieces) <= len(PIECE_COLOURS):
+    if not 1 < len(pieces) <= len(PIECE_COLOURS) or board.spec.rectangles:
         return []
     shows_letters = drawing.labels is None and board.cells <= VECTOR_CELLS
     names = lettered_names(board) if shows_letters else [piece.name for piece in pieces]

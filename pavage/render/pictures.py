@@ -61,7 +61,10 @@ def _mark_rules(drawing: Drawing) -> None:
     if drawing.labels or drawing.numbers is not None:
         drawing.corner_labels = add_texts(dict(overlays.marks), overlays.notes.items())
     elif overlays.marks:
-        drawing.labels = overlays.marks
+        signs = overlays.signs.items()
+        drawing.signs = {cell: sign for cell, sign in signs if overlays.marks[cell] == sign}
+        marks = overlays.marks.items()
+        drawing.labels = {cell: mark for cell, mark in marks if cell not in drawing.signs}
     if overlays.regions is not None and drawing.tiles and not board.spec.graph:
         drawing.explain("bar", "border of a region", REGION_COLOUR)
     if board.cells <= MOST_DRAWN:

@@ -34,7 +34,9 @@ def _is_free_brick(piece: Piece) -> bool:
 def needs_shapes(board: Board) -> bool:
     """Not if their names say all, which takes in the ways that the pieces may lie."""
     pieces = board.spec.pieces
-    if "pieces" not in board.spec.features or all(map(_is_free_brick, pieces)):
+    if "pieces" not in board.spec.features or board.spec.rectangles:
+        return False
+    if all(map(_is_free_brick, pieces)):
         return False
     if len(pieces) <= _MOST_OF_A_SET or not (name := set_name(pieces)):
         return True

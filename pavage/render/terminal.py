@@ -62,7 +62,7 @@ def cell_labels(board: Board, tiles: Tiles | None, numbers: Ints | None) -> dict
             at: str(shown[at]) if shown[at] >= 0 else to_choose
             for at in np.flatnonzero(board.free).tolist()
         }
-    if tiles is None or len(board.spec.pieces) == 1:
+    if tiles is None or len(board.spec.pieces) == 1 or board.spec.rectangles:
         return {}
     letters = piece_letters(board)
     rows = zip(tiles.cells.tolist(), tiles.piece.tolist(), strict=True)
@@ -226,6 +226,11 @@ def _large_text(board: Board, tiles: Tiles | None, numbers: Ints | None) -> str:
     if numbers is not None and tiles is not None:
         rows = (" ".join(str(n) if n >= 0 else "." for n in row) for row in numbers.tolist())
         drawn.insert(0, "\n".join(rows) + "\n")
+    elif (clues := board.spec.clues) and len(board.size) == 2:
+        width = max(map(len, clues.words), default=1)
+        words = np.array([word.rjust(width) for word in (*clues.words, ".")])[clues.labels]
+        rows = (" ".join(row) for row in words.tolist())
+        drawn = ["\n".join(rows), *(["", *drawn] if tiles else [])]
     return _layer_by_layer(board, drawn)
 
 

@@ -96,7 +96,7 @@ def given_tiles(board: Board) -> Tiles | None:
     if not board.spec.given:
         return None
     near, named = board.named_under("given")
-    ways = sorted({found[0] for found in named})
+    ways = sorted({found[0] for found in named if found})
     return near[ways] if ways else None
 
 

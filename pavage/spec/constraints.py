@@ -10,6 +10,7 @@ from pavage.spec.terms import Terms
 from pavage.spec.values import Bounds
 
 PIPS = "pips"  # as a kind of cells: each counts as much as the number that it shows
+RELATIONS = ("equal", "different")
 
 
 class Constraint(NamedTuple):
@@ -62,11 +63,12 @@ Limit = int | tuple[int | None, ...] | None  # for every area, or for each in tu
 
 
 class Quota(NamedTuple):
-    """Bounds on a count."""
+    """Bounds on a count, and for pips how the numbers of an area compare."""
 
     counted: Count
     low: Limit
     high: Limit
+    alike: str | tuple[str | None, ...] | None = None  # one of RELATIONS, or one for each area
 
     @property
     def terms(self) -> Terms:
@@ -79,6 +81,6 @@ class Quota(NamedTuple):
         )
         return self.counted.written() | {
             key: list(end) if isinstance(end, tuple) else end
-            for key, end in ends.items()
+            for key, end in (ends | {"all": self.alike}).items()
             if end is not None
         }

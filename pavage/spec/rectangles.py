@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from pavage.arrays import divisors
 from pavage.errors import BadInput, under
 from pavage.spec.outlines import box_outline
 from pavage.spec.piece_names import ALL_THAT_FIT
@@ -42,6 +43,12 @@ class Rectangles(NamedTuple):
 
     def has_size(self, size: Size) -> bool:
         return len(size) == 2 and (self.kind == "rectangles" or size[0] == size[1])
+
+    def with_area(self, area: int, spec: Spec) -> Spec:
+        """The bare board with those of this area, and the 1x1, whatever the clues say."""
+        sizes = [(short, area // short) for short in divisors(area) if short**2 <= area]
+        pieces = ["1x1", *(write_size(size) for size in sizes if self.has_size(size))]
+        return type(spec)(shape=write_size(spec.size), topology=spec.topology, pieces=pieces)
 
     def pieces(self, spec: Spec) -> tuple[Piece, ...]:
         """Those with a placement, and always the 1x1, by their shorter and then longer side."""

@@ -167,6 +167,7 @@ class Spec(Mapping[str, Any]):
             elif _asks_for_something(value):
                 self.rules[key.key] = cast("Rule[Any]", key)
                 setattr(self, key.key, value)
+        self.rules = dict(sorted(self.rules.items(), key=lambda item: item[1].rank))
         for array in (self.outline, self.free, self.numbers):
             if array is not None:
                 array.flags.writeable = False

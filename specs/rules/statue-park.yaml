@@ -1,17 +1,16 @@
 # Statue Park: the five tetrominoes share no edge, and the empty cells are connected.
-# They cover every black clue (B) and no white one (W).
-regions: |
-  ..W..W.
-  ..WWB..
-  B....B.
-  B......
-  .BW...B
-  W......
-  B.....W
+# They cover every x and no o.
 pieces: tetrominoes
 cover: any
 apart: edges
 connected: empty
-constraints:
-  - {cells: empty, in: B, exactly: 0}
-  - {cells: covered, in: W, exactly: 0}
+clues:
+  mean: cover
+  picture: |
+    . . o . . o .
+    . . o o x . .
+    x . . . . x .
+    x . . . . . .
+    . x o . . . x
+    o . . . . . .
+    x . . . . . o

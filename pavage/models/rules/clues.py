@@ -11,7 +11,7 @@ from pavage.arrays import Bools
 from pavage.errors import BadInput, under
 from pavage.models.rule import Rule
 from pavage.spec.clue_pictures import letter_of, proportions_in_letters, read_clues
-from pavage.spec.clues import MEANINGS, CellClues
+from pavage.spec.clues import MEANINGS, UNKNOWN, CellClues
 from pavage.spec.frames import written_cell
 from pavage.spec.letters import LETTER_PARTS, LETTERS
 from pavage.spec.regions import RegionPicture, picture_off_squares, write_names
@@ -104,15 +104,19 @@ class CluesRule(Rule[CellClues]):
         from pavage.models.overlays import CIRCLES, Marks, Remark  # few specs are drawn
 
         mean, words, labels, per_tile = self.value
-        signs = {"cover": dict(zip("ox", CIRCLES, strict=True)), "proportions": {"-": "−"}}
-        texts = [signs.get(mean, {}).get(word, letter_of(word)) for word in words]
-        cells = np.flatnonzero((labels >= 0).ravel() & board.free)
-        marks = Marks(cells, tuple(texts[at] for at in labels.ravel()[cells].tolist()), given=True)
+        circles = dict(zip("ox", CIRCLES, strict=True)) if mean == "cover" else {}
+        marks = []
+        for label, clue in enumerate(words):
+            cells = np.flatnonzero((labels == label).ravel() & board.free)
+            texts = (circles.get(clue, letter_of(clue)),) * len(cells)
+            are_signs = mean in ("part", "proportions") and clue != UNKNOWN
+            marks.append(Marks(cells, texts, given=True, are_signs=are_signs))
         rules = [_SAID[mean]] if mean in _SAID else []
+        rules += ["Any tile may cover a ?, but one must."] * (UNKNOWN in words)
         if per_tile != Bounds():
             amount = amount_words(per_tile.low or 0, per_tile.high)
             rules.append(f"Each tile covers {amount} clue{'s' * (not amount.endswith(' 1'))}.")
-        return [marks, *(Remark(rule, is_clue=False) for rule in rules)]
+        return [*marks, *(Remark(rule, is_clue=False) for rule in rules)]
 
 
 def _read_per_tile(typed: Any) -> Bounds:

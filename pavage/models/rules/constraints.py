@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -25,18 +25,23 @@ from pavage.models.overlays import Overlay, Remark
 from pavage.models.rows import INFINITY, Sum
 from pavage.models.rule import Rule
 from pavage.models.terms import sums_of
-from pavage.spec.constraints import Constraint, Count, Limit, Quota
-from pavage.spec.schema import INTEGER, NULL, POINT, TEXT, any_of, keys_of, list_of
+from pavage.spec.constraints import PIPS, RELATIONS, Constraint, Count, Limit, Quota
+from pavage.spec.schema import INTEGER, NULL, POINT, TEXT, any_of, keys_of, list_of, one_of
 from pavage.spec.terms import TERMS, TermReader
-from pavage.spec.values import bounds, integer, is_list, listed, mapping
+from pavage.spec.values import bounds, choice, integer, is_list, listed, mapping, maybe_integer
 
 if TYPE_CHECKING:
     from pavage.geometry import Board, Solution
     from pavage.models.model import Model
     from pavage.spec import Spec
 
+T = TypeVar("T")
+
 _ENDS = ("exactly", "min", "max")
-_LIMIT = any_of(INTEGER, list_of(any_of(INTEGER, NULL)))
+_NO_BOUND = ("-", ".", "_", "?", "null")  # as collections of puzzles write it
+_LIMIT = any_of(INTEGER, TEXT, list_of(any_of(INTEGER, NULL, one_of(*_NO_BOUND))))
+_ALIKE = any_of(TEXT, list_of(one_of(*RELATIONS, None, *_NO_BOUND)))
+_QUOTA = {**COUNT_PARTS, "each": any_of(TEXT, POINT), **dict.fromkeys(_ENDS, _LIMIT), "all": _ALIKE}
 _STATED_IN_WORDS = 2  # more constraints than this are only counted
 _LARGEST_BOUND = 10**9  # far more than any board has cells
 
@@ -65,7 +70,7 @@ class Constraints(Rule[tuple[Constraint | Quota, ...]]):
     schema = list_of(
         any_of(
             keys_of({"terms": TERMS, **dict.fromkeys(_ENDS, INTEGER)}),
-            keys_of({**COUNT_PARTS, "each": any_of(TEXT, POINT), **dict.fromkeys(_ENDS, _LIMIT)}),
+            keys_of(_QUOTA),
         )
     )
     rank = 80
@@ -88,6 +93,7 @@ class Constraints(Rule[tuple[Constraint | Quota, ...]]):
     def features(self, spec: Spec) -> Iterable[str]:
         units = {entry.counted.unit for entry in self.value if isinstance(entry, Quota)}
         units |= {"covered" for entry in self.value if not entry.terms.only_names}
+        units |= {"all" for entry in self.value if isinstance(entry, Quota) and entry.alike}
         return (self.key, *(f"{self.key}.{unit}" for unit in units))
 
     def words(self, spec: Spec) -> list[str]:
@@ -106,6 +112,10 @@ class Constraints(Rule[tuple[Constraint | Quota, ...]]):
                 areas = areas_of(entry.counted, model.spec)
                 counts = counts_of(model, entry.counted, areas)
                 model.add(counts.between("constraint", *_bounds_by_area(entry, areas)))
+                if entry.alike:
+                    from pavage.models.alike import compare_numbers  # few specs need it
+
+                    compare_numbers(model, entry, areas)
 
     def overlays(self, board: Board, solution: Solution | None) -> list[Overlay]:
         entries, found = self.value, list[Overlay]()
@@ -116,7 +126,7 @@ class Constraints(Rule[tuple[Constraint | Quota, ...]]):
 
 
 def _read_entry(entry: Any, spec: Spec, reader: TermReader) -> Constraint | Quota:
-    keys = mapping(entry, (*COUNT_PARTS, "each", "terms", *_ENDS))
+    keys = mapping(entry, (*_QUOTA, "terms"))
     ends = {key: end for key in _ENDS if (end := keys.pop(key, None)) is not None}
     if "exactly" in ends and len(ends) > 1:
         raise BadInput("give `exactly`, or `min` and `max`, but not both", ("exactly",))
@@ -127,21 +137,41 @@ def _read_entry(entry: Any, spec: Spec, reader: TermReader) -> Constraint | Quot
     if "terms" in keys:
         raise BadInput("`terms` go only with `exactly`, `min` and `max`", ("terms",))
     counted, limits = read_count(keys, spec), {}
-    if not ends:
+    with under("all"):
+        alike = None if keys.get("all") is None else _read_alike(keys["all"], counted, spec)
+    if not ends and not alike:
         raise BadInput("say how many: give `exactly`, `min` or `max`")
     for key, end in ends.items():
         with under(key):
-            limits[key] = _read_limit(end, counted, spec)
-    quota = Quota(counted, *(limits.get("exactly", limits.get(key)) for key in ("min", "max")))
+            limits[key] = _for_each_area(end, _read_bound, counted, spec)
+    least, most = (limits.get("exactly", limits.get(key)) for key in ("min", "max"))
+    quota = Quota(counted, least, most, alike)
     low, high = np.broadcast_arrays(_array(quota.low, 0), _array(quota.high, INFINITY))
     for at in np.flatnonzero(low > high):
         raise BadInput(f"min {low[at]} is above max {high[at]}; swap them")
     return quota
 
 
-def _read_limit(typed: Any, counted: Count, spec: Spec) -> Limit:
+def _read_bound(typed: Any) -> int:
+    return integer(typed, 0, _LARGEST_BOUND)
+
+
+def _read_alike(typed: Any, counted: Count, spec: Spec) -> str | tuple[str | None, ...]:
+    if (counted.unit, counted.which) != ("cells", PIPS) or not spec.set:
+        raise BadInput("`all` compares the numbers of a `set`, and so goes with `cells: pips`")
+    relations = {name: name for name in RELATIONS} | {"=": "equal", "≠": "different"}
+    return _for_each_area(typed, lambda one: choice(one, relations, "relation"), counted, spec)
+
+
+def _for_each_area(
+    typed: Any, read: Callable[[Any], T], counted: Count, spec: Spec
+) -> T | tuple[T | None, ...]:
+    """One value for all the areas, or a list, which may be pasted as words: `2 5 - 4`."""
+    if isinstance(typed, str) and maybe_integer(typed) is None:
+        words = typed.replace(",", " ").split()
+        typed = words if len(words) > 1 or typed in _NO_BOUND else typed
     if not is_list(typed):
-        return integer(typed, 0, _LARGEST_BOUND)
+        return read(typed)
     if counted.each is None:
         raise BadInput("a list has a bound for each area, so add `each`, as in `each: row`")
     if len(typed) != (needed := number_of_areas(counted.each, spec)):
@@ -153,7 +183,7 @@ def _read_limit(typed: Any, counted: Count, spec: Spec) -> Limit:
     found = []
     for index, end in enumerate(typed):
         with under(index):
-            found.append(None if end is None else integer(end, 0, _LARGEST_BOUND))
+            found.append(None if end is None or str(end) in _NO_BOUND else read(end))
     return tuple(found)
 
 
@@ -180,7 +210,7 @@ def _overlays(entry: Constraint | Quota, spec: Spec) -> Iterable[Overlay]:
     counted = entry.counted
     is_drawn = counted.each in SLABS if counted.within is None else counted.each is None
     if is_uniform(entry) and not is_drawn:  # one sentence serves all the areas
-        words = f"Number of {uniform_words(entry)}."
+        words = f"{'The' if entry.alike else 'Number of'} {uniform_words(entry)}."
         return [Remark(words, counted.within is not None, named_regions(counted))]
     areas = areas_of(counted, spec)
-    return Bounded(counted, spec, areas, *_bounds_by_area(entry, areas)).overlays()
+    return Bounded(entry, spec, areas, *_bounds_by_area(entry, areas)).overlays()

@@ -54,7 +54,7 @@ class Given(Rule[tuple[Tile, ...]]):
     def overlays(self, board: Board, solution: Solution | None) -> list[Overlay]:
         """Pictures draw each tile in just one way, so those that leave a choice are named."""
         found = zip(self.value, board.named_under(self.key)[1], strict=True)
-        undecided = [tile for tile, ways in found if len(ways) > 1]
+        undecided = [tile for tile, ways in found if len(ways) != 1]
         return tile_remarks("Given, as any piece and in any way that fits", undecided)
 
     def check_on(self, board: Board) -> None:
@@ -65,10 +65,9 @@ class Given(Rule[tuple[Tile, ...]]):
         every = board.all_placements
         claims = np.zeros(board.cells + 1, np.int32)  # the last is for the padding -1
         met = np.zeros(len(every), np.int32)
-        for ways in board.ways_of(self.key):
-            claims[every.cells[ways[0]]] += 1
+        for tile, ways in zip(self.value, board.ways_of(self.key), strict=True):
+            claims[list(map(board.cell, tile))] += 1
             met[ways] += 1
-        claims[-1] = 0
         return np.asarray(claims[every.cells].max(axis=1) == met)
 
     def must_cover(self, board: Board) -> Bools:
