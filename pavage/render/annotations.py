@@ -13,6 +13,7 @@ from pavage.render.signs import draw_sign
 from pavage.render.views.view import LEAST_TEXT_SCALE, View
 
 _SMALL_SIZE = 0.27  # of text in the corner of a cell
+_BESIDE_NUMBER = 0.21  # and if a number stands in its middle
 
 
 def draw_crosses(scene: Scene, centres: Any, half: float) -> None:
@@ -44,9 +45,10 @@ def annotate_cells(scene: Scene, drawing: Drawing, view: View, corner: Corner) -
         crosses = np.vstack([view.halves(drawing.crosses)[1], view.middles(drawing.crossed_cells)])
         draw_crosses(scene, np.unique(crosses.round(3), axis=0) + corner, 0.13)
     if scene.can_show(LEAST_TEXT_SCALE):
+        size = _BESIDE_NUMBER if drawing.numbers is not None and drawing.tiles else _SMALL_SIZE
         for texts, spot, colour in (
             (drawing.corner_labels, view.spots.note, INK),
             (drawing.region_names, view.spots.region, REGION_NAME_COLOUR),
         ):
-            label = Label(*spot, "", _SMALL_SIZE, colour, view.spots.anchor)
+            label = Label(*spot, "", size, colour, view.spots.anchor)
             view.write(scene, texts, label, corner)

@@ -19,6 +19,7 @@ from pavage.render.piece_shapes import needs_shapes, pieces_scene
 from pavage.render.scene import Scene
 from pavage.render.stock import needs_stock, stock_text, used_text
 from pavage.render.svg import to_svg
+from pavage.render.terminal import cell_labels
 from pavage.render.walls import domino_links, each_link, forbidden_tiles, given_tiles
 from pavage.render.words import describe, shows_frequencies, up_to, verdict
 from pavage.results import Result
@@ -65,6 +66,10 @@ def _mark_rules(drawing: Drawing) -> None:
         drawing.signs = {cell: sign for cell, sign in signs if overlays.marks[cell] == sign}
         marks = overlays.marks.items()
         drawing.labels = {cell: mark for cell, mark in marks if cell not in drawing.signs}
+    if overlays.notes and drawing.numbers is not None and not drawing.labels:
+        # A ? in each cell that is to get a number would crowd the notes.
+        shown = cell_labels(board, drawing.tiles, drawing.numbers).items()
+        drawing.labels = {cell: number for cell, number in shown if number.isdigit()}
     if overlays.regions is not None and drawing.tiles and not board.spec.graph:
         drawing.explain("bar", "border of a region", REGION_COLOUR)
     if board.cells <= MOST_DRAWN:

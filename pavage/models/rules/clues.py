@@ -95,7 +95,7 @@ class CluesRule(Rule[CellClues]):
     def words(self, spec: Spec) -> list[str]:
         clues, per_tile = int((self.value.labels >= 0).sum()), self.value.per_tile
         each = "" if per_tile == Bounds() else f" ({per_tile} per tile)"
-        return [f"{clues:,} clue{'s' * (clues != 1)} of {self.value.mean}{each}"]
+        return [f"{clues:,} {self.value.mean} clue{'s' * (clues != 1)}{each}"]
 
     def must_cover(self, board: Board) -> Bools:
         return self.value.need_a_tile.ravel()
