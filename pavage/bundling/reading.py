@@ -36,7 +36,7 @@ PARTS = {
     "Any clause proof": "cnf certificates/drat copies",
     "`drat`": "drat",
     "`lrat`": "certificates/lrat",
-    "A recount: counts, `unique`, `solutions`, some bounds": "recount count_review",
+    "A recount: counts, `unique`, `solutions`, some bounds": "recount parts search count_review",
     "Any symmetry, also under the rule `symmetry`": "motions motion_names",
     "Classes, or uniqueness, under symmetry": "symmetry automorphisms",
     "A theorem for every size; with tilings and the certificates that it uses": (

@@ -269,6 +269,7 @@ CLAIMED: dict[str, Any] = {
 SUBJECTS: dict[str, Any] = {
     **dict.fromkeys(("status", "by", "map_of", "unique_among"), str),
     **dict.fromkeys(("format", "cells"), int),
+    "laid": bool,
     "spec": dict[str, Any],
 }
 # Those that state a result in words. One is vouched for only if the check arrives at those words.

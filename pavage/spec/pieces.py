@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from pavage.spec.lattices import Lattice
 
 MAX_PIECE_CELLS = 2_500
+MAX_BRICK_CELLS = 40_000  # of a rectangle or a brick, such as a slab of 200 by 200 centimetres
 MAX_COPIES = 10**9
 ANY = Bounds(0, None)
 STOCKS: dict[str, int | str] = {"once": 1, "any": "any"}  # each as a piece's `count`
@@ -105,8 +106,11 @@ def _lattice(space: Space) -> Lattice | None:
 
 
 def _outline(mask: Bools, dimensions: int, space: Space = SQUARES) -> Outline:
-    if mask.sum() > MAX_PIECE_CELLS:
-        raise BadInput(f"this piece is too large; the limit is {MAX_PIECE_CELLS:,} cells")
+    limit = MAX_BRICK_CELLS if space is SQUARES and mask.all() else MAX_PIECE_CELLS
+    if mask.sum() > limit:
+        raise BadInput(
+            f"this piece is too large; the limit is {limit:,} cells, so use a larger unit"
+        )
     cells = np.argwhere(np.atleast_3d(mask))
     if dimensions == 2 and np.ptp(cells[:, 2]):
         raise SolidPiece("this piece is solid but the board is flat; use a box, such as 3x3x3")
