@@ -6,7 +6,7 @@ import gc
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal
 
-from pavage.backends.base import Answer, Backend, Cost, Problem, Run, Task, TooLarge
+from pavage.backends.base import Answer, Backend, Cost, Problem, Run, Task, TooLarge, is_loose
 from pavage.backends.run import OutOfPatience
 from pavage.errors import BadInput, under
 from pavage.spec import Spec
@@ -42,6 +42,8 @@ _SLICE = 2_000  # conflicts between looks at what the rivals have found
 # With a core to spare a race starts at once; on one, the others would only get in its way.
 _TRIAL_SECONDS, _LONE_TRIAL_SECONDS = 0.01, 0.06
 _TILING_PROMISE = 2.0  # of two cores, that is half of one while exact cover has a whole one
+_PENCIL_PROMISE = 3.0
+_ENCODING_PATIENCE = 10  # a trial may take this many times its allowance to make and load clauses
 _TRIAL_PLACEMENTS = 20_000  # loading more clauses than these make would hold up the race
 _TRIAL_PLACEMENTS_OF_A_SET = 1_000  # distinct pieces make long rows, and tight puzzles
 # Models of numbers up to these sizes, with and without goals, are often solved before Numba loads.
@@ -163,9 +165,11 @@ class PySat(Backend):
             return Cost(trial, 0.0 if is_bounded_apart(spec) else 1.0)
         most = _TRIAL_PLACEMENTS_OF_A_SET if spec.distinct_pieces else _TRIAL_PLACEMENTS
         # No other method is likely to beat it on a pencil puzzle, so a race would only add delay.
-        has_rivals = problem.run.cores > 1 and not (spec.regions and spec.constraints)
+        is_pencil_puzzle = spec.regions and spec.constraints and not spec.objective
+        has_rivals = problem.run.cores > 1 and not is_pencil_puzzle
         trial = _TRIAL_SECONDS if has_rivals else _LONE_TRIAL_SECONDS
-        promise = _TILING_PROMISE if "pieces" in spec.features and not spec.objective else 1.0
+        is_tiling = "pieces" in spec.features and not spec.objective and not is_loose(spec)
+        promise = _PENCIL_PROMISE if is_pencil_puzzle else _TILING_PROMISE if is_tiling else 1.0
         return Cost(trial if len(problem.board.placements) <= most else 0.0, promise)
 
     def _options(self, run: Run) -> dict[str, int | float]:
@@ -226,6 +230,10 @@ class PySat(Backend):
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         run.foresee(0, _WORK)
+        if run.patience and "cnf" not in problem.kept:
+            from pavage.encoders.forecast import seconds_as_clauses
+
+            run.foresee(seconds_as_clauses(problem.model) / _ENCODING_PATIENCE, _WORK)
         cnf = problem.cnf
         if cnf.has_empty_clause or not len(cnf):  # some of the solvers crash on these
             return Answer("impossible") if len(cnf) else Answer("solved", literals=[])
