@@ -44,11 +44,8 @@ class Draft:
         self.grid = random.choices(list(GRIDS), list(GRIDS.values()))[0]
         self.rows, self.columns = self._side(), self._side()
         self.keys = self._board()
-        names = random.sample(PIECES[self.grid], min(random.choice([1, 2, 2, 3]), self._kinds()))
+        names = random.choices(PIECES[self.grid], k=random.choice([1, 2, 2, 3]))
         self.keys["pieces"] = [{"piece": name} for name in dict.fromkeys(names)]
-
-    def _kinds(self) -> int:
-        return len(PIECES[self.grid])
 
     def _side(self) -> int:
         """Evenly on a logarithmic scale."""
@@ -133,7 +130,9 @@ class Draft:
         spec = self._spec()
         most = spec.area // spec.pieces[0].area // 2
         self.keys["pieces"][0]["count"] = self.random.randint(1, max(most, 1))
-        self.keys["pieces"].append({"piece": PIECES[self.grid][0]})
+        filler = PIECES[self.grid][0]
+        if all(entry["piece"] != filler for entry in self.keys["pieces"]):
+            self.keys["pieces"].append({"piece": filler})
 
     def stock(self) -> None:
         sets = {"triangular": "hexiamonds", "hexagonal": "pentahexes"}
@@ -215,6 +214,27 @@ class Draft:
         self.keys |= {"set": {"double": 4, "each": {"min": 1, "max": 3}}, "cover": "any"}
         self.keys["numbers"] = self._picture(lambda: self.random.choice("01234" + "?" * 60), " ")
 
+    def clues(self) -> None:
+        """Cells that are known to be covered or empty, as in Statue Park."""
+        picture = self._picture(lambda: self.random.choice("xo" + "." * 80))
+        self._loosen()
+        self.keys["clues"] = {"picture": picture, "mean": "cover"}
+
+    def rectangles(self) -> None:
+        """A Shikaku, made by cutting the board in two again and again."""
+        words = np.full((self.rows, self.columns), ".", object)
+        blocks = [words]
+        while blocks:
+            block = blocks.pop()
+            block = block if block.shape[0] >= block.shape[1] else block.T
+            if block.size > self.random.randint(4, 24):
+                blocks += np.split(block, [self.random.randrange(1, len(block))])
+            else:
+                block[tuple(map(self.random.randrange, block.shape))] = str(block.size)
+        picture = "\n".join(map(" ".join, words))
+        self.keys["pieces"] = [{"piece": "rectangles"}]
+        self.keys["clues"] = {"picture": picture, "mean": "area", "per_tile": 1}
+
     def goals(self) -> None:
         self.keys["goals"] = {"minimize": "faults"}
 
@@ -227,15 +247,16 @@ class Draft:
         return "\n".join(map(gap.join, rows))
 
 
-# How often each is drawn. Those that replace the pieces or the board are rare.
+# How often each is drawn. They are applied in this order, so that tiles are named last.
 RULES = {
-    **dict.fromkeys((Draft.constraints,), 8),
-    **dict.fromkeys((Draft.apart, Draft.holes, Draft.pieces), 5),
-    **dict.fromkeys((Draft.topology, Draft.connected, Draft.fault_free, Draft.cover), 3),
-    **dict.fromkeys((Draft.tatami, Draft.given, Draft.symmetry, Draft.regions), 2),
-    **dict.fromkeys((Draft.confined, Draft.objective, Draft.forbid), 2),
-    **dict.fromkeys((Draft.shear, Draft.stock, Draft.booleans, Draft.marks, Draft.show), 1),
-    **dict.fromkeys((Draft.numbers, Draft.goals, Draft.coronas), 0.5),
+    **dict.fromkeys((Draft.stock, Draft.marks, Draft.numbers, Draft.rectangles), 1),
+    **dict.fromkeys((Draft.holes, Draft.pieces, Draft.apart), 5),
+    **dict.fromkeys((Draft.topology, Draft.connected, Draft.fault_free), 3),
+    **dict.fromkeys((Draft.tatami, Draft.symmetry, Draft.regions, Draft.confined, Draft.clues), 2),
+    Draft.constraints: 8,
+    **dict.fromkeys((Draft.shear, Draft.show, Draft.goals), 1),
+    **dict.fromkeys((Draft.cover, Draft.objective, Draft.given, Draft.forbid), 2),
+    **dict.fromkeys((Draft.booleans, Draft.coronas), 1),
 }
 
 
@@ -252,7 +273,7 @@ def random_specs(seed: int) -> Iterator[Keys]:
         draft = Draft(random)
         rules = random.choices(list(RULES), list(RULES.values()), k=random.randint(1, 3))
         with suppress(BadInput):
-            for rule in dict.fromkeys(rules):
+            for rule in sorted(set(rules), key=list(RULES).index):
                 rule(draft)
             Board(spec := Spec(draft.keys)).check_named_tiles()
             if _fits_by_area(spec):

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import csv
 import json
-import statistics
 from collections.abc import Iterator
-from math import inf
 from random import Random
 from typing import Any
 
+from benchmarks.best_backend import Margin, against_the_best
 from benchmarks.harness import ROOT, Bench, pavage
-from pavage import Problem, Spec
+from pavage import Spec
 from pavage.api.study_parts import read_problems
-from pavage.scheduling.registry import BUILT_IN, find_backend
+from pavage.scheduling.registry import BUILT_IN
 
 GENERAL = ("pysat", "highs", "pulp", "cpsat")
 SPECIAL = tuple(name for name in BUILT_IN if name not in (*GENERAL, "cmd"))
@@ -23,9 +22,6 @@ TARGET = 0.5
 
 POLYOMINO_PROBLEMS = 30
 TIMES_THE_BEST = 2.0  # `auto` may take this many times the best single method, plus start-up
-LONGEST = 12.0  # seconds for `auto`; a problem counts as missed if one method takes under half
-CONFIRMING_RUNS = 3  # before a miss is believed
-SETTLED = ("solved", "optimal", "impossible")
 TETROMINOES = [f"{letter}-tetromino" for letter in "ILTS"]
 PENTOMINOES = [f"{letter}-pentomino" for letter in "FILNPTUVWXYZ"]
 
@@ -125,41 +121,6 @@ def _comparison_problems() -> list[Spec]:
     return [member.spec() for member in read_problems([ROOT / "specs" / "comparisons"])]
 
 
-def _seconds(bench: Bench, backend: str, most: float) -> float:
-    """For the whole process to settle problem.yaml; infinite if it does not within `most`."""
-    command = pavage("solve", "problem.yaml", "--backend", backend, "--threads", 2, "--json")
-    try:
-        timing = bench.run(command, timeout=most)
-    except SystemExit:  # it gave up
-        return inf
-    settled = timing.finished and json.loads(timing.output)["status"] in SETTLED
-    return timing.seconds if settled else inf
-
-
-def _too_far_ahead(bench: Bench, spec: Spec, start_up: float) -> str | None:
-    """The figures, if some method beats `auto` by more than the target allows.
-
-    A method is given only the time within which it would do so, which spares the hopeless ones.
-    """
-    (bench.folder / "problem.yaml").write_text(json.dumps(dict(spec)))
-    problem = Problem(spec)
-    backends = {name: find_backend(name) for name in BUILT_IN if name != "cmd"}
-    rivals = [n for n, one in backends.items() if not one.missing() and not one.refusal(problem)]
-    ours: list[float] = []
-    theirs: dict[str, float] = {}
-    for _ in range(CONFIRMING_RUNS):
-        ours.append(_seconds(bench, "auto", LONGEST))
-        typical = statistics.median_low(ours)
-        allowed = (min(typical, LONGEST) - start_up) / TIMES_THE_BEST
-        if allowed <= start_up:  # no process is that quick
-            return None
-        theirs = {name: _seconds(bench, name, allowed) for name in rivals}
-        if not (rivals := [name for name in rivals if theirs[name] < allowed]):
-            return None
-    best = min(rivals, key=theirs.__getitem__)
-    return f"auto {typical:.2f} s, {best} {theirs[best]:.2f} s: {json.dumps(dict(spec))[:200]}"
-
-
 def _problem_by_problem(bench: Bench) -> None:
     start_up = bench.median(pavage("solve", bench.spec("small", shape=[2, 2]))).seconds
     groups = {
@@ -167,11 +128,7 @@ def _problem_by_problem(bench: Bench) -> None:
         "fresh polyomino problems": polyomino_problems(bench.seed),
     }
     for name, problems in groups.items():
-        misses = [miss for spec in problems if (miss := _too_far_ahead(bench, spec, start_up))]
-        figures = f"{len(problems) - len(misses)} of {len(problems)}"
-        figures += "".join(f"\n     {miss}" for miss in misses)
-        work = f"{name}, within {TIMES_THE_BEST:g}× the best method plus {start_up:.2f} s"
-        bench.report(work, figures, not misses)
+        against_the_best(bench, name, problems, Margin(TIMES_THE_BEST, start_up))
 
 
 def run(bench: Bench) -> None:
