@@ -13,6 +13,7 @@ __version__ = "0.2.0"
 _MODULES = {
     "api.files": ("decode",),
     "api.exporting": ("export",),
+    "api.addresses": ("address",),
     "api.pictures": ("draw",),
     "api.piece_lists": ("pieces",),
     "api.saved": ("load_result", "save_result"),
@@ -31,6 +32,7 @@ _MODULES = {
     "api.counting": ("count", "enumerate", "sample"),
     "api.sequences": ("sequence",),
     "api.puzzles": ("explain", "generate"),
+    "api.sheets": ("sheet",),
     "backends.base": ("Answer", "Backend", "Problem", "Run"),
     "scheduling.registry": ("register_backend",),
     "errors": ("BadInput", "CheckFailed", "Interrupted", "SolverFailed", "Unsupported"),

@@ -12,7 +12,7 @@ from brute_rules import BruteRules
 from pavage import BadInput, Run, Spec
 from pavage.backends.base import TooLarge
 from pavage.questions.count.counting import count
-from pavage.questions.generate.puzzles import Setter
+from pavage.questions.generate.puzzles import puzzles as new_puzzles
 from pavage.spec.files import examples
 from pavage.spec.writing import is_untouched, spec_yaml
 from random_rules import random_problem
@@ -29,9 +29,7 @@ MAGNETS = {
 def made(keys, clues, number=1, seed=1):
     puzzles = []
     with suppress(TooLarge):
-        for result in islice(
-            Setter(Spec(keys), clues, Run(seed=seed, threads=1)).puzzles(), number
-        ):
+        for result in islice(new_puzzles(Spec(keys), clues, Run(seed=seed, threads=1)), number):
             puzzles.append(result.spec)
     return puzzles
 
@@ -62,6 +60,12 @@ def without_each(spec, clues):
                 row[at] = clue
 
 
+def leaves_a_tile_to_find(tilings):
+    """Whether given tiles can single out one of several tilings without being all of it."""
+    fewer = (tiling - {tile} for tiling in tilings for tile in tiling)
+    return len(tilings) > 1 and any(sum(given <= t for t in tilings) == 1 for given in fewer)
+
+
 @pytest.mark.parametrize("seed", range(18, 58))
 def test_mixed_rules_against_brute_force(seed):
     keys, clues = random_problem(seed) | {"given": []}, ("given", "bounds")[seed % 2]
@@ -71,7 +75,7 @@ def test_mixed_rules_against_brute_force(seed):
             made(keys, clues)
         return
     puzzles = made(keys, clues)
-    assert puzzles or clues == "bounds"
+    assert clues == "bounds" or bool(puzzles) == leaves_a_tile_to_find(list(map(set, tilings)))
     for spec in puzzles:
         if clues == "bounds":
             assert len(BruteRules(keys | {"constraints": spec["constraints"]}).best()[0]) == 1
@@ -104,6 +108,39 @@ def test_a_finished_puzzle_only_loses_clues():
     for before, after in zip(full["constraints"], thinned["constraints"], strict=True):
         assert all(b in (a, None) for a, b in zip(before["exactly"], after["exactly"], strict=True))
     assert thinned["constraints"] != full["constraints"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "clues", "reason"),
+    [
+        ("lits", "given", "already has one solution.*use --clues regions"),
+        ("lits", "bounds", "already has one solution.*use --clues regions"),
+        ({"shape": "1x4"}, "given", "already has one solution.*larger board"),
+        ({"set": "double-0", "numbers": "0 ?"}, "given", "already has one solution"),
+        (
+            {"shape": "2x2", "pieces": {"piece": "L-tromino", "count": 1}, "cover": "any"},
+            "given",
+            "the whole solution; try --clues bounds",
+        ),
+        (
+            {"shape": "2x2", "pieces": "1x1", "cover": "any", "clues": {"mean": "cover"}},
+            "cells",
+            "the whole solution",
+        ),
+    ],
+)
+def test_neither_the_input_nor_a_solution_is_a_puzzle(keys, clues, reason):
+    (result,) = pavage.generate(keys, clues=clues, seed=1)
+    assert result.status == "unknown" and re.search(reason, result.reason)
+
+
+def test_a_thinned_puzzle_is_not_given_back_but_has_new_ones_like_it():
+    (thinned,) = made(MAGNETS, "bounds")
+    with pytest.raises(TooLarge, match="leave out --clues"):
+        next(new_puzzles(thinned, "bounds", Run(seed=2, threads=1)))
+    first, second = made(thinned, None, 2)
+    assert first["regions"] == thinned["regions"] and solutions(first) == solutions(second) == 1
+    assert len({str(spec["constraints"]) for spec in (thinned, first, second)}) == 3
 
 
 def test_clues_that_cannot_tell_solutions_apart():

@@ -2,43 +2,43 @@
 
 from __future__ import annotations
 
+import os
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 from math import isqrt
 from typing import Any
 
-from pavage.api.inputs import SpecLike, one_spec
+import numpy as np
+
+from pavage.api.inputs import SpecLike, one_spec, spec_or_sweep
+from pavage.api.sheets import MAX_DRAWN_CELLS, check_drawable, save_sheet, with_own_words
 from pavage.backends.base import Run, TooLarge
 from pavage.dominosa.position import HARDEST_RULE, area_mismatch, refusal
 from pavage.dominosa.results import BACKEND, graded, with_hidden_numbers
 from pavage.errors import BadInput, Interrupted, Unsupported, require, under
 from pavage.geometry import Board
 from pavage.processes import publish
+from pavage.questions.generate.kinds import KINDS, usual_kind
 from pavage.results import Result
-from pavage.saving.drafts import Draft, is_occupied, write_file
-from pavage.saving.kinds import PAGE, PICTURE, check_destination, known_suffix
-from pavage.saving.results import UNFINISHED, Kept, tell
+from pavage.saving.drafts import write_file
+from pavage.saving.kinds import PAGE, PICTURE, check_destination
 from pavage.scheduling.limits import Job, limited, read_run
 from pavage.scheduling.registry import the_one_to
 from pavage.spec import Spec
-from pavage.spec.files import PathLike
+from pavage.spec.files import PathLike, find_text, only_problem
+from pavage.spec.keys import BOARD_KEYS
 from pavage.spec.numbers import read_set, write_numbers
-from pavage.spec.values import choice, integer, not_covered
+from pavage.spec.readers import Reader, as_written
+from pavage.spec.regions import write_names
+from pavage.spec.source import Source
+from pavage.spec.values import choice, integer, not_covered, word
 
 MAX_PUZZLES = 100_000
-MAX_DRAWN_CELLS = 4_000  # on a page or a sheet, where every number must be legible
 MAX_HIDDEN_WAYS = 20_000  # to lay a domino, in a puzzle with hidden numbers; each step reads all
 _BOARD_FEATURES = {"set", "holes", "topology", "goals.unique"}
-
-
-def _check_drawable(spec: Spec, path: PathLike, suffixes: Sequence[str]) -> None:
-    known_suffix(path, suffixes)
-    if spec.free.size > MAX_DRAWN_CELLS:
-        cause = f"the board is too large to read there; the limit is {MAX_DRAWN_CELLS:,} cells"
-        raise BadInput(cause, where=str(path))
 
 
 def _too_much_hidden(spec: Spec) -> str | None:
@@ -96,7 +96,7 @@ def explain(
     if refused := refusal(spec, may_hide=True) or _too_much_hidden(spec):
         raise Unsupported(f"`explain` {refused}; `pavage solve` takes it", where=spec.source.name)
     if html:
-        _check_drawable(spec, html, (".html", ".htm"))
+        check_drawable(spec, html, (".html", ".htm"))
         check_destination(html, PAGE, force)
     result = limited(partial(_explain, hint), spec, replace(run, backend=BACKEND))
     if html and result.steps is not None:
@@ -119,7 +119,7 @@ def _with_set(spec: SpecLike | None, dominoes: Any) -> Spec:
     return one_spec(spec).replace(set=named) if named else one_spec(spec)
 
 
-def puzzle_board(spec: SpecLike | None, dominoes: Any = None) -> Spec:
+def _dominosa_board(spec: SpecLike | None, dominoes: Any = None) -> Spec:
     """The board and set to make Dominosa puzzles for. A puzzle stands for its own board."""
     named = _named_set(dominoes)
     spec = _with_set(None, dominoes) if spec is None else one_spec(spec)
@@ -163,24 +163,13 @@ def _generate(level: str, number: int, steps: bool, spec: Spec, run: Run) -> Res
     return Result(spec, "solved" if made == number else "unknown", BACKEND, reason=reason)
 
 
-def _save_sheet(puzzles: list[Result], path: PathLike, may_replace: bool) -> None:
-    from pavage.render.sheet import sheet_pdf
-
-    with Draft(path) as draft:
-        draft.write(sheet_pdf(puzzles))
-        if may_replace or not is_occupied(path):
-            draft.place()
-        else:
-            tell(path, Kept(UNFINISHED, same_problem=False, new_path=draft.place_beside()))
-
-
-def _set_puzzles(clues: str, number: int, spec: Spec, run: Run) -> Result:
+def _set_puzzles(clues: str | None, number: int, spec: Spec, run: Run) -> Result:
     """Like `_generate`, for any spec."""
-    from pavage.questions.generate.puzzles import Setter
+    from pavage.questions.generate.puzzles import puzzles
 
     since = 0.0
     try:
-        for result in islice(Setter(spec, clues, run).puzzles(), number):
+        for result in islice(puzzles(spec, clues, run), number):
             result.seconds, since = round(run.elapsed() - since, 4), run.elapsed()
             publish(result)
     except TooLarge as why:
@@ -198,19 +187,47 @@ def _dominosa_job(board: Spec, difficulty: str | None, number: int, steps: bool)
     return partial(_generate, level, number, steps)
 
 
-def _clues_job(spec: Spec, clues: str, difficulty: str | None, number: int) -> Job:
-    from pavage.questions.generate.clues import KINDS
-
+def _clues_job(spec: Spec, clues: str | None, difficulty: str | None, number: int) -> Job:
     if difficulty is not None:
-        raise BadInput(
-            "--difficulty is for Dominosa with every number shown; it does not go with --clues"
-        )
+        raise BadInput("--difficulty is only for Dominosa with every number shown; leave it out")
     if spec.free.size > MAX_DRAWN_CELLS:
-        cause = f"--clues takes boards of up to {MAX_DRAWN_CELLS:,} cells"
+        cause = f"`generate` takes such boards of up to {MAX_DRAWN_CELLS:,} cells"
         raise BadInput(cause, where=spec.source.name)
-    return partial(
-        _set_puzzles, choice(clues, {kind: kind for kind in KINDS}, "kind of clue"), number
-    )
+    return partial(_set_puzzles, clues, number)
+
+
+def _as_one_region(problem: Mapping[str, Any], source: Source) -> Spec:
+    board = Spec({key: value for key, value in problem.items() if word(key) in BOARD_KEYS}, source)
+    others = {key: value for key, value in problem.items() if word(key) != "regions"}
+    whole = write_names(np.where(board.free, 0, -1), ("A",), board)
+    return Spec(others | {"regions": whole}, source)
+
+
+def _with_regions_to_draw(problem: SpecLike) -> Spec:
+    """Rules may speak of regions that the spec does not have yet. Until then the board is one."""
+    read: Callable[[Reader], SpecLike] = partial(spec_or_sweep, problem)
+    if isinstance(problem, str | os.PathLike):  # standard input can be read only once
+        read = partial(only_problem, find_text(problem))
+    try:
+        return one_spec(read(as_written))
+    except BadInput as error:
+        if not error.cause.startswith("there are no regions"):
+            raise
+    return one_spec(read(_as_one_region))
+
+
+def _kind_of_clue(clues: str | None) -> str | None:
+    return None if clues is None else choice(clues, {kind: kind for kind in KINDS}, "kind of clue")
+
+
+def to_set(spec: SpecLike | None, dominoes: Any, clues: str | None) -> tuple[Spec, bool]:
+    """The spec to make puzzles of, and whether they are to be plain Dominosa."""
+    if spec is not None:
+        draws_regions = _kind_of_clue(clues) in (None, "regions")
+        spec = _with_regions_to_draw(spec) if draws_regions else one_spec(spec)
+    if clues is None and not (spec and usual_kind(spec)):
+        return _dominosa_board(spec, dominoes), True
+    return _with_set(spec, dominoes), False
 
 
 def generate(
@@ -222,6 +239,8 @@ def generate(
     number: int | str = 1,
     seed: int | None = None,
     sheet: PathLike | None = None,
+    title: str | None = None,
+    rules: str | None = None,
     force: bool = False,
     steps: bool = True,
     progress: Callable[[Result], None] | None = None,
@@ -230,22 +249,24 @@ def generate(
 ) -> list[Result]:
     """Different puzzles, each with one solution. A puzzle is the `spec` of its result.
 
-    With `clues` (given, numbers or bounds) they are of any spec, and have no clue to spare.
-    Otherwise they are Dominosa of exactly this `difficulty` (basic by default), for a `set`
-    (double-6 by default) or a spec's board. `sheet` names a PDF to write; with `force` it may
-    replace any file. `progress` is called with each puzzle. If there are too few, an `unknown`
-    result ends the list.
+    They follow the rules of the spec. `clues` is regions, cells, bounds, given or numbers; without
+    it, the spec's own kind of clue is drawn anew. A bare board, or a `set` (double-6 by default),
+    gives Dominosa of exactly this `difficulty` (basic by default).
+
+    `sheet` names a PDF to write; with `force` it may replace any file. `title` and `rules` replace
+    the spec's own. `progress` is called with each puzzle. If there are too few, an `unknown` result
+    ends the list.
     """
     with under("number"):
         number = integer(number, 1, MAX_PUZZLES)
-    if clues is None:
-        board = puzzle_board(spec, set)
+    board, is_dominosa = to_set(spec, set, clues)
+    board = with_own_words(board, title, rules)
+    if is_dominosa:
         job = _dominosa_job(board, difficulty, number, steps)
     else:
-        board = _with_set(spec, set)
-        job = _clues_job(board, clues, difficulty, number)
+        job = _clues_job(board, _kind_of_clue(clues), difficulty, number)
     if sheet:
-        _check_drawable(board, sheet, (".pdf",))
+        check_drawable(board, sheet, (".pdf",))
         check_destination(sheet, PICTURE, force)
     seed = random.SystemRandom().randrange(10**6) if seed is None else seed
     run = read_run(seed=seed, time_limit=time_limit, memory_limit=memory_limit)
@@ -261,8 +282,9 @@ def generate(
     except Interrupted:
         raise Interrupted(made) from None
     # A job that was stopped gives its last puzzle again, with the reason written on it.
-    ending = Result(board, "unknown", last.backend if clues else BACKEND, last.seconds, last.reason)
+    backend = BACKEND if is_dominosa else last.backend
+    ending = Result(board, "unknown", backend, last.seconds, last.reason)
     last.reason = None
     if sheet and made:
-        _save_sheet(made, sheet, may_replace=force or len(made) == number)
+        save_sheet(made, sheet, may_replace=force or len(made) == number)
     return made if len(made) == number else [*made, ending]

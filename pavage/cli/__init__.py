@@ -35,6 +35,7 @@ COMMANDS = {
     "sequence": "sequences",
     "explain": "puzzles",
     "generate": "puzzles",
+    "sheet": "puzzles",
     "export": "files",
     "decode": "files",
     "draw": "files",

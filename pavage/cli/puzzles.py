@@ -1,4 +1,4 @@
-"""`explain` and `generate`."""
+"""`explain`, `generate` and `sheet`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,9 @@ from typing import Any
 
 import click
 
-from pavage.api.puzzles import explain, generate, puzzle_board
+from pavage.api.addresses import address
+from pavage.api.puzzles import explain, generate, to_set
+from pavage.api.sheets import sheet
 from pavage.cli.common import (
     NO_ANSWER,
     Output,
@@ -29,11 +31,12 @@ from pavage.results import Result
 from pavage.saving.kinds import GAME_IDS, PUZZLES, RESULTS, check_destination
 from pavage.saving.results import saved_list
 from pavage.spec import Spec
-from pavage.spec.numbers import game_id
 from pavage.spec.values import choice
 from pavage.spec.writing import spec_yaml
 
 _TATHAM_SET_ROWS = 15
+_title_option = click.option("--title", metavar="TEXT", help="The heading of a sheet.")
+_rules_option = click.option("--rules", metavar="TEXT", help="A sheet's rules, in your own words.")
 
 
 @click.command("explain")
@@ -67,27 +70,31 @@ def _check_has_game_id(board: Spec) -> None:
         )
 
 
-def _puzzle_text(puzzle: Result, as_json: bool, as_id: bool, first: bool) -> str:
-    if as_id:
-        assert puzzle.spec.numbers is not None
-        puzzle.game_id = game_id(puzzle.spec.numbers)
+def _puzzle_text(puzzle: Result, as_json: bool, form: str, first: bool) -> str:
+    if form != "spec":
+        puzzle.game_id = address(puzzle, form)
     if as_json:
         return puzzle.to_json()
-    as_spec = puzzle_yaml(puzzle) if puzzle.difficulty else spec_yaml(puzzle.spec)
+    is_plain = puzzle.difficulty and not puzzle.spec.own_words
+    as_spec = puzzle_yaml(puzzle) if is_plain else spec_yaml(puzzle.spec)
     return puzzle.game_id or ("" if first else "---\n") + as_spec
 
 
 @click.command("generate")
 @click.argument("spec", required=False)
 @click.option("--set", "dominoes", metavar="SET", help="Default: double-6, or what fills SPEC.")
-@click.option("--clues", metavar="KIND", help="For any spec: given, numbers or bounds.")
+@click.option("--clues", metavar="KIND", help="regions, cells, bounds, given or numbers.")
 @click.option(
     "--difficulty", metavar="LEVEL", help="For Dominosa: trivial, basic (default), hard, extreme."
 )
 @click.option("--number", default="1", metavar="N", help="How many puzzles.")
 @seed_option
-@click.option("--format", "form", default="spec", metavar="NAME", help="spec (default) or tatham.")
+@click.option(
+    "--format", "form", default="spec", metavar="NAME", help="spec (default), puzzlink or tatham."
+)
 @click.option("--sheet", metavar="FILE", help="Save a PDF to print, with the solutions apart.")
+@_title_option
+@_rules_option
 @limit_options
 @json_option
 @click.option("-o", "--output", metavar="FILE", help="Save the puzzles instead of printing them.")
@@ -101,12 +108,11 @@ def generate_command(
     force: bool,
     **settings: Any,
 ) -> int:
-    """Make puzzles that have one solution: Dominosa, or with --clues those of any spec."""
-    as_id = choice(form, {"spec": False, "tatham": True}, "format")
-    if as_id and settings["clues"]:
-        raise BadInput("a game ID shows every number and nothing else; use --format spec")
-    board = None if settings["clues"] else puzzle_board(spec, dominoes)
-    if as_id and board:
+    """Make new puzzles that have one solution: with the rules of SPEC, or Dominosa."""
+    form = choice(form, {name: name for name in ("spec", "puzzlink", "tatham")}, "format")
+    as_id = form != "spec"
+    board, is_dominosa = to_set(spec, dominoes, settings["clues"])
+    if form == "tatham" and is_dominosa:
         _check_has_game_id(board)
     suffix = Path(output or "").suffix.lower()
     if suffix == ".pdf":
@@ -121,7 +127,7 @@ def generate_command(
 
     def show(puzzle: Result) -> None:
         nonlocal made
-        text = _puzzle_text(puzzle, as_json, as_id, first=not made)
+        text = _puzzle_text(puzzle, as_json, form, first=not made)
         made += 1
         if file:
             file.add(text)
@@ -132,12 +138,32 @@ def generate_command(
 
     with saved_list(output, force) if output else nullcontext() as file:
         settings |= {"set": dominoes, "steps": as_json, "force": force}
-        last = generate(board or spec, progress=show, **settings)[-1]
+        last = generate(board, progress=show, **settings)[-1]
         if file:
             file.finished = last.status != "unknown"
-    if as_id and len(last.spec.free) > _TATHAM_SET_ROWS and last.difficulty in ("hard", "extreme"):
+    if (
+        form == "tatham"
+        and len(last.spec.free) > _TATHAM_SET_ROWS
+        and last.difficulty in ("hard", "extreme")
+    ):
         note("Tatham's own solver has no set rules above double-14, and may not finish these.")
     if last.status == "unknown":
         note(f"pavage: made {made} of {settings['number']}: {last.reason}")
+        return NO_ANSWER
+    return 0
+
+
+@click.command("sheet")
+@click.argument("specs", nargs=-1, required=True, metavar="SPEC...")
+@click.option("-o", "--output", required=True, metavar="FILE", help="The PDF to save.")
+@_title_option
+@_rules_option
+@limit_options
+@force_option
+def sheet_command(specs: tuple[str, ...], output: str, **settings: Any) -> int:
+    """Save pages to hand out, of all the puzzles in some files, with the solutions apart."""
+    results = sheet(specs, output, **settings)
+    if not results[-1].unique:
+        note(f"pavage: saved nothing, as puzzle {len(results)} is open: {results[-1].reason}")
         return NO_ANSWER
     return 0

@@ -162,6 +162,15 @@ class Copies(NamedTuple):
         yield self.walls()
 
 
+class Lane(NamedTuple):
+    """A line of clues beside a board: one for each row (axis 0), or for each column."""
+
+    axis: int
+    label: str  # what they count, as `Clues` has it
+    first: tuple[float, float]  # the place of its first clue
+    last: tuple[float, float]
+
+
 Part = Figure | Stamps | Copies
 
 
@@ -173,6 +182,7 @@ class Scene:
     title: str = ""
     is_zoomable: bool = False  # so that no detail is too small for it
     parts: list[Part] = field(default_factory=list)
+    lanes: list[Lane] = field(default_factory=list)  # among the parts, for a sheet to label
 
     @property
     def figures(self) -> list[Figure]:

@@ -56,6 +56,9 @@ def _used_dominoes(dominoes: DominoSet, solution: Solution) -> str:
 def allowed_text(spec: Spec) -> str:
     if spec.set:
         return f"Allowed: {_allowed_dominoes(spec.set)}."
+    if spec.rectangles:
+        kind, most = spec.rectangles
+        return f"Allowed: {kind}, {amount_words(0, most)} of each size."
     if "pieces" not in spec.features and not spec.lattice:
         return "Allowed: any number of dominoes."
     amounts = {piece.name: amount_words(piece.low, piece.high) for piece in spec.pieces}
@@ -69,6 +72,9 @@ def used_text(spec: Spec, solution: Solution, lead: str = "Used") -> str:
         return f"{lead}: {len(solution.tiles):,}."
     uses = np.bincount(solution.tiles.piece, minlength=len(spec.pieces)).tolist()
     amounts = {piece.name: f"{times:,}" for piece, times in zip(spec.pieces, uses, strict=True)}
+    if spec.rectangles:  # of the many sizes, only those in use
+        used = [f"{times} of {name}" for name, times in amounts.items() if times != "0"]
+        return f"{lead}: {', '.join(used) or 'none'}."
     return f"{lead}: {_grouped(amounts, set_name(spec.pieces) or '')}."
 
 

@@ -1,7 +1,7 @@
 """A spec's keys. Each is declared once, as a class with its reader, its writer and its schema.
 
-The keys of the board are BOARD_KEYS. Every other key is a rule, and is the name of a file
-in `pavage/models/rules/`. That file is imported when a spec first uses the key.
+The keys of the board, and free text, are BOARD_KEYS. Every other key is a rule, and is the name
+of a file in `pavage/models/rules/`. That file is imported when a spec first uses the key.
 """
 
 from __future__ import annotations
@@ -20,15 +20,17 @@ T = TypeVar("T")
 _RULES = import_module("pavage.models.rules")
 _DECLARED: dict[str, type[Key[Any]]] = {}
 
+OWN_WORDS = ("title", "rules")  # text for the player, which changes no problem
 # Each with the module that declares it.
 BOARD_KEYS = {
     **dict.fromkeys(("shape", "name", "holes", "topology", "shear"), "board_keys"),
     "grid": "lattice_shapes",
     "graph": "graphs",
+    **dict.fromkeys(OWN_WORDS, "own_words"),
 }
 RULE_KEYS = tuple(module.name for module in iter_modules(_RULES.__path__))
 KEYS = (*BOARD_KEYS, *RULE_KEYS, "sweep")
-PLANE_KEYS = ("name", "grid", "pieces", "stock")  # all that a spec without a board may have
+PLANE_KEYS = ("name", "grid", "pieces", "stock", *OWN_WORDS)  # all that a spec with no board has
 
 
 class Key(Generic[T]):

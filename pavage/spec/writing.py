@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from typing import Any
 from zlib import crc32
 
+import numpy as np
 import yaml
 
+from pavage.errors import BadInput
+from pavage.spec.keys import OWN_WORDS
 from pavage.spec.spec import Spec
 
 _SEALED = re.compile(r"(.*\n)# as generated: (\w{8})\n?", re.DOTALL)
@@ -45,8 +49,30 @@ def _piece(entry: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in entry.items() if key not in turns}
 
 
+def _block(key: str, text: str, indent: str = "") -> str:
+    return f"{indent}{key}: |\n" + "\n".join(f"{indent}  {row}" for row in text.split("\n"))
+
+
+def _drawn_clues(spec: Spec) -> str | None:
+    """With a word for each cell, if that is read as the same clues."""
+    from pavage.spec.clue_pictures import letter_of
+
+    assert spec.clues
+    if not spec.is_square or len(spec.size) > 2:
+        return None
+    words = np.array([*map(letter_of, spec.clues.words), None], object)
+    keys = spec["clues"] | {"picture": _grid(words[spec.clues.labels].tolist())}
+    with suppress(BadInput):
+        if spec.replace(clues=keys) == spec:
+            lines = [f"  {key}: {_line(keys[key])}" for key in keys if key != "picture"]
+            return "\n".join(["clues:", *lines, _block("picture", keys["picture"], "  ")])
+    return None
+
+
 def _entry(spec: Spec, key: str) -> str:
     value = spec[key]
+    if key == "clues" and (drawn := _drawn_clues(spec)):
+        return drawn
     if key == "pieces" and len(spec.size) == 2:
         value = [_piece(entry) for entry in value]
     if key == "numbers" and min(len(value), len(value[0])) > 1:
@@ -55,7 +81,7 @@ def _entry(spec: Spec, key: str) -> str:
         are_plain_words = all(name.isalnum() for name in spec.regions.names)
         value = _grid(value) if are_plain_words and min(spec.size) > 1 else value
     if isinstance(value, str) and "\n" in value and key != "name":
-        return f"{key}: |\n" + "\n".join(f"  {row}" for row in value.split("\n"))
+        return _block(key, value)
     if isinstance(value, list) and key != "holes" and isinstance(value[0], dict | list):
         return f"{key}:\n" + "\n".join(f"  - {_line(entry)}" for entry in value)
     return f"{key}: {_line(value)}"
@@ -64,7 +90,8 @@ def _entry(spec: Spec, key: str) -> str:
 def spec_yaml(spec: Spec) -> str:
     """Its last line is a checksum, by which `is_untouched` tells whether someone has edited it."""
     keys = (key for key in spec if (key, spec[key]) != ("topology", "plane"))
-    text = "".join(f"{_entry(spec, key)}\n" for key in keys)
+    entries = [f"{key}: {_line(spec.own_words[key])}" for key in OWN_WORDS if key in spec.own_words]
+    text = "".join(f"{entry}\n" for entry in (*entries, *(_entry(spec, key) for key in keys)))
     return f"{text}# as generated: {crc32(text.encode()):08x}"
 
 

@@ -1,8 +1,8 @@
-"""The kinds of clue. Each takes its clues out of a spec, makes them rows, and puts some back."""
+"""Kinds of clue to thin out. Each takes its clues from a spec, makes rows, and puts some back."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Sequence, Set
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -15,12 +15,14 @@ from pavage.models.counts import areas_of, counts_of
 from pavage.models.model import Model
 from pavage.models.rows import Rows, Sum
 from pavage.models.sums import Sums
+from pavage.questions.generate.kinds import ENDS
+from pavage.questions.generate.oracle import evaluated
 from pavage.spec import Spec
 from pavage.spec.constraints import PIPS, Quota
 from pavage.spec.numbers import HOLE, UNKNOWN, write_numbers
 from pavage.spec.tiles import Tile
 
-_ENDS = ("exactly", "min", "max")
+_ABOUT_TILINGS = frozenset({"goals.unique", "goals.solutions"})
 
 
 class Kind:
@@ -51,13 +53,18 @@ class Kind:
         raise NotImplementedError
 
 
-def _refuse_goals(spec: Spec, goals: set[str], clues: str) -> None:
+def refuse_goals(spec: Spec, clues: str, goals: Set[str] = _ABOUT_TILINGS) -> None:
     if found := sorted(goals & spec.features):
         cause = f"{clues} would change what `{found[0]}` means; leave that goal out"
         raise Unsupported(cause, where=spec.source.name)
 
 
-_ABOUT_TILINGS = {"goals.unique", "goals.solutions"}
+def refuse_what_clues_would_change(spec: Spec, clues: str, bar_tiles: bool) -> None:
+    """For clues that are not thinned out. They may `bar_tiles` from some places outright."""
+    refuse_goals(spec, clues)
+    if spec.objective or (bar_tiles and spec.cover == "maximal"):
+        what = "which solutions are best" if spec.objective else "what `cover: maximal` means"
+        raise Unsupported(f"{clues} would change {what}; use --clues given", where=spec.source.name)
 
 
 class GivenTiles(Kind):
@@ -65,7 +72,7 @@ class GivenTiles(Kind):
     patience = 20  # a twin has all the same tiles, so moving them seldom helps
 
     def __init__(self, spec: Spec) -> None:
-        _refuse_goals(spec, _ABOUT_TILINGS, self.noun)
+        refuse_goals(spec, self.noun)
         self.bare, self.own = spec.replace(given=None), spec.given
 
     def true_of(self, solution: Solution, values: Bools) -> list[Hashable]:
@@ -102,7 +109,7 @@ class Numbers(Kind):
             raise BadInput(cause, where=spec.source.name)
         if spec.cover != "all":
             goals = {feature for feature in spec.features if feature.startswith("goals.")}
-            _refuse_goals(spec, goals, "a number on an empty cell")
+            refuse_goals(spec, "a number on an empty cell", goals)
         self.first = spec.set.first
         self.bare, self.own = spec.replace(numbers=self._written(spec, [])), _shown(spec.numbers)
 
@@ -130,7 +137,7 @@ class Numbers(Kind):
 
 class Bound(NamedTuple):
     constraint: int
-    end: str  # one of _ENDS
+    end: str  # one of ENDS
     area: int
     value: int
 
@@ -148,13 +155,13 @@ def _telling_counts(spec: Spec) -> list[dict[str, Any]]:
     return [{"tiles": "all"}]  # those that lie along the row, and not across it
 
 
-class Bounds(Kind):
+class ListedBounds(Kind):
     """The places for clues are the entries of the lists of bounds in `constraints`."""
 
     noun = "bounds"
 
     def __init__(self, spec: Spec) -> None:
-        _refuse_goals(spec, _ABOUT_TILINGS, self.noun)
+        refuse_goals(spec, self.noun)
         self.spec, self.entries = spec, list(spec.get("constraints", ()))
         if not (self._lists() or spec.is_square):
             cause = "this board has no columns for --clues bounds; list bounds in `constraints`"
@@ -178,7 +185,7 @@ class Bounds(Kind):
         return [
             (index, end)
             for index, entry in enumerate(self.entries)
-            for end in _ENDS
+            for end in ENDS
             if isinstance(entry.get(end), list)
         ]
 
@@ -192,9 +199,7 @@ class Bounds(Kind):
     def true_of(self, solution: Solution, values: Bools) -> list[Hashable]:
         clues: list[Hashable] = []
         for index, end in self._lists():
-            counts = self.counts[index]
-            totals = counts.constant.copy()
-            np.add.at(totals, counts.row, counts.weight * values[counts.variable])
+            totals = evaluated(self.counts[index], values)
             clues += (Bound(index, end, *total) for total in enumerate(totals.tolist()))
         return clues
 
@@ -210,6 +215,3 @@ class Bounds(Kind):
         for index, end, area, value in clues:
             entries[index][end][area] = value
         return self.spec.replace(constraints=entries)
-
-
-KINDS: dict[str, type[Kind]] = {"given": GivenTiles, "numbers": Numbers, "bounds": Bounds}

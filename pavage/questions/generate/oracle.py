@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pavage.arrays import Bools
+from pavage.arrays import Bools, Ints
 from pavage.backends.base import Problem, Run
 from pavage.backends.rounds import rounds
 from pavage.backends.solvers.pysat import PySat
@@ -15,6 +15,7 @@ from pavage.geometry import Solution
 from pavage.models.build import build_model
 from pavage.models.cuts import demand_better, exclude_alike
 from pavage.models.rows import Rows
+from pavage.models.sums import Sums
 from pavage.results.checking import SideConditionFailed, check
 from pavage.spec import Spec
 
@@ -24,13 +25,24 @@ class Found(NamedTuple):
     values: Bools  # of the Model's variables
 
 
+def evaluated(sums: Sums, values: Bools) -> Ints:
+    """Each sum, where the Model's variables have these values."""
+    totals = sums.constant.copy()
+    np.add.at(totals, sums.row, sums.weight * values[sums.variable])
+    return totals
+
+
 class _Assuming(PySat):
     def __init__(self) -> None:
         super().__init__()
         self.assumptions: list[int] = []
         self.core: set[int] = set()
+        self.phases: list[int] = []  # until the solver has been told
 
     def _search(self, solver: Any, problem: Problem, run: Run) -> bool | None:
+        if self.phases:
+            solver.set_phases(self.phases)
+            self.phases = []
         solver.conf_budget(self.conflicts or 0)  # 0 is no limit
         found: bool | None = solver.solve_limited(self.assumptions)
         if found is False:
@@ -75,22 +87,32 @@ class Oracle:
         """Its rows are never wanted again, so the solver may forget them."""
         self.problem.cnf.tables.append(np.array([[-switch]], np.int32))
 
+    def prefer(self, values: Bools) -> None:
+        """From now on, solutions tend to differ little from this one."""
+        self._solver.phases = (np.arange(1, len(values) + 1) * np.where(values, 1, -1)).tolist()
+
     def _is_worse(self, value: int | None) -> bool:
         goal = self.problem.spec.objective
         return bool(
             goal and self.best is not None and value is not None and goal.better(self.best, value)
         )
 
-    def find(self, assumptions: list[int], conflicts: int | None = None) -> Found | None:
-        """None if there is no solution, or none was found within so many conflicts."""
+    def find(
+        self, assumptions: list[int], conflicts: int | None = None, trusting: bool = False
+    ) -> Found | None:
+        """None if there is no solution, or none was found within so many conflicts.
+
+        `trusting` is for solutions on which no claim rests. They are checked only for their goals.
+        """
         solver, problem = self._solver, self.problem
+        trusting = trusting and not (problem.spec.objective or problem.spec.goals.keys())
         solver.assumptions, solver.conflicts, solver.core = assumptions, conflicts, set()
         for answer, solution in rounds(solver, problem, self.run):
             if solution is None:
                 self.gave_up = answer.status == "unknown"
                 break
             try:
-                if not self._is_worse(check(problem.board, solution).objective):
+                if trusting or not self._is_worse(check(problem.board, solution).objective):
                     return Found(solution, problem.cnf.values(answer.literals or []))
                 exclude_alike(self.model, solution, None)
             except SideConditionFailed as failure:

@@ -1,164 +1,150 @@
-"""Puzzles of a spec: a solution that its clues single out, and then as few of them as will do."""
+"""New puzzles of a spec: each differs from it and from the others, and is checked to be unique."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import cycle
-from math import inf
+import json
+from collections.abc import Iterator
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 
-from pavage.arrays import Ints
-from pavage.backends.base import Problem, Run, TooLarge
+from pavage.backends.base import Run, TooLarge
 from pavage.backends.search import Search
-from pavage.errors import BadInput, require
-from pavage.geometry import Solution
-from pavage.models.cuts import choices_made, not_all, other_than
+from pavage.errors import require
 from pavage.processes import announce
-from pavage.questions.generate.candidates import Candidates
-from pavage.questions.generate.clues import KINDS
-from pavage.questions.generate.oracle import Found, Oracle
+from pavage.questions.generate.blanks import blanked, blanks_of, fillings
+from pavage.questions.generate.cell_clues import CellWords, clues_of, with_clues
+from pavage.questions.generate.clues import GivenTiles, Kind, ListedBounds, Numbers
+from pavage.questions.generate.kinds import advice, is_blank, is_per_region, usual_kind
+from pavage.questions.generate.per_tile import with_placed_clues, without_clues
+from pavage.questions.generate.posed import NoPuzzle, Posed, moved_to
+from pavage.questions.generate.regions.drawing import with_new_regions
+from pavage.questions.generate.regions.rules import without_regions
+from pavage.questions.generate.thinning import Thinner
 from pavage.questions.solve import scheduled
 from pavage.questions.unique import decide_uniqueness
 from pavage.results import Result
 from pavage.scheduling.registry import the_one_to
 from pavage.spec import Spec
+from pavage.spec.values import Bounds
 
-_REPEATS = 30  # puzzles in a row that were made before, after which there are taken to be no more
-
-
-class _Answer(NamedTuple):
-    """A solution that all of its clues together single out."""
-
-    solution: Solution
-    clues: list[Hashable]
-    other: int  # the switch that rules it out
-
-
-def _best_value(spec: Spec, run: Run) -> int | None:
-    if not spec.objective:
-        return None
-    answer = run.ask.solve(Problem(spec, run), run)
-    if answer.status not in ("optimal", "impossible"):
-        raise TooLarge(answer.reason or "time limit reached before the best value was known")
-    return answer.bound
+_THINNED: dict[str, type[Kind]] = {
+    "given": GivenTiles,
+    "numbers": Numbers,
+    "bounds": ListedBounds,
+    "cells": CellWords,
+}
+_REJECTS = 30  # in a row that are old or no puzzle, after which there are taken to be no more
+_FILLINGS = 5  # of blank lists in a row that give no puzzle, before the search gives up
 
 
-class Setter:
-    """Its methods raise TooLarge, with the reason, when they can make no more puzzles."""
+def _is_thinned(spec: Spec, kind: str) -> bool:
+    """Otherwise the clues are drawn anew, and the spec's own do not matter."""
+    return kind in _THINNED and not (kind == "cells" and clues_of(spec).per_tile != Bounds())
 
-    def __init__(self, spec: Spec, clues: str, run: Run) -> None:
-        self.spec, self.run, self.random = spec, scheduled(run), Random(run.seed)
-        self.kind = KINDS[clues](spec)
-        self.oracle = Oracle(self.kind.bare, self.run, _best_value(spec, self.run))
-        self.kind.prepare(self.oracle.model)
-        self.switches: dict[Hashable, int] = {}
-        self.candidates = Candidates(spec, self.oracle, self._switches(self.kind.own), self.random)
 
-    def _switches(self, clues: Sequence[Hashable]) -> list[int]:
-        for clue in clues:
-            if clue not in self.switches:
-                self.switches[clue] = self.oracle.new_switch()
-                self.oracle.add(self.kind.rows(clue), self.switches[clue])
-        return [self.switches[clue] for clue in clues]
+def _posed(spec: Spec, kind: str, run: Run) -> Iterator[Posed]:
+    if _is_thinned(spec, kind):
+        return Thinner(spec, _THINNED[kind](spec), run).posed()
+    return with_new_regions(spec, run) if kind == "regions" else with_placed_clues(spec, run)
 
-    def _disputed(self, found: Found, clues: list[Hashable], enough: float) -> Ints:
-        """The choices of a solution that some twin with all the same clues does not make."""
-        oracle, switches = self.oracle, self._switches([*self.kind.own, *clues])
-        agreed = made = choices_made(oracle.model, found.solution)
-        while len(made) - len(agreed) <= enough:
-            oracle.add(not_all(agreed), switch := oracle.new_switch())
-            twin = oracle.find([switch, *switches])
-            oracle.retire(switch)
-            if twin is None:
-                break
-            agreed = agreed[twin.values[agreed]]
-        return np.setdiff1d(made, agreed)
 
-    def _answer(self, found: Found | None) -> _Answer | None:
-        """Changes a solution where it is disputed, and keeps what leaves no more in dispute.
+def _posed_with_blanks_filled(spec: Spec, kind: str, run: Run) -> Iterator[Posed]:
+    """Beside regions and the clues of cells, blank lists of bounds are shown whole."""
+    blanks = blanks_of(spec) if kind in ("regions", "cells") else {}
+    if kind == "regions":  # their own lists are filled as they are drawn
+        blanks = {at: quota for at, quota in blanks.items() if not is_per_region(quota)}
+    if not blanks:
+        yield from _posed(spec, kind, run)
+        return
+    if kind == "regions":
+        bare = without_regions(spec)
+    else:
+        bare = spec if _is_thinned(spec, kind) else without_clues(spec, run)
+    random, failures = Random(run.seed), 0
+    for filled in fillings(spec, blanks, bare, run):
+        try:
+            yield next(_posed(filled, kind, run.but(seed=random.randrange(2**31))))
+            failures = 0
+        except NoPuzzle:
+            if (failures := failures + 1) == _FILLINGS:
+                raise
 
-        None if no solution is left that could be singled out.
-        """
-        best, in_dispute, idle = found, None, 0
-        while found and best and idle < self.kind.patience:
-            self.candidates.strike_out(found)
-            clues, least = self.kind.true_of(*found), inf if in_dispute is None else len(in_dispute)
-            disputed = self._disputed(found, clues, least)
-            if not len(disputed):
-                other = self.oracle.new_switch()
-                self.oracle.add(other_than(self.oracle.model, found.solution), other)
-                return _Answer(found.solution, clues, other)
-            idle = 0 if len(disputed) < least else idle + 1
-            if in_dispute is None or len(disputed) <= least:
-                best, in_dispute = found, disputed
-            found = self.candidates.near(best, in_dispute)
-        if found is None:
-            return None
-        raise TooLarge(
-            "each solution that was tried has a twin with all the same "
-            f"{self.kind.noun}; try another kind of clue, more rules or a smaller board"
-        )
 
-    def _thinned(self, answer: _Answer, favoured: Sequence[Hashable]) -> list[Hashable]:
-        """Leaves out each clue that can be spared, the favoured ones last.
+def _identity(spec: Spec) -> str:
+    """The same for two specs that are one puzzle, written in two ways."""
+    keys = dict(spec) | {"name": None, "given": sorted(sorted(tile.cells) for tile in spec.given)}
+    keys["constraints"] = [entry for entry in spec.get("constraints", ()) if not is_blank(entry)]
+    if spec.numbers is not None:
+        keys["numbers"] = spec.numbers.tolist()
+    if spec.regions:  # each goes by its first cell
+        _, firsts, which = np.unique(spec.regions.labels, return_index=True, return_inverse=True)
+        keys["regions"] = firsts[which].tolist()
+    return json.dumps(keys, sort_keys=True)
 
-        A clue that is needed stays so when others go, so one pass is enough.
-        """
-        last = set(favoured)
-        untried = list(dict.fromkeys([*favoured, *answer.clues]))
-        self.random.shuffle(untried)
-        untried.sort(key=lambda clue: clue not in last)
-        needed: list[Hashable] = []
-        while untried:
-            clue = untried.pop()
-            if self.oracle.find([answer.other, *self._switches(needed + untried)]):
-                needed.append(clue)
-            else:  # the solver names the clues that its refutation used, and the rest can go too
-                core = self.oracle.core
-                untried = [c for c in untried if c in last or self.switches[c] in core]
-        return needed
 
-    def _choices(self) -> Iterator[tuple[_Answer, list[Hashable]]]:
-        """Each puzzle has a new solution while there are any. Then those get other clues."""
-        if (first := self.candidates.fresh()) is None:
-            cause = "this has no solution to make a puzzle of; `pavage prove` says why"
-            raise BadInput(cause, where=self.spec.source.name)
-        answers = []
-        while answer := self._answer(first):
-            answers.append(answer)
-            yield answer, self._thinned(answer, self.kind.own)
-            first = self.candidates.fresh()
-        if not answers:
-            raise TooLarge(
-                f"no choice of {self.kind.noun} leaves just one solution, since each has a twin "
-                "that they do not tell from it; try another kind of clue"
-            )
-        for answer in cycle(answers):
-            yield answer, self._thinned(answer, ())
+def _gives_all_away(posed: Posed) -> bool:
+    """Whether no tile is left to find: each is given, or has a clue on each of its cells."""
+    puzzle, tiles = posed.puzzle, posed.solution.tiles
+    if not len(tiles) or len(puzzle.given) == len(tiles):
+        return True
+    return bool(puzzle.clues and tiles.within(puzzle.clues.labels >= 0).all())
 
-    def _checked(self, puzzle: Spec, solution: Solution) -> Result:
-        """The puzzle as it is written is asked afresh for a second solution."""
-        search = Search(puzzle, self.run.but(unique=True), quiet=True)
-        solver = the_one_to("resume")
-        search.offer(solution.on(search.board), solver.name)
-        search.exhausted(solver.name)
-        decide_uniqueness(search, solver)
-        require(search.unique, "a generated puzzle has a second solution")
-        return search.result()
 
-    def puzzles(self) -> Iterator[Result]:
-        made: set[frozenset[Hashable]] = set()
-        repeats = 0
-        announce("making puzzle 1")
-        for answer, clues in self._choices():
-            repeats = repeats + 1 if frozenset(clues) in made else 0
-            if repeats > _REPEATS:
-                raise TooLarge("found no further puzzle; this spec has few solutions")
-            if not repeats:
-                made.add(frozenset(clues))
-                name = f"{self.spec.name or 'puzzle'} {len(made)} (seed {self.run.seed})"
-                yield self._checked(self.kind.puzzle(clues).replace(name=name), answer.solution)
-                announce(f"making puzzle {len(made) + 1}")
+def _checked(posed: Posed, name: str, run: Run) -> Result:
+    """The puzzle as it is written is asked afresh for a second solution."""
+    search = Search(posed.puzzle.replace(name=name), run.but(unique=True), quiet=True)
+    solver = the_one_to("resume")
+    search.offer(moved_to(search.board, posed.solution), solver.name)
+    search.exhausted(solver.name)
+    decide_uniqueness(search, solver)
+    if search.unique is None:
+        raise TooLarge(search.reason or "time limit reached")
+    require(search.unique, "a generated puzzle has a second solution")
+    return search.result()
+
+
+def _is_the_input(spec: Spec, kind: str) -> TooLarge:
+    cause = f"this already has one solution, and --clues {kind} finds nothing to leave out"
+    if (usual := usual_kind(spec)) and not _is_thinned(spec, usual):
+        return TooLarge(f"{cause}; for new puzzles use --clues {usual}")
+    fix = "leave out --clues" if usual else "take its clues away, or use a larger board"
+    return TooLarge(f"{cause}; for new puzzles {fix}")
+
+
+def _new_puzzles(spec: Spec, kind: str, keeps_own: bool, run: Run) -> Iterator[Posed]:
+    """With `keeps_own`, the spec's own clues hold of each solution."""
+    own, start = _identity(spec), spec if keeps_own else blanked(spec)
+    if kind == "cells" and not keeps_own:
+        start = with_clues(start, ())
+    seen, rejects = {own}, 0
+    for turn, posed in enumerate(_posed_with_blanks_filled(start, kind, run)):
+        identity, is_too_plain = _identity(posed.puzzle), _gives_all_away(posed)
+        if not turn and identity == own and keeps_own and _is_thinned(spec, kind):
+            raise _is_the_input(spec, kind)
+        if identity not in seen and not is_too_plain:
+            seen.add(identity)
+            rejects = 0
+            yield posed
+        elif (rejects := rejects + 1) > _REJECTS:
+            if is_too_plain and len(seen) == 1:
+                raise NoPuzzle("in each puzzle that was tried, the clues were the whole solution")
+            break
+    raise TooLarge("found no further puzzle; this spec has few solutions")
+
+
+def puzzles(spec: Spec, clues: str | None, run: Run) -> Iterator[Result]:
+    """Raises TooLarge, with the reason, when it can make no more.
+
+    Without a kind of `clues`, those that the spec has are drawn anew.
+    """
+    kind, run, made = clues or usual_kind(spec), scheduled(run), 0
+    assert kind
+    announce("making puzzle 1")
+    try:
+        for made, posed in enumerate(_new_puzzles(spec, kind, bool(clues), run), 1):
+            yield _checked(posed, f"{spec.name or 'puzzle'} {made} (seed {run.seed})", run)
+            announce(f"making puzzle {made + 1}")
+    except NoPuzzle as why:
+        cause = "found no further puzzle" if made else f"{why}; {advice(spec, kind)}"
+        raise TooLarge(cause) from None

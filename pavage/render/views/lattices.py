@@ -163,8 +163,8 @@ class LatticeView(View):
         indent = 0.7 + self._number_room * unit  # values of x may stand beside a row's first cell
         starts = self.middles(self.rows * self.size[1] + self.firsts) + corner - (indent, 0)
         for clues, away in rims.stacked_clues(scene, self.drawing, 0, self._clearance(1, unit)):
-            for row, (x, y) in zip(self.rows.tolist(), starts.tolist(), strict=True):
-                rims.draw_clue(scene, (x - away, y), clues.texts[row], 0)
+            rows = zip(self.rows.tolist(), starts.tolist(), strict=True)
+            rims.draw_lane(scene, clues, {row: (x - away, y) for row, (x, y) in rows})
 
     def _draw_arrows(self, scene: Scene, axis: int, corner: Corner, unit: float) -> None:
         """A glued board is a parallelogram."""

@@ -9,7 +9,7 @@ import numpy as np
 from pavage.models.overlays import Clues
 from pavage.render.drawing import Drawing
 from pavage.render.palette import SEAM_COLOURS
-from pavage.render.scene import BOLD_LETTER_WIDTH, Scene
+from pavage.render.scene import BOLD_LETTER_WIDTH, Lane, Scene
 from pavage.render.views.view import LEAST_TEXT_SCALE
 
 SEAM_GAP = 0.85  # from the board to the arrows along a glued edge
@@ -86,6 +86,11 @@ def stacked_clues(
             reach += _clue_depth(clues)
 
 
-def draw_clue(scene: Scene, middle: tuple[float, float], text: str, axis: int) -> None:
-    size = _CLUE_SIZE if axis == 0 else min(_CLUE_SIZE, 1.3 / max(len(text), 1))
-    scene.label(*middle, text, size, bold=True)
+def draw_lane(scene: Scene, clues: Clues, middles: dict[int, tuple[float, float]]) -> None:
+    """`middles` has the place of the clue of each row, or of each column."""
+    for index, middle in middles.items():
+        text = clues.texts[index]
+        size = _CLUE_SIZE if clues.axis == 0 else min(_CLUE_SIZE, 1.3 / max(len(text), 1))
+        scene.label(*middle, text, size, bold=True)
+    places = list(middles.values())
+    scene.lanes.append(Lane(clues.axis, clues.label, places[0], places[-1]))

@@ -143,8 +143,8 @@ class SquareView(View):
         for axis in (0, 1) if self.drawing.clues else ():
             is_glued = 1 - axis in self.glued
             for clues, away in rims.stacked_clues(scene, self.drawing, axis, is_glued * unit):
-                for index, text in enumerate(clues.texts):
-                    rims.draw_clue(scene, corner.at(axis, index + 0.5, -away), text, axis)
+                middles = {at: corner.at(axis, at + 0.5, -away) for at in range(len(clues.texts))}
+                rims.draw_lane(scene, clues, middles)
         if self.in_box:
             above = corner.at(0, 0.1 * unit - self.margin(unit) - self.headroom, self.width / 2)
             scene.label(*above, f"layer {self.number}", (0.48 if self.headroom else 0.32) * unit)

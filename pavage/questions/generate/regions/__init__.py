@@ -1,0 +1,1 @@
+"""New regions: plant a solution, draw regions that suit it, and move borders until it is alone."""
