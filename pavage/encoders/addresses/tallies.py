@@ -103,7 +103,7 @@ class Tallies:
         placed = set(Board(self.spec).placements.piece.tolist())
         no_window_is_full = any(
             (counted, high) == (_COVERED_IN_WINDOWS, 3) or (counted, low) == (_EMPTY_IN_WINDOWS, 1)
-            for counted, low, high in self._quotas
+            for counted, low, high, _ in self._quotas
         )
 
         def can_be_laid(number: int, piece: Piece) -> bool:
