@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 import numpy as np
 
 from pavage.arrays import Ints
 from pavage.backends.base import NEVER, Answer, Backend, Cost, Problem, Run, Task
 from pavage.backends.methods.exact_cover.backend import FAVOURITE
-from pavage.backends.methods.exact_cover.cubes import Cube
-from pavage.backends.methods.exact_cover.restarts import Restarts, in_turns, luby, seed_of
-from pavage.backends.methods.exact_cover.sharing import Shared, Watch
+from pavage.backends.methods.exact_cover.restarts import Restarts, first_solution, luby, seed_of
 from pavage.backends.methods.exact_cover.skyline import SkylineWalk, Stock, stock_of
 from pavage.geometry import Board, Solution
 from pavage.geometry.tiles import Tiles
@@ -88,25 +84,14 @@ class Skyline(Backend):
         spare = _spare_cells(problem.spec)
         if spare < 0 or (spare and problem.spec.cover == "all"):
             return Answer("impossible")
-        packing, found = _Packing(problem.board), list[Ints]()
-        stock, walks, steps = packing.stock(), list[SkylineWalk](), []
-        shared = Shared([Cube()], run.cores, lambda _, table: found.append(table[0]), most=1)
-
-        def short_step(restarts: Restarts) -> bool:
-            if (row := restarts.step()) is not None:
-                found.append(row)
-            return row is not None or restarts.refuted
-
+        packing, searches = _Packing(problem.board), []
+        stock = packing.stock()
         for thread in range(run.cores):
-            complete, shuffled = (
-                SkylineWalk(stock),
-                SkylineWalk(stock, hash((seed_of(run), thread))),
-            )
+            shuffled = SkylineWalk(stock, hash((seed_of(run), thread)))
             restarts = Restarts(shuffled, (length * _SHORTEST for length in luby()))
-            steps.append(in_turns(partial(short_step, restarts), shared, complete))
-            walks += [complete, shuffled]
-        Watch(run).over(shared, steps)
-        counters: dict[str, int | float] = {"nodes": sum(walk.nodes for walk in walks)}
-        if not found:
-            return Answer("impossible", counters=counters)
-        return Answer("solved", packing.solution(found[0]), counters=counters)
+            searches.append((restarts, SkylineWalk(stock)))
+        found = first_solution(searches, run)
+        nodes = sum(short.walk.nodes + complete.nodes for short, complete in searches)
+        if found is None:
+            return Answer("impossible", counters={"nodes": nodes})
+        return Answer("solved", packing.solution(found), counters={"nodes": nodes})

@@ -6,12 +6,14 @@ search that is left to run is sure to end.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import count
 
 from pavage.arrays import Ints
 from pavage.backends.base import Run
-from pavage.backends.methods.exact_cover.sharing import IN_SIGHT, SLICE, Shared, Step
+from pavage.backends.methods.exact_cover.cubes import Cube
+from pavage.backends.methods.exact_cover.sharing import IN_SIGHT, SLICE, Shared, Step, Watch
 from pavage.backends.methods.exact_cover.walk import Walk
 
 # The complete search gets as many turns as the short ones, unless its forecast is so many times its
@@ -73,3 +75,18 @@ def in_turns(short: Step, shared: Shared, walk: Walk) -> Step:
             owed += _complete_share(shared)
 
     return turns().__next__
+
+
+def first_solution(searches: Sequence[tuple[Restarts, Walk]], run: Run) -> Ints | None:
+    """Its options, or None if there is none. Each thread has short searches, and a walk."""
+    found: list[Ints] = []
+    shared = Shared([Cube()], len(searches), lambda _, table: found.append(table[0]), most=1)
+
+    def short_step(restarts: Restarts) -> bool:
+        if (options := restarts.step()) is not None:
+            found.append(options)
+        return options is not None or restarts.refuted
+
+    steps = [in_turns(partial(short_step, short), shared, walk) for short, walk in searches]
+    Watch(run).over(shared, steps)
+    return found[0] if found else None

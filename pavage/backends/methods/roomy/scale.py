@@ -1,4 +1,4 @@
-"""Large pieces that are small ones, magnified."""
+"""Large pieces on a coarser grid: that of their common unit, or of the sums of their sides."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from pavage.arrays import Bools
 from pavage.backends.base import NEVER, Answer, Backend, Cost, Problem, Run, Task
+from pavage.backends.methods.bricks.sums import Bricks, are_bricks
 from pavage.geometry import Board, Solution, Tiles
 from pavage.spec import Spec
 from pavage.spec.outlines import mask_of
@@ -16,6 +17,7 @@ from pavage.spec.shapes import write_picture
 _TRIAL_SECONDS = 1.0
 _UNSCALED = ("topology", "cover", "tatami", "fault_free")  # these mean the same at any scale
 _PROMISE = 4.0  # the small problem has a race of its own
+_THIN_PROMISE = 0.3  # with a side of 1, nearly every length is a sum
 
 
 def grains_of(mask: Bools) -> list[int]:
@@ -61,17 +63,49 @@ def _magnified(tiles: Tiles, board: Board, unit: int) -> Tiles:
     return found[np.argsort(found.keys)]
 
 
+def _by_common_unit(problem: Problem, run: Run) -> Answer:
+    unit, is_trial = _unit(problem.spec), run.patience is not None
+    small = Problem(_small_spec(problem.spec, unit), run)
+    answer = run.ask.solve(small, run, quick=is_trial)
+    if answer.solution:
+        return Answer("solved", Solution(_magnified(answer.solution.tiles, problem.board, unit)))
+    if answer.status == "impossible" and are_bricks(problem.board):
+        return answer  # every sum of sides is a multiple of the unit
+    if is_trial and answer.status != "impossible":
+        run.foresee(np.inf, "the small problem")
+    return Answer("unknown", reason="no tiling was found on the grid of the common unit")
+
+
+def _pack_bricks(problem: Problem, run: Run) -> Answer:
+    from pavage.backends.methods.bricks.cutting import by_straight_cuts
+
+    bricks = Bricks(problem.board)
+    if bricks.is_hopeless:
+        return Answer("impossible")
+    if not bricks.maximizes and _unit(problem.spec) > 1:
+        return _by_common_unit(problem, run)  # which comes back here, and has all other methods too
+    cut = by_straight_cuts(bricks, run)
+    first = Answer("solved" if cut else "unknown", cut, bound=bricks.most_covered)
+    if run.report(first) if bricks.maximizes else cut:
+        return first
+    from pavage.backends.methods.bricks.packing import any_packing, best_packing
+
+    return best_packing(bricks, run, cut) if bricks.maximizes else any_packing(bricks, run)
+
+
 class Scale(Backend):
-    """It only finds: the large pieces may also lie off the grid of the small ones."""
+    """It refutes only for bricks in a plain box. Other pieces may also lie off the coarse grid."""
 
     name = "scale"
-    summary = "divides the board and the pieces by their common unit, and solves the small problem"
+    summary = "solves on a coarser grid: that of a common unit, or of the sums of bricks' sides"
     features = frozenset({"box", "holes", "pieces", *_UNSCALED})
 
     def refusal(self, problem: Problem) -> str | None:
         spec = problem.spec
         if refusal := super().refusal(problem):
             return refusal
+        if are_bricks(problem.board):
+            return None
         if spec.objective or spec.surface.twisted or not spec.area:
             return "does not cover `cover: most`, a twisted seam or a board with no cells"
         if spec.fault_free and spec.cover != "all":  # an empty square has faults within it
@@ -81,16 +115,11 @@ class Scale(Backend):
         )
 
     def cost(self, problem: Problem, task: Task) -> Cost:
-        return Cost(_TRIAL_SECONDS, _PROMISE) if task == "solve" else NEVER
+        if task != "solve":
+            return NEVER
+        if _unit(problem.spec) == 1 and problem.board.forms.extent.min() == 1:
+            return Cost(promise=_THIN_PROMISE)
+        return Cost(_TRIAL_SECONDS, _PROMISE)
 
     def solve(self, problem: Problem, run: Run) -> Answer:
-        unit, is_trial = _unit(problem.spec), run.patience is not None
-        small = Problem(_small_spec(problem.spec, unit), run)
-        answer = run.ask.solve(small, run, quick=is_trial)
-        if answer.solution:
-            return Answer(
-                "solved", Solution(_magnified(answer.solution.tiles, problem.board, unit))
-            )
-        if is_trial and answer.status != "impossible":
-            run.foresee(np.inf, "the small problem")
-        return Answer("unknown", reason="no tiling was found on the grid of the common unit")
+        return (_pack_bricks if are_bricks(problem.board) else _by_common_unit)(problem, run)

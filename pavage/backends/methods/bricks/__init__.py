@@ -1,0 +1,1 @@
+"""Rectangles and bricks in a plain box, tried only where sums of their sides can put them."""

@@ -1,0 +1,146 @@
+"""The packing problem on a coarse grid, whose lines are the ends of the bricks' spans.
+
+Along an axis, a *strip* lies between two such lines. A *block* is a strip on every axis, and a
+brick covers a block wholly or not at all. The *posts* are the fewest strips that leave no span
+without one, so every brick covers a block that is a post on every axis.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import reduce
+from math import prod
+
+import numpy as np
+
+from pavage.arrays import Bools, Ints, runs
+from pavage.backends.base import TooLarge
+from pavage.backends.methods.bricks.sums import Bricks, Spans
+from pavage.geometry import Solution
+from pavage.models.rows import INFINITY
+from pavage.models.system import System
+
+_MOST_ENTRIES = 5_000_000
+
+
+@dataclass(frozen=True)
+class _CoarseSystem(System):
+    """Its cells are blocks, not the board's, and are numbered in the order of a scan."""
+
+    def narrowest_order(self) -> Ints:
+        return np.arange(self.cells)
+
+
+class _Strips:
+    """Those of one axis. Unless `every` one is wanted, just enough to see any two spans overlap."""
+
+    def __init__(self, spans: Spans, side: int, every: bool) -> None:
+        lines = np.unique(np.concatenate([[0, side], *spans]), return_index=True)[0]
+        left, right, posts = lines[:-1], lines[1:], [0]
+        for end, start in sorted(zip(spans.end.tolist(), spans.start.tolist(), strict=True)):
+            if start >= posts[-1]:
+                posts.append(end)
+        is_post = np.isin(right, posts)
+        kept = is_post | every | np.isin(left, spans.start) & np.isin(right, spans.end)
+        self.width: Ints = (right - left)[kept]
+        self.is_post: Bools = is_post[kept]
+        # Span i covers the strips `first[i]:end[i]`.
+        self.first, self.end = (np.searchsorted(left[kept], ends) for ends in spans)
+
+
+class Coarse:
+    """A System whose first options are the bricks on their spans.
+
+    With `every_block`, each block is covered or left empty by an option, so a search sees the waste
+    as it comes. Otherwise only the posts are, which is far less to decide where there is room.
+    """
+
+    def __init__(self, bricks: Bricks, every_block: bool) -> None:
+        self.bricks, self._every_block = bricks, every_block
+        axes = list(zip(bricks.spans, bricks.size, strict=True))
+        self._strips = [_Strips(spans, side, every_block) for spans, side in axes]
+        self._scan = np.argsort([-len(strips.width) for strips in self._strips], kind="stable")
+        self.entries = 0  # the blocks under all the placements
+        self.form, self._span = self._placements()
+
+    def _placements(self) -> tuple[Ints, Ints]:
+        """The form of each, and its span on each axis."""
+        lengths = [spans.end - spans.start for spans in self.bricks.spans]
+        tables = []
+        for sides in self.bricks.sides:
+            own = list(map(np.flatnonzero, map(np.equal, lengths, sides)))
+            pairs = zip(self._strips, own, strict=True)
+            self.entries += prod(
+                int((strips.end - strips.first)[each].sum()) for strips, each in pairs
+            )
+            if self.entries > _MOST_ENTRIES:
+                raise TooLarge("the sums of the pieces' sides leave too many placements")
+            tables.append(np.stack(np.meshgrid(*own), axis=-1).reshape(-1, len(sides)))
+        return np.repeat(np.arange(len(tables)), list(map(len, tables))), np.vstack(tables)
+
+    def _blocks_under(self) -> tuple[Ints, Ints]:
+        """(placement, block) for each block that a placement covers."""
+        placement, block = np.arange(len(self.form)), np.zeros(len(self.form), np.int64)
+        for axis in self._scan:
+            strips = self._strips[axis]
+            ends = np.column_stack([strips.first, strips.end]).ravel()
+            which, strip = runs(ends, 2 * self._span[placement, axis])
+            placement, block = placement[which], block[which] * len(strips.width) + strip
+        return placement, block
+
+    def _measures(self) -> list[Ints]:
+        """Weights for the blocks. Measure k counts posts along any k axes, and cells otherwise.
+
+        So the first is the volume, the last counts posts, and between them is the length of the
+        lines of cells that run through posts. Bricks may have little to spare by any one of these.
+        """
+        measures = [np.ones(1, np.int64)]
+        for strips in (self._strips[axis] for axis in self._scan):
+            by_cells = [np.outer(each, strips.width).ravel() for each in measures]
+            by_posts = [np.outer(each, strips.is_post).ravel() for each in measures]
+            measures = list(map(np.add, [*by_cells, 0], [0, *by_posts]))
+        return measures
+
+    def system(self) -> System:
+        bricks, placed = self.bricks, len(self.form)
+        piece, measures = bricks.piece[self.form], self._measures()
+        placement, block = self._blocks_under()
+        is_cell = (measures[-1] > 0) | self._every_block
+        cells, blocks = np.flatnonzero(is_cell), len(is_cell)
+        row_of_block = np.argsort(np.argsort(~is_cell, kind="stable"))
+        gaps = cells[:0] if bricks.fills else cells  # each has an option that leaves it empty
+        empty = placed + np.arange(len(gaps))
+
+        # Each part is some rows' entries, as (row, option, weight).
+        parts = [(row_of_block[block], placement, 1), (row_of_block[gaps], empty, 1)]
+        parts.append((blocks + piece, np.arange(placed), 1))
+        low = [*(np.arange(blocks) < len(cells)), *bricks.low]
+        high = [*[1] * blocks, *np.where(bricks.is_scarce, bricks.high, INFINITY)]
+        for measure in measures if self._every_block else measures[-1:]:
+            # What is empty, and what a brick takes beyond its piece's least, must be to spare.
+            taken = np.bincount(placement, measure[block], placed).astype(np.int64)
+            least = np.full(len(bricks.low), measure.sum() + 1)
+            np.minimum.at(least, piece, taken)
+            waste = np.append(taken - least[piece], measure[gaps])
+            if bricks.low.any() and not bricks.fills:
+                parts.append((len(low), np.flatnonzero(waste), waste[waste > 0]))
+                low.append(0)
+                high.append(measure.sum() - least @ bricks.low)
+
+        row, option, weight = reduce(_joined, (np.broadcast_arrays(*part) for part in parts))
+        bounds = (np.array(low, np.int64), np.array(high, np.int64), np.zeros(len(low), bool))
+        options, worth = placed + len(gaps), np.append(bricks.area[piece], 0 * empty)
+        return _CoarseSystem(
+            *(bricks.board, options, len(cells), cells[:0], row, option, weight, *bounds),
+            worth if bricks.maximizes else None,
+        )
+
+    def solution(self, options: Ints) -> Solution:
+        """They may be padded with -1."""
+        laid = options[(options >= 0) & (options < len(self.form))]
+        starts = [spans.start[self._span[laid, at]] for at, spans in enumerate(self.bricks.spans)]
+        return self.bricks.solution(self.form[laid], np.column_stack(starts))
+
+
+def _joined(first: tuple[Ints, ...], second: tuple[Ints, ...]) -> tuple[Ints, ...]:
+    return tuple(map(np.append, first, second))

@@ -1,0 +1,119 @@
+"""The best packing that straight cuts can take apart, by Gilmore and Gomory's table of boxes.
+
+It is quick, and often as good as any. But it heeds no counts, and so it proves nothing.
+"""
+
+from __future__ import annotations
+
+from itertools import cycle
+from math import prod
+
+import numpy as np
+
+from pavage.arrays import Ints
+from pavage.backends.base import Run
+from pavage.backends.methods.bricks.sums import Bricks
+from pavage.geometry import Solution
+
+_WORK = "cutting the box"
+_SECONDS_PER_CUT = 1e-9  # of one box in one place
+_SLAB_OVERHEAD = 10  # a slab of boxes takes as long as if it had so many more
+_USUAL_ROUNDS = 4
+_LONGEST_ROUND = 1.0  # seconds, for every cut of every box
+
+Box = tuple[int, ...]  # for each axis, an index into its lengths
+
+
+def _useful_lengths(bricks: Bricks, axis: int) -> Ints:
+    """The longest sum that fits beside each sum: Scheithauer's raster points. The first is 0."""
+    sums = np.flatnonzero(bricks.is_sum[axis])
+    beside = np.searchsorted(sums, bricks.size[axis] - sums, side="right") - 1
+    return sums[np.bincount(beside) > 0]
+
+
+class _Table:
+    """How much of each box is covered, in the best way that is known."""
+
+    def __init__(self, bricks: Bricks, lengths: list[Ints]) -> None:
+        self.bricks, self.lengths = bricks, lengths
+        self.covered = np.zeros(list(map(len, lengths)), np.int32)
+        for sides in bricks.sides:
+            holding = self.covered[
+                tuple(slice(at, None) for at in map(np.searchsorted, lengths, sides))
+            ]
+            np.maximum(holding, sides.prod(), out=holding)
+        self.whole: Box = tuple(len(each) - 1 for each in lengths)
+
+    def _cuts(self, axis: int, at: int) -> tuple[Ints, Ints]:
+        """The shorter and the longer part, for each way to cut one of the lengths."""
+        lengths = self.lengths[axis]
+        shorter = np.arange(1, np.searchsorted(lengths, lengths[at] // 2, side="right"))
+        return shorter, np.searchsorted(lengths, lengths[at] - lengths[shorter], side="right") - 1
+
+    def cut_across(self, axis: int) -> bool:
+        """Tries any number of cuts across one axis. Says whether some box gained."""
+        before = self.covered.sum()
+        slabs = np.ascontiguousarray(np.moveaxis(self.covered, axis, 0))
+        for at in range(len(slabs)):
+            shorter, longer = self._cuts(axis, at)
+            best = (slabs[shorter] + slabs[longer]).max(axis=0, initial=0)
+            np.maximum(slabs[at], best, out=slabs[at])
+        self.covered = np.moveaxis(slabs, 0, axis)
+        return bool(self.covered.sum() > before)
+
+    def _halves(self, box: Box) -> list[tuple[Box, Ints]]:
+        """Two boxes that together cover as much, and where each starts. None for a lone brick."""
+        for axis, at in enumerate(box):
+            line = self.covered[(*box[:axis], slice(None), *box[axis + 1 :])]
+            shorter, longer = self._cuts(axis, at)
+            if len(good := np.flatnonzero(line[shorter] + line[longer] >= line[at])):
+                first, second = int(shorter[good[-1]]), int(longer[good[-1]])
+                shift = self.lengths[axis][first] * (np.arange(len(box)) == axis)
+                parts = ((first, 0 * shift), (second, shift))
+                return [((*box[:axis], part, *box[axis + 1 :]), start) for part, start in parts]
+        return []
+
+    def tiles(self) -> Ints:
+        """A row for each tile in the whole box: its corner, and then its form."""
+        known: dict[Box, Ints] = {}
+        sides, areas = self.bricks.sides, self.bricks.sides.prod(axis=1)
+
+        def within(box: Box) -> Ints:
+            if box not in known:
+                size = [lengths[at] for lengths, at in zip(self.lengths, box, strict=True)]
+                lone = np.flatnonzero((sides <= size).all(axis=1) & (areas == self.covered[box]))
+                if len(lone) or not self.covered[box]:
+                    known[box] = np.pad(lone[:1, None], ((0, 0), (len(box), 0)))
+                else:
+                    moved = [within(half) + np.append(at, 0) for half, at in self._halves(box)]
+                    known[box] = np.vstack(moved)
+            return known[box]
+
+        return within(self.whole)
+
+
+def _within_stock(bricks: Bricks, tiles: Ints) -> Solution | None:
+    """Without the tiles that are too many, if what is left is a solution."""
+    piece = bricks.piece[tiles[:, -1]]
+    own = [np.flatnonzero(piece == index)[:high] for index, high in enumerate(bricks.high)]
+    counts, tiles = np.array(list(map(len, own))), tiles[np.concatenate(own)]
+    if (counts < bricks.low).any() or (bricks.fills and counts @ bricks.area < bricks.board.cells):
+        return None
+    return bricks.solution(tiles[:, -1], tiles[:, :-1])
+
+
+def by_straight_cuts(bricks: Bricks, run: Run) -> Solution | None:
+    """None if that packing is no solution, or the table is too large."""
+    lengths = [_useful_lengths(bricks, axis) for axis in range(len(bricks.size))]
+    boxes = prod(sides := list(map(len, lengths)))
+    seconds = [_SECONDS_PER_CUT * (boxes + _SLAB_OVERHEAD * side) * side / 4 for side in sides]
+    if sum(seconds) > _LONGEST_ROUND:
+        return None
+    run.foresee(_USUAL_ROUNDS * sum(seconds), _WORK)
+    table, settled = _Table(bricks, lengths), 0  # axes in a row on which no cut gains
+    for axis in cycle(range(len(lengths))):
+        if settled == len(lengths) or table.covered[table.whole] >= bricks.most_covered:
+            break
+        run.spend(seconds[axis], _WORK)
+        settled = 1 if table.cut_across(axis) else settled + 1
+    return _within_stock(bricks, table.tiles())
