@@ -71,6 +71,11 @@ def test_no_tiling_is_lost_on_the_coarse_grid():
     assert max(counts) > 100
 
 
+def test_a_floor_in_centimetres_is_counted_like_its_small_model():
+    floor = pavage.count({"shape": "200x200", "pieces": "25x50"})
+    assert floor.count == "12988816"  # dominoes on a chessboard: Kasteleyn, 1961
+
+
 @pytest.mark.parametrize(
     "keys",
     [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING
@@ -18,8 +19,10 @@ from pavage.backends.base import (
     Run,
     Tally,
     Task,
+    TooLarge,
     spans,
 )
+from pavage.backends.methods.bricks.sums import Bricks, are_bricks
 from pavage.backends.methods.exact_cover.backend import FAVOURITE, FEW_PLACEMENTS, is_a_set_to_pack
 from pavage.backends.methods.transfer.diagram import Diagram
 from pavage.backends.methods.transfer.distribution import distribution
@@ -103,11 +106,23 @@ class Transfer(Backend):
             "optimal" if problem.spec.objective else "solved", diagram.numbered([rank])[0]
         )
 
+    def _counted(self, problem: Problem, run: Run, modulus: int | None = None) -> Tally:
+        """Bricks that fill a plain box lie only on the sums of their sides."""
+        board, system = problem.board, None
+        if problem.spec.cover == "all" and board.forms.extent.min() > 1 and are_bricks(board):
+            from pavage.backends.methods.bricks.coarse import Coarse
+
+            if (bricks := Bricks(board)).is_hopeless:
+                return Tally(0)
+            with suppress(TooLarge):
+                system = Coarse(bricks, every_block=True).system()
+        return scan(system or self.system(problem, run), run, modulus=modulus)
+
     def count(self, problem: Problem, run: Run) -> Tally:
-        return scan(self.system(problem, run), run)
+        return self._counted(problem, run)
 
     def residue(self, problem: Problem, run: Run, modulus: int) -> Tally:
-        return scan(self.system(problem, run), run, modulus=modulus)
+        return self._counted(problem, run, modulus)
 
     def fixed_by(self, problem: Problem, run: Run, symmetry: Symmetry) -> Tally:
         return scan(self.system(problem, run).fixed_by(symmetry), run)
