@@ -118,6 +118,21 @@ def test_counts_and_uses_from_the_middle_cell_match_the_transfer_matrix(keys):
     assert counting.count_uses(cover, run)[1].tolist() == uses
 
 
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"shape": "2x3x3", "pieces": "L-tromino"},
+        {"shape": "4x6", "pieces": "L-tromino", "topology": "torus"},
+        stock("5x5", {"domino": 4}, cover="any", apart="corners"),
+        stock("5x5", {HOLED_HEPTOMINO: {"max": 2}, "L-tromino": "any", "domino": "any"}),
+    ],
+)
+def test_symmetric_solutions_match_the_transfer_matrix(keys):
+    problem, run = Problem(Spec(keys)), Run(threads=1)
+    for each in problem.group[:16]:
+        assert ExactCover().fixed_by(problem, run, each) == Transfer().fixed_by(problem, run, each)
+
+
 def test_all_the_symmetries_of_a_cube_are_used_with_one_kind_of_piece():
     cover, run = cover_of({"shape": "5x5x5", "pieces": "N-pentomino"})
     assert max(cube.copies for cube in cover.cubes(cover.tree(), to_count=True)) == 48

@@ -17,7 +17,7 @@ from pavage.geometry.motions import Motion
 from pavage.geometry.symmetry import Symmetry
 from pavage.results import Result
 from pavage.results.parts import Fixed
-from pavage.scheduling.registry import ROW, the_one_to
+from pavage.scheduling.registry import the_one_to
 
 _TELLING = 64  # so many cells and placements nearly always tell the symmetries apart
 _CONJUGATORS = 16  # and so many symmetries generate the group
@@ -73,7 +73,7 @@ def fixed_counts(method: Backend, problem: Problem, run: Run, tally: Tally) -> l
             for at, image in zip(others, images, strict=True):
                 kept[at] += image == own
     else:
-        has_own = ROW[method.name].can("break-down", "divide")
+        has_own = type(method).fixed_by is not Backend.fixed_by
         counter = method if has_own else the_one_to("break-down")
         for at in others:
             fixed = counter.fixed_by(problem, run, group[at])

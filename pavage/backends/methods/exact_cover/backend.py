@@ -19,7 +19,7 @@ from pavage.backends.base import (
     Task,
 )
 from pavage.backends.methods.exact_cover.matrix import PUZZLE_RULES, has_mixed_row
-from pavage.models.system import beyond_a_system
+from pavage.models.system import System, beyond_a_system
 from pavage.spec import Spec
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
     from pavage.arrays import Ints
     from pavage.backends.methods.exact_cover.cover import Cover
+    from pavage.geometry.symmetry import Symmetry
 
 _MOST_BITS = 3e9  # options times items; a search holds about four bits for each
 _SECONDS_TO_LIST = 2e-5  # for one solution
@@ -56,6 +57,16 @@ def _cover(problem: Problem, run: Run) -> Cover:
     from pavage.backends.methods.exact_cover.cover import Cover
 
     return Cover(problem, run)
+
+
+def _count_of(system: System, problem: Problem, run: Run) -> int:
+    """For a system that is made from the problem's own, and lacks its symmetries."""
+    from pavage.backends.methods.exact_cover.counting import count
+    from pavage.backends.methods.exact_cover.cubes import Cube
+
+    part = Problem(problem.spec, run)
+    part.board, part.system = problem.board, system
+    return count(_cover(part, run), run, [Cube()])
 
 
 class ExactCover(Backend):
@@ -127,12 +138,10 @@ class ExactCover(Backend):
         return tally
 
     def count_cube(self, problem: Problem, run: Run, barred: Ints) -> int:
-        from pavage.backends.methods.exact_cover.counting import count
-        from pavage.backends.methods.exact_cover.cubes import Cube
+        return _count_of(problem.system.without(barred), problem, run)
 
-        part = Problem(problem.spec, run)
-        part.board, part.system = problem.board, problem.system.without(barred)
-        return count(_cover(part, run), run, [Cube()])  # the part lacks the board's symmetries
+    def fixed_by(self, problem: Problem, run: Run, symmetry: Symmetry) -> Tally:
+        return Tally(_count_of(problem.system.fixed_by(symmetry), problem, run))
 
     def uses(self, problem: Problem, run: Run) -> tuple[Tally, list[int]]:
         from pavage.backends.methods.exact_cover.counting import count_uses

@@ -46,6 +46,8 @@ class Cover:
         spec = self.board.spec
         if not spec.apart or spec.apart.only or spec.apart.by != "corners":
             return False
+        if self.system.orbit is not None:  # an option is then several tiles
+            return False
         plain = spec.features <= PUZZLE_RULES and spec.is_square and not spec.surface.glued
         return plain and any(piece.low for piece in spec.pieces) and len(self.board.placements) > 0
 

@@ -82,12 +82,18 @@ class _Forecast:
         self._by_clock = _Pace(_PACE_SECONDS, time.process_time())
         self._real_pace = inf
 
+    def _growth(self, done: int, states: int) -> float:
+        """How many times the states should multiply, if the frontier has yet to widen."""
+        widening = self.frontier[done - 1 :].max() / max(self.frontier[done - 1], 1)
+        return float(states ** np.clip(widening - 1, 0, 1))
+
     def after(self, done: int, states: int, work: float) -> None:
         self.work += work
         if pace := self._by_clock.at(done, time.process_time()):
             self._real_pace = pace
             if self.run.rivals:
-                self.run.rivals.expect(pace * (len(self.frontier) - done))
+                steps_left = len(self.frontier) - done
+                self.run.rivals.expect(pace * steps_left * self._growth(done, states))
         if pace := self._by_work.at(done, self.work):
             cells = len(self.frontier)
             self.run.has_come(done / cells, f"cell {done:,} of {cells:,}, {states:,} states")
