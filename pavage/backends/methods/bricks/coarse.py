@@ -8,7 +8,6 @@ without one, so every brick covers a block that is a post on every axis.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import reduce
 from math import prod
 
 import numpy as np
@@ -17,7 +16,7 @@ from pavage.arrays import Bools, Ints, runs
 from pavage.backends.base import TooLarge
 from pavage.backends.methods.bricks.sums import Bricks, Spans
 from pavage.geometry import Solution
-from pavage.models.rows import INFINITY
+from pavage.models.rows import INFINITY, Rows, rows_of_entries, stacked
 from pavage.models.system import System
 
 _MOST_ENTRIES = 5_000_000
@@ -49,7 +48,7 @@ class _Strips:
 
 
 class Coarse:
-    """A System whose first options are the bricks on their spans.
+    """Rows over options, the first of which are the *placements*: the bricks on their spans.
 
     With `every_block`, each block is covered or left empty by an option, so a search sees the waste
     as it comes. Otherwise only the posts are, which is far less to decide where there is room.
@@ -62,6 +61,11 @@ class Coarse:
         self._scan = np.argsort([-len(strips.width) for strips in self._strips], kind="stable")
         self.entries = 0  # the blocks under all the placements
         self.form, self._span = self._placements()
+        self._measures = self._block_measures()
+        self._is_decided = (self._measures[-1] > 0) | every_block  # by exactly one option
+        # After the placements, an option leaves each of these blocks empty.
+        self._gaps = np.flatnonzero(self._is_decided & (not bricks.fills))
+        self.areas = np.append(bricks.sides.prod(axis=1)[self.form], 0 * self._gaps)  # by option
 
     def _placements(self) -> tuple[Ints, Ints]:
         """The form of each, and its span on each axis."""
@@ -88,51 +92,62 @@ class Coarse:
             placement, block = placement[which], block[which] * len(strips.width) + strip
         return placement, block
 
-    def _measures(self) -> list[Ints]:
+    def _block_measures(self) -> list[Ints]:
         """Weights for the blocks. Measure k counts posts along any k axes, and cells otherwise.
 
         So the first is the volume, the last counts posts, and between them is the length of the
         lines of cells that run through posts. Bricks may have little to spare by any one of these.
         """
-        measures = [np.ones(1, np.int64)]
+        measures: list[Ints] = [np.ones(1, np.int64)]
         for strips in (self._strips[axis] for axis in self._scan):
             by_cells = [np.outer(each, strips.width).ravel() for each in measures]
             by_posts = [np.outer(each, strips.is_post).ravel() for each in measures]
-            measures = list(map(np.add, [*by_cells, 0], [0, *by_posts]))
+            measures = [by_cells[0], *map(np.add, by_cells[1:], by_posts), by_posts[-1]]
         return measures
 
-    def system(self) -> System:
-        bricks, placed = self.bricks, len(self.form)
-        piece, measures = bricks.piece[self.form], self._measures()
+    def _waste_row(self, measure: Ints, placement: Ints, block: Ints) -> Rows:
+        """What is empty, and what each brick takes beyond its piece's least, must be to spare."""
+        bricks, piece = self.bricks, self.bricks.piece[self.form]
+        taken = np.bincount(placement, measure[block], len(piece)).astype(np.int64)
+        least = np.full(len(bricks.low), measure.sum() + 1)
+        np.minimum.at(least, piece, taken)
+        waste = np.append(taken - least[piece], measure[self._gaps])
+        options, spare = np.flatnonzero(waste), int(measure.sum() - least @ bricks.low)
+        return rows_of_entries("waste", 1, 0 * options, options, waste[options], high=spare)
+
+    def rows(self) -> Rows:
+        """The blocks that are decided come first."""
+        bricks, placed, gaps = self.bricks, len(self.form), self._gaps
         placement, block = self._blocks_under()
-        is_cell = (measures[-1] > 0) | self._every_block
-        cells, blocks = np.flatnonzero(is_cell), len(is_cell)
-        row_of_block = np.argsort(np.argsort(~is_cell, kind="stable"))
-        gaps = cells[:0] if bricks.fills else cells  # each has an option that leaves it empty
-        empty = placed + np.arange(len(gaps))
+        in_rows = np.argsort(~self._is_decided, kind="stable")
+        row, low = np.argsort(in_rows)[np.append(block, gaps)], self._is_decided[in_rows]
+        option = np.append(placement, placed + np.arange(len(gaps)))
+        most = np.where(bricks.is_scarce, bricks.high, INFINITY)
+        piece, laid = bricks.piece[self.form], np.arange(placed)
+        rows = [
+            rows_of_entries("blocks", len(in_rows), row, option, low=low, high=1),
+            rows_of_entries("pieces", len(most), piece, laid, low=bricks.low, high=most),
+        ]
+        if bricks.low.any() and not bricks.fills:
+            measures = self._measures if self._every_block else self._measures[-1:]
+            rows += [self._waste_row(measure, placement, block) for measure in measures]
+        return stacked(rows)
 
-        # Each part is some rows' entries, as (row, option, weight).
-        parts = [(row_of_block[block], placement, 1), (row_of_block[gaps], empty, 1)]
-        parts.append((blocks + piece, np.arange(placed), 1))
-        low = [*(np.arange(blocks) < len(cells)), *bricks.low]
-        high = [*[1] * blocks, *np.where(bricks.is_scarce, bricks.high, INFINITY)]
-        for measure in measures if self._every_block else measures[-1:]:
-            # What is empty, and what a brick takes beyond its piece's least, must be to spare.
-            taken = np.bincount(placement, measure[block], placed).astype(np.int64)
-            least = np.full(len(bricks.low), measure.sum() + 1)
-            np.minimum.at(least, piece, taken)
-            waste = np.append(taken - least[piece], measure[gaps])
-            if bricks.low.any() and not bricks.fills:
-                parts.append((len(low), np.flatnonzero(waste), waste[waste > 0]))
-                low.append(0)
-                high.append(measure.sum() - least @ bricks.low)
-
-        row, option, weight = reduce(_joined, (np.broadcast_arrays(*part) for part in parts))
-        bounds = (np.array(low, np.int64), np.array(high, np.int64), np.zeros(len(low), bool))
-        options, worth = placed + len(gaps), np.append(bricks.area[piece], 0 * empty)
+    def system(self) -> System:
+        """It has no objective."""
+        rows = self.rows()
         return _CoarseSystem(
-            *(bricks.board, options, len(cells), cells[:0], row, option, weight, *bounds),
-            worth if bricks.maximizes else None,
+            board=self.bricks.board,
+            options=len(self.areas),
+            cells=int(self._is_decided.sum()),
+            row_of_cell=np.zeros(0, np.int64),
+            row=np.repeat(np.arange(rows.height), np.diff(rows.starts)),
+            option=rows.variables.astype(np.int64),
+            weight=rows.all_weights(),
+            low=rows.low,
+            high=rows.high,
+            soft=np.zeros(rows.height, bool),
+            worth=None,
         )
 
     def solution(self, options: Ints) -> Solution:
@@ -140,7 +155,3 @@ class Coarse:
         laid = options[(options >= 0) & (options < len(self.form))]
         starts = [spans.start[self._span[laid, at]] for at, spans in enumerate(self.bricks.spans)]
         return self.bricks.solution(self.form[laid], np.column_stack(starts))
-
-
-def _joined(first: tuple[Ints, ...], second: tuple[Ints, ...]) -> tuple[Ints, ...]:
-    return tuple(map(np.append, first, second))

@@ -64,7 +64,7 @@ class _Table:
     def _halves(self, box: Box) -> list[tuple[Box, Ints]]:
         """Two boxes that together cover as much, and where each starts. None for a lone brick."""
         for axis, at in enumerate(box):
-            line = self.covered[(*box[:axis], slice(None), *box[axis + 1 :])]
+            line = np.moveaxis(self.covered, axis, -1)[box[:axis] + box[axis + 1 :]]
             shorter, longer = self._cuts(axis, at)
             if len(good := np.flatnonzero(line[shorter] + line[longer] >= line[at])):
                 first, second = int(shorter[good[-1]]), int(longer[good[-1]])

@@ -61,11 +61,8 @@ def _by_program(bricks: Bricks, run: Run, seconds: float, to_beat: int | None = 
     if run.patience:  # it goes by the clock, which a trial may not
         run.foresee(inf, "the integer program")
     coarse = Coarse(bricks, every_block=bricks.fills)
-    system, unit = coarse.system(), gcd(*bricks.area[bricks.piece].tolist())
-    # Areas go by their common unit, which keeps the numbers small.
-    worth = np.zeros(system.options, int) if system.worth is None else system.worth // unit
-    entries = (system.row, system.option, system.weight)
-    rows = [rows_of_entries("coarse", len(system.low), *entries, system.low, system.high)]
+    unit = gcd(*coarse.areas.tolist()) or 1  # which keeps the numbers small
+    worth, rows = coarse.areas // unit * bricks.maximizes, [coarse.rows()]
     if to_beat is not None:
         laid = np.flatnonzero(worth)
         rows.append(rows_of_entries("better", 1, 0 * laid, laid, worth[laid], to_beat // unit + 1))
@@ -90,8 +87,10 @@ def _by_program(bricks: Bricks, run: Run, seconds: float, to_beat: int | None = 
             highs.cbMipImprovingSolution.subscribe(lambda e: tell(e, e.data_out.mip_solution))
             highs.cbMipInterrupt.subscribe(tell)
         highs.run()
-    if highs.getModelStatus().name == "kInfeasible":
+    if (status := highs.getModelStatus().name) == "kInfeasible":
         return Answer("impossible") if to_beat is None else Answer("unknown", bound=to_beat)
+    if status not in ("kOptimal", "kTimeLimit", "kInterrupt"):
+        raise TooLarge(f"HiGHS ended with {status}")
     info = highs.getInfo()
     is_feasible = info.primal_solution_status == _FEASIBLE
     return answer(highs.getSolution().col_value if is_feasible else None, info.mip_dual_bound)
