@@ -33,6 +33,13 @@ def _method(name: str) -> str:
     return choice(name, {known: known for known in ("auto", *METHODS)}, "method")
 
 
+def _checked_laid(laid: bool, spec: Spec, run: Run) -> bool:
+    """Where no number is to be chosen, it changes nothing."""
+    if laid and spec.chooses_numbers and run.up_to_symmetry:
+        raise BadInput("--up-to-symmetry is for arrays of numbers, and does not go with --laid")
+    return bool(laid and spec.chooses_numbers)
+
+
 def _extras(
     spec: Spec, by: str | None, piece: str | None, modulo: int | str | None
 ) -> dict[str, Any]:
@@ -58,6 +65,7 @@ def count(
     by: str | None = None,
     map: str | None = None,
     modulo: int | str | None = None,
+    laid: bool = False,
     method: str = "auto",
     time_limit: Limit = None,
     memory_limit: Limit = None,
@@ -72,6 +80,7 @@ def count(
     `up_to_symmetry` counts classes, and adds `group_order`, `total` and `fixed`; with `turns_only`,
     mirror images are told apart. `by_placement` adds `placements`, `by` a `distribution`, and `map`
     a `map`. With `modulo` they are remainders.
+    Where numbers are to be chosen it counts arrays, or with `laid` tilings with their numbers.
     The status is `unknown` if the count does not fit the limits.
 
     With `out`, the count is split into cubes as by `prove`, and kept in that folder.
@@ -80,9 +89,12 @@ def count(
     problem = one_spec(spec)
     run = with_classes(run, problem, up_to_symmetry, turns_only)
     extras = _extras(problem, by, map, modulo)
+    laid = _checked_laid(laid, problem, run)
     if is_split(out, scheduler, cubes):
         from pavage.api.splitting import split
 
+        if laid:
+            raise BadInput("--laid cannot be split; leave out --out")
         if by_placement or extras:
             raise BadInput(
                 "--by-placement, --by, --map and --modulo cannot be split; leave out --out"
@@ -94,6 +106,7 @@ def count(
         method=_method(method),
         up_to_symmetry=up_to_symmetry,
         by_placement=by_placement,
+        laid=laid,
         **extras,
     )
     return limited(job, problem, run)
@@ -135,12 +148,14 @@ def enumerate(
     *,
     up_to_symmetry: bool = False,
     turns_only: bool = False,
+    laid: bool = False,
     method: str = "auto",
     time_limit: Limit = None,
     memory_limit: Limit = None,
 ) -> Results:
     """Yields each solution once, checked, as it is found; with `up_to_symmetry`, one of each class.
 
+    Where numbers are to be chosen, `laid` gives each array once for each of its tilings.
     If a time or memory limit cuts the list short, the last result is `unknown` and has no tiles.
     """
     from pavage.questions.count.stream import Request
@@ -149,17 +164,18 @@ def enumerate(
         limit = None if limit is None else integer(limit, 1)
     run = read_run(time_limit=time_limit, memory_limit=memory_limit)
     run = with_classes(run, problem := one_spec(spec), up_to_symmetry, turns_only)
-    return _results(problem, run, Request(_method(method), limit))
+    request = Request(_method(method), limit, laid=_checked_laid(laid, problem, run))
+    return _results(problem, run, request)
 
 
 def random_results(
-    spec: SpecLike, number: int = 1, *, method: str = "auto", **settings: Any
+    spec: SpecLike, number: int = 1, *, laid: bool = False, method: str = "auto", **settings: Any
 ) -> Results:
     """`sample`, one result at a time."""
     from pavage.questions.count.stream import Request
 
     with under("number"):
-        request = Request(_method(method), integer(number, 1, MAX_SAMPLES), random=True)
+        request = Request(_method(method), integer(number, 1, MAX_SAMPLES), random=True, laid=laid)
     problem, run = one_spec(spec), read_run(**settings)
 
     def results() -> Results:
@@ -177,13 +193,15 @@ def sample(
     number: int = 1,
     *,
     seed: int | None = None,
+    laid: bool = False,
     method: str = "auto",
     time_limit: Limit = None,
     memory_limit: Limit = None,
 ) -> list[Result]:
     """Independent, exactly uniform solutions; the same ones for the same `seed`.
 
+    Where numbers are to be chosen, each array is as likely, or with `laid` each numbered tiling.
     If there is no solution, the one result is `impossible`. At a limit, the last is `unknown`.
     """
     limits = {"time_limit": time_limit, "memory_limit": memory_limit}
-    return list(random_results(spec, number, method=method, seed=seed, **limits))
+    return list(random_results(spec, number, laid=laid, method=method, seed=seed, **limits))

@@ -49,7 +49,13 @@ method_option = click.option(
     metavar="NAME",
     help=f"One of {', '.join(METHODS)}. Default: chosen by the problem.",
 )
+laid_option = click.option(
+    "--laid",
+    is_flag=True,
+    help="Where numbers are to be chosen, take each tiling with its numbers, not each array once.",
+)
 list_options = options(
+    laid_option,
     method_option,
     limit_options,
     click.option("--json", "as_json", is_flag=True, help="Print one JSON result a line."),
@@ -74,6 +80,7 @@ list_options = options(
 )
 @click.option("--map", metavar="PIECE", help="Give how often this piece covers each cell.")
 @click.option("--modulo", metavar="M", help="Give only the remainder, which can be far quicker.")
+@laid_option
 @method_option
 @click.option("--threads", metavar="N", help="How many cores to use. Default: all.")
 @split_options

@@ -10,7 +10,7 @@ In the order in which to read it:
 - `arrays`: steps that several of those take.
 - `naming`, `solution`: which placements a result's tiles are, and whether they obey those rows.
 - `certificates/`: proofs that none does, or none better. `cnf` and `drat` serve clause proofs.
-- `recount`, `parts`, `search`, `symmetry`: how many do.
+- `recount`, `parts`, `search`, `laid`, `symmetry`: how many do.
 - `motions`, `motion_names`, `automorphisms`: how the board moves, for `symmetry` and `images`.
 - `families/`: theorems about every size of a board.
 - `plane/`: results about pieces without a board.

@@ -30,10 +30,11 @@ if TYPE_CHECKING:
     from .plane.review import PlaneReview
     from .review import Review
 
-_OF_ONE_BOARD = {"by", "map_of", "unique_among", "cells"}
+_OF_ONE_BOARD = {"by", "map_of", "unique_among", "cells", "laid"}
 _OF_A_SEQUENCE = {"offset", "terms", "numerator", "denominator", "at"}
 _OF_THE_PLANE = {"periods", "patches", "heesch", "reached"}
 _OF_A_SECOND_SOLUTION = {"other_tiles", "other_numbers", "other_booleans"}
+_OF_A_LAID_COUNT = {"count", "modulo", "objective", "certificate"}
 _WITH_A_COUNT = ("count", "total", "group_order", "fixed", "placements", "distribution", "map")
 
 Verdict = Literal["checked", "failed", "unverified"]
@@ -132,6 +133,8 @@ def _board_claims(fields: dict[str, Any], said: set[str], work: float) -> list[C
         return [Claim("modulo", "failed", "it is not a positive whole number")]
     if fields.get("turns_only") and not fields.get("up_to_symmetry"):
         return [Claim("turns_only", "failed", "the result is not `up_to_symmetry`")]
+    if fields.get("laid") and (misplaced := said - _OF_A_LAID_COUNT):
+        return _misplaced(misplaced, "a count of numbered tilings")
     problem = read_problem(fields["spec"])
     review = CountReview(problem, fields, work)
     claims = [judged(review, name) for name in made if made[name]]

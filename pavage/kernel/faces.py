@@ -16,7 +16,7 @@ from .statement import Entries, Statement, Sum, each_row, sum_of
 from .tiles import Tiles
 
 
-def _faces(problem: Problem, tiles: Tiles) -> tuple[Ints, Ints, Ints]:
+def faces_of(problem: Problem, tiles: Tiles) -> tuple[Ints, Ints, Ints]:
     """The tile, numbers and kind of each face that is in the set and shows the given numbers."""
     assert problem.numbers is not None
     dominoes, given = set_of(problem), problem.numbers[tiles.cells]
@@ -33,7 +33,7 @@ def lay_faces(statement: Statement) -> tuple[Ints, Ints]:
     """A laid tile has one face, whose numbers its cells show. Returns kinds and variables."""
     problem, tiles, number = statement.problem, statement.tiles, statement.number
     assert number is not None
-    tile, numbers, kind = _faces(problem, tiles)
+    tile, numbers, kind = faces_of(problem, tiles)
     laid, each_tile = statement.new("face", len(tile)), np.arange(len(tiles))
     statement.add(len(tiles), Entries(tile, laid), each_row(each_tile[:, None], -1), low=0, high=0)
     rows = np.where(number >= 0, np.arange(number.size).reshape(number.shape), -1)
@@ -47,7 +47,7 @@ def leave_no_room(statement: Statement, kind: Ints, laid: Ints) -> None:
     problem, dominoes = statement.problem, set_of(statement.problem)
     if statement.empty is None:
         return
-    tile, numbers, face_kind = _faces(problem, placements(problem))
+    tile, numbers, face_kind = faces_of(problem, placements(problem))
     cells, stock = placements(problem).cells[tile], dominoes.high
     beneath = board_marks(problem)[cells] if "marks" in problem.spec else np.full(cells.shape, -1)
     fits = ((beneath < 0) | ((beneath == ord("0") + numbers) & (numbers < 10))).all(axis=1)

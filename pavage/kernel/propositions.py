@@ -97,6 +97,8 @@ def _uniqueness(saved: Fields, problem: Problem) -> str:
 
 def _count(saved: Fields, problem: Problem) -> str:
     counted = _solutions(problem)
+    if problem.chooses_numbers and saved.get("laid"):
+        counted += ", where two differ if a tile or a number does,"
     if saved.get("up_to_symmetry"):
         counted = (
             f"classes of {counted}, under the {_motions(saved, problem)} that {_keep(problem)},"

@@ -50,13 +50,18 @@ def statement_for(problem: Problem, numbers: Ints | None, work: float) -> Statem
 
 
 class Recount:
-    """`same` maps each variable to one that must have the same value, and stands for both."""
+    """`same` maps each variable to one that must have the same value, and stands for both.
 
-    def __init__(self, statement: Statement, work: float, same: list[int] | None = None) -> None:
+    Without `choosy` it keeps to a scan, which tests each sum as soon as that is complete.
+    """
+
+    def __init__(
+        self, statement: Statement, work: float, same: list[int] | None = None, choosy: bool = True
+    ) -> None:
         problem, self.size, self.work = statement.problem, statement.size, work
         self.same = same = same or list(range(self.size))
         # Where pieces are used up, the row with the fewest options is a far better choice.
-        self.choosy = any(piece.high == 1 for piece in problem.pieces) or bool(problem.set)
+        self.choosy = choosy and bool(problem.set or any(p.high == 1 for p in problem.pieces))
         self.sign = -1 if problem.goal and not problem.goal.maximize else 1
         self.gains: dict[int, int] = defaultdict(int)
         self.constant = 0

@@ -46,6 +46,10 @@ class Review:
     def _recounted(self) -> _Counted | Unverified:
         problem, objective = self.problem, None
         try:
+            if self.saved.get("laid") and problem.chooses_numbers:
+                from .laid import laid_solutions  # few results need it
+
+                return _Counted(*laid_solutions(problem, self.recount_work), None)
             if problem.numbers is not None and not problem.chooses_numbers:
                 try:
                     objective = check_goals(problem, problem.numbers, self.work).objective

@@ -148,7 +148,7 @@ class _Faces(NamedTuple):
     kind: Ints
 
 
-def _faces(model: Model) -> _Faces:
+def faces_of(model: Model) -> _Faces:
     dominoes, given = set_of(model.board), _given(model.board)[model.placements.cells]
     sizes = np.where(given == UNKNOWN, dominoes.values, 1)
     tile, index = _counting_up(sizes.prod(axis=1))
@@ -163,7 +163,7 @@ def _by_faces(model: Model) -> None:
     """A tile that is laid has one face, and a cell shows the number that a face puts there."""
     _states(model)
     assert model.number is not None
-    faces, tiles = _faces(model), np.arange(len(model.placements))
+    faces, tiles = faces_of(model), np.arange(len(model.placements))
     laid = model.new("face", len(faces.tile))
     equate(model, "faces", len(tiles), (faces.tile, laid), (tiles, tiles))
     cells = model.placements.cells[faces.tile]
@@ -195,7 +195,7 @@ def _on_own_marks(model: Model, faces: _Faces) -> Bools:
 
 def _leave_no_room(model: Model, uses: sums.Sums, stock: Ints) -> None:
     """Wherever a domino could lie, a cell is covered, unless that domino is used up."""
-    faces = _faces(model)
+    faces = faces_of(model)
     fits = _on_own_marks(model, faces)
     ends, covered = model.placements.cells[faces.tile[fits]].T, sums.covered(model)
     blocked = covered.at(ends[0]).plus(covered.at(ends[1]))

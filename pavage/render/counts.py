@@ -20,11 +20,13 @@ from pavage.spec.tiles import Tile
 
 _NAMED = 60  # tiles in a sentence; the table has them all
 _CHART_COLUMNS = 26
+_ARRAYS = "An array of numbers counts once, however many tilings it has; --laid counts them all."
+_LAID = "Two of these differ if a tile or a number does, so one array of numbers may count often."
 
 
 def count_line(result: Result) -> str:
     spec, digits = result.spec, result.count or ""
-    noun = "array" if spec.chooses_numbers else "solution"
+    noun = ("numbered tiling" if result.laid else "array") if spec.chooses_numbers else "solution"
     noun = "optimal " * (result.objective is not None) + noun
     line = f"{digits} {noun}{'s' * (digits != '1')}"
     if result.modulo and result.status != "impossible":
@@ -89,6 +91,8 @@ def count_text(result: Result) -> str:
     if result.count is None:
         return result_text(result)
     lines = [f"{count_line(result)} [{result.backend}, {result.seconds:.2f} s]"]
+    if result.spec.chooses_numbers and result.status != "impossible":
+        lines.append(_LAID if result.laid else _ARRAYS)
     if result.reason:
         lines.append(printable(result.reason))
     lines += map(printable, stock_lines(result))

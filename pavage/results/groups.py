@@ -34,6 +34,7 @@ class Counted:
     """From `count`. Counts are decimal strings, since they outgrow other programs' integers."""
 
     count: str | None = saved("The number of solutions, in decimal.")
+    laid: bool | None = saved("True if `count` is of numbered tilings, and false if of arrays.")
     up_to_symmetry: bool | None = saved("True if `count` or `unique` is of classes under symmetry.")
     turns_only: bool | None = saved("True if those classes tell mirror images apart.")
     group_order: int | None = saved("The number of those symmetries.")

@@ -215,6 +215,8 @@ ROWS = (
     ),
     Row("coupling", "methods.sampling.coupling.Coupling", "sample", _blank_dominoes),
     Row("rejection", "methods.sampling.rejection.Rejection", "sample", _fault_free),
+    Row("deals", "methods.listing.laid.Deals", "count", _numbers_to_choose),
+    Row("laid-transfer", "methods.listing.laid.LaidTransfer", _COUNTS, _numbers_to_choose),
     Row("arrays", "methods.listing.arrays.Arrays", _COUNTS, _numbers_to_choose),
     Row("dealing", "methods.listing.arrays.Dealing", "sample", _numbers_to_choose),
     Row("sat", "methods.listing.sat.Listing", _COUNTS),

@@ -32,6 +32,7 @@ class Wanted(NamedTuple):
     by: str | None = None
     map: str | None = None
     modulo: int | None = None
+    laid: bool = False
 
     @property
     def needs_uses(self) -> bool:
@@ -56,8 +57,9 @@ def _refuse_if_meaningless(wanted: Wanted, spec: Spec) -> None:
     about_tiles = {"by-placement": wanted.by_placement, "by": wanted.by, "map": wanted.map}
     option = next((name for name, asked in about_tiles.items() if asked), None)
     if option and spec.chooses_numbers:
+        counted = "numbers on the tiles" if wanted.laid else "arrays of numbers"
         raise BadInput(
-            f"--{option} is for tilings, but here the arrays of numbers are counted; "
+            f"--{option} is for tilings, but here the {counted} are counted; "
             "give all the `numbers`, or leave out the `set`",
             where=spec.source.name,
         )
@@ -143,6 +145,7 @@ def _result(plan: SolutionSet, wanted: Wanted) -> Result:
         reason=plan.proof.reason if plan.proof else None,
         objective=objective if tally.total else None,
         count=wanted.written(tally.total),
+        laid=wanted.laid if plan.spec.chooses_numbers else None,
         modulo=in_decimal(wanted.modulo) if wanted.modulo else None,
         certificate=plan.proof.certificate if plan.proof else None,
         proved_by=plan.proof.by if plan.proof else None,
@@ -161,7 +164,7 @@ def count(spec: Spec, run: Run, method: str = "auto", **asked: Any) -> Result:
     """`asked` has the fields of `Wanted`."""
     wanted = Wanted(**asked)
     _refuse_if_meaningless(wanted, spec)
-    plan = SolutionSet(spec, run, method)
+    plan = SolutionSet(spec, run, method, wanted.laid)
     try:
         result = _result(plan, wanted)
     except TooLarge as why:

@@ -9,6 +9,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from pavage.backends.base import Backend, Batches, Problem, Run, Task, TooLarge
+from pavage.backends.methods.listing.blank import LaidProblem
 from pavage.backends.search import Proof
 from pavage.errors import BadInput, CheckFailed, Unsupported
 from pavage.geometry import Solution, Tiles
@@ -36,10 +37,10 @@ def _ideal_of(spec: Spec) -> tuple[Spec, int] | None:
 class SolutionSet:
     """One problem, and the named method or the scheduler that answers questions about it."""
 
-    def __init__(self, spec: Spec, run: Run, method: str = "auto") -> None:
+    def __init__(self, spec: Spec, run: Run, method: str = "auto", laid: bool = False) -> None:
         self.spec = spec
         self.run = scheduled(run)
-        self._as_asked = Problem(spec, self.run)
+        self._as_asked = (LaidProblem if laid and spec.chooses_numbers else Problem)(spec, self.run)
         self.board = self._as_asked.board
         self.named = None if method == "auto" else method
         self.name = method  # of the method that answered

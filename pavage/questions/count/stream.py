@@ -20,6 +20,7 @@ class Request(NamedTuple):
     method: str
     number: int | None  # of solutions, at most
     random: bool = False
+    laid: bool = False
 
 
 class Found(NamedTuple):
@@ -49,7 +50,7 @@ def _checked(plan: SolutionSet, solution: Solution) -> Found:
 
 
 def batches(spec: Spec, run: Run, request: Request) -> Iterator[Batch]:
-    plan, left = SolutionSet(spec, run, request.method), request.number
+    plan, left = SolutionSet(spec, run, request.method, request.laid), request.number
     if plan.fixed_goals and plan.fixed_facts is None:
         return
     found = plan.samples(Random(run.seed), left or 1) if request.random else plan.solutions()

@@ -20,7 +20,12 @@ from pavage.backends.base import (
     TooLarge,
     spans,
 )
-from pavage.backends.methods.listing.blank import BLANK_FEATURES, blank_problem, constrains_numbers
+from pavage.backends.methods.listing.blank import (
+    BLANK_FEATURES,
+    LaidProblem,
+    blank_problem,
+    constrains_numbers,
+)
 from pavage.backends.methods.transfer.backend import Transfer
 from pavage.errors import CheckFailed
 from pavage.geometry import Solution, Tiles
@@ -149,6 +154,8 @@ class Arrays(Backend):
         spec, goal = problem.spec, problem.spec.objective
         if not spec.chooses_numbers:
             return "is for numbers to be chosen"
+        if isinstance(problem, LaidProblem):
+            return "counts each array once, and so is not for --laid"
         if constrains_numbers(spec) or (goal and goal.quantity in ("terms", "faults")):
             return "does not cover constraints on numbers, or objectives about tiles"
         return _beyond_dealing(spec)
@@ -205,7 +212,8 @@ class Dealing(Backend):
             except CheckFailed:
                 yield None
                 continue
-            solutions = count_solutions(board, numbers.reshape(board.size))
+            is_laid = isinstance(problem, LaidProblem)  # then each of them counts by itself
+            solutions = 1 if is_laid else count_solutions(board, numbers.reshape(board.size))
             yield None if random.randrange(solutions) else deal
 
     def samples(self, problem: Problem, run: Run, random: Random, number: int) -> Batches:

@@ -29,6 +29,7 @@ from pavage.backends.base import (
     spans,
 )
 from pavage.backends.methods.exact_cover.backend import is_a_set_to_pack
+from pavage.backends.methods.listing.blank import LaidProblem
 from pavage.geometry import Solution
 from pavage.results.checking import SideConditionFailed, check
 from pavage.spec.goals import BLIND_TO_NUMBERS
@@ -47,6 +48,7 @@ _TOO_MANY = "there are too many solutions to count one by one"
 class _Lister:
     def __init__(self, problem: Problem, run: Run) -> None:
         self.board, self.spec, self.run = problem.board, problem.spec, run
+        self._is_laid = isinstance(problem, LaidProblem)
         answer = run.ask.solve(problem, run)
         if answer.status == "unknown":
             raise TooLarge(answer.reason or "the search for a first or best solution did not end")
@@ -75,7 +77,7 @@ class _Lister:
         if model.number is None:
             return np.append(np.arange(len(model.placements)), empty[empty >= 0])
         table = np.column_stack([model.number, empty])[model.number[:, 0] >= 0]
-        return np.asarray(table[table >= 0])
+        return np.append(np.arange(len(model.placements) * self._is_laid), table[table >= 0])
 
     def _solve(self, solver: Any, assumptions: list[int]) -> Bools | None:
         while True:

@@ -1,0 +1,219 @@
+"""Numbers to be chosen, where each tiling counts with its numbers, and not each array once.
+
+A *face* is a placement with a number at each end.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from math import comb
+from random import Random
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pavage.backends.base import (
+    CERTAIN,
+    Backend,
+    Batches,
+    Cost,
+    Problem,
+    Run,
+    Tally,
+    Task,
+    TooLarge,
+    spans,
+)
+from pavage.backends.methods.listing.blank import LaidProblem
+from pavage.errors import BadInput
+from pavage.geometry import Board, Solution
+from pavage.models.frequencies.pairs import set_of
+from pavage.models.model import Model
+from pavage.models.numbers import faces_of, too_many_pairs
+from pavage.models.rows import entries_of, stacked
+from pavage.models.sums import Sums
+from pavage.models.system import System
+from pavage.spec.numbers import UNKNOWN, DominoSet
+from pavage.spec.values import not_covered
+
+if TYPE_CHECKING:
+    from pavage.backends.methods.transfer.diagram import Diagram
+
+_SECONDS_PER_TERM = 1e-6  # of the sums in `deals`
+_TRIAL_SECONDS = 0.5
+
+
+def _without_the_set(board: Board) -> Model:
+    """The rows of every other rule, over the tiles, then the empty cells, then the numbers."""
+
+    def build() -> Model:
+        model, spec = Model(board, plain=True, direct=True), board.spec
+        model.allow_empty_cells()
+        assert spec.numbers is not None
+        chosen, values = np.flatnonzero(spec.numbers == UNKNOWN), set_of(board).values
+        model.number = np.full((board.cells, values), -1, np.int32)
+        model.number[chosen] = model.new("number", len(chosen) * values).reshape(-1, values)
+        for key, rule in spec.rules.items():
+            if key != "set":
+                with model.adding(key):
+                    rule.rows(model)
+        if spec.objective:
+            with model.adding(spec.objective.key):
+                spec.rules[spec.objective.key].objective(model)
+        return model
+
+    return board.remembered("model without the set", build)
+
+
+def deals(dominoes: DominoSet, most: int, run: Run) -> dict[int, int]:
+    """For so many tiles, up to `most`: in how many ways the set's dominoes can lie on them."""
+    ways, stock = {0: 1}, [uses.tolist() for uses in dominoes.stock()]
+    for (a, b), low, high in zip(dominoes.combinations(), *stock, strict=True):
+        more, turns = Counter[int](), 1 if a == b else 2
+        run.spend(_SECONDS_PER_TERM * len(ways) * min(high - low + 1, most), "dealing the set")
+        for tiles, before in ways.items():
+            for uses in range(low, min(high, most - tiles) + 1):
+                more[tiles + uses] += before * comb(tiles + uses, uses) * turns**uses
+        ways = more
+    return ways
+
+
+class _OnLaid(Backend):
+    def refusal(self, problem: Problem) -> str | None:
+        spec = problem.spec
+        if not isinstance(problem, LaidProblem):
+            return "is for numbers to be chosen, with --laid"
+        beyond = [f"goals.{key}" for key in spec.goals.keys()]  # noqa: SIM118
+        beyond += spec.features & {"symmetry"}
+        beyond += spec.features & {"cover.maximal"} if set_of(problem.board).each else ()
+        return not_covered(beyond)
+
+
+class Deals(_OnLaid):
+    name = "deals"
+    summary = "the blank tilings, times the ways to deal the set, if no rule looks at the numbers"
+    usual_cost = CERTAIN
+
+    def refusal(self, problem: Problem) -> str | None:
+        if refusal := super().refusal(problem):
+            return refusal
+        assert problem.spec.numbers is not None
+        if (problem.spec.numbers >= 0).any() or "objective.distance" in problem.spec.features:
+            return "does not cover given numbers, or targets"
+        model = _without_the_set(problem.board)
+        sums = [*model.blocks, *filter(None, [model.objective])]
+        if any(np.isin(each.variables, model.number).any() for each in sums):  # type: ignore[arg-type]
+            return "does not cover rules about the numbers"
+        return None
+
+    def _tilings(self, problem: Problem, tiles: int, run: Run) -> Tally:
+        """Those of the blank board with so many dominoes."""
+        counted = None if problem.spec.cover == "all" else {"piece": "domino", "count": tiles}
+        try:
+            blank = Problem(problem.spec.replace(set=None, numbers=None, pieces=counted), run)
+        except BadInput:
+            raise TooLarge("a rule names the numbers") from None
+
+        def count(method: Backend, run: Run) -> Iterator[Tally]:
+            yield method.count(blank, run)
+
+        return [*run.ask.answers(blank, run, "count", count), Tally(0)][0]
+
+    def count(self, problem: Problem, run: Run) -> Tally:
+        spec, by_value = problem.spec, Counter[int | None]()
+        for tiles, ways in deals(set_of(problem.board), spec.area // 2, run).items():
+            if spec.cover != "all" or 2 * tiles == spec.area:
+                tilings = self._tilings(problem, tiles, run)
+                by_value[tilings.objective] += ways * tilings.total
+        best = max if spec.objective and spec.objective.maximize else min
+        value = best(+by_value, key=lambda value: value or 0, default=None)
+        return Tally(by_value[value], value)
+
+
+class _Faces:
+    """A System whose options are the faces, and then the ways to leave a cell empty."""
+
+    def __init__(self, board: Board) -> None:
+        self.board, model = board, _without_the_set(board)
+        self.faces = faces = faces_of(model)
+        assert model.number is not None
+        dominoes, each_face = set_of(board), np.arange(len(faces.tile))
+        # Each of the Model's variables is a sum of options.
+        shown = model.number[board.placements.cells[faces.tile], faces.numbers - dominoes.first]
+        number, face = entries_of(shown)
+        empty = np.zeros(0, np.int32) if model.empty is None else model.empty[model.empty >= 0]
+        options = len(each_face) + len(empty)
+        meaning = Sums.of(
+            model.size,
+            np.concatenate([faces.tile, empty, number]),
+            np.concatenate([np.arange(options), face]),
+        )
+        rows, goal = stacked(model.blocks), model.objective
+        row = np.repeat(np.arange(rows.height), np.diff(rows.starts))
+        sums = meaning.combined(rows.height, row, rows.variables, rows.all_weights())
+        low, high = dominoes.stock()
+        worth = None if goal is None else np.zeros(options, np.int64)
+        if goal and worth is not None:
+            total = meaning.combined(1, np.zeros_like(goal.variables), goal.variables, goal.weights)
+            worth[total.variable] = total.weight
+        self.system = System(
+            board,
+            options,
+            board.spec.area,
+            np.arange(board.spec.area),
+            np.append(sums.row, rows.height + faces.kind),
+            np.append(sums.variable, each_face),
+            np.append(sums.weight, np.ones_like(each_face)),
+            np.append(rows.low, low),
+            np.append(rows.high, high),
+            np.zeros(rows.height + dominoes.kinds, bool),
+            worth,
+            goal.constant if goal else 0,
+        ).pruned()
+
+    def numbered(self, diagram: Diagram, ranks: list[int]) -> list[Solution]:
+        given, found = self.board.spec.numbers, []
+        assert given is not None
+        for options in diagram.options(ranks):
+            laid = np.sort(options[(options >= 0) & (options < len(self.faces.tile))])
+            tiles, numbers = self.board.placements[self.faces.tile[laid]], given.copy()
+            numbers.flat[tiles.cells] = self.faces.numbers[laid]
+            found.append(Solution(tiles, numbers))
+        return found
+
+
+class LaidTransfer(_OnLaid):
+    name = "laid-transfer"
+    summary = "the transfer matrix, which lays each domino with its numbers"
+
+    def refusal(self, problem: Problem) -> str | None:
+        refusal = super().refusal(problem) or too_many_pairs(problem.board)
+        return refusal or not_covered(_without_the_set(problem.board).helped)
+
+    def cost(self, problem: Problem, task: Task) -> Cost:
+        if task == "enumerate":  # a solver can start a list without knowing all of it
+            return Cost(_TRIAL_SECONDS, promise=0.5, seconds=1.0, limit=5.0)
+        return Cost(_TRIAL_SECONDS, promise=1.0)
+
+    def count(self, problem: Problem, run: Run) -> Tally:
+        from pavage.backends.methods.transfer.scan import scan
+
+        return scan(_Faces(problem.board).system, run)
+
+    def solutions(self, problem: Problem, run: Run) -> Batches:
+        from pavage.backends.methods.transfer.diagram import Diagram
+
+        faces = _Faces(problem.board)
+        diagram = Diagram(faces.system, run)
+        for span in spans(diagram.tally.total):
+            yield faces.numbered(diagram, list(span))
+
+    def samples(self, problem: Problem, run: Run, random: Random, number: int) -> Batches:
+        from pavage.backends.methods.transfer.diagram import Diagram
+
+        faces = _Faces(problem.board)
+        diagram = Diagram(faces.system, run)
+        total = diagram.tally.total
+        for span in spans(number if total else 0):
+            yield faces.numbered(diagram, [random.randrange(total) for _ in span])
