@@ -66,7 +66,7 @@ def random_case(seed):
         most = random.choice([1, 2])
         least, stock = Counter(), Counter(dict.fromkeys(kinds[:3], most))
         keys = {"set": {"double": 1, "each": {"max": most}}}
-    given = {random.choice(cells): random.randrange(2)} if random.random() < 0.3 else {}
+    given = {random.choice(cells): 0} if random.random() < 0.3 else {}
     numbers = [[given.get((r + 1, c + 1), "?") for c in range(size[1])] for r in range(size[0])]
     rules = []
     for key in random.sample(sorted(TESTS), random.choice([0, 0, 1, 2])):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from math import inf
 from typing import TYPE_CHECKING, Any, Protocol
@@ -20,7 +20,7 @@ from pavage.processes import (
 if TYPE_CHECKING:
     from random import Random
 
-    from pavage.backends.base import Answer, Backend, Batches
+    from pavage.backends.base import Answer, Backend, Batches, Task
     from pavage.backends.checkpoints import Checkpoints
     from pavage.backends.problem import Problem
     from pavage.spec import Spec
@@ -56,6 +56,19 @@ class Ask(Protocol):
 
     def samples(self, spec: Spec, run: Run, random: Random, number: int) -> Batches:
         """Independent and uniform solutions."""
+
+    def answers(
+        self,
+        problem: Problem,
+        run: Run,
+        task: Task,
+        work: Callable[[Backend, Run], Iterator[Any]],
+        quick: bool = False,
+    ) -> Iterator[Any]:
+        """What `work` yields with the first method that can count, list or sample the problem.
+
+        There is nothing if it has no solution. `quick` starts no race. Raises TooLarge.
+        """
 
     def prover(self, run: Run) -> Backend | None:
         """The solver that the user named, if it writes clause proofs."""
