@@ -130,10 +130,12 @@ def laid_solutions(problem: Problem, work: float) -> tuple[int, int | None]:
     statement = _without_the_set(problem)
     assert statement.number is not None
     shows = statement.number[statement.number >= 0]
-    sums = [*statement.blocks, *filter(None, [statement.objective])]
-    if (problem.numbers >= 0).any() or any(np.isin(shows, each.variables).any() for each in sums):
-        searched = Recount(_on_faces(statement), work, choosy=False)
-        recount, tally = searched, searched.count()
+    used = [block.variables for block in statement.blocks]
+    used += [statement.objective.variables] if statement.objective else []
+    recount: Recount | None
+    if (problem.numbers >= 0).any() or np.isin(shows, np.concatenate(used)).any():
+        recount = Recount(_on_faces(statement), work, choosy=False)
+        tally = recount.count()
     else:
         recount, tally = _dealt(statement, shows, work)
     has_value = recount and tally.count and statement.objective

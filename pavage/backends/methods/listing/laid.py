@@ -102,8 +102,10 @@ class Deals(_OnLaid):
         if (problem.spec.numbers >= 0).any() or "objective.distance" in problem.spec.features:
             return "does not cover given numbers, or targets"
         model = _without_the_set(problem.board)
-        sums = [*model.blocks, *filter(None, [model.objective])]
-        if any(np.isin(each.variables, model.number).any() for each in sums):  # type: ignore[arg-type]
+        assert model.number is not None
+        used = [block.variables for block in model.blocks]
+        used += [model.objective.variables] if model.objective else []
+        if np.isin(model.number, np.concatenate(used)).any():
             return "does not cover rules about the numbers"
         return None
 
