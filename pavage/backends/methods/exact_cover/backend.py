@@ -17,6 +17,7 @@ from pavage.backends.base import (
     Run,
     Tally,
     Task,
+    is_loose,
 )
 from pavage.backends.methods.exact_cover.matrix import PUZZLE_RULES, has_mixed_row
 from pavage.models.system import System, beyond_a_system
@@ -41,6 +42,7 @@ _TRIAL_SECONDS = 0.5  # most puzzles take less, and those that a colouring refut
 _TRIAL_SECONDS_PER_PLACEMENT = 3e-6  # in a large set, for some twenty descents
 _COUNT_SECONDS = 2.0
 _SOON_SECONDS = 3.0
+_FIRST_DESCENTS_SECONDS = 0.25  # with room to spare, it succeeds in those or takes long
 _LOADING_SECONDS = 0.15  # for LLVM and the compiled search, in which a colouring may answer first
 _LOADED_TRIAL_SECONDS = 0.03  # with cores to spare: about what it costs to start a race
 _BOX_TRIAL_SECONDS = 0.2
@@ -94,8 +96,12 @@ class ExactCover(Backend):
         loading = 0.0 if "llvmlite.binding" in sys.modules else _LOADING_SECONDS
         if spec.area > _PUZZLE_CELLS and not spec.distinct_pieces:
             # A roomy board has far too many tilings to go through, unless it has none.
-            limit = inf if task in ("solve", "enumerate") else _COUNT_SECONDS
-            return Cost(promise=0.3, seconds=2.0, limit=limit, start=loading)
+            if task != "solve":
+                limit = inf if task == "enumerate" else _COUNT_SECONDS
+                return Cost(promise=0.3, seconds=2.0, limit=limit, start=loading)
+            return Cost(0.0, FAVOURITE, _FIRST_DESCENTS_SECONDS, start=loading)
+        if task == "solve" and is_loose(spec):
+            return Cost(0.0, FAVOURITE, _FIRST_DESCENTS_SECONDS, start=loading)
         if not spec.features <= PUZZLE_RULES:
             if task == "solve":  # where other rules do not mislead it, it is as quick as ever
                 return Cost(0.0, FAVOURITE, _SOON_SECONDS, cores=problem.run.cores, start=loading)
