@@ -166,6 +166,12 @@ def test_what_is_written_has_the_same_tilings():
     assert written >= 10
 
 
+def test_a_dominosa_has_an_id_only_on_the_usual_board():
+    assert address({"numbers": "001\n101"}, "tatham") == "1:001101"
+    with pytest.raises(pavage.Unsupported, match="flat board"):
+        address({"numbers": "001\n101", "topology": "torus"}, "tatham")
+
+
 def test_given_ships_become_clues():
     spec = SHIPS | {"given": [[[1, 1], [1, 2]]]}
     assert tilings(address(spec)) == tilings(spec) != set()

@@ -20,13 +20,21 @@ from pavage.spec.numbers import game_id
 from pavage.spec.values import choice, word
 
 
+def check_has_game_id(dominosa: Spec) -> None:
+    assert dominosa.set
+    size = (dominosa.set.double + 1, dominosa.set.double + 2)
+    if dominosa.features - {"numbers"} != {"set"} or dominosa.set.first or dominosa.size != size:
+        raise Unsupported(
+            "a game ID holds only a flat board of n+1 rows and n+2 columns, with numbers from 0; "
+            "use --format spec"
+        )
+
+
 def _address(form: str, spec: Spec) -> str:
     from pavage.encoders.addresses.writing import address_of
 
-    if form == "tatham" and spec.set and spec.numbers is not None:
-        is_usual = spec.size == (spec.set.double + 1, spec.set.double + 2) and not spec.set.first
-        if not (is_usual and spec.is_puzzle and spec.features <= {"set", "numbers"}):
-            raise Unsupported("a Dominosa's game ID holds all the numbers of the usual board only")
+    if form == "tatham" and spec.is_puzzle and spec.numbers is not None:
+        check_has_game_id(spec)
         return game_id(spec.numbers)
     return address_of(spec, form)
 

@@ -54,7 +54,7 @@ class Kind(NamedTuple):
     name: str
     rules: Callable[[Givens], Keys]
     parts: tuple[Part, ...]
-    mean: str = ""  # what the clues in its cells say
+    mean: str = ""  # of the clues in its cells: as under `clues`, or `pole`
     flags: str = ""  # those that Pavage can state
 
 
@@ -85,7 +85,7 @@ _BLACK_IS_COVERED, _WHITE_IS_COVERED = Circles("o", "x"), Circles("x", "o")
 _LENGTHS = Symbols(DECIMAL, {length: length for length in "1234"} | {UNKNOWN: "?"})
 
 KINDS = {
-    "lits": Kind("LITS", rules.lits, (_WALLS,), flags="c"),  # which old addresses have, idly
+    "lits": Kind("LITS", rules.lits, (_WALLS,), flags="c"),  # `c` only marks an old address
     "norinori": Kind("Norinori", rules.norinori, (_WALLS,)),
     "shikaku": Kind("Shikaku", rules.shikaku, (Areas(),), "area"),
     "tatamibari": Kind("Tatamibari", rules.tatamibari, (_symbols(" |-+"),), "proportions"),
