@@ -73,12 +73,33 @@ def _dealt(statement: Counting, shows: Ints, work: float) -> tuple[Recount | Non
     return recount, tally
 
 
-def _on_faces(old: Counting) -> Counting:
-    """The same rows, with a tile for each face. A tile, or a number on a cell, is a sum of those.
+def _lifted(statement: Counting, rows: Entries, count: int) -> tuple[Entries, Ints]:
+    """Rows with no negative weight on a number, and how much greater the sum of each now is.
 
-    Where a row takes a number away, it adds the cell's other options instead, less 1. Most rows
-    then allow at most one of their variables, which a search handles best.
+    A cell shows just one number or is empty, so one weight on all those options adds a constant.
+    A search sees early that such a row will pass its upper bound.
     """
+    assert statement.number is not None
+    cells = len(statement.number)
+    empty = np.full(cells, -1) if statement.empty is None else statement.empty
+    cell_of = np.full(statement.size + 1, -1)
+    cell_of[statement.number] = np.arange(cells)[:, None]
+    taken = (rows.weight < 0) & (cell_of[rows.variable] >= 0)
+    keys = rows.row[taken].astype(np.int64) * cells + cell_of[rows.variable[taken]]
+    keys, which = np.unique(keys, return_inverse=True)
+    (row, cell), lift, added = (
+        np.divmod(keys, cells),
+        np.zeros_like(keys),
+        np.zeros(count, np.int64),
+    )
+    np.maximum.at(lift, which, -rows.weight[taken])
+    np.add.at(added, row, lift)
+    options = np.column_stack([statement.number, empty])[cell]
+    return merged(rows, Entries(row[:, None], options, lift[:, None])), added
+
+
+def _on_faces(old: Counting) -> Counting:
+    """The same rows, with a tile for each face. Each old tile or number is a sum of those."""
     assert old.number is not None
     problem, dominoes, placed = old.problem, set_of(old.problem), len(old.tiles)
     tile, numbers, kind = faces_of(problem, old.tiles)
@@ -100,19 +121,16 @@ def _on_faces(old: Counting) -> Counting:
         entry, option, _ = joined(Pairs(variable, np.arange(len(row))), meaning)
         return merged(Entries(row[entry], option, weight[entry]))
 
-    empty = np.full(len(old.number), -1) if old.empty is None else old.empty
-    options_of = np.column_stack([old.number, empty])  # by cell; just one of them is true
-    cell_of = np.full(old.size + 1, -1)
-    cell_of[old.number] = np.arange(len(old.number))[:, None]
     for block in old.blocks:
-        row, variable, weight = runs(np.diff(block.starts))[0], block.variables, block.weights
-        taken = (weight < 0) & (cell_of[variable] >= 0)
-        ones = Entries(row[taken, None], options_of[cell_of[variable[taken]]], -weight[taken, None])
-        added = np.zeros(len(block.low), np.int64)
-        np.add.at(added, row[taken], -weight[taken])
-        low, high = (np.where(abs(end) < BEYOND, end + added, end) for end in block[-2:])
-        rows = in_new_terms(*merged(Entries(row, variable, weight), ones))
-        new.add(len(added), rows, low=low, high=high)
+        entries = Entries(runs(np.diff(block.starts))[0], block.variables, block.weights)
+        if not np.isin(block.variables, old.number).any():
+            new.add(len(block.low), in_new_terms(*entries), low=block.low, high=block.high)
+            continue
+        for sign, high in ((1, block.high), (-1, -block.low)):
+            side, added = _lifted(old, entries._replace(weight=sign * block.weights), len(high))
+            new.add(
+                len(high), in_new_terms(*side), high=np.where(high < BEYOND, high + added, high)
+            )
     new.add(dominoes.kinds, Entries(kind, each_face), low=dominoes.low, high=dominoes.high)
     if goal := old.objective:
         total = in_new_terms(np.zeros_like(goal.variables), goal.variables, goal.weights)

@@ -31,8 +31,8 @@ from pavage.geometry import Board, Solution
 from pavage.models.frequencies.pairs import set_of
 from pavage.models.model import Model
 from pavage.models.numbers import faces_of, too_many_pairs
-from pavage.models.rows import entries_of, stacked
-from pavage.models.sums import Sums
+from pavage.models.rows import INFINITY, Rows, entries_of, stacked
+from pavage.models.sums import Sums, empty
 from pavage.models.system import System
 from pavage.spec.numbers import UNKNOWN, DominoSet
 from pavage.spec.values import not_covered
@@ -133,6 +133,32 @@ class Deals(_OnLaid):
         return Tally(by_value[value], value)
 
 
+def _as_ceilings(model: Model, rows: Rows) -> Rows:
+    """The same conditions, with no lower bound and no negative weight on a number.
+
+    A cell shows one number or is empty, so a row and its bound may gain as much for each of those
+    options. A scan then sees that a sum will fall short as soon as a low number is laid.
+    """
+    assert model.number is not None
+    row = np.repeat(np.arange(rows.height), np.diff(rows.starts))
+    sums = Sums.of(rows.height, row, rows.variables, rows.all_weights())
+    capped, floored = np.flatnonzero(rows.high < INFINITY), np.flatnonzero(rows.low > -INFINITY)
+    sides, signs = np.append(capped, floored), np.repeat([1, -1], [len(capped), len(floored)])
+    sums = sums.combined(len(sides), np.arange(len(sides)), sides, signs)
+    number, cell = entries_of(model.number)
+    options = empty(model).plus(Sums.of(len(model.number), cell, number))
+    cell_of = np.full(model.size, -1)
+    cell_of[number] = cell
+    taken = (sums.weight < 0) & (cell_of[sums.variable] >= 0)
+    row_and_cell = np.column_stack([sums.row[taken], cell_of[sums.variable[taken]]])
+    pairs, pair = np.unique(row_and_cell, axis=0, return_inverse=True)
+    gain = np.zeros(len(pairs), np.int64)
+    np.maximum.at(gain, pair.ravel(), -sums.weight[taken])
+    nothing = options._replace(constant=np.full(options.number, -1))  # each of these sums is 0
+    sums = sums.plus(nothing.combined(len(sides), pairs[:, 0], pairs[:, 1], gain))
+    return sums.between(rows.name, high=np.append(rows.high[capped], -rows.low[floored]))
+
+
 class _Faces:
     """A System whose options are the faces, and then the ways to leave a cell empty."""
 
@@ -144,14 +170,18 @@ class _Faces:
         # Each of the Model's variables is a sum of options.
         shown = model.number[board.placements.cells[faces.tile], faces.numbers - dominoes.first]
         number, face = entries_of(shown)
-        empty = np.zeros(0, np.int32) if model.empty is None else model.empty[model.empty >= 0]
-        options = len(each_face) + len(empty)
+        vacant = np.zeros(0, np.int32) if model.empty is None else model.empty[model.empty >= 0]
+        options = len(each_face) + len(vacant)
         meaning = Sums.of(
             model.size,
-            np.concatenate([faces.tile, empty, number]),
+            np.concatenate([faces.tile, vacant, number]),
             np.concatenate([np.arange(options), face]),
         )
-        rows, goal = stacked(model.blocks), model.objective
+        blocks = [
+            _as_ceilings(model, rows) if np.isin(rows.variables, model.number).any() else rows
+            for rows in model.blocks
+        ]
+        rows, goal = stacked(blocks), model.objective
         row = np.repeat(np.arange(rows.height), np.diff(rows.starts))
         sums = meaning.combined(rows.height, row, rows.variables, rows.all_weights())
         low, high = dominoes.stock()
