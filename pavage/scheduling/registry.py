@@ -101,11 +101,12 @@ def _counts(spec: Spec) -> bool:
 
 
 def _large(spec: Spec) -> bool:
-    return spec.area > _SMALL_BOARD and not spec.set and bool(spec.features & _BEYOND_MATCHING)
+    return spec.area > _GROWN_BOARD and not spec.set and bool(spec.features & _BEYOND_MATCHING)
 
 
 def _large_pieces(spec: Spec) -> bool:
-    return _large(spec) and all(piece.area >= 4 for piece in spec.pieces)
+    has_large_pieces = all(piece.area >= 4 for piece in spec.pieces)
+    return spec.area > _SMALL_BOARD and _large(spec) and has_large_pieces
 
 
 def _can_grow(spec: Spec) -> bool:
