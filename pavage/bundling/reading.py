@@ -36,7 +36,9 @@ PARTS = {
     "Any clause proof": "cnf certificates/drat copies",
     "`drat`": "drat",
     "`lrat`": "certificates/lrat",
-    "A recount: counts, `unique`, `solutions`, some bounds": "recount parts search count_review",
+    "A recount: counts, `unique`, `solutions`, some bounds": (
+        "recount parts search laid count_review"
+    ),
     "Any symmetry, also under the rule `symmetry`": "motions motion_names",
     "Classes, or uniqueness, under symmetry": "symmetry automorphisms",
     "A theorem for every size; with tilings and the certificates that it uses": (
