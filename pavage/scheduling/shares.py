@@ -22,7 +22,7 @@ _IMPROVING_GRACE = 2.0  # one that improves the value or bound is not overdue un
 
 def _charged(entrant: Entrant) -> float:
     """Its seconds until it could next answer, with the price of those that are overdue."""
-    hoped = min(entrant.cost.seconds, entrant.fades_after)
+    hoped = max(min(entrant.cost.seconds, entrant.fades_after), _EARLY_SECONDS)
     overdue = max(entrant.used - max(hoped, _IMPROVING_GRACE * entrant.improved_at), 0)
     return max(entrant.used + SHORTEST_TURN, entrant.cost.start) + (_OVERDUE_PRICE - 1) * overdue
 
