@@ -10,6 +10,7 @@ from pavage import Spec
 from pavage.backends.base import Run
 from pavage.backends.methods.bricks.coarse import Coarse
 from pavage.backends.methods.bricks.packing import _by_program, _by_search
+from pavage.backends.methods.bricks.stacking import Stacker
 from pavage.backends.methods.bricks.sums import Bricks, are_bricks
 from pavage.backends.methods.transfer.scan import scan
 from pavage.geometry import Board
@@ -50,6 +51,10 @@ def assert_agrees_with_the_transfer_matrix(spec):
     if not spec.objective:
         grids = (Coarse(bricks, every_block) for every_block in {True, bricks.fills})
         answers += [_by_search(coarse, Run(), seed=0) for coarse in grids]
+    if stacked := Stacker(bricks, seed=0).load(0.002):
+        assert status != "impossible" and (check(bricks.board, stacked).objective or 0) <= (
+            best or 0
+        )
     for answer in answers:
         assert (answer.status == "impossible") == (status == "impossible")
         if answer.solution:
@@ -103,6 +108,11 @@ def test_bricks_are_not_pushed_where_that_could_break_a_rule(keys):
         (stock("15x15x15", {"4x5x6": 27}, cover="any"), "solved", None),
         ({"shape": "15x15x15", "pieces": "4x5x6", "cover": "most"}, "optimal", 27 * 120),
         ({"shape": "420x310", "pieces": ["60x30", "45x45", "25x40"]}, "solved", None),
+        (
+            stock("59x23x24", {"12x6x7": 18, "5x8x7": 32, "10x11x11": 7}, cover="any"),
+            "solved",
+            None,
+        ),
         # Four round a hole, which no straight cut takes apart; five have too much area.
         ({"shape": "59x59", "pieces": "36x23", "cover": "most"}, "optimal", 4 * 36 * 23),
     ],

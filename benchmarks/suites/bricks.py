@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from math import prod
 from random import Random
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from benchmarks.harness import Bench, pavage
 from benchmarks.suites.packings import Keys, stock
 
 FRESH = 4  # problems of each kind
+LOAD = 24_000  # cells of bricks in a container, which fill three quarters of it
+SOLVED = {"status": "solved"}
 PATIENCE = 3  # times its target, after which a run is stopped
 
 
@@ -31,11 +34,11 @@ def counted(keys: Keys, count: int, seconds: float, option: str = "") -> Case:
 def hoffman(a: int, b: int, c: int) -> Case:
     """27 bricks always fit a cube whose side is the sum of theirs (Hoffman, 1981)."""
     keys = stock("x".join([str(a + b + c)] * 3), {f"{a}x{b}x{c}": 27}) | {"cover": "any"}
-    return Case("solve", keys, {"status": "solved"}, 60)
+    return Case("solve", keys, SOLVED, 60)
 
 
 def floor(shape: str, tiles: list[str]) -> Case:
-    return Case("solve", {"shape": shape, "pieces": tiles}, {"status": "solved"}, 3)
+    return Case("solve", {"shape": shape, "pieces": tiles}, SOLVED, 3)
 
 
 def pallet(shape: str, box: str) -> Case:
@@ -81,6 +84,11 @@ def fresh_cases(random: Random) -> dict[str, Case]:
 
         box = f"{random.randint(20, 45)}x{random.randint(13, 30)}"
         cases[f"A pallet of 120x80 with boxes of {box}"] = pallet("120x80", box)
+
+        bricks = [random.sample(range(4, 14), 3) for _ in range(3)]
+        counts = {"x".join(map(str, each)): LOAD // (3 * prod(each)) for each in bricks}
+        keys = stock("59x23x24", counts) | {"cover": "any"}
+        cases[f"A container with {', '.join(counts)}"] = Case("solve", keys, SOLVED, 10)
     return cases
 
 

@@ -1,10 +1,8 @@
-"""Solving for bricks: by straight cuts, and then by searches and programs on the coarse grid."""
+"""Solving for bricks: stacking, and searches and programs on the coarse grid, in turns."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count, takewhile
 from math import gcd, inf
 from typing import Any
 
@@ -12,6 +10,7 @@ import numpy as np
 
 from pavage.backends.base import Answer, Run, TooLarge
 from pavage.backends.methods.bricks.coarse import Coarse
+from pavage.backends.methods.bricks.stacking import Stacker
 from pavage.backends.methods.bricks.sums import Bricks
 from pavage.backends.methods.exact_cover.matrix import entries_of, matrix_of
 from pavage.backends.methods.exact_cover.restarts import Restarts, first_solution, seed_of
@@ -22,11 +21,16 @@ from pavage.backends.solvers.highs import guarded, new_highs, whole_bound
 from pavage.geometry import Solution
 from pavage.models.rows import rows_of_entries, stacked
 
-_FIRST_SECONDS, _GROWTH = 0.1, 4  # the work of each search in the first round, and in the next
+_FIRST_SECONDS, _GROWTH = 0.1, 4  # the work of each search in the first turn, and in the next
+_STACKING_TURNS = 4
 _PROGRAM_SECONDS = 1.0  # its shortest turn
 _FEASIBLE = 2  # as the status of a solution in HiGHS
 _SECONDS_PER_ENTRY = 2e-7  # to set up a search
 _LAST = 1e6  # as a cost: leaving a block empty is tried after every brick
+
+
+def _seconds_of(turn: int) -> float:
+    return _FIRST_SECONDS * float(_GROWTH**turn)
 
 
 def _by_search(coarse: Coarse, run: Run, seed: int) -> Answer:
@@ -47,7 +51,7 @@ def _by_searches(bricks: Bricks, run: Run, turn: int) -> Answer:
     """A turn on each kind of grid. Either is by far the better on some problems."""
     if bricks.is_hopeless:
         return Answer("impossible")
-    seconds, seed = _FIRST_SECONDS * _GROWTH**turn, hash((seed_of(run), turn))
+    seconds, seed = _seconds_of(turn), hash((seed_of(run), turn))
     with suppress(OutOfPatience):
         return _by_search(Coarse(bricks, every_block=bricks.fills), run.within(seconds), seed)
     if not bricks.fills:
@@ -58,8 +62,6 @@ def _by_searches(bricks: Bricks, run: Run, turn: int) -> Answer:
 
 def _by_program(bricks: Bricks, run: Run, seconds: float, to_beat: int | None = None) -> Answer:
     """HiGHS, which reports better solutions and bounds on its way."""
-    if run.patience:  # it goes by the clock, which a trial may not
-        run.foresee(inf, "the integer program")
     coarse = Coarse(bricks, every_block=bricks.fills)
     unit = gcd(*coarse.areas.tolist()) or 1  # which keeps the numbers small
     worth, rows = coarse.areas // unit * bricks.maximizes, [coarse.rows()]
@@ -96,44 +98,70 @@ def _by_program(bricks: Bricks, run: Run, seconds: float, to_beat: int | None = 
     return answer(highs.getSolution().col_value if is_feasible else None, info.mip_dual_bound)
 
 
-def _turns(run: Run) -> Iterator[tuple[int, float]]:
-    """Each turn's number, and the seconds that the program may take in it."""
-    for turn in takewhile(lambda _: run.seconds_left(), count()):
-        yield turn, max(2 * _FIRST_SECONDS * _GROWTH**turn, _PROGRAM_SECONDS)
+class _Packer:
+    """Each way is by far the best on some problems, so they take ever longer turns."""
 
+    def __init__(self, bricks: Bricks, run: Run, best: Solution | None) -> None:
+        self.bricks, self.run, self.best = bricks, run, best
+        is_mixed = len(bricks.low) > 1
+        # Straight cuts do better than stacking, unless they lay the wrong numbers of the pieces.
+        stacks = is_mixed and (bricks.low.any() or bricks.is_scarce.any())
+        searches = not bricks.maximizes or (best and not is_mixed)
+        wanted = {self._stack: stacks, self._search: searches, self._program: True}
+        self.ways = [way for way, is_wanted in wanted.items() if is_wanted]
 
-def _covered_by(solution: Solution) -> int:
-    return int(solution.tiles.areas.sum())
+    @property
+    def _covered(self) -> int | None:
+        return int(self.best.tiles.areas.sum()) if self.best else None
 
+    def _stack(self, turn: int) -> Answer:
+        if turn == _STACKING_TURNS:
+            raise TooLarge("stacking the pieces made no more headway")
+        stacker = Stacker(self.bricks, hash((seed_of(self.run), turn)))
+        solution = stacker.load(min(_seconds_of(turn), self.run.seconds_left()))
+        return Answer("solved" if solution else "unknown", solution)
 
-def any_packing(bricks: Bricks, run: Run) -> Answer:
-    """For a problem with no objective. The searches and the program take ever longer turns."""
-    for turn, seconds in _turns(run):
-        answer = _by_searches(bricks, run, turn)
-        if answer.status == "unknown":
-            answer = _by_program(bricks, run, seconds)
-        if answer.status != "unknown":
-            return answer
-    raise TooLarge("time limit reached")
-
-
-def best_packing(bricks: Bricks, run: Run, best: Solution | None) -> Answer:
-    """For `cover: most`. Of a lone piece the searches, too, can look for one copy more."""
-    if not best or len(bricks.low) > 1:
-        return _by_program(bricks, run, inf, _covered_by(best) if best else None)
-    for turn, seconds in _turns(run):
-        while True:  # the caller's bound ends this before the stock does
-            one_more = Bricks(bricks.board, copies=np.array([len(best.tiles) + 1]))
-            answer = _by_searches(one_more, run, turn)
-            if not answer.solution:
-                break
-            best = answer.solution
-            if run.report(answer):
+    def _search(self, turn: int) -> Answer:
+        """Under `cover: most` there is only one piece, and it looks for one copy more."""
+        if not self.best:
+            return _by_searches(self.bricks, self.run, turn)
+        while True:
+            one_more = Bricks(self.bricks.board, copies=np.array([len(self.best.tiles) + 1]))
+            answer = _by_searches(one_more, self.run, turn)
+            if answer.status == "impossible":
+                return Answer("optimal", self.best)
+            if not answer.solution or self._settles(answer):
                 return answer
-        if answer.status == "impossible":
-            return Answer("optimal", best)
-        answer = _by_program(bricks, run, seconds, _covered_by(best))
-        best = answer.solution or best
-        if run.report(answer):
-            return answer
-    raise TooLarge("time limit reached")
+
+    def _program(self, turn: int) -> Answer:
+        if self.run.patience:  # it goes by the clock, which a trial may not
+            return Answer("unknown")
+        seconds = max(2 * _seconds_of(turn), _PROGRAM_SECONDS) if len(self.ways) > 1 else inf
+        return _by_program(self.bricks, self.run, seconds, self._covered)
+
+    def _settles(self, answer: Answer) -> bool:
+        if not self.bricks.maximizes:
+            return answer.status != "unknown"
+        if answer.solution and answer.solution.tiles.areas.sum() > (self._covered or -1):
+            self.best = answer.solution
+        return answer.status in ("optimal", "impossible") or self.run.report(answer)
+
+    def answer(self) -> Answer:
+        turn, reasons = 0, list[str]()
+        while self.ways and self.run.seconds_left():
+            for way in self.ways.copy():
+                try:
+                    if self._settles(answer := way(turn)):
+                        return answer
+                except TooLarge as why:
+                    self.ways.remove(way)
+                    reasons.append(str(why))
+            turn += 1
+            if self.run.patience:
+                raise OutOfPatience("packing the bricks would take too long")
+        raise TooLarge("time limit reached" if self.ways else "; ".join(dict.fromkeys(reasons)))
+
+
+def pack(bricks: Bricks, run: Run, best: Solution | None) -> Answer:
+    """`best` is the solution to beat, under `cover: most`. A trial has one short turn."""
+    return _Packer(bricks, run, best).answer()

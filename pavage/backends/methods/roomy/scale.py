@@ -88,9 +88,9 @@ def _pack_bricks(problem: Problem, run: Run) -> Answer:
     first = Answer("solved" if cut else "unknown", cut, bound=bricks.most_covered)
     if run.report(first) if bricks.maximizes else cut:
         return first
-    from pavage.backends.methods.bricks.packing import any_packing, best_packing
+    from pavage.backends.methods.bricks.packing import pack
 
-    return best_packing(bricks, run, cut) if bricks.maximizes else any_packing(bricks, run)
+    return pack(bricks, run, cut)
 
 
 class Scale(Backend):
