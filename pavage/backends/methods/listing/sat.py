@@ -30,7 +30,9 @@ from pavage.backends.base import (
 )
 from pavage.backends.methods.exact_cover.backend import is_a_set_to_pack
 from pavage.backends.methods.listing.blank import LaidProblem
+from pavage.backends.solvers.pysat import load_clauses
 from pavage.geometry import Solution
+from pavage.models.cuts import cut_off, demand_better
 from pavage.results.checking import SideConditionFailed, check
 from pavage.spec.goals import BLIND_TO_NUMBERS
 from pavage.spec.numbers import UNKNOWN
@@ -49,6 +51,7 @@ class _Lister:
     def __init__(self, problem: Problem, run: Run) -> None:
         self.board, self.spec, self.run = problem.board, problem.spec, run
         self._is_laid = isinstance(problem, LaidProblem)
+        self._has_cuts = any(rule.has_cuts for rule in self.spec.rules.values())
         answer = run.ask.solve(problem, run)
         if answer.status == "unknown":
             raise TooLarge(answer.reason or "the search for a first or best solution did not end")
@@ -59,10 +62,9 @@ class _Lister:
     @cached_property
     def _problem(self) -> Problem:
         from pavage.models.build import build_model
-        from pavage.models.cuts import demand_better
 
         problem = Problem(self.spec, replace(self.run, encoding="auto"))
-        problem.model = build_model(self.board, plain=True)
+        problem.model = build_model(self.board, plain=True, lazy=True)
         if (goal := self.spec.objective) and goal.quantity != "solutions":
             assert self._best is not None
             demand_better(problem.model, self._best + (-1 if goal.maximize else 1))
@@ -80,6 +82,16 @@ class _Lister:
         return np.append(np.arange(len(model.placements) * self._is_laid), table[table >= 0])
 
     def _solve(self, solver: Any, assumptions: list[int]) -> Bools | None:
+        """A solution that also obeys the rules whose rows come as cuts."""
+        problem, model = self._problem, self._problem.model
+        while (values := self._search(solver, assumptions)) is not None and self._has_cuts:
+            loaded = len(problem.cnf.tables)
+            if not cut_off(model, model.decode(values)):
+                break
+            load_clauses(solver, problem.cnf, loaded)
+        return values
+
+    def _search(self, solver: Any, assumptions: list[int]) -> Bools | None:
         while True:
             self.run.spend(_SECONDS_PER_CALL + _SECONDS_PER_CHOICE * len(self._choices), _WORK)
             solver.conf_budget(_CONFLICTS)
@@ -124,8 +136,6 @@ class _Lister:
 
     def solutions(self) -> Batches:
         from pysat.solvers import Solver
-
-        from pavage.backends.solvers.pysat import load_clauses
 
         if self._start is None or self._problem.cnf.has_empty_clause:
             return
@@ -173,11 +183,11 @@ class Listing(Backend):
     counts_by_listing = True
 
     def cost(self, problem: Problem, task: Task) -> Cost:
-        """With numbers, an objective or coronas, solutions may be few however wide the board is."""
+        """With numbers, an objective, coronas or `connected`, even a wide board may have few."""
         spec = problem.spec
         if task == "enumerate":
             return Cost(promise=1.0)
-        if spec.set or spec.objective or spec.coronas:
+        if spec.set or spec.objective or spec.coronas or "connected" in spec.features:
             return Cost(promise=0.25, seconds=1.0)
         if spec.area > _FEW_CELLS or spec.features <= {"holes", "topology", "fault_free"}:
             return NEVER
