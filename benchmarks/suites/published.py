@@ -44,8 +44,9 @@ class Puzzle(NamedTuple):
 
 
 def _last_grid(text: str) -> list[str]:
-    """The text begins with the number of rows."""
-    return text.strip().splitlines()[-int(text.split()[0]) :]
+    """The text begins with the numbers of rows and columns, and may end with a remark."""
+    rows, columns = map(int, text.split()[:2])
+    return [line for line in text.splitlines() if len(line.split()) == columns][-rows:]
 
 
 def _read(file: Path) -> list[Puzzle]:
@@ -56,7 +57,9 @@ def _read(file: Path) -> list[Puzzle]:
 
 
 def _keys(kind: str, puzzle: Puzzle) -> dict[str, Any]:
-    picture = "\n".join(_last_grid(puzzle.problem))
+    """A text that has just one grid is pasted whole, with its line of sizes."""
+    has_one_grid = kind in ("LITS", "Shikaku")
+    picture = puzzle.problem if has_one_grid else "\n".join(_last_grid(puzzle.problem))
     if kind == "Shikaku":
         return {
             "pieces": "rectangles",

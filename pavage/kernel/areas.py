@@ -101,12 +101,11 @@ def _name_order(name: str) -> list[tuple[str, int, str]]:
 
 def _in_name_order(names: Collection[Any]) -> list[str]:
     expect(all(type(name) is str and name for name in names), "names in quotes")
+    names = set(names)
     expect(all(name == name.strip() for name in names), "no space round a name")
-    ordered = sorted(set(names), key=_name_order)
-    expect(
-        all(a < b for a, b in pairwise(map(_name_order, ordered))), "one spelling of each number"
-    )
-    return ordered
+    ordered = sorted((_name_order(name), name) for name in names)
+    expect(all(a < b for (a, _), (b, _) in pairwise(ordered)), "one spelling of each number")
+    return [name for _, name in ordered]
 
 
 def _listed_by_name(grid: Grid, saved: Any) -> tuple[list[str], Ints]:

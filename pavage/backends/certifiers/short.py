@@ -176,11 +176,14 @@ def matching_certificate(
     board: Board, best: int | None = None, kind: str | None = None
 ) -> Certificate | None:
     """A reason why pieces of two cells do not fit, even without the other rules."""
-    from pavage.backends.methods.matching.cell_graph import cell_graph
     from pavage.kernel.certificates.cell_sets import least_covered
 
+    if not (least := least_covered(problem_of(board), best)):
+        return None
+    from pavage.backends.methods.matching.cell_graph import cell_graph
+
     graph = cell_graph(board)
-    if board.spec.area - np.count_nonzero(graph.exposed) >= least_covered(problem_of(board), best):
+    if board.spec.area - np.count_nonzero(graph.exposed) >= least:
         return None
     region = odd_region(board) if kind in (None, "parity") else None
     return region or graph.obstacle(whole=board.spec.cover != "all")

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from pavage.models.rows import Rows
 
 _ADVISED_CONFLICTS = 200  # after so many, an order of the tiles is given up
-_SECONDS_PER_VARIABLE = 1e-6  # in each round
+_SECONDS_PER_VARIABLE = 2e-7  # in each round
 _TRIAL_SECONDS, _PUZZLE_TRIAL_SECONDS = 0.02, 0.3
 _TRIAL_PLACEMENTS, _CONNECTED_TRIAL_PLACEMENTS = 20_000, 200_000
 _USUAL_SECONDS = 1.0

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from pavage.arrays import Bools
+from pavage.arrays import Bools, Ints
 from pavage.errors import BadInput, under
 from pavage.geometry.areas import Areas, contacts, touching_pairs
 from pavage.models import sums
@@ -87,8 +87,12 @@ class Apart(Rule[Contact]):
         elif (by, only) == ("edges", None) and not model.direct:
             # The clique of a link, less the rows of its two cells, is a much shorter row.
             pairs = Areas.of_table(touching_pairs(model.board, corners=False))
-            joined = sums.empty(model).over(pairs).plus(_on_both(model, pairs))
-            model.add(joined.between("apart", low=1))
+            pair, variable = _on_both(model, pairs)
+            if model.empty is not None:
+                empty = model.empty[pairs.cell]
+                pair = np.append(pair, pairs.area[empty >= 0])
+                variable = np.append(variable, empty[empty >= 0])
+            model.add(Sums.of(pairs.number, pair, variable).between("apart", low=1))
         else:
             groups = Areas.of_table(contacts(model.board, by == "corners"))
             for counted in self._kinds(model):
@@ -118,7 +122,7 @@ class Apart(Rule[Contact]):
     def _numbers(self, model: Model) -> None:
         """Two cells that touch show these numbers only if one domino covers both."""
         pairs = touching_pairs(model.board, self.value.by == "corners")
-        both = _on_both(model, Areas.of_table(pairs))
+        both = Sums.of(len(pairs), *_on_both(model, Areas.of_table(pairs)))
         for mark in model.spec.shown_marks:
             own = barred = sums.showing(model, mark)
             if self.value.only == "different-mark":
@@ -127,7 +131,7 @@ class Apart(Rule[Contact]):
             model.add(touch.plus(both, -1).between("apart", high=1))
 
 
-def _on_both(model: Model, pairs: Areas) -> Sums:
-    """For each pair of cells, the tiles that cover the two."""
+def _on_both(model: Model, pairs: Areas) -> tuple[Ints, Ints]:
+    """(pair, tile) for each tile that covers both cells of a pair."""
     pair, tile, shared = pairs.meeting(model.placements)
-    return Sums.of(pairs.number, pair[shared == 2], tile[shared == 2])
+    return pair[shared == 2], tile[shared == 2]
