@@ -222,6 +222,7 @@ def with_clues(picture, mean, **keys):
         (with_clues("2..", "area", shape="2x2"), "the picture is 1x3 but the board is 2x2"),
         (with_clues("2.", "area", holes=[[1, 1]]), "no tile can cover that hole"),
         (with_clues("<.", "part", topology="mobius"), "swaps a bar's ends"),
+        (with_clues("2 3 1 1\n1 0 1\n1 1\nw - -\n- - o", "part"), "fleet under `pieces`"),
         (with_clues("s - .", "proportions"), "may be a wide tile or no clue"),
         (with_clues("L...", "piece", pieces=["L-tromino", "L-tetromino"]), "write the whole name"),
         (
@@ -287,6 +288,23 @@ def test_a_proof_does_not_outlive_the_clues_that_it_rests_on():
     assert unique["unique"] and is_accepted(unique)
     unique["spec"]["clues"]["picture"] = "2.\n.2"
     assert not is_accepted(unique)
+
+
+def test_a_sequence_for_some_squares_is_not_one_for_all_that_fit():
+    saved = saved_form(pavage.sequence({"shape": "2xn", "pieces": ["1x1", "2x2"]}))
+    assert is_accepted(saved)
+    for kind in ("squares", "rectangles"):
+        saved["spec"]["pieces"] = dict(Spec(shape="2x2", pieces=kind))["pieces"]
+        assert not is_accepted(saved)
+
+
+def test_a_long_strip_of_squares_has_a_fibonacci_number_of_tilings():
+    before, tilings = 1, 1
+    for _ in range(599):
+        before, tilings = tilings, before + tilings
+    assert pavage.count({"shape": "2x600", "pieces": "squares"}, modulus=1009).count == str(
+        tilings % 1009
+    )
 
 
 def test_a_least_count_cannot_hide_behind_rectangles_that_have_no_place():

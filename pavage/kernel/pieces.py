@@ -117,6 +117,14 @@ def domino(dimensions: int) -> Piece:
     return Piece("domino", forms, marks, 0, None)
 
 
+def all_that_fit(spec: dict[str, Any]) -> str | None:
+    """`rectangles` or `squares`, if the pieces are all of those that fit the board."""
+    match spec.get("pieces"):
+        case [{"piece": "rectangles" | "squares" as kind} as entry] if "marks" not in entry:
+            return str(kind)
+    return None
+
+
 def rectangle_name(size: Sequence[int]) -> str:
     """Among all the `rectangles` or `squares`."""
     return "domino" if sorted(size) == [1, 2] else f"{min(size)}x{max(size)}"

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 
 from .grid import DIRECTIONS, SURFACES, Grid, Shapes, grid_of
-from .pieces import Piece, domino, read_piece, rectangle_name
+from .pieces import Piece, all_that_fit, domino, read_piece, rectangle_name
 from .saved import (
     MOST_CELLS,
     Bools,
@@ -191,9 +191,7 @@ class Problem:
         """This and the next two read the pieces and the grid, and return the shape's cells."""
         outline = _outline(self.spec.get("shape"))
         self.pieces = [domino(outline.ndim)]
-        match self.spec.get("pieces"):
-            case [{"piece": "rectangles" | "squares" as kind} as entry] if "marks" not in entry:
-                self.rectangles = kind
+        self.rectangles = all_that_fit(self.spec)
         if "pieces" in self.spec and not self.rectangles:
             self._read_pieces(lambda entry: read_piece(entry, outline.ndim))
         self.grid = grid_of(outline.shape, self.spec["topology"], *self._forms(), shear=self._shear)

@@ -28,6 +28,7 @@ _SIGNS = {
 }
 _BLANKS = (NO_LETTER, "-", "_")
 _AS_LETTERS = str.maketrans("+|-", "svh")  # the reader takes these signs for the rules of a table
+_ROW_OF_COUNTS = re.compile(r"^ *\d+( +[-\d]+){2,} *$", re.MULTILINE)  # two numbers are a size
 _LEAST_PASTED = 9  # cells; a smaller picture may well have a clue on each
 
 
@@ -59,9 +60,20 @@ def proportions_in_letters(typed: Any, per_tile: Bounds) -> Any:
         )
     others = sum(map(text.count, "+|?"))
     is_mostly_dashes = text.count("-") > others and text.count("-") + others >= _LEAST_PASTED
-    if per_tile.high == 1 and is_mostly_dashes and not (has_letters or has_blanks):
+    is_pasted = isinstance(typed, str) and " " in typed and per_tile.high == 1
+    if is_pasted and is_mostly_dashes and not (has_letters or has_blanks):
         raise BadInput("here `-` is the clue of a wide tile; write `.` where a cell has no clue")
     return typed if has_letters and "-" in text else _translated(typed, _AS_LETTERS)
+
+
+def check_has_only_parts(typed: Any) -> None:
+    """Collections put the fleet and the counts above a grid of ship parts."""
+    if isinstance(typed, str) and _ROW_OF_COUNTS.search(typed):
+        raise BadInput(
+            "a line of numbers is no row of ship parts; keep only the grid here, and put the "
+            "fleet under `pieces` and the counts under `constraints`, as the example "
+            "`battleships` does"
+        )
 
 
 def _area(typed: str) -> str | None:

@@ -167,6 +167,16 @@ def _periods(board: Board) -> list[Size]:
     return sorted((p for p in periods if prod(p) <= _PATTERN_CELLS), key=lambda p: (prod(p), p))
 
 
+def _single_cells_fill(board: Board) -> bool:
+    """Whether a one-cell piece alone makes a tiling, which then obeys every colouring."""
+    pieces = board.spec.pieces
+    spare = [at for at, piece in enumerate(pieces) if piece.area == 1 and piece.high is None]
+    if not spare or any(piece.low for piece in pieces):
+        return False
+    tiles = board.placements
+    return len(np.unique(tiles[tiles.piece == spare[0]].each_cell()[1])) == board.spec.area
+
+
 def find_colouring(
     board: Board,
     best: int | None = None,
@@ -176,6 +186,8 @@ def find_colouring(
 ) -> Colouring | None:
     """Among patterns with these or likely `periods`; or, `whole`, with a weight for each cell."""
     if whole and len(board.placements) * _LP_COST > seconds:
+        return None
+    if best is None and _single_cells_fill(board):
         return None
     bounds_cover = best is not None and board.spec.cover == "most"
     covered = least_covered(problem_of(board), best) if bounds_cover else 0

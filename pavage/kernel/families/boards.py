@@ -16,6 +16,7 @@ import numpy as np
 
 from ..arrays import divided_up
 from ..errors import require
+from ..pieces import all_that_fit
 from ..problem import Problem
 from ..rules import read_problem
 from ..saved import Size, expect, keyed, listed, whole
@@ -32,6 +33,8 @@ class Shape:
     """The sizes and holes of a saved spec. `every` holds each side's lengths, whatever the ties."""
 
     def __init__(self, spec: dict[str, Any]) -> None:
+        # Arguments about every size take the pieces of one board for those of all.
+        expect(not all_that_fit(spec), "pieces that do not depend on the size")
         self.spec, self.sides = spec, read_shape(spec.get("shape"))
         self.axes = range(len(self.sides))
         self.anywhere, self.corner_holes = 0, list[Cell]()

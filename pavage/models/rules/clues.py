@@ -10,7 +10,12 @@ import numpy as np
 from pavage.arrays import Bools
 from pavage.errors import BadInput, under
 from pavage.models.rule import Rule
-from pavage.spec.clue_pictures import letter_of, proportions_in_letters, read_clues
+from pavage.spec.clue_pictures import (
+    check_has_only_parts,
+    letter_of,
+    proportions_in_letters,
+    read_clues,
+)
 from pavage.spec.clues import MEANINGS, UNKNOWN, CellClues
 from pavage.spec.frames import written_cell
 from pavage.spec.letters import LETTER_PARTS, LETTERS
@@ -65,6 +70,8 @@ class CluesRule(Rule[CellClues]):
         self._picture = None
         if self._typed is None or not spec.is_square:
             return None
+        if self._mean == "part":
+            check_has_only_parts(self._typed)
         if self._mean == "proportions":
             self._typed = proportions_in_letters(self._typed, self._per_tile)
         self._picture = RegionPicture(self._typed, spec.typed_width)

@@ -21,7 +21,8 @@ def long_strip_residue(spec: Spec, modulus: int, run: Run) -> int | None:
     length = max(spec.size)
     axis = spec.size.index(length)
     is_long = length >= _SHORTEST and spec.free.size <= _WIDEST * length and spec.free.all()
-    if not (is_long and spec.unlimited_pieces) or spec.constraints or beyond_a_strip(spec, axis):
+    has_endless_stock = spec.unlimited_pieces and not spec.rectangles  # the same at each length
+    if not (is_long and has_endless_stock) or spec.constraints or beyond_a_strip(spec, axis):
         return None
     sides = ["n" if other == axis else str(side) for other, side in enumerate(spec.size)]
     sequence = Sequence(Family(dict(spec) | {"shape": "x".join(sides)}), run)
