@@ -302,7 +302,7 @@ def test_a_long_strip_of_squares_has_a_fibonacci_number_of_tilings():
     before, tilings = 1, 1
     for _ in range(599):
         before, tilings = tilings, before + tilings
-    assert pavage.count({"shape": "2x600", "pieces": "squares"}, modulus=1009).count == str(
+    assert pavage.count({"shape": "2x600", "pieces": "squares"}, modulo=1009).count == str(
         tilings % 1009
     )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations, permutations, product
@@ -128,6 +129,15 @@ def all_that_fit(spec: dict[str, Any]) -> str | None:
 def rectangle_name(size: Sequence[int]) -> str:
     """Among all the `rectangles` or `squares`."""
     return "domino" if sorted(size) == [1, 2] else f"{min(size)}x{max(size)}"
+
+
+def is_one_of_all(kind: str, name: Any) -> bool:
+    """Whether one of all the `rectangles`, or of all the `squares`, has this name."""
+    size = "1x2" if name == "domino" else str(name)
+    if not re.fullmatch("[1-9][0-9]{0,8}x[1-9][0-9]{0,8}", size):
+        return False
+    short, long = map(int, size.split("x"))
+    return name == rectangle_name((short, long)) and (kind == "rectangles" or short == long)
 
 
 def read_piece(entry: Any, dimensions: int) -> Piece:

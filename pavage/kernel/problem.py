@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 
 from .grid import DIRECTIONS, SURFACES, Grid, Shapes, grid_of
-from .pieces import Piece, all_that_fit, domino, read_piece, rectangle_name
+from .pieces import Piece, all_that_fit, domino, is_one_of_all, read_piece
 from .saved import (
     MOST_CELLS,
     Bools,
@@ -37,7 +37,6 @@ Solution = tuple[Tiles, Ints | None]  # with its numbers
 UNKNOWN, HOLE = -1, -2  # in arrays of numbers
 UNLIMITED = 10**9  # a true bound on the uses of a domino, since no board has room for so many
 _DOMINO = "[0-9]{1,4}-[0-9]{1,4}"
-_RECTANGLE = "([1-9][0-9]{0,8})x([1-9][0-9]{0,8})"
 _OF_SQUARES_ONLY = ("fault_free", "tatami", "set", "numbers", "goals", "labels", "show")
 _WITHOUT_SHEAR = ("graph", "fault_free", "goals")
 SENSES = ("maximize", "minimize")
@@ -298,12 +297,9 @@ class Problem:
 
     def has_piece(self, name: Any) -> bool:
         """Among all the rectangles, one may have no placement, and so not be in `pieces`."""
-        if self.rectangles and (sides := re.fullmatch(_RECTANGLE, str(name))):
-            short, long = map(int, sides.groups())
-            is_of_the_kind = self.rectangles == "rectangles" or short == long
-            return is_of_the_kind and name == rectangle_name((short, long))
-        is_domino = (self.rectangles, name) == ("rectangles", "domino")
-        return is_domino or any(piece.name == name for piece in self.pieces)
+        if self.rectangles:
+            return is_one_of_all(self.rectangles, name)
+        return any(piece.name == name for piece in self.pieces)
 
     @property
     def pairs_only(self) -> bool:
