@@ -46,6 +46,7 @@ _WIDEST_FRONTIER = 60
 _LONG_SHOT, _LONG_SHOT_CELLS = Cost(promise=0.2, seconds=0.3, limit=2.0), 5_000
 # A scan of so few cells soon sees whether it will end in time, so a long trial wastes little.
 _SHORT_SCAN_CELLS, _SHORT_SCAN_SECONDS = 120, 3.0
+_FLAT_AND_PLAIN = {"pieces", "grid", "holes", "cover"}
 
 
 def _batch_size(problem: Problem) -> int:
@@ -88,7 +89,8 @@ class Transfer(Backend):
             return Cost(trial=0.3, promise=0.5, seconds=1.0, limit=5.0)
         if task == "sample" and spec.fault_free:  # drawing and rejecting would mostly take longer
             return Cost(trial=_FAULT_FREE_SAMPLING_SECONDS, promise=0.3)
-        if task == "count" and "box" not in spec.features and spec.area <= _SHORT_SCAN_CELLS:
+        is_plain = spec.features <= _FLAT_AND_PLAIN and spec.unlimited_pieces
+        if task == "count" and is_plain and spec.area <= _SHORT_SCAN_CELLS:
             return Cost(_SHORT_SCAN_SECONDS, FAVOURITE)
         return Cost(trial=0.3 if task == "uses" else 1.0, promise=0.5)
 

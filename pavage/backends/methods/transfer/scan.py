@@ -134,7 +134,9 @@ def scan(
     has_large_tiles = max(piece.area for piece in spec.pieces) >= _OPEN_AREA
     if layers is None and has_large_tiles and not (spec.connected or spec.distinct_pieces):
         start = SECONDS_PER_ENTRY * len(system.row) + _SECONDS_PER_STEP * system.cells
-        scans[_scanning(system, order, run, None, modulus, powers, leaves_open=True)] = start
+        scans[_scanning(system, order, run, None, modulus, powers, leaves_open=True)] = (
+            _LEAD * start
+        )
     return _sooner_of(scans)
 
 
@@ -254,6 +256,6 @@ def _scanning(
         if len(counts) > _HOPELESS_STATES and 2 * frontier[index] < widest:
             raise TooLarge(f"the board is too wide for a transfer matrix ({widest} cells across)")
         forecast.after(index + 1, len(counts), work + _SECONDS_PER_BYTE * count_bytes * len(moves))
-        yield work * (system.cells - index - 1)
+        yield work * (system.cells - index - 1) * (_LEAD if tiles else 1)  # whole tiles win a tie
     value = sense * int(scores[0]) + system.constant + abs(soft_worth) * int(unmet.sum())
     return Tally(int(counts[0]) or modulus or 0, None if worth is None else value)
