@@ -193,6 +193,14 @@ def test_a_pasted_grid_is_the_same_as_a_clean_one(mean, clean, pasted):
     assert one == other == Spec(dict(other))
 
 
+def test_regions_may_be_pasted_under_a_size_and_a_blank_grid():
+    grid = "1 1 2\n3 2 2"
+    for header in ("2 3\n- - -\n- - -\n", "3 4\n"):
+        assert Spec(regions=header + grid) == Spec(regions=grid)
+    with pytest.raises(BadInput, match="may be a size, 10x3, but 2 rows follow"):
+        Spec(regions="10 3\n" + grid)
+
+
 def test_bounds_may_be_pasted_as_words():
     def rows(bounds):
         return Spec(shape="3x4", constraints=[{"cells": "covered", "each": "row", "max": bounds}])

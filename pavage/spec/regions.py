@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from textwrap import dedent
 from typing import TYPE_CHECKING, Any
@@ -41,16 +42,18 @@ _PRINTED_LIST = str.maketrans("", "", '[](){}"')  # what programs and spreadshee
 _QUOTED = re.compile(r"'([^'\s,]+)'")  # as Python prints a name; a lone prime, as in A', stays
 _SIZE_LINE = re.compile(r" *(\d+)[\s,;x×]+(\d+)")
 _PARTED_BY_A_SIGN = re.compile(r" *\w+ *([&:/-]) *\w+(?: *\1 *\w+)+[ \\]*")
+_LEAST_UNDER_A_SIZE = 3  # words in a row; above shorter rows, two numbers may be a row too
 _DIGITS = re.compile(r"[0-9]+")
 
 
-def name_order(name: str) -> list[tuple[str, int, str]]:
+@lru_cache(maxsize=4096)  # a batch of puzzles has the same names again and again
+def name_order(name: str) -> tuple[tuple[str, int, str], ...]:
     """Names go by their characters, but a run of digits goes by its value. `01` ties with `1`."""
     key = []
     for part in re.findall(r"[0-9]+|.", name):
         digits = part.lstrip("0")
         key.append(("0", len(digits), digits) if _DIGITS.fullmatch(part) else (part, 0, ""))
-    return key
+    return tuple(key)
 
 
 class RegionPicture:
@@ -113,7 +116,7 @@ def _rows(picture: Any, spaced: bool | None, width: int | None) -> Sequence[Sequ
     """Each row as a text with a character for each cell, or as a list of names."""
     if is_list(picture) and any(map(is_list, picture)):
         return [_matrix_row(row, spaced, width) for row in picture]
-    lines = lines_of(picture)
+    lines = lines_of(picture) if spaced is False else _to_stated_size(lines_of(picture), width)
     if spaced is None and width is None and (sign := _sign_between_names(lines)):
         raise BadInput(
             f"`{sign}` may part the names or be a region itself; part them with spaces, or give "
@@ -122,6 +125,28 @@ def _rows(picture: Any, spaced: bool | None, width: int | None) -> Sequence[Sequ
     if _are_words(lines, spaced, width):
         return _words(lines, is_settled=bool(spaced or width))
     return character_rows(lines, spaced)
+
+
+def _to_stated_size(lines: list[str], width: int | None) -> list[str]:
+    """Where a first line of two numbers stands over longer rows of words, makes the two agree.
+
+    Some collections put a grid of dashes before the regions, and some count the grid's lines.
+    """
+    size = _SIZE_LINE.fullmatch(lines[0])
+    if not size or _starts_with_size(lines) or width == max(map(len, lines)):
+        return lines
+    rows = [line.split() for line in lines[1:]]
+    lengths = set(map(len, rows))
+    if len(lengths) != 1 or (columns := lengths.pop()) < _LEAST_UNDER_A_SIZE:
+        return lines
+    stated = tuple(number.lstrip("0") for number in size.groups())
+    half = len(rows) // 2
+    if stated == (str(len(rows) + 1), str(columns + 1)):
+        return [f"{len(rows)} {columns}", *lines[1:]]
+    is_half_blank = len(rows) % 2 == 0 and all(set(row) == {"-"} for row in rows[:half])
+    if is_half_blank and stated == (str(half), str(columns)):
+        return [lines[0], *lines[1 + half :]]
+    return lines
 
 
 def _sign_between_names(lines: list[str]) -> str | None:
@@ -181,6 +206,11 @@ def _words(lines: list[str], is_settled: bool) -> list[list[str]]:
     for number, row in enumerate(rows, 1):
         if "" in row:
             raise BadInput(f"row {number}, column {row.index('') + 1} is empty; write `.` for none")
+        if number == 2 and len(rows[0]) == 2 < len(row) and "".join(rows[0]).isdigit():
+            raise BadInput(
+                f"row 1 has 2 names and may be a size, {'x'.join(rows[0])}, but {len(rows) - 1} "
+                f"rows follow and the first has {len(row)}; correct that line, or leave it out"
+            )
         if len(row) != len(rows[0]):
             raise BadInput(
                 f"row {number} has {len(row)} names but row 1 has {len(rows[0])}; give every "
@@ -198,7 +228,7 @@ def _starts_with_size(lines: list[str]) -> bool:
     """Collections of puzzles put the numbers of rows and columns above a grid."""
     rows, columns = str(len(lines) - 1), str(len(_SEPARATOR.split(lines[-1].strip())))
     size = _SIZE_LINE.fullmatch(lines[0])
-    return columns not in ("1", "2") and bool(
+    return int(columns) >= _LEAST_UNDER_A_SIZE and bool(
         size and sorted(size.groups()) == sorted([rows, columns])
     )
 
