@@ -49,7 +49,7 @@ class Islands:
     def __init__(self, model: Model, covered: bool) -> None:
         assert model.empty is not None
         self.board, self.placements, self.covered = model.board, model.placements, covered
-        self._blocks = model.blocks
+        self._model = model
         can_be_inside = model.empty >= 0
         if covered:
             can_be_inside = self.board.must_cover.copy()
@@ -68,6 +68,7 @@ class Islands:
         self.before = self._passed(model, cells)
         self.after = self._passed(model, cells[::-1])
         self.zone, self.occupied = self._zones(model)
+        self.touching = self._touching(model)
 
     def _by_cell(self, model: Model, name: str) -> Ints:
         variables = np.full(self.board.cells, -1)
@@ -93,6 +94,26 @@ class Islands:
         model.add(_implications("occupied", self.inside[self.cells], occupied[self.cells]))
         return zone, occupied
 
+    def _touching(self, model: Model) -> Ints:
+        """For each pair, a variable that says that some pair between the same zones is joined.
+
+        With these, a solver learns about two regions at once, and not about each place where
+        they meet.
+        """
+        if not model.spec.regions:
+            return self.joined
+        first, second = np.sort(self.zone[self.pairs], axis=1).T
+        between = np.flatnonzero(first != second)
+        keys = first[between].astype(np.int64) * self.board.cells + second[between]
+        distinct, which = np.unique(keys, return_inverse=True)
+        variables, each = model.new("touching", len(distinct)), np.arange(len(distinct))
+        entries = np.append(which, each), np.append(self.joined[between], variables)
+        weights = np.repeat([1, -1], [len(which), len(each)])
+        model.add(rows_of_entries("touching", len(each), *entries, weights, low=0))
+        touching = self.joined.copy()
+        touching[between] = variables[which]
+        return touching
+
     def of(self, solution: Solution) -> tuple[Ints, Ints]:
         """The cells that are inside, and the island of each. Larger islands have lower numbers."""
         is_inside = self.board.free & ((solution.tiles.owner() >= 0) == self.covered)
@@ -112,7 +133,7 @@ class Islands:
         groups = self._groups(territory, cells)
         if groups.max() < territory.max():
             found.append(self._around(groups, cells, witness))
-        earlier = sum(rows.name == "connected" for rows in self._blocks)
+        earlier = sum(rows.name == "connected" for rows in self._model.blocks)
         if earlier <= _BLOCKS_BEFORE_LONE < earlier + len(found):
             found += self._around_lone_islands()
         return found
@@ -152,12 +173,23 @@ class Islands:
         is_chosen = (np.arange(len(named)) - starts[owner]) % strides[owner] == 0
         named = named[is_chosen & (owner != MAINLAND)]
 
+        owner, crossing = self._borders(territory, cells)
+        cut, at = runs(group_by(owner, number)[0], territory[named])
+        return _cuts((cut, crossing[at]), witness[named], beyond[territory[named]])
+
+    def _borders(self, territory: Ints, cells: Ints) -> tuple[Ints, Ints]:
+        """(territory, variable), in order, for the ways across each border.
+
+        `touching` serves, unless other pairs between the same two zones are joined already.
+        """
+        spread = self._model.size
+        is_inside, is_true = np.zeros(self.board.cells, bool), np.zeros(spread, bool)
+        is_inside[cells] = True
+        is_true[self.touching[is_inside[self.pairs].all(axis=1)]] = True
         sides = territory[self.pairs]
         pair, side = np.nonzero((sides >= 0) & (sides != sides[:, ::-1]))
-        starts, by_owner = group_by(sides[pair, side], number)
-        cut, at = runs(starts, territory[named])
-        borders = cut, self.joined[pair[by_owner[at]]]
-        return _cuts(borders, witness[named], beyond[territory[named]])
+        crossing = np.where(is_true[self.touching[pair]], self.joined[pair], self.touching[pair])
+        return np.divmod(distinct_values(sides[pair, side] * np.int64(spread) + crossing), spread)
 
     def _beyond(self, territory: Ints, cells: Ints, mainland: int) -> Ints:
         """For each territory, a variable that is true now, since a cell beyond it is inside.
