@@ -48,7 +48,7 @@ class Roomy(Backend):
     name = "roomy"
     summary = "repeats small blocks over a large board, and repairs the rest window by window"
     features = frozenset(_MATCHING_RULES) | {
-        *("pieces", "cover.maximal", "tatami", "apart"),
+        *("pieces", "pieces.rectangles", "cover.maximal", "tatami", "apart"),
         *("constraints", "constraints.tiles", "constraints.cells"),
     }
 
@@ -72,7 +72,8 @@ class Roomy(Backend):
         if _is_for_others(spec):
             return NEVER
         if not _is_roomy(spec):
-            return Cost(_GLANCE_SECONDS * (spec.area > _GLANCED_CELLS), 1.0, _SOON_SECONDS)
+            is_worth_a_glance = spec.area > _GLANCED_CELLS or spec.rectangles
+            return Cost(_GLANCE_SECONDS if is_worth_a_glance else 0.0, 1.0, _SOON_SECONDS)
         placed_cells = spec.area * int(problem.board.forms.has_cell.sum())
         trial = min(_TRIAL_SECONDS + _SECONDS_PER_PLACED_CELL * placed_cells, _LONGEST_TRIAL)
         promise = min(spec.area / _SEARCHED_CELLS, _MOST_PROMISE)
