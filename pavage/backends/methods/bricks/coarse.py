@@ -65,7 +65,7 @@ class Coarse:
         self._is_decided = (self._measures[-1] > 0) | every_block  # by exactly one option
         # After the placements, an option leaves each of these blocks empty.
         self._gaps = np.flatnonzero(self._is_decided & (not bricks.fills))
-        self.areas = np.append(bricks.sides.prod(axis=1)[self.form], 0 * self._gaps)  # by option
+        self.worth = np.append(bricks.worth[bricks.piece[self.form]], 0 * self._gaps)  # by option
 
     def _placements(self) -> tuple[Ints, Ints]:
         """The form of each, and its span on each axis."""
@@ -138,7 +138,7 @@ class Coarse:
         rows = self.rows()
         return _CoarseSystem(
             board=self.bricks.board,
-            options=len(self.areas),
+            options=len(self.worth),
             cells=int(self._is_decided.sum()),
             row_of_cell=np.zeros(0, np.int64),
             row=np.repeat(np.arange(rows.height), np.diff(rows.starts)),

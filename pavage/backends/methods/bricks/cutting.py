@@ -32,16 +32,18 @@ def _useful_lengths(bricks: Bricks, axis: int) -> Ints:
 
 
 class _Table:
-    """How much of each box is covered, in the best way that is known."""
+    """The score of each box's best known packing. In a tiling, area comes before any worth."""
 
     def __init__(self, bricks: Bricks, lengths: list[Ints]) -> None:
         self.bricks, self.lengths = bricks, lengths
-        self.covered = np.zeros(list(map(len, lengths)), np.int32)
-        for sides in bricks.sides:
-            holding = self.covered[
-                tuple(slice(at, None) for at in map(np.searchsorted, lengths, sides))
-            ]
-            np.maximum(holding, sides.prod(), out=holding)
+        per_cell = 2 * bricks.board.cells if bricks.fills and bricks.maximizes else 0
+        self._scores = (per_cell * bricks.area + bricks.worth)[bricks.piece]  # by form
+        self.ideal = per_cell * bricks.most_covered + bricks.most_worth
+        self.score = np.zeros(list(map(len, lengths)), np.int64 if per_cell else np.int32)
+        for sides, score in zip(bricks.sides, self._scores.tolist(), strict=True):
+            shortest = map(np.searchsorted, lengths, sides)
+            holding = self.score[tuple(slice(at, None) for at in shortest)]
+            np.maximum(holding, score, out=holding)
         self.whole: Box = tuple(len(each) - 1 for each in lengths)
 
     def _cuts(self, axis: int, at: int) -> tuple[Ints, Ints]:
@@ -52,19 +54,19 @@ class _Table:
 
     def cut_across(self, axis: int) -> bool:
         """Tries any number of cuts across one axis. Says whether some box gained."""
-        before = self.covered.sum()
-        slabs = np.ascontiguousarray(np.moveaxis(self.covered, axis, 0))
+        before = self.score.copy()
+        slabs = np.ascontiguousarray(np.moveaxis(self.score, axis, 0))
         for at in range(len(slabs)):
             shorter, longer = self._cuts(axis, at)
             best = (slabs[shorter] + slabs[longer]).max(axis=0, initial=0)
             np.maximum(slabs[at], best, out=slabs[at])
-        self.covered = np.moveaxis(slabs, 0, axis)
-        return bool(self.covered.sum() > before)
+        self.score = np.moveaxis(slabs, 0, axis)
+        return bool((self.score > before).any())
 
     def _halves(self, box: Box) -> list[tuple[Box, Ints]]:
-        """Two boxes that together cover as much, and where each starts. None for a lone brick."""
+        """Two boxes that together score as much, and where each starts. None for a lone brick."""
         for axis, at in enumerate(box):
-            line = np.moveaxis(self.covered, axis, -1)[box[:axis] + box[axis + 1 :]]
+            line = np.moveaxis(self.score, axis, -1)[box[:axis] + box[axis + 1 :]]
             shorter, longer = self._cuts(axis, at)
             if len(good := np.flatnonzero(line[shorter] + line[longer] >= line[at])):
                 first, second = int(shorter[good[-1]]), int(longer[good[-1]])
@@ -76,13 +78,13 @@ class _Table:
     def tiles(self) -> Ints:
         """A row for each tile in the whole box: its corner, and then its form."""
         known: dict[Box, Ints] = {}
-        sides, areas = self.bricks.sides, self.bricks.sides.prod(axis=1)
 
         def within(box: Box) -> Ints:
             if box not in known:
                 size = [lengths[at] for lengths, at in zip(self.lengths, box, strict=True)]
-                lone = np.flatnonzero((sides <= size).all(axis=1) & (areas == self.covered[box]))
-                if len(lone) or not self.covered[box]:
+                fits = (self.bricks.sides <= size).all(axis=1)
+                lone = np.flatnonzero(fits & (self._scores == self.score[box]))
+                if len(lone) or not self.score[box]:
                     known[box] = np.pad(lone[:1, None], ((0, 0), (len(box), 0)))
                 else:
                     moved = [within(half) + np.append(at, 0) for half, at in self._halves(box)]
@@ -112,7 +114,7 @@ def by_straight_cuts(bricks: Bricks, run: Run) -> Solution | None:
     run.foresee(_USUAL_ROUNDS * sum(seconds), _WORK)
     table, settled = _Table(bricks, lengths), 0  # axes in a row on which no cut gains
     for axis in cycle(range(len(lengths))):
-        if settled == len(lengths) or table.covered[table.whole] >= bricks.most_covered:
+        if settled == len(lengths) or table.score[table.whole] >= table.ideal:
             break
         run.spend(seconds[axis], _WORK)
         settled = 1 if table.cut_across(axis) else settled + 1

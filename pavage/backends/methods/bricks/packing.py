@@ -61,10 +61,10 @@ def _by_searches(bricks: Bricks, run: Run, turn: int) -> Answer:
 
 
 def _by_program(bricks: Bricks, run: Run, seconds: float, to_beat: int | None = None) -> Answer:
-    """HiGHS, which reports better solutions and bounds on its way."""
+    """HiGHS. On its way it reports solutions worth more than `to_beat`, and bounds on those."""
     coarse = Coarse(bricks, every_block=bricks.fills)
-    unit = gcd(*coarse.areas.tolist()) or 1  # which keeps the numbers small
-    worth, rows = coarse.areas // unit * bricks.maximizes, [coarse.rows()]
+    unit = gcd(*coarse.worth.tolist()) or 1  # which keeps the numbers small
+    worth, rows = coarse.worth // unit * bricks.maximizes, [coarse.rows()]
     if to_beat is not None:
         laid = np.flatnonzero(worth)
         rows.append(rows_of_entries("better", 1, 0 * laid, laid, worth[laid], to_beat // unit + 1))
@@ -74,7 +74,7 @@ def _by_program(bricks: Bricks, run: Run, seconds: float, to_beat: int | None = 
 
     def answer(values: Any, least_cost: float) -> Answer:
         most = whole_bound(-least_cost, maximize=True) if bricks.maximizes else None
-        bound = None if most is None else max(unit * most, to_beat or 0)
+        bound = None if most is None else bricks.sign * unit * most
         if values is None:
             return Answer("unknown", bound=bound)
         options = np.flatnonzero(np.asarray(values) > 0.5)
@@ -90,7 +90,9 @@ def _by_program(bricks: Bricks, run: Run, seconds: float, to_beat: int | None = 
             highs.cbMipInterrupt.subscribe(tell)
         highs.run()
     if (status := highs.getModelStatus().name) == "kInfeasible":
-        return Answer("impossible") if to_beat is None else Answer("unknown", bound=to_beat)
+        if to_beat is None:
+            return Answer("impossible")
+        return Answer("unknown", bound=bricks.sign * to_beat)
     if status not in ("kOptimal", "kTimeLimit", "kInterrupt"):
         raise TooLarge(f"HiGHS ended with {status}")
     info = highs.getInfo()
@@ -103,16 +105,14 @@ class _Packer:
 
     def __init__(self, bricks: Bricks, run: Run, best: Solution | None) -> None:
         self.bricks, self.run, self.best = bricks, run, best
-        is_mixed = len(bricks.low) > 1
+        self.ways = [self._search, self._program]
         # Straight cuts do better than stacking, unless they lay the wrong numbers of the pieces.
-        stacks = is_mixed and (bricks.low.any() or bricks.is_scarce.any())
-        searches = not bricks.maximizes or (best and not is_mixed)
-        wanted = {self._stack: stacks, self._search: searches, self._program: True}
-        self.ways = [way for way, is_wanted in wanted.items() if is_wanted]
+        if len(bricks.low) > 1 and (bricks.low.any() or bricks.is_scarce.any()):
+            self.ways.insert(0, self._stack)
 
     @property
-    def _covered(self) -> int | None:
-        return int(self.best.tiles.areas.sum()) if self.best else None
+    def _to_beat(self) -> int | None:
+        return self.bricks.worth_of(self.best) if self.best else None
 
     def _stack(self, turn: int) -> Answer:
         if turn == _STACKING_TURNS:
@@ -122,9 +122,12 @@ class _Packer:
         return Answer("solved" if solution else "unknown", solution)
 
     def _search(self, turn: int) -> Answer:
-        """Under `cover: most` there is only one piece, and it looks for one copy more."""
+        """For a first solution; and where more of a lone piece is better, for one copy more."""
         if not self.best:
             return _by_searches(self.bricks, self.run, turn)
+        if len(self.bricks.low) > 1 or self.bricks.fills or self.bricks.sign < 0:
+            self.ways.remove(self._search)
+            return Answer("unknown")
         while True:
             one_more = Bricks(self.bricks.board, copies=np.array([len(self.best.tiles) + 1]))
             answer = _by_searches(one_more, self.run, turn)
@@ -137,13 +140,14 @@ class _Packer:
         if self.run.patience:  # it goes by the clock, which a trial may not
             return Answer("unknown")
         seconds = max(2 * _seconds_of(turn), _PROGRAM_SECONDS) if len(self.ways) > 1 else inf
-        return _by_program(self.bricks, self.run, seconds, self._covered)
+        return _by_program(self.bricks, self.run, seconds, self._to_beat)
 
     def _settles(self, answer: Answer) -> bool:
         if not self.bricks.maximizes:
             return answer.status != "unknown"
-        if answer.solution and answer.solution.tiles.areas.sum() > (self._covered or -1):
-            self.best = answer.solution
+        self.best = max(
+            filter(None, (self.best, answer.solution)), key=self.bricks.worth_of, default=None
+        )
         return answer.status in ("optimal", "impossible") or self.run.report(answer)
 
     def answer(self) -> Answer:
@@ -163,5 +167,5 @@ class _Packer:
 
 
 def pack(bricks: Bricks, run: Run, best: Solution | None) -> Answer:
-    """`best` is the solution to beat, under `cover: most`. A trial has one short turn."""
+    """`best` is the solution to beat, if there is an objective. A trial has one short turn."""
     return _Packer(bricks, run, best).answer()

@@ -2,7 +2,7 @@
 
 Push the bricks of a packing along one axis, each as far as it goes. Every brick then rests on the
 wall or on another brick, so it starts at a sum of other bricks' sides, and no other coordinate has
-changed. This keeps the bricks, and so whether there is a solution and how much it covers. It does
+changed. This keeps the bricks, and so whether there is a solution and what it is worth. It does
 not keep the number of solutions, unless no cell is empty and nothing can move.
 
 The argument needs the whole box to be alike: no holes, no seams, and no rule about where tiles lie.
@@ -18,17 +18,35 @@ import numpy as np
 
 from pavage.arrays import Bools, Ints
 from pavage.geometry import Board, Solution, Tiles
+from pavage.spec import Spec
 
-_PLAIN_RULES = {"box", "pieces", "cover"}
+_PLAIN_RULES = {"box", "pieces", "cover", "objective", "objective.tiles", "objective.cells"}
+_KINDS = ("all", "covered", "empty", "horizontal", "vertical")  # in a count, before any piece
 _LONGEST_SIDE = 100_000
 _MANY_COPIES = 64  # more are taken to be any number, which only adds sums
+
+
+def _worth_by_piece(spec: Spec) -> list[int] | None:
+    """What a copy of each adds to the objective, unless that depends on where or how it lies."""
+    goal = spec.objective
+    if not goal or goal.quantity == "cover":
+        return [piece.area for piece in spec.pieces]
+    if not goal.counted or goal.counted.within is not None:
+        return None
+    unit, which = goal.counted.unit, goal.counted.which
+    is_counted = [which in ("all", "covered", piece.name) for piece in spec.pieces]
+    if not any(is_counted) or any(piece.name in _KINDS for piece in spec.pieces):
+        return None
+    sizes = [piece.area if unit == "cells" else 1 for piece in spec.pieces]
+    return list(map(prod, zip(is_counted, sizes, strict=True)))
 
 
 def are_bricks(board: Board) -> bool:
     """Whether every piece is a rectangle or a brick, and pushing them breaks no rule."""
     if not board.spec.features <= _PLAIN_RULES or max(board.size) > _LONGEST_SIDE:
         return False
-    return bool((board.forms.extent.prod(axis=1) == board.forms.area).all())
+    are_solid = (board.forms.extent.prod(axis=1) == board.forms.area).all()
+    return bool(are_solid and _worth_by_piece(board.spec))
 
 
 class Spans(NamedTuple):
@@ -50,6 +68,9 @@ class Bricks:
         self.fills = spec.cover == "all"
         self.area = np.array([piece.area for piece in spec.pieces])
         self.maximizes = bool(spec.objective) and copies is None
+        # The spec's objective is `sign` times the worth, of which more is always better.
+        self.sign = -1 if spec.objective and not spec.objective.maximize else 1
+        self.worth = self.sign * np.array(_worth_by_piece(spec))
         self.low = np.array([piece.low for piece in spec.pieces]) if copies is None else copies
         fitting = spec.area // self.area
         stock = [spec.area if piece.high is None else piece.high for piece in spec.pieces]
@@ -87,6 +108,17 @@ class Bricks:
         areas, room = self.area[self.piece], prod(self.size)
         stock = sum(int(self.high[p]) * int(self.area[p]) for p in set(self.piece.tolist()))
         return min(room - room % (gcd(*areas.tolist()) or 1), stock)
+
+    @property
+    def most_worth(self) -> int:
+        """As if all that could be covered by the piece that is worth the most for its area."""
+        pieces = zip(self.worth[self.piece].tolist(), self.area[self.piece].tolist(), strict=True)
+        room = self.most_covered
+        most = max((worth * room // area for worth, area in pieces), default=0)
+        return most if self.fills else max(most, 0)
+
+    def worth_of(self, solution: Solution) -> int:
+        return int(self.worth[solution.tiles.piece].sum())
 
     @property
     def is_hopeless(self) -> bool:

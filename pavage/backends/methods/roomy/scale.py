@@ -85,7 +85,7 @@ def _pack_bricks(problem: Problem, run: Run) -> Answer:
     if not bricks.maximizes and _unit(problem.spec) > 1:
         return _by_common_unit(problem, run)  # which comes back here, and has all other methods too
     cut = by_straight_cuts(bricks, run)
-    first = Answer("solved" if cut else "unknown", cut, bound=bricks.most_covered)
+    first = Answer("solved" if cut else "unknown", cut, bound=bricks.sign * bricks.most_worth)
     if run.report(first) if bricks.maximizes else cut:
         return first
     from pavage.backends.methods.bricks.packing import pack
@@ -102,10 +102,10 @@ class Scale(Backend):
 
     def refusal(self, problem: Problem) -> str | None:
         spec = problem.spec
-        if refusal := super().refusal(problem):
-            return refusal
         if are_bricks(problem.board):
             return None
+        if refusal := super().refusal(problem):
+            return refusal
         if spec.objective or spec.surface.twisted or not spec.area:
             return "does not cover `cover: most`, a twisted seam or a board with no cells"
         if spec.fault_free and spec.cover != "all":  # an empty square has faults within it

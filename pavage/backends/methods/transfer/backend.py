@@ -111,7 +111,8 @@ class Transfer(Backend):
     def _counted(self, problem: Problem, run: Run, modulus: int | None = None) -> Tally:
         """Bricks that fill a plain box lie only on the sums of their sides."""
         board, system = problem.board, None
-        if problem.spec.cover == "all" and board.forms.extent.min() > 1 and are_bricks(board):
+        all_count = problem.spec.cover == "all" and not problem.spec.objective
+        if all_count and board.forms.extent.min() > 1 and are_bricks(board):
             from pavage.backends.methods.bricks.coarse import Coarse
 
             if (bricks := Bricks(board)).is_hopeless:
