@@ -61,7 +61,7 @@ class _Table:
             best = (slabs[shorter] + slabs[longer]).max(axis=0, initial=0)
             np.maximum(slabs[at], best, out=slabs[at])
         self.score = np.moveaxis(slabs, 0, axis)
-        return bool((self.score > before).any())
+        return not np.array_equal(self.score, before)
 
     def _halves(self, box: Box) -> list[tuple[Box, Ints]]:
         """Two boxes that together score as much, and where each starts. None for a lone brick."""

@@ -6,7 +6,7 @@ The choices are greedy with some noise, and each new plan keeps the start of the
 
 from __future__ import annotations
 
-from itertools import permutations, product
+from itertools import permutations
 from math import prod, sqrt
 from random import Random
 from typing import NamedTuple
@@ -107,13 +107,11 @@ class Stacker:
         return -int(owed), int(self.bricks.area @ plan.laid)
 
     def _solution(self, plan: _Plan) -> Solution:
-        tiles = [
-            (stack.form, *np.multiply(at, self._sides[stack.form]) + stack.corner)
-            for stack in plan.stacks
-            for at in product(*map(range, stack.copies))
-        ]
-        table = np.array(tiles, np.int64).reshape(-1, 1 + len(self.bricks.size))
-        return self.bricks.solution(table[:, 0], table[:, 1:])
+        forms, corners = [np.zeros(0, int)], [np.zeros((0, len(self.bricks.size)), int)]
+        for form, corner, copies in plan.stacks:
+            corners.append(np.argwhere(np.ones(copies)) * self._sides[form] + corner)
+            forms.append(np.full(prod(copies), form))
+        return self.bricks.solution(np.concatenate(forms), np.vstack(corners))
 
     def load(self, seconds: float) -> Solution | None:
         """The best solution that so much work finds."""
