@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from pavage.models.model import Model
 
 _CUTS_PER_ISLAND = 3  # each names one of its zones, so that losing that zone alone is no escape
-_BLOCKS_BEFORE_LONE = 30  # of cuts; most problems need fewer, and are spared those for lone islands
+_LONE = "connected-lone"  # the name of the cuts for all lone islands
+_MANY_BLOCKS = 30  # of cuts; most problems need fewer, and are spared those for lone islands
 _MOST_LONE_ISLANDS = 200_000  # with more, a cut for each would double the Model's size
 MAINLAND = 0  # the number of the largest island, and of its territory
 
@@ -133,9 +134,10 @@ class Islands:
         groups = self._groups(territory, cells)
         if groups.max() < territory.max():
             found.append(self._around(groups, cells, witness))
-        earlier = sum(rows.name == "connected" for rows in self._model.blocks)
-        if earlier <= _BLOCKS_BEFORE_LONE < earlier + len(found):
-            found += self._around_lone_islands()
+        all_are_lone = island.max() + 1 == (len(solution.tiles) if self.covered else len(cells))
+        earlier = [rows.name for rows in self._model.blocks]
+        if _LONE not in earlier and (all_are_lone or earlier.count("connected") >= _MANY_BLOCKS):
+            found += (rows._replace(name=_LONE) for rows in self._around_lone_islands())
         return found
 
     def _territories(self, cells: Ints, island: Ints) -> tuple[Ints, Ints]:

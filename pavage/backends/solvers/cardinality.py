@@ -13,7 +13,7 @@ import numpy as np
 
 from pavage.arrays import Bools, Ints, starts_of
 from pavage.backends.base import NEVER, Answer, Backend, Cost, Problem, Run, Task
-from pavage.backends.solvers.pysat import SECONDS_PER_CONFLICT, load_clauses, search, within
+from pavage.backends.solvers.pysat import SECONDS_PER_CONFLICT, load_clauses, within
 
 if TYPE_CHECKING:
     from pavage.backends.solvers.gathering import Gathering
@@ -22,7 +22,11 @@ if TYPE_CHECKING:
     from pavage.models.rows import Rows
 
 _ADVISED_CONFLICTS = 200  # after so many, an order of the tiles is given up
-_SECONDS_PER_VARIABLE = 2e-7  # in each round
+_FIRST_CONFLICTS = 2_000  # before a look at what the rivals have found
+# What a trial is charged: in each round, for each placement in an order, and in each conflict for
+# each term of the longest row.
+_SECONDS_PER_ROUND, _SECONDS_PER_VARIABLE = 1e-3, 2e-7
+_SECONDS_PER_ADVICE, _SECONDS_PER_TERM = 1e-6, 1e-7
 _TRIAL_SECONDS, _PUZZLE_TRIAL_SECONDS = 0.02, 0.3
 _TRIAL_PLACEMENTS, _CONNECTED_TRIAL_PLACEMENTS = 20_000, 200_000
 _USUAL_SECONDS = 1.0
@@ -61,6 +65,7 @@ class _Session:
         self.solver, self.model = Minicard(), model
         self.solver.add_clause([model.size + 1])  # so that it knows all the Model's variables
         self._blocks, self._variables = 0, model.size + 1
+        self._longest_row = max(int(np.diff(rows.starts).max(initial=0)) for rows in model.blocks)
         self._last: Solution | None = None
         self._gathering: Gathering | None = None
         is_loose = not model.spec.get("confined")  # tiles that keep to regions cannot gather
@@ -97,27 +102,34 @@ class _Session:
         self.solver.set_phases(range(-len(self.model.placements), 0))
 
     def _within(self, conflicts: int, run: Run) -> bool | None:
-        if (found := within(self.solver, conflicts)) is None:
-            run.spend(SECONDS_PER_CONFLICT * conflicts, _WORK)
+        """A call that is charged to the allowance, and stops when that is gone."""
+        run.foresee(0, _WORK)
+        each = SECONDS_PER_CONFLICT + _SECONDS_PER_TERM * self._longest_row
+        if run.patience and run.allowance:
+            conflicts = min(conflicts, int((run.patience - run.allowance.spent) / each))
+        before = self.solver.accum_stats()["conflicts"]
+        found = within(self.solver, conflicts)
+        if run.allowance:
+            run.allowance.spent += each * (self.solver.accum_stats()["conflicts"] - before)
         return found
 
-    def search(self, problem: Problem, run: Run) -> bool | None:
-        """Whether there is a solution; None if it stopped first.
+    def search(self, run: Run) -> bool | None:
+        """Whether there is a solution; None if a rival has made the question out of date.
 
         Each order gets a short try. Between those, the solver is left alone for longer and longer.
         """
-        if not self._gathering:
-            return search(self.solver, problem, run)
-        conflicts = _ADVISED_CONFLICTS
+        conflicts = 2 * _ADVISED_CONFLICTS if self._gathering else _FIRST_CONFLICTS
         while not run.outdated():
-            for order in self._gathering.orders(self._last):
-                self._advise(order)
-                if (found := self._within(_ADVISED_CONFLICTS, run)) is not None:
-                    return found
-            self._withdraw_advice()
-            conflicts *= 2
+            if self._gathering:
+                for order in self._gathering.orders(self._last):
+                    run.spend(_SECONDS_PER_ADVICE * len(order), _WORK)
+                    self._advise(order)
+                    if (found := self._within(_ADVISED_CONFLICTS, run)) is not None:
+                        return found
+                self._withdraw_advice()
             if (found := self._within(conflicts, run)) is not None:
                 return found
+            conflicts *= 2
         return None
 
     def values(self) -> Bools:
@@ -151,7 +163,7 @@ class Cardinality(Backend):
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         model = problem.model
-        run.spend(_SECONDS_PER_VARIABLE * model.size, _WORK)
+        run.spend(_SECONDS_PER_ROUND + _SECONDS_PER_VARIABLE * model.size, _WORK)
         session = problem.kept.get(self.name)
         if session is None or session.model is not model:
             session = problem.kept[self.name] = _Session(model)
@@ -159,7 +171,7 @@ class Cardinality(Backend):
             session.load_new_rows()
         height = sum(rows.height for rows in model.blocks)
         problem.size = problem.size or {"variables": model.size, "constraints": height}
-        found, counters = session.search(problem, run), session.solver.accum_stats()
+        found, counters = session.search(run), session.solver.accum_stats()
         if found:
             return Answer("solved", values=session.values(), counters=counters)
         return Answer("unknown" if found is None else "impossible", counters=counters)
