@@ -199,6 +199,21 @@ def test_a_part_with_too_many_tilings_does_not_hide_one_with_none():
     assert (counted.status, counted.count) == ("impossible", "0")
 
 
+def test_the_best_of_each_room_add_up():
+    """A 3×3 room has space for one 2×2 square, in any of its four corners."""
+    spec = rooms(3, 4, 3) | {"pieces": "2x2", "cover": "most"}
+    best, counted = pavage.solve(spec, backend="by-parts"), pavage.count(spec)
+    assert (best.status, best.objective, best.bound) == ("optimal", 48, 48)
+    assert (counted.count, counted.objective) == (str(4**12), 48)
+
+
+def test_a_second_solution_is_looked_for_in_each_part():
+    bars = beside(4, 3, 3, 3, 3) | {"pieces": "1x4"}
+    assert len(list(pavage.enumerate(bars, method="by-parts"))) == 1
+    one_square = beside(4, 3, 3, 4, 3) | {"pieces": "1x4"}
+    assert len(list(pavage.enumerate(one_square, method="by-parts"))) == 2
+
+
 @pytest.mark.slow
 def test_an_endless_job_does_not_hold_up_the_next():
     assert list(in_turn({"endless": Event().wait, "short": lambda: 7})) == [("short", 7)]

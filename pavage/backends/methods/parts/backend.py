@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 _ONE_PART = "is for boards that fall into parts, with no rule that joins them"
 _NEARLY_ALL = 0.9  # of the choices; for a part with more, other methods lose little by the rest
 _SOLVING_TRIAL_SECONDS, _TRIAL_SECONDS = 0.2, 1.0
-_FAVOURITE = 4.0  # as a promise: it holds a race of its own for each hard part
+_FAVOURITE = 8.0  # as a promise: it holds a race of its own for each hard part
 
 
 def _has_two_regions(board: Board) -> bool:

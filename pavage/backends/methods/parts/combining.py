@@ -15,6 +15,7 @@ import numpy as np
 
 from pavage.arrays import Bools, Ints
 from pavage.backends.base import Answer, Backend, Batches, Run, Tally, TooLarge, spans
+from pavage.backends.methods.parts import NoSolution
 from pavage.backends.methods.parts.asking import Asking
 from pavage.backends.methods.parts.dividing import Kind, Part
 from pavage.backends.methods.parts.restating import Restated
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
     from pavage.geometry.symmetry import Symmetry
 
 _SAMPLED_CELLS = 2_000_000  # in all the samples that are drawn together
+# Towards an objective: the share of the time limit, and the seconds, for a first turn of each kind.
+_FIRST_ROUND_SHARE, _LONGEST_FIRST_ROUND, _SHORTEST_TURN = 0.4, 20.0, 0.3
+_TURN_GROWTH = 3
 _REMEMBERED_TILES = 100_000  # in all the solutions of a kind, if they are to be listed only once
 
 
@@ -55,7 +59,41 @@ class Combining(Asking):
     def _best_solutions(self, run: Run) -> dict[Kind, Ints]:
         return self.each("solve", partial(self.best_solution, run=run), run)
 
+    def _report(self, answers: dict[Kind, Answer], run: Run) -> None:
+        """Hands on the best solutions and the bounds that the kinds have so far."""
+        laid, bound = {}, self.division.forced_worth
+        for kind, answer in answers.items():
+            if not answer.solution:
+                return
+            part = self.restated(kind, run)
+            laid[kind] = part.laid_in(answer.solution)
+            bound += len(kind.parts) * part.worth_of(answer.bound)
+        has_bound = all(a.bound is not None or a.status == "solved" for a in answers.values())
+        solution = self._solution((part, laid[kind]) for kind, part in self._parts())
+        run.report(Answer("unknown", solution, bound=bound if has_bound else None))
+
+    def _improve_in_turn(self, run: Run) -> None:
+        """Gives each kind ever longer turns, so that a time limit leaves a good solution."""
+        kinds, answers = self.division.kinds, dict[Kind, Answer]()
+        first_round = min(_FIRST_ROUND_SHARE * run.seconds_left(), _LONGEST_FIRST_ROUND)
+        unsettled, seconds = kinds, max(first_round / max(len(kinds), 1), _SHORTEST_TURN)
+        while unsettled and run.seconds_left():
+            began = run.elapsed()
+            for kind in unsettled:
+                turn = run.but(time_limit=run.elapsed() + min(seconds, run.seconds_left()))
+                answers[kind] = run.ask.solve(self.restated(kind, run).problem, turn)
+                if answers[kind].status == "impossible":
+                    raise NoSolution
+                if len(answers) == len(kinds):
+                    self._report(answers, run)
+            if run.elapsed() - began < seconds / 2:  # no kind wanted more time
+                return
+            unsettled = [kind for kind in kinds if answers[kind].status == "unknown"]
+            seconds *= _TURN_GROWTH
+
     def solve(self, run: Run) -> Answer:
+        if self.division.system.worth is not None and not run.patience:
+            self._improve_in_turn(run)
         best = self._best_solutions(run)
         solution = self._solution((part, best[kind]) for kind, part in self._parts())
         return Answer("solved" if self.division.system.worth is None else "optimal", solution)
