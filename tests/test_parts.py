@@ -208,10 +208,10 @@ def test_the_best_of_each_room_add_up():
 
 
 def test_a_second_solution_is_looked_for_in_each_part():
-    bars = beside(4, 3, 3, 3, 3) | {"pieces": "1x4"}
-    assert len(list(pavage.enumerate(bars, method="by-parts"))) == 1
-    one_square = beside(4, 3, 3, 4, 3) | {"pieces": "1x4"}
-    assert len(list(pavage.enumerate(one_square, method="by-parts"))) == 2
+    """Bars fill a 4×4 square in two ways, and a narrower room in one."""
+    bars = beside(4, 3, 4, 4, 3) | {"pieces": "1x4"}
+    assert len(list(pavage.enumerate(bars, method="by-parts"))) == 4
+    assert pavage.solve(bars, unique=True).unique is False
 
 
 @pytest.mark.slow

@@ -31,7 +31,7 @@ _GROWN_BOARD = 120  # cells; a smaller one has hardly room for a small tiling an
 _FEW_CELLS = 36  # on a smaller board, finding the parts takes longer than any answer
 _HUGE_BOARD = 50_000  # cells; here a wall that cuts off only a corner is not worth looking for
 _CUTTING = {"confined", "graph", "marks", "clues"}  # may cut a board, as may holes and named tiles
-_COUPLING = {"set", "fault_free", "symmetry", "coronas", "booleans"}
+_COUPLING = {"set", "fault_free", "connected", "symmetry", "coronas", "booleans"}
 _COUNTING_RULES = {"constraints.cells", "constraints.tiles", "clues", "connected"}
 _BEYOND_MATCHING = {"pieces", "constraints", "tatami", "apart", "cover.maximal", "fault_free"}
 

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 _ONE_PART = "is for boards that fall into parts, with no rule that joins them"
 _NEARLY_ALL = 0.9  # of the choices; for a part with more, other methods lose little by the rest
+_MANY_PLACEMENTS = 100_000  # their rows are not worth making for the sake of a few small pockets
 _SOLVING_TRIAL_SECONDS, _TRIAL_SECONDS = 0.2, 1.0
 _FAVOURITE = 8.0  # as a promise: it holds a race of its own for each hard part
 
@@ -38,6 +39,8 @@ _FAVOURITE = 8.0  # as a promise: it holds a race of its own for each hard part
 def _has_two_regions(board: Board) -> bool:
     """Whether tiles must be chosen in two places that no placement joins. It needs no rows."""
     choices = np.bincount(walled_off(board)[board.placements.cells[:, 0]])
+    if choices.sum() > _MANY_PLACEMENTS and choices.max() > _NEARLY_ALL * choices.sum():
+        return False
     return int(np.count_nonzero(choices > (board.spec.cover == "all"))) > 1
 
 

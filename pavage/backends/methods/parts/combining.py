@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _SAMPLED_CELLS = 2_000_000  # in all the samples that are drawn together
 # Towards an objective: the share of the time limit, and the seconds, for a first turn of each kind.
-_FIRST_ROUND_SHARE, _LONGEST_FIRST_ROUND, _SHORTEST_TURN = 0.4, 20.0, 0.3
+_FIRST_ROUND_SHARE, _LONGEST_FIRST_ROUND, _SHORTEST_TURN = 0.5, 30.0, 1.0
 _TURN_GROWTH = 3
 _REMEMBERED_TILES = 100_000  # in all the solutions of a kind, if they are to be listed only once
 
@@ -75,21 +75,27 @@ class Combining(Asking):
     def _improve_in_turn(self, run: Run) -> None:
         """Gives each kind ever longer turns, so that a time limit leaves a good solution."""
         kinds, answers = self.division.kinds, dict[Kind, Answer]()
-        first_round = min(_FIRST_ROUND_SHARE * run.seconds_left(), _LONGEST_FIRST_ROUND)
-        unsettled, seconds = kinds, max(first_round / max(len(kinds), 1), _SHORTEST_TURN)
-        while unsettled and run.seconds_left():
+
+        def take_turn(kind: Kind, its_run: Run, quick: bool = False) -> None:
+            answers[kind] = run.ask.solve(self.restated(kind, run).problem, its_run, quick)
+            if answers[kind].status == "impossible":
+                raise NoSolution
+            if len(answers) == len(kinds):
+                self._report(answers, run)
+
+        for kind in kinds:
+            take_turn(kind, run, quick=True)
+        seconds = 0.0
+        while unsettled := [kind for kind in kinds if answers[kind].status == "unknown"]:
+            first_round = min(_FIRST_ROUND_SHARE * run.seconds_left(), _LONGEST_FIRST_ROUND)
+            seconds = _TURN_GROWTH * seconds or max(first_round / len(unsettled), _SHORTEST_TURN)
             began = run.elapsed()
             for kind in unsettled:
-                turn = run.but(time_limit=run.elapsed() + min(seconds, run.seconds_left()))
-                answers[kind] = run.ask.solve(self.restated(kind, run).problem, turn)
-                if answers[kind].status == "impossible":
-                    raise NoSolution
-                if len(answers) == len(kinds):
-                    self._report(answers, run)
-            if run.elapsed() - began < seconds / 2:  # no kind wanted more time
+                take_turn(
+                    kind, run.but(time_limit=run.elapsed() + min(seconds, run.seconds_left()))
+                )
+            if run.elapsed() - began < seconds / 2:  # no kind wants more time, or none is left
                 return
-            unsettled = [kind for kind in kinds if answers[kind].status == "unknown"]
-            seconds *= _TURN_GROWTH
 
     def solve(self, run: Run) -> Answer:
         if self.division.system.worth is not None and not run.patience:
