@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from contextlib import suppress
 from itertools import product
 from math import factorial
 from random import Random
@@ -17,7 +18,7 @@ from pavage.questions.count.counting import count
 from pavage.render.counts import count_text
 
 DOMINOES_ON_7X8 = 1_292_697  # OEIS A099390
-SEEDS = [*range(20), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(20, 100))]
+SEEDS = [*range(16), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(16, 100))]
 TESTS = {
     "exactly": lambda shown, bound: sum(shown) == bound,
     "min": lambda shown, bound: sum(shown) >= bound,
@@ -76,8 +77,11 @@ def random_case(seed):
         {"cells": "pips", "in": [*map(list, at)], key: bound} for at, key, bound in rules
     ]
     keys |= {"numbers": numbers, "cover": cover, "constraints": constraints}
-    if aim := random.choice([None, None, None, "pips", "covered"]):
-        keys["objective"] = {"maximize": {"cells": aim, "in": [*map(list, cells[:3])]}}
+    aim, aimed_cells = random.choice([None, None, None, "pips", "covered"]), cells[:3]
+    if aim == "covered" and cover == "any":
+        keys["cover"], aimed_cells = "most", cells
+    elif aim:
+        keys["objective"] = {"maximize": {"cells": aim, "in": [*map(list, aimed_cells)]}}
     values = Counter()
     for used, shown in layings(cells, stock, cover == "any"):
         in_areas = ([shown[cell] for cell in area if cell in shown] for area, _, _ in rules)
@@ -89,7 +93,7 @@ def random_case(seed):
                 for seen, (_, key, bound) in zip(in_areas, rules, strict=True)
             )
         ):
-            aimed_at = [shown[cell] for cell in cells[:3] if cell in shown]
+            aimed_at = [shown[cell] for cell in aimed_cells if cell in shown]
             values[aim and (sum(aimed_at) if aim == "pips" else len(aimed_at))] += 1
     return keys, values
 
@@ -101,6 +105,9 @@ def test_against_brute_force(seed):
     for method in ["auto", "laid-transfer", *["sat"] * (values[best] < 100)]:
         counted = count(spec, Run(threads=1), method, laid=True)
         assert (counted.count, counted.objective) == (str(values[best]), best), method
+    for method in ("deals", "arrays"):
+        with suppress(Unsupported):
+            assert count(spec, Run(), method, laid=True).count == counted.count, method
     saved = json.loads(counted.to_json())
     assert verdicts(saved) == {"checked"}
     assert "failed" in verdicts(saved | {"count": str(values[best] + 1)})
@@ -110,6 +117,25 @@ def test_a_whole_set_is_dealt_onto_each_tiling():
     counted = pavage.count({"set": "double-6"}, laid=True)
     assert counted.count == str(DOMINOES_ON_7X8 * factorial(28) * 2**21)
     assert verdicts(json.loads(counted.to_json())) == {"checked"}
+
+
+@pytest.mark.parametrize("topology", ["plane", "torus"])
+def test_a_few_given_numbers_against_laying_every_domino(topology):
+    numbers = [[0, 1, "?", "?"], ["?"] * 4, ["?", "?", "?", 2]]
+    spec = Spec(set="double-2", numbers=numbers, topology=topology)
+    scanned, listed = (count(spec, Run(), way, laid=True) for way in ("laid-transfer", "arrays"))
+    assert scanned.count == listed.count != "0"
+
+
+def test_by_symmetry_a_corner_shows_each_number_as_often():
+    numbers = [[3, *"???????"], *[["?"] * 8] * 6]
+    counted = pavage.count({"set": "double-6", "numbers": numbers}, laid=True)
+    assert 7 * int(counted.count) == DOMINOES_ON_7X8 * factorial(28) * 2**21
+
+
+def test_an_array_with_two_tilings_counts_twice():
+    spec = Spec(set="double-2", goals={"solutions": 2})
+    assert int(count(spec, Run(), laid=True).count) == 2 * int(count(spec, Run()).count) > 0
 
 
 def test_the_result_says_what_was_counted():
@@ -127,9 +153,9 @@ def test_the_result_says_what_was_counted():
 @pytest.mark.parametrize("method", ["laid-transfer", "sat", "dealing"])
 def test_lists_and_samples_tell_the_tilings_of_an_array_apart(method):
     spec = {"shape": "2x2", "set": ["0-1", "0-1"]}
-    drawn = pavage.sample(spec, 800, seed=1, laid=True, method=method)
+    drawn = pavage.sample(spec, 400, seed=1, laid=True, method=method)
     times = Counter(str((result.tiles, result.numbers)) for result in drawn)
-    assert all(65 < seen < 135 for seen in times.values())
+    assert all(25 < seen < 75 for seen in times.values())
     listed = [str((result.tiles, result.numbers)) for result in pavage.enumerate(spec, laid=True)]
     assert sorted(listed) == sorted(times)
 
@@ -140,4 +166,4 @@ def test_what_does_not_go_with_it_is_refused(tmp_path):
         with pytest.raises(BadInput, match=r"--laid|--by"):
             pavage.count(spec, laid=True, **option)
     with pytest.raises(Unsupported, match="--laid"):
-        pavage.count(spec, laid=True, method="arrays")
+        pavage.count(spec, method="deals")

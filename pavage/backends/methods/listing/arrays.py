@@ -63,6 +63,7 @@ class _Layings:
 
     def __init__(self, problem: Problem, run: Run) -> None:
         self.board, self.spec, self.run = problem.board, problem.spec, run
+        self._is_laid = isinstance(problem, LaidProblem)
 
     def _layings(self, tiles: Tiles, room: int) -> Ints:
         """Every array that lays the set on these tiles, as rows."""
@@ -107,7 +108,7 @@ class _Layings:
 
     @cached_property
     def found(self) -> tuple[Ints, Ints, int | None]:
-        """The arrays, a tiling of each, and their objective."""
+        """The arrays, a tiling of each, and their objective. If laid, each comes with them all."""
         laid, room = [], min(_MAX_NUMBERS, self.run.memory // _BYTES_PER_NUMBER)
         for tiles in self._tilings:
             laid.append(self._layings(tiles, room))
@@ -115,7 +116,11 @@ class _Layings:
         if not sum(map(len, laid)):
             return np.zeros((0, self.board.cells), int), np.zeros(0, int), None
         arrays = np.concatenate(laid)
-        _, first, solutions = np.unique(_as_words(arrays), return_index=True, return_counts=True)
+        _, first, which, solutions = np.unique(
+            _as_words(arrays), return_index=True, return_inverse=True, return_counts=True
+        )
+        if self._is_laid:
+            first, solutions = np.arange(len(arrays)), solutions[which]
         arrays, tiling = arrays[first], np.repeat(np.arange(len(laid)), list(map(len, laid)))[first]
         if not (self.spec.goals.keys() or self.spec.objective):
             return arrays, tiling, None
@@ -154,10 +159,10 @@ class Arrays(Backend):
         spec, goal = problem.spec, problem.spec.objective
         if not spec.chooses_numbers:
             return "is for numbers to be chosen"
-        if isinstance(problem, LaidProblem):
-            return "counts each array once, and so is not for --laid"
         if constrains_numbers(spec) or (goal and goal.quantity in ("terms", "faults")):
             return "does not cover constraints on numbers, or objectives about tiles"
+        if isinstance(problem, LaidProblem) and spec.cover == "most":
+            return "does not cover `cover: most` with --laid"  # an array's tilings may differ in it
         return _beyond_dealing(spec)
 
     def _laid(self, problem: Problem, run: Run) -> _Layings:

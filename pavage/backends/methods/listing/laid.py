@@ -7,12 +7,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from math import comb
+from math import comb, factorial
 from random import Random
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pavage.arrays import Bools
 from pavage.backends.base import (
     CERTAIN,
     Backend,
@@ -66,6 +67,16 @@ def _without_the_set(board: Board) -> Model:
     return board.remembered("model without the set", build)
 
 
+def _watched(board: Board) -> Bools:
+    """The cells whose number is given, or matters to some rule."""
+    model = _without_the_set(board)
+    assert model.number is not None
+    used = [block.variables for block in model.blocks]
+    used += [model.objective.variables] if model.objective else []
+    is_given = board.free & (model.number[:, 0] < 0)
+    return np.asarray(is_given | np.isin(model.number, np.concatenate(used)).any(axis=1))
+
+
 def deals(dominoes: DominoSet, most: int, run: Run) -> dict[int, int]:
     """For so many tiles, up to `most`: in how many ways the set's dominoes can lie on them."""
     ways, stock = {0: 1}, [uses.tolist() for uses in dominoes.stock()]
@@ -98,16 +109,10 @@ class Deals(_OnLaid):
     def refusal(self, problem: Problem) -> str | None:
         if refusal := super().refusal(problem):
             return refusal
-        assert problem.spec.numbers is not None
-        if (problem.spec.numbers >= 0).any() or "objective.distance" in problem.spec.features:
-            return "does not cover given numbers, or targets"
-        model = _without_the_set(problem.board)
-        assert model.number is not None
-        used = [block.variables for block in model.blocks]
-        used += [model.objective.variables] if model.objective else []
-        if np.isin(model.number, np.concatenate(used)).any():
-            return "does not cover rules about the numbers"
-        return None
+        is_blind = "objective.distance" not in problem.spec.features
+        if is_blind and not _watched(problem.board).any():
+            return None
+        return "does not cover given numbers, or rules about the numbers"
 
     def _tilings(self, problem: Problem, tiles: int, run: Run) -> Tally:
         """Those of the blank board with so many dominoes."""
@@ -160,11 +165,21 @@ def _as_ceilings(model: Model, rows: Rows) -> Rows:
 
 
 class _Faces:
-    """A System whose options are the faces, and then the ways to leave a cell empty."""
+    """A System whose options are the faces, and then the ways to leave a cell empty.
 
-    def __init__(self, board: Board) -> None:
+    A placement that is `blank` has one face, which uses no domino of the set. The dominoes that
+    the other faces leave over are taken to go there.
+    """
+
+    def __init__(self, board: Board, blank: Bools | None = None) -> None:
         self.board, model = board, _without_the_set(board)
-        self.faces = faces = faces_of(model)
+        faces = faces_of(model)
+        self.is_numbered = np.ones(len(faces.tile), bool)
+        if blank is not None:
+            kept = ~blank[faces.tile] | (np.diff(faces.tile, prepend=-1) > 0)
+            faces = faces._make(column[kept] for column in faces)
+            self.is_numbered = ~blank[faces.tile]
+        self.faces = faces
         assert model.number is not None
         dominoes, each_face = set_of(board), np.arange(len(faces.tile))
         # Each of the Model's variables is a sum of options.
@@ -185,6 +200,8 @@ class _Faces:
         row = np.repeat(np.arange(rows.height), np.diff(rows.starts))
         sums = meaning.combined(rows.height, row, rows.variables, rows.all_weights())
         low, high = dominoes.stock()
+        low = low if blank is None else np.zeros_like(low)
+        numbered = each_face[self.is_numbered]
         worth = None if goal is None else np.zeros(options, np.int64)
         if goal and worth is not None:
             total = meaning.combined(1, np.zeros_like(goal.variables), goal.variables, goal.weights)
@@ -194,9 +211,9 @@ class _Faces:
             options,
             board.spec.area,
             np.arange(board.spec.area),
-            np.append(sums.row, rows.height + faces.kind),
-            np.append(sums.variable, each_face),
-            np.append(sums.weight, np.ones_like(each_face)),
+            np.append(sums.row, rows.height + faces.kind[numbered]),
+            np.append(sums.variable, numbered),
+            np.append(sums.weight, np.ones_like(numbered)),
             np.append(rows.low, low),
             np.append(rows.high, high),
             np.zeros(rows.height + dominoes.kinds, bool),
@@ -215,6 +232,36 @@ class _Faces:
         return found
 
 
+def _is_mostly_unwatched(board: Board) -> bool:
+    """Whether distinct dominoes fill the board, and at least half of them may lie anywhere."""
+    spec, (low, high) = board.spec, set_of(board).stock()
+    fills_board = np.array_equal(low, high) and high.max() == 1 and 2 * high.sum() == spec.area
+    return bool(fills_board and not spec.objective and 4 * _watched(board).sum() <= spec.area)
+
+
+def _count_with_blanks(board: Board, run: Run) -> int:
+    """Only the tiles on watched cells get numbers in the scan. The rest are dealt afterwards.
+
+    The scan's sum has a digit for each number of such tiles. It counts a way twice for each double
+    among them, since that leaves one more domino that can be turned.
+    """
+    from pavage.backends.methods.transfer.scan import Powers, scan
+
+    dominoes, watched, tiles = set_of(board), _watched(board), board.spec.area // 2
+    scanned = _Faces(board, blank=~board.placements.meeting(watched))
+    bits = board.spec.area + int(watched.sum()) * (4 * dominoes.kinds).bit_length() + 1
+    first, second = scanned.faces.numbers.T
+    exponents = np.zeros(scanned.system.options, np.int64)
+    exponents[: len(first)] = scanned.is_numbered * (bits + (first == second))
+    packed = scan(scanned.system, run, powers=Powers(exponents, 0)).total
+    stock = zip(dominoes.combinations(), dominoes.stock()[1].tolist(), strict=True)
+    turnable, total = sum(uses for (a, b), uses in stock if a != b), 0
+    for numbered in range(packed.bit_length() // bits + 1):
+        ways = (packed >> (bits * numbered)) % 2**bits
+        total += (ways * factorial(tiles - numbered) << turnable) >> numbered
+    return total
+
+
 class LaidTransfer(_OnLaid):
     name = "laid-transfer"
     summary = "the transfer matrix, which lays each domino with its numbers"
@@ -231,6 +278,8 @@ class LaidTransfer(_OnLaid):
     def count(self, problem: Problem, run: Run) -> Tally:
         from pavage.backends.methods.transfer.scan import scan
 
+        if _is_mostly_unwatched(problem.board):
+            return Tally(_count_with_blanks(problem.board, run))
         return scan(_Faces(problem.board).system, run)
 
     def solutions(self, problem: Problem, run: Run) -> Batches:
