@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from math import comb, factorial
 from random import Random
 from typing import TYPE_CHECKING
@@ -23,7 +24,6 @@ from pavage.backends.base import (
     Run,
     Tally,
     Task,
-    TooLarge,
     spans,
 )
 from pavage.backends.methods.listing.blank import LaidProblem
@@ -111,16 +111,15 @@ class Deals(_OnLaid):
             return refusal
         is_blind = "objective.distance" not in problem.spec.features
         if is_blind and not _watched(problem.board).any():
-            return None
+            with suppress(BadInput):  # a rule may name the numbers, even if it cannot fail
+                problem.spec.replace(set=None, numbers=None)
+                return None
         return "does not cover given numbers, or rules about the numbers"
 
     def _tilings(self, problem: Problem, tiles: int, run: Run) -> Tally:
         """Those of the blank board with so many dominoes."""
         counted = None if problem.spec.cover == "all" else {"piece": "domino", "count": tiles}
-        try:
-            blank = Problem(problem.spec.replace(set=None, numbers=None, pieces=counted), run)
-        except BadInput:
-            raise TooLarge("a rule names the numbers") from None
+        blank = Problem(problem.spec.replace(set=None, numbers=None, pieces=counted), run)
 
         def count(method: Backend, run: Run) -> Iterator[Tally]:
             yield method.count(blank, run)
@@ -177,7 +176,7 @@ class _Faces:
         self.is_numbered = np.ones(len(faces.tile), bool)
         if blank is not None:
             kept = ~blank[faces.tile] | (np.diff(faces.tile, prepend=-1) > 0)
-            faces = faces._make(column[kept] for column in faces)
+            faces = type(faces)(faces.tile[kept], faces.numbers[kept], faces.kind[kept])
             self.is_numbered = ~blank[faces.tile]
         self.faces = faces
         assert model.number is not None
