@@ -10,6 +10,7 @@ import numpy as np
 from pavage.arrays import Bools, Ints, group_by
 from pavage.backends.base import Problem
 from pavage.errors import BadInput
+from pavage.geometry import Tiles
 from pavage.models.cuts import choices_made, other_than
 from pavage.questions.generate.oracle import Found, Oracle
 from pavage.spec import Spec
@@ -22,6 +23,21 @@ _LARGEST_USUAL_AREA = 18
 def usual_areas(spec: Spec) -> range:
     """Of a random tile, where the pieces are all that fit. Published puzzles have such sizes."""
     return range(2, min(max(isqrt(spec.area) + 2, 4), _LARGEST_USUAL_AREA) + 1)
+
+
+def tiles_over(tiles: Tiles) -> list[Ints]:
+    """For each cell, those that cover it."""
+    tile, cell = tiles.each_cell()
+    starts, by_cell = group_by(cell, tiles.board.cells)
+    return np.split(tile[by_cell], starts[1:-1])
+
+
+def outwards(spec: Spec, cells: list[int], random: Random) -> list[int]:
+    """By their distance from a random one. Tiles that are laid in this order leave few gaps."""
+    cells = random.sample(cells, len(cells))
+    places = np.transpose(np.unravel_index(cells, spec.size))
+    distances = ((places - places[0]) ** 2).sum(axis=1)
+    return [cells[at] for at in np.argsort(distances, kind="stable")]
 
 
 def no_solution(spec: Spec) -> BadInput:
@@ -45,9 +61,7 @@ class Candidates:
         self.assumptions = [*assumptions, self.unseen]
         model, cells = self.model, np.arange(self.model.board.cells)
         self.tile_cells = model.placements.cells
-        tile, cell = model.placements.each_cell()
-        starts, by_cell = group_by(cell, len(cells))
-        self.tiles_over = np.split(tile[by_cell], starts[1:-1])
+        self.tiles_over = tiles_over(model.placements)
         self.is_usual = np.isin(model.placements.areas, usual_areas(spec)) | (not spec.rectangles)
         # A cell of each tile, and the cell of each variable for a number or for being empty.
         self.cell_of = np.zeros(model.size + 1, np.int64)
@@ -62,11 +76,9 @@ class Candidates:
 
     def _order(self, loose: Bools) -> list[int]:
         cells = np.flatnonzero(loose).tolist()
+        if self.tight:
+            return outwards(self.spec, cells, self.random)
         self.random.shuffle(cells)
-        if self.tight:  # outwards from one cell
-            places = np.transpose(np.unravel_index(cells, self.spec.size))
-            distances = ((places - places[0]) ** 2).sum(axis=1)
-            cells = [cells[at] for at in np.argsort(distances, kind="stable")]
         return cells
 
     def _scramble(self, found: Found, loose: Bools, fixed: list[int], gaps: float = 0) -> Found:
