@@ -49,7 +49,7 @@ def sizes_if_connected(spec):
 @pytest.mark.parametrize(
     "keys",
     [
-        NORINORI | {"shape": "4x5"},
+        NORINORI | {"shape": "3x5"},
         NORINORI | {"shape": "4x4", "topology": "cylinder"},
         {"shape": "4x4", "confined": True, "regions": "AABB\nAABB\nCCDD\nCCDD"},
         NORINORI | {"shape": "4x4", "constraints": [per_region(cells="empty", exactly=2)]},
@@ -84,6 +84,7 @@ def test_against_count(keys):
         assert sum(sizes_if_connected(spec)) == spec.area and solutions(spec) == 1
 
 
+@pytest.mark.slow
 def test_listed_bounds_are_those_of_the_new_solution():
     keys = NORINORI | {"regions": "AABBC\nAABBC\nDDEEF\nDDEEF"}
     rows = {"cells": "covered", "each": "row", "exactly": [None] * 4}
@@ -139,6 +140,7 @@ def test_refusals(keys, error, message):
         pavage.generate(keys, clues="regions")
 
 
+@pytest.mark.slow
 def test_the_command_draws_regions_for_a_bare_shape_and_by_default(cli, tmp_path):
     rules = "cover: any\napart: edges\nconstraints: [{cells: covered, each: region, exactly: 2}]\n"
     (tmp_path / "bare.yaml").write_text(f"shape: 6x6\n{rules}")

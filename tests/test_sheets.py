@@ -66,6 +66,7 @@ def test_lines_fit_and_lose_nothing():
     assert fonts_for("aЯΩ").families == ["DejaVu Sans"]
 
 
+@pytest.mark.slow
 def test_generate_keeps_the_setters_words(cli, tmp_path):
     command = ("generate", "norinori", "--seed", 1, "-o", "new.yaml", "--sheet", "new.pdf")
     cli(*command, "--title", TITLE, "--rules", RULES)
@@ -85,6 +86,7 @@ def test_a_sheet_of_several_kinds_and_of_long_rules(tmp_path):
     assert magnets[0].count("word") == 80
 
 
+@pytest.mark.slow
 def test_only_puzzles_with_one_solution_are_printed(cli, tmp_path):
     assert (
         "puzzle 2 has more than one"

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from pavage.api.addresses import address
+from pavage.api.addresses import address, check_has_game_id
 from pavage.api.puzzles import explain, generate, to_set
 from pavage.api.sheets import sheet
 from pavage.cli.common import (
@@ -30,7 +30,6 @@ from pavage.render.words import result_text
 from pavage.results import Result
 from pavage.saving.kinds import GAME_IDS, PUZZLES, RESULTS, check_destination
 from pavage.saving.results import saved_list
-from pavage.spec import Spec
 from pavage.spec.values import choice
 from pavage.spec.writing import spec_yaml
 
@@ -58,16 +57,6 @@ def explain_command(spec: str, hint: bool, to: Output, **settings: Any) -> int:
         return system_text(result)
 
     return to.deliver(lambda: explain(spec, hint, force=to.force, **settings), text)
-
-
-def _check_has_game_id(board: Spec) -> None:
-    assert board.set
-    size = (board.set.double + 1, board.set.double + 2)
-    if board.features != {"set"} or board.set.first or board.size != size:
-        raise BadInput(
-            "a game ID holds only a flat board of n+1 rows and n+2 columns, with numbers from 0; "
-            "use --format spec"
-        )
 
 
 def _puzzle_text(puzzle: Result, as_json: bool, form: str, first: bool) -> str:
@@ -113,7 +102,7 @@ def generate_command(
     as_id = form != "spec"
     board, is_dominosa = to_set(spec, dominoes, settings["clues"])
     if form == "tatham" and is_dominosa:
-        _check_has_game_id(board)
+        check_has_game_id(board)
     suffix = Path(output or "").suffix.lower()
     if suffix == ".pdf":
         raise BadInput("-o saves text; for pages to print use --sheet", where=output or "")

@@ -6,7 +6,7 @@ from pavage.render.palette import INK
 from pavage.render.scene import LETTER_WIDTH, Label, Lane, Scene
 
 _SIZE, _LEADING = 0.28, 0.38  # in cells
-_CLEAR_OF_A_CLUE, _LEADER_WIDTH = 0.42, 0.025
+_CLEAR_OF_A_CLUE, _CLEAR_OF_THE_BOARD, _LEADER_WIDTH = 0.42, 0.6, 0.025
 
 
 def _counted(lane: Lane) -> str:
@@ -21,7 +21,7 @@ def _write(scene: Scene, x: float, y: float, text: str) -> None:
 
 def label_lanes(scene: Scene) -> None:
     """Those of columns on the right, and those of rows above all else, at the end of a leader."""
-    top = min((lane.first[1] for lane in scene.lanes), default=0) - _CLEAR_OF_A_CLUE
+    top = min((lane.first[1] for lane in scene.lanes), default=0) - _CLEAR_OF_THE_BOARD
     for lane in scene.lanes:  # from the board outwards, so no leader crosses a label
         if lane.axis == 0:
             (x, y), top = lane.first, top - _LEADING

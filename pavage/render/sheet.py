@@ -7,9 +7,9 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from math import ceil
 from typing import Any, NamedTuple
 
-from matplotlib import rc_context
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
@@ -125,8 +125,8 @@ def _height(scene: Scene) -> float:
 def _slots(scenes: Sequence[Scene], height: float, solved: bool) -> _Slots:
     least = _LEAST_SOLVED_CELL if solved else _LEAST_CELL
     columns, rows = max(s.width for s in scenes), max(map(_height, scenes))
-    across = min(max(int(_USED[0] / (columns * least)), 1), 3 if solved else 2)
-    down = max(int(height / (rows * least + _CAPTION)), 1)
+    across = min(max(int(_USED[0] / (columns * least)), 1), 3 if solved else 2, len(scenes))
+    down = min(max(int(height / (rows * least + _CAPTION)), 1), ceil(len(scenes) / across))
     wide, high = _USED[0] / across, height / down
     cell = min(wide / columns, (high - _CAPTION) / rows, _LARGEST_CELL)
     return _Slots(across, down, wide, high, cell)
@@ -216,8 +216,8 @@ def sheet_pdf(puzzles: Sequence[Result]) -> bytes:
     kinds = [list(alike) for _, alike in groupby(puzzles, _kind)]
     titles = [sheet_title([puzzle.spec for puzzle in alike]) for alike in kinds]
     about = {"Title": printable(titles[0]), "Creator": "Pavage", "CreationDate": None}
-    file, fonts = io.BytesIO(), sheet_fonts(puzzles).families
-    with saving(), rc_context({"font.family": fonts}), PdfPages(file, metadata=about) as pdf:
+    file = io.BytesIO()
+    with saving(), sheet_fonts(puzzles).in_use(), PdfPages(file, metadata=about) as pdf:
         for solved in (False, True):
             for title, alike in zip(titles, kinds, strict=True):
                 for page in _pages(alike, "Solutions" if solved else title, solved):

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+from matplotlib import rc_context, rcParams
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.textpath import text_to_path
 
@@ -17,6 +18,7 @@ from pavage.render.phrases import printable
 _USUAL_FONT = "DejaVu Sans"  # which comes with Matplotlib
 _NO_REAL_FONT = "Last Resort"  # it has a box for every character
 _UPRIGHT = ("normal", 400)  # a style and a weight
+_DRAWN_LETTERS = 3  # the type of font, in a PDF, that can hold any other
 _MEASURED_POINTS = 100
 _WORD = re.compile(r" *[^ ]+")
 
@@ -24,6 +26,13 @@ _WORD = re.compile(r" *[^ ]+")
 class Fonts(NamedTuple):
     families: list[str]  # the usual one first
     lacking: str  # the characters that none of them has
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        with rc_context({"font.family": self.families}):
+            if len(self.families) > 1:  # the others need not be TrueType
+                rcParams["pdf.fonttype"] = _DRAWN_LETTERS
+            yield
 
 
 def fonts_for(text: str) -> Fonts:
@@ -46,7 +55,7 @@ def fonts_for(text: str) -> Fonts:
 @lru_cache(maxsize=4096)
 def _width(text: str, bold: bool, families: tuple[str, ...]) -> float:
     weight = "bold" if bold else "normal"
-    font = FontProperties(list(families), size=_MEASURED_POINTS, weight=weight)
+    font = FontProperties(family=list(families), size=_MEASURED_POINTS, weight=weight)
     with warnings.catch_warnings(action="ignore"):  # of a missing letter
         width = text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
     return float(width) / _MEASURED_POINTS

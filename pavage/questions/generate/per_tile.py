@@ -15,7 +15,13 @@ from pavage.backends.base import Run
 from pavage.errors import BadInput
 from pavage.geometry import Board, Solution
 from pavage.models.cuts import other_than
-from pavage.questions.generate.candidates import Candidates, no_solution, outwards, tiles_over, usual_areas
+from pavage.questions.generate.candidates import (
+    Candidates,
+    no_solution,
+    outwards,
+    tiles_over,
+    usual_areas,
+)
 from pavage.questions.generate.cell_clues import CellClue, clues_of, with_clues
 from pavage.questions.generate.clues import refuse_what_clues_would_change
 from pavage.questions.generate.oracle import Found, Oracle
@@ -142,7 +148,9 @@ class _Placer:
     def _moves(self, clued: Bools, dispute: _Dispute) -> Iterator[Bools]:
         """Some ways to end it by moving one clue."""
         places = dispute.cells[clued[dispute.cells]].tolist()
-        steps = [(old, new) for old in places for new in self.room[self.owner[old]] if not clued[new]]
+        steps = [
+            (old, new) for old in places for new in self.room[self.owner[old]] if not clued[new]
+        ]
         for old, new in self.random.sample(steps, len(steps)):
             moved = clued.copy()
             moved[[old, new]] = False, True

@@ -108,7 +108,12 @@ def _is_the_input(spec: Spec, kind: str) -> TooLarge:
     cause = f"this already has one solution, and --clues {kind} finds nothing to leave out"
     if (usual := usual_kind(spec)) and not _is_thinned(spec, usual):
         return TooLarge(f"{cause}; for new puzzles use --clues {usual}")
-    fix = "leave out --clues" if usual else "take its clues away, or use a larger board"
+    if usual:
+        fix = f"leave out --clues, or take its own away and use --clues {usual}"
+    elif spec.is_puzzle and kind != "numbers":
+        fix = "leave out --clues, or use --clues numbers to hide some"
+    else:
+        fix = "take its clues away, or use a larger board"
     return TooLarge(f"{cause}; for new puzzles {fix}")
 
 
