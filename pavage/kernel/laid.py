@@ -67,7 +67,7 @@ def _dealt(statement: Counting, shows: Ints, work: float) -> tuple[Recount | Non
         statement.limit(
             laid, Bounds(None, None) if problem.cover == "all" else Bounds(tiles, tiles)
         )
-        blank = (recount := Recount(statement, work)).count()
+        blank = (recount := Recount(statement, work, choosy=False)).count()
         tally, work = tally.plus(Recounted(blank.count * ways, blank.gain), 0), recount.work
         statement.blocks.pop()
     return recount, tally

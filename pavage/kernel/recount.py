@@ -75,9 +75,11 @@ class Recount:
         self._tallies: dict[Search, Recounted] = {}
         self._times = _scan_times(statement)
         rows, variables = list(self._rows(statement)), sorted(set(same))
-        if isinstance(statement, Counting) and statement.test_of_empty_cells:  # it joins them all
+        test = statement.test_of_empty_cells if isinstance(statement, Counting) else None
+        if test or (choosy and problem.set):  # a test joins all parts, and a set nearly always does
             self.parts = [(variables, self._search(variables, rows))]
-            self._watch_empty_cells(statement, statement.test_of_empty_cells)
+            if test:
+                self._watch_empty_cells(statement, test)
             return
         rows, values = settled(rows, lambda rows: self._spend(len(rows)))
         self.true = [variable for variable, is_true in values.items() if is_true]
@@ -91,7 +93,10 @@ class Recount:
             raise Unverified(_TOO_LARGE)
         times, local = self._times, {variable: at for at, variable in enumerate(variables)}
         rows.sort(key=lambda row: (max((times[x] for x in row.weights), default=0), row.high != 1))
-        rows = [Row({local[x]: w for x, w in weights.items()}, *ends) for weights, *ends in rows]
+        if len(variables) < self.size:
+            rows = [
+                Row({local[x]: w for x, w in weights.items()}, *ends) for weights, *ends in rows
+            ]
         gains = [self.gains.get(variable, 0) for variable in variables]
         looks = tuple(gains), tuple((tuple(weights.items()), *ends) for weights, *ends in rows)
         if looks not in self._searches:
