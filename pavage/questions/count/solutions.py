@@ -9,7 +9,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from pavage.backends.base import Backend, Batches, Problem, Run, Task, TooLarge
-from pavage.backends.methods.listing.blank import LaidProblem
+from pavage.backends.laid import LaidProblem
 from pavage.backends.search import Proof
 from pavage.errors import BadInput, CheckFailed, Unsupported
 from pavage.geometry import Solution, Tiles

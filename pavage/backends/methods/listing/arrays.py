@@ -20,9 +20,9 @@ from pavage.backends.base import (
     TooLarge,
     spans,
 )
+from pavage.backends.laid import LaidProblem
 from pavage.backends.methods.listing.blank import (
     BLANK_FEATURES,
-    LaidProblem,
     blank_problem,
     constrains_numbers,
 )

@@ -13,10 +13,6 @@ BLANK_FEATURES = {
 }
 
 
-class LaidProblem(Problem):
-    """One whose solutions are tilings with their numbers. Otherwise an array counts only once."""
-
-
 def constrains_numbers(spec: Spec) -> bool:
     return any(isinstance(term, Number) for row in spec.constraints for term, _ in row.terms)
 

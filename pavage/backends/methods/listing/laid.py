@@ -26,7 +26,7 @@ from pavage.backends.base import (
     Task,
     spans,
 )
-from pavage.backends.methods.listing.blank import LaidProblem
+from pavage.backends.laid import LaidProblem
 from pavage.errors import BadInput
 from pavage.geometry import Board, Solution
 from pavage.models.frequencies.pairs import set_of

@@ -28,8 +28,8 @@ from pavage.backends.base import (
     TooLarge,
     spans,
 )
+from pavage.backends.laid import LaidProblem
 from pavage.backends.methods.exact_cover.backend import is_a_set_to_pack
-from pavage.backends.methods.listing.blank import LaidProblem
 from pavage.backends.solvers.pysat import load_clauses
 from pavage.geometry import Solution
 from pavage.models.cuts import cut_off, demand_better
