@@ -93,6 +93,8 @@ def test_words_or_characters(keys, saved):
         ({"regions": "9 & 9 & 10 \\\\\n9 & 10 & 10"}, "`&` may part the names"),
         ({"regions": "9:9:10\n9:10:9"}, "`:` may part the names"),
         ({"regions": "1-1-2\n1-2-2"}, "`-` may part the names"),
+        ({"regions": "1 1 @\n2 2 10"}, "`@` may be a region or mark cells that are in none"),
+        ({"regions": "1 1 #\n2 2 2", "confined": True}, "`#` may be a region"),
         ({"regions": "01 1\n2 2"}, "`01` and `1` may be one region or two"),
         ({"regions": [[[1, 2]], [[1, 2]]]}, "layers"),
         ({"regions": "R1 R2", "objective": {"minimize": {"tiles": "all", "in": "R3"}}}, "R1 R2"),
@@ -158,6 +160,22 @@ def test_names_under_in_and_in_lists_against_brute_force(names):
 )
 def test_labels_from_a_table(text):
     assert Spec(labels=text)["labels"] == [["Jan", "Feb", "."], [".", "10", "11"]]
+
+
+@pytest.mark.parametrize(
+    "text", ["1 1 @\n2 2 @", "2 3\n1 1 @\n2 2 @", "9,9,-\n10,10,-", ["9 9 _", "10 10 _"]]
+)
+def test_a_sign_among_numbered_regions_is_in_none(text):
+    one_in_each = {"tiles": "all", "each": "region", "exactly": 1}
+    result = pavage.solve(Spec(regions=text, confined=True, cover="any", constraints=[one_in_each]))
+    assert len(result.spec.regions.names) == len(result.tiles) == 2
+
+
+@pytest.mark.parametrize("regions", ["11@\n22@", [["9", "9", "@"], ["10", "10", "@"]], "1 # @"])
+def test_a_sign_stays_a_name_where_results_save_it_or_digits_ran_out(regions):
+    spec = Spec(regions=regions, confined=True)
+    assert "@" in spec.regions.names
+    assert only_problem(Source("written", spec_yaml(spec)))["regions"] == spec["regions"]
 
 
 def test_labels_may_hold_commas():

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pavage.arrays import Ints, distinct_values
+from pavage.arrays import Bools, Ints, distinct_values
 from pavage.errors import BadInput
 from pavage.spec.cells import read_by_name, write_by_name
 from pavage.spec.frames import LatticeFrame
@@ -42,8 +42,11 @@ _PRINTED_LIST = str.maketrans("", "", '[](){}"')  # what programs and spreadshee
 _QUOTED = re.compile(r"'([^'\s,]+)'")  # as Python prints a name; a lone prime, as in A', stays
 _SIZE_LINE = re.compile(r" *(\d+)[\s,;x×]+(\d+)")
 _PARTED_BY_A_SIGN = re.compile(r" *\w+ *([&:/-]) *\w+(?: *\1 *\w+)+[ \\]*")
+_PARTED_NUMBER = re.compile(r"[0-9]['\"]?[ ,;|\t]")
 _LEAST_UNDER_A_SIZE = 3  # words in a row; above shorter rows, two numbers may be a row too
 _DIGITS = re.compile(r"[0-9]+")
+_NO_REGION = frozenset("@-_")  # as collections of puzzles mark a cell among numbered regions
+_SIGNS = _NO_REGION | frozenset("#*?")  # which may mean that too
 
 
 @lru_cache(maxsize=4096)  # a batch of puzzles has the same names again and again
@@ -65,6 +68,7 @@ class RegionPicture:
         layers = [_rows(picture, spaced, width) for picture in pictures]
         coded = [[self._coded(row) for row in rows] for rows in layers]
         self.letters = stacked(coded, is_solid)
+        self._is_typed_apart = spaced is not False and any(map(_has_parted_names, pictures))
 
     def _coded(self, row: Sequence[str]) -> str | list[int]:
         if isinstance(row, str):
@@ -82,9 +86,24 @@ class RegionPicture:
         found = [words.get(code) or chr(code) for code in codes.tolist()]
         return np.where(letters == BLANK, -1, np.searchsorted(codes, letters)), found
 
-    def numbered(self, letters: Letters) -> tuple[Ints, Names]:
+    def _odd_sign(self, names: list[str]) -> str | None:
+        """The one name that is no number, if it is a sign. Saved regions are never typed apart."""
+        others = [name for name in names if not _DIGITS.fullmatch(name)]
+        if self._is_typed_apart and len(others) == 1 < len(names) and others[0] in _SIGNS:
+            return others[0]
+        return None
+
+    def numbered(self, letters: Letters, free: Bools, is_confined: bool) -> tuple[Ints, Names]:
         """The names in order, and for each cell the place of its name among them, or -1."""
         labels, found = self.as_typed(letters)
+        if (sign := self._odd_sign(found)) and (letters[free] == ord(sign)).any():
+            # Confined tiles keep off these cells, so they may just as well be meant as holes.
+            if not (is_confined and sign in _NO_REGION):
+                raise BadInput(
+                    f"among numbers, `{sign}` may be a region or mark cells that are in none; give "
+                    "them a number or `.`, or list them under `holes`"
+                )
+            labels, found = self.as_typed(np.where(letters == ord(sign), BLANK, letters))
         if not found:
             raise BadInput("the picture has no region; give each its own letter or number")
         names = sorted(sorted(found), key=name_order)
@@ -110,6 +129,12 @@ def picture_off_squares(typed: Any, spec: Spec) -> RegionPicture:
         for name, cells in read_by_name(typed, spec.frame).items():
             names.flat[cells] = name
     return RegionPicture(names.tolist(), None)
+
+
+def _has_parted_names(picture: Any) -> bool:
+    """Whether it has rows of text in which a separator follows a number."""
+    rows = picture if is_list(picture) else [picture]
+    return any(isinstance(row, str) and _PARTED_NUMBER.search(row) for row in rows)
 
 
 def _rows(picture: Any, spaced: bool | None, width: int | None) -> Sequence[Sequence[str]]:

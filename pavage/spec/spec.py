@@ -78,6 +78,7 @@ class Spec(Mapping[str, Any]):
     frame: Frame  # how users name the cells
     size: Size  # of the array that holds them
     typed_width: int | None = None  # if `shape` is given; it settles how some pictures are read
+    typed_confined: bool = False  # and so does this
     outline: Bools  # the shape, before holes are cut
     free: Bools
     surface: Surface

@@ -24,6 +24,9 @@ class Confined(Rule[bool]):
     rank = 72
     on_any_grid = True
 
+    def sketch(self, typed: Any, spec: Spec) -> None:
+        spec.typed_confined = flag(typed)
+
     def read(self, typed: Any, spec: Spec) -> bool:
         if flag(typed) and spec.regions is None:
             raise BadInput("there are no regions; draw them under `regions`")

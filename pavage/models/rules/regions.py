@@ -36,7 +36,8 @@ class RegionsRule(Rule[Regions]):
         if typed is None:
             return None
         picture = picture or picture_off_squares(typed, spec)
-        return Regions(*picture.numbered(check_fits(picture.letters, spec.free)))
+        letters = check_fits(picture.letters, spec.free)
+        return Regions(*picture.numbered(letters, spec.free, spec.typed_confined))
 
     def written(self, spec: Spec) -> Any:
         return write_names(self.value.labels, self.value.names, spec)
