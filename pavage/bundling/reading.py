@@ -11,7 +11,7 @@ KERNEL = Path(kernel.__file__).parent
 # Each file is in one part, without its `.py`. A part also needs those that its words name.
 PARTS = {
     "Any claim: the spec, the placements and the rows": (
-        "errors saved schema fields pieces grid tiles problem statement rules arrays"
+        "errors saved schema fields pieces sets grid tiles problem statement rules arrays"
     ),
     "Any claim: what a result asserts, and the verdict": "__init__ claims review reasons report",
     "Any claim: the words in which it is printed": "problem_words propositions families/words",

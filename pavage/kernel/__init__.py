@@ -3,7 +3,7 @@
 In the order in which to read it:
 
 - `errors`, `saved`, `schema`, `fields`: how a check ends, and how JSON values are read.
-- `pieces`, `grid`, `tiles`, `problem`: the pieces; the ways to lay them on the board; a saved spec.
+- `pieces`, `sets`, `grid`, `tiles`, `problem`: the pieces; the ways to lay them; a saved spec.
 - `lattices`, `graphs`: the boards that are not made of squares.
 - `statement`, `rules`: each rule, as linear rows over Boolean variables.
 - `numbers`, `faces`, `terms`, `areas`, `neighbours`, `images`, `coronas`: the longer rules.

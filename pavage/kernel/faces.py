@@ -9,9 +9,10 @@ import numpy as np
 from .areas import board_marks, numbers_shown
 from .arrays import runs
 from .numbers import set_of
-from .problem import HOLE, UNKNOWN, Problem, number_table
+from .problem import Problem
 from .rules import placements
 from .saved import Ints, expect, keyed
+from .sets import HOLE, UNKNOWN, number_table
 from .statement import Entries, Statement, Sum, each_row, sum_of
 from .tiles import Tiles
 

@@ -12,10 +12,11 @@ from .arrays import runs
 from .errors import Unverified
 from .faces import faces_of
 from .numbers import set_of
-from .problem import UNKNOWN, DominoSet, Problem
+from .problem import Problem
 from .recount import Recount, Recounted
 from .rules import RULES, placements, state_objective
 from .saved import Bounds, Ints
+from .sets import UNKNOWN, DominoSet
 from .statement import BEYOND, Counting, Entries, merged, sum_of
 
 _MOST_NUMBERS = 200_000  # cells, times the numbers that each could show

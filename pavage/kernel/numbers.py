@@ -13,8 +13,9 @@ import numpy as np
 
 from .arrays import runs, starts_of
 from .errors import Unverified
-from .problem import SENSES, UNKNOWN, DominoSet, Problem
+from .problem import SENSES, Problem
 from .saved import Bounds, Ints, bounds, expect
+from .sets import UNKNOWN, DominoSet
 from .statement import Entries, Statement, Sum, each_row, sum_of
 
 _MOST_PAIRS = 2_000_000  # ways to number two adjacent cells: the provers' own limit

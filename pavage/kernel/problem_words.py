@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 
 from .pieces import Outline, Piece, forms_of
-from .problem import HOLE, UNKNOWN, Problem
+from .problem import Problem
 from .saved import Bounds, Ints, bounds, quoted
+from .sets import HOLE, UNKNOWN
 
 _LISTED_HOLES = 12  # more are drawn
 _COVER = {

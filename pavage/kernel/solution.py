@@ -10,9 +10,10 @@ import numpy as np
 
 from .errors import CheckFailed, SideConditionFailed, Unreadable, require
 from .naming import read_tiles
-from .problem import UNKNOWN, Problem, number_table
+from .problem import Problem
 from .rules import FILTERS, state_objective, state_rules
 from .saved import Bools, Bounds, Ints
+from .sets import UNKNOWN, number_table
 from .statement import Check
 from .tiles import Tiles
 

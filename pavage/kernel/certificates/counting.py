@@ -14,8 +14,9 @@ import numpy as np
 from ..arrays import divided_up
 from ..errors import require
 from ..numbers import frequencies, has_number_objective, set_of, wanted_frequencies
-from ..problem import UNKNOWN, Problem
+from ..problem import Problem
 from ..saved import Bounds, Ints
+from ..sets import UNKNOWN
 
 THEOREM = "the counting arguments of kernel/certificates/counting.py, such as the bound on singles"
 
