@@ -136,7 +136,10 @@ def test_a_file_of_many():
         list(problems_in(Source("p.txt", f"{address}\n{address} {SITE}lits/2/5/000")))
 
 
-@pytest.mark.parametrize("title", ["3x2: a small one", "from https://puzz.link/db"])
+@pytest.mark.parametrize(
+    "title",
+    ["https://example.com/puzzles.html#12", "3x2: a small one", "from https://puzz.link/db"],
+)
 def test_titles_of_grids_are_no_addresses(title):
     (spec,) = problems_in(Source("p.txt", f"{title}\n0 0 1\n1 0 1\n"))
     assert (spec.name, spec.is_puzzle) == (title, True)

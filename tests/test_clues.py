@@ -335,3 +335,16 @@ def test_a_ship_part_is_a_figure_that_points_the_right_way():
     (hull,) = (part.corners[0] for part in scene.figures if isinstance(part, Polygons))
     left, right = hull[:, 0].min(), hull[:, 0].max()
     assert np.isclose(hull[:, 0], left).sum() == 1 and np.isclose(hull[:, 0], right).sum() == 2
+
+
+@pytest.mark.parametrize(("size", "copies"), [("2x1", 1), ("3x1", 0)])
+def test_a_rectangle_may_be_named_either_way_and_with_no_placement(size, copies):
+    keys = shikaku("2 . 4\n. . .")
+    result = pavage.count(keys, by=size)
+    assert result.distribution == {str(copies): "1"}
+    assert verdicts(saved_form(result)) == {"checked"}
+    on_corner = {"terms": [{"covered": [1, 1], "piece": size}], "exactly": 1}
+    result = counted(keys | {"constraints": [on_corner]})
+    assert int(result.count) == copies
+    assert verdicts(saved_form(result)) == {"checked"}
+    assert Spec(saved_form(result)["spec"]) == result.spec

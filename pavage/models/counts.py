@@ -192,7 +192,12 @@ def _cells(model: Model, which: str | Mark) -> Sums:
         return sums.numbers_shown(model, lambda _, number: number)
     if which in _KINDS["cells"]:
         return sums.covered(model) if which == "covered" else sums.empty(model)
-    if (piece := _piece(model.spec, which)) < 0:
+    return under_piece(model, which)
+
+
+def under_piece(model: Model, name: str) -> Sums:
+    """For each cell, 1 if the piece with this name covers it."""
+    if (piece := _piece(model.spec, name)) < 0:
         return Sums.of_variables(np.full(model.board.cells, -1))
     return sums.under(model, piece)
 

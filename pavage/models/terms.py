@@ -10,6 +10,7 @@ import numpy as np
 from pavage.arrays import Ints
 from pavage.errors import under
 from pavage.models import sums
+from pavage.models.counts import under_piece
 from pavage.models.model import Model
 from pavage.models.sums import Sums
 from pavage.spec.terms import Named, Number, Terms
@@ -64,6 +65,7 @@ def sums_of(model: Model, all_terms: Sequence[Terms], key: str) -> Sums:
             else:
                 own = slots == slot
                 chosen = cells[own]
-                meanings = sums.under(model, slot - 1) if slot else sums.covered(model)
+                piece = glossary.pieces[slot - 1] if slot else None
+                meanings = sums.covered(model) if piece is None else under_piece(model, piece)
             total = total.plus(meanings.combined(count, row[own], chosen, weights[own]))
     return total

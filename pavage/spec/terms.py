@@ -20,6 +20,7 @@ from pavage.spec.values import choice, integer, is_list, listed, mapping, shown,
 
 if TYPE_CHECKING:
     from pavage.spec import Spec
+    from pavage.spec.rectangles import Rectangles
 
 MAX_WEIGHT = 1_000_000  # keeps every sum exact in the ILP solvers' floating point
 MAX_CONSTANT = 10**12  # likewise
@@ -78,8 +79,14 @@ class Glossary:
     `(p + 1) * cells + cell` that piece p does.
     """
 
-    def __init__(self, frame: Frame = _NO_BOARD, pieces: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self,
+        frame: Frame = _NO_BOARD,
+        pieces: tuple[str, ...] = (),
+        rectangles: Rectangles | None = None,
+    ) -> None:
         self.frame, self.cells, self.pieces = frame, prod(frame.size), pieces
+        self._rectangles = rectangles
         self._square_size = frame.size if isinstance(frame, SquareFrame) else ()
         self.named: list[Named] = []
         self._codes: dict[Named, int] = {}
@@ -87,7 +94,7 @@ class Glossary:
 
     @staticmethod
     def of(spec: Spec) -> Glossary:
-        return Glossary(spec.frame, tuple(piece.name for piece in spec.pieces))
+        return Glossary(spec.frame, tuple(piece.name for piece in spec.pieces), spec.rectangles)
 
     def code(self, term: Named) -> int:
         code = self._codes.setdefault(term, ~len(self.named))
@@ -107,6 +114,10 @@ class Glossary:
         return first + self.frame.index(self.frame.read(cell))
 
     def _piece(self, name: Any) -> int:
+        if self._rectangles and name not in self.pieces and (own := self._rectangles.name_of(name)):
+            name = own
+            if name not in self.pieces:  # it has no placement
+                self.pieces += (name,)
         if name in self.pieces:  # `A` and `a` may be two pieces
             return self.pieces.index(name)
         return choice(name, {piece: at for at, piece in enumerate(self.pieces)}, "piece")

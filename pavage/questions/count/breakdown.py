@@ -38,6 +38,8 @@ def _read_kind(typed: Any, spec: Spec, kinds: tuple[str, ...]) -> str:
     kinds = kinds if spec.is_square else ()
     if typed in names:  # `A` and `a` may be two pieces
         return str(typed)
+    if spec.rectangles and (name := spec.rectangles.name_of(typed)):
+        return name
     lettered = [name for name in names if word(name.split("-")[0]) == word(typed)]
     if len(lettered) == 1 and word(typed) not in (*kinds, *map(word, names)):
         return lettered[0]  # `X` for the X-pentomino

@@ -21,7 +21,7 @@ _ADDRESS = re.compile(
 )
 # `7x5:c5a2_…` or a seed; or whatever follows the page of a game, as in `https://…/rect.html#7x5:…`.
 _GAME = re.compile(
-    r"(?:\S*/(?P<page>\w+)\.html#(?=\d)|(?=\d+x\d+[a-zA-Z\d.]*(?::[\w.]\S|#\d{4})))"
+    r"(?:\S*/(?P<page>\w+)\.html#(?=\d\S*[:#])|(?=\d+x\d+[a-zA-Z\d.]*(?::[\w.]\S|#\d{4})))"
     r"""(?P<game>[^\s"']*)"""
 )
 _WEB_PAGE = re.compile(r"https?://\S+", re.IGNORECASE)
