@@ -348,3 +348,10 @@ def test_a_rectangle_may_be_named_either_way_and_with_no_placement(size, copies)
     assert int(result.count) == copies
     assert verdicts(saved_form(result)) == {"checked"}
     assert Spec(saved_form(result)["spec"]) == result.spec
+
+
+@pytest.mark.parametrize("rule", ["", "|---|---|\n"])
+def test_the_rules_of_a_table_are_not_taken_for_tall_tiles(rule):
+    clues = {"picture": f"| + | . |\n{rule}| . | - |\n", "mean": "proportions"}
+    with pytest.raises(BadInput, match="rule of a table"):
+        Spec(pieces="rectangles", clues=clues)

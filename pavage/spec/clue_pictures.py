@@ -29,6 +29,7 @@ _SIGNS = {
 _BLANKS = (NO_LETTER, "-", "_")
 _AS_LETTERS = str.maketrans("+|-", "svh")  # the reader takes these signs for the rules of a table
 _ROW_OF_COUNTS = re.compile(r"^ *\d+( +[-\d]+){2,} *$", re.MULTILINE)  # two numbers are a size
+_RULED_TABLE = re.compile(r"(\s*\|(( +\S +\|){2,}|([ :]*--+[ :]*\|)+) *$){2,}\s*", re.MULTILINE)
 _LEAST_PASTED = 9  # cells; a smaller picture may well have a clue on each
 
 
@@ -51,6 +52,11 @@ def proportions_in_letters(typed: Any, per_tile: Bounds) -> Any:
     """Among the signs `+` and `|`, a dash is a clue. Among `s`, `h` and `v` it is none."""
     if isinstance(typed, Mapping) and "cells" in typed:
         return typed
+    if isinstance(typed, str) and _RULED_TABLE.fullmatch(typed):
+        raise BadInput(
+            "`|` may be a tall tile or the rule of a table; leave out the table's rules, or write "
+            "the clues as `s`, `h` and `v`"
+        )
     text = _texts(typed).lower()
     has_letters, has_blanks = bool(set(text) & set("shv")), bool(set(text) & set("._"))
     if has_letters and "-" in text and (has_blanks or set(text) & set("+|")):
