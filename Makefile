@@ -17,6 +17,9 @@ LOWEST_TESTS := answers api backends bad_input batch bundle clause_proofs compar
 export SPEC_PATH := $(value SPEC)
 unexport SPEC
 NEED_SPEC = test -n "$$SPEC_PATH" || { echo "usage: make $@ SPEC=FILE [ARGS=...]" >&2; exit 2; }
+# A folder is named after a file's stem, or after the checksum of an address or a game ID.
+STEM = $$(case "$$SPEC_PATH" in (*[?:]*) printf %s "$$SPEC_PATH" | cksum | cut -d' ' -f1;; \
+	(*) basename -- "$${SPEC_PATH%.*}";; esac)
 
 .PHONY: setup solve prove plane verify bundle classify verdict count sequence generate pieces batch compare report export test test-slow test-lowest lint bench images always
 
@@ -34,7 +37,7 @@ bundle: .venv/.run
 
 batch: .venv/.compiled
 	@$(NEED_SPEC)
-	@$(BIN)/pavage batch --out "$(OUT)-$$(basename -- "$${SPEC_PATH%.*}")" $(ARGS) -- "$$SPEC_PATH"
+	@$(BIN)/pavage batch --out "$(OUT)-$(STEM)" $(ARGS) -- "$$SPEC_PATH"
 
 compare: .venv/.compiled
 	@spec="$${SPEC_PATH:-quick-comparison}"; \
@@ -48,7 +51,7 @@ report: .venv/.run
 # A sweep as a family of benchmarks: make export SPEC=mutilated-boards FORMAT=opb
 export: .venv/.run
 	@$(NEED_SPEC)
-	@$(BIN)/pavage export --out "$(OUT)-$$(basename -- "$${SPEC_PATH%.*}")" --format "$(FORMAT)" $(ARGS) -- "$$SPEC_PATH"
+	@$(BIN)/pavage export --out "$(OUT)-$(STEM)/" --format "$(FORMAT)" $(ARGS) -- "$$SPEC_PATH"
 
 test: .venv/.dev .venv/.compiled
 	$(BIN)/pytest -n auto -m "not slow" $(ARGS)

@@ -62,6 +62,18 @@ def test_make_takes_any_file_name(tmp_path, target, answer):
     )
 
 
+def test_make_gives_each_address_and_game_id_a_folder(tmp_path):
+    long_id = "200x1:" + "_".join("1" * 200)  # longer than a file's name may be
+    for spec in (
+        "https://puzz.link/p?shikaku/3/2/2g4i",
+        "https://puzz.link/p?lits/2/5/000",
+        long_id,
+    ):
+        settings = [f"SPEC={spec}", f"OUT={tmp_path}/export", "FORMAT=puzzlink"]
+        run("make", "-o", ".venv/.run", "export", *settings, cwd=ROOT)
+    assert len(list(tmp_path.glob("*/puzzles.txt"))) == 3
+
+
 def make_set_up(folder, python):
     """Runs the Makefile's set-up in an empty folder, as far as the installing of packages."""
     for name in ("Makefile", "pyproject.toml"):
