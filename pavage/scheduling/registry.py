@@ -32,7 +32,6 @@ _FEW_CELLS = 36  # on a smaller board, finding the parts takes longer than any a
 _HUGE_BOARD = 50_000  # cells; here a wall that cuts off only a corner is not worth looking for
 _CUTTING = {"confined", "graph", "marks", "clues"}  # may cut a board, as may holes and named tiles
 _COUPLING = {"set", "fault_free", "connected", "symmetry", "coronas", "booleans"}
-_COUNTING_RULES = {"constraints.cells", "constraints.tiles", "clues", "connected"}
 _BEYOND_MATCHING = {"pieces", "constraints", "tatami", "apart", "cover.maximal", "fault_free"}
 
 
@@ -96,8 +95,8 @@ def _pieces(spec: Spec) -> bool:
     return "pieces" in spec.features
 
 
-def _counts(spec: Spec) -> bool:
-    return not spec.set and bool(spec.features & _COUNTING_RULES)
+def _blank(spec: Spec) -> bool:
+    return not spec.set
 
 
 def _large(spec: Spec) -> bool:
@@ -189,7 +188,7 @@ ROWS = (
         f"{_FROM_ROWS} checkpoint",
         long_proofs=True,
     ),
-    Row("cardinality", "solvers.cardinality.Cardinality", _GENERAL, _counts),
+    Row("cardinality", "solvers.cardinality.Cardinality", _GENERAL, _blank),
     Row("pysat", "solvers.pysat.PySat", f"{_GENERAL} resume"),
     Row("twins", "methods.twins.Twins", "doubt"),
     Row("shuffling", "methods.sampling.shuffling.Shuffling", "count sample", _aztec),

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pavage.arrays import Bools, Ints, starts_of
-from pavage.backends.base import NEVER, Answer, Backend, Cost, Problem, Run, Task
+from pavage.backends.base import Answer, Backend, Cost, Problem, Run, Task, is_loose
 from pavage.backends.solvers.pysat import SECONDS_PER_CONFLICT, load_clauses, within
 
 if TYPE_CHECKING:
@@ -29,7 +29,9 @@ _SECONDS_PER_ROUND, _SECONDS_PER_VARIABLE = 1e-3, 2e-7
 _SECONDS_PER_ADVICE, _SECONDS_PER_TERM = 1e-6, 1e-7
 _TRIAL_SECONDS, _PUZZLE_TRIAL_SECONDS = 0.02, 0.3
 _TRIAL_PLACEMENTS, _CONNECTED_TRIAL_PLACEMENTS = 20_000, 200_000
-_USUAL_SECONDS = 1.0
+_USUAL_SECONDS, _MOMENT_SECONDS = 1.0, 0.05
+_CONNECTED_PROMISE = 3.0
+_COUNTING_RULES = {"constraints.cells", "constraints.tiles", "clues", "connected"}
 _WORK = "the SAT solver"
 
 
@@ -68,8 +70,8 @@ class _Session:
         self._longest_row = max(int(np.diff(rows.starts).max(initial=0)) for rows in model.blocks)
         self._last: Solution | None = None
         self._gathering: Gathering | None = None
-        is_loose = not model.spec.get("confined")  # tiles that keep to regions cannot gather
-        if model.islands and len(model.islands.pairs) and is_loose:
+        can_gather = not model.spec.get("confined")  # tiles that keep to regions cannot
+        if model.islands and len(model.islands.pairs) and can_gather:
             from pavage.backends.solvers.gathering import Gathering
 
             self._gathering = Gathering(model.islands)
@@ -152,14 +154,14 @@ class Cardinality(Backend):
     def cost(self, problem: Problem, task: Task) -> Cost:
         spec = problem.spec
         is_connected = "connected" in spec.features
-        if spec.objective:
-            gathers = is_connected and spec.objective.quantity in ("cover", "count")
-            return Cost(promise=0.5, seconds=_USUAL_SECONDS) if gathers else NEVER
+        if spec.objective or not spec.features & _COUNTING_RULES:
+            return Cost(promise=1.0, seconds=_USUAL_SECONDS if is_loose(spec) else _MOMENT_SECONDS)
         # No other method is likely to beat it on these, so a race would only add delay.
         is_puzzle = is_connected or "clues" in spec.features or (spec.regions and spec.constraints)
         trial = _PUZZLE_TRIAL_SECONDS if is_puzzle else _TRIAL_SECONDS
         most = _CONNECTED_TRIAL_PLACEMENTS if is_connected else _TRIAL_PLACEMENTS
-        return Cost(trial if len(problem.board.placements) <= most else 0.0, 1.0, _USUAL_SECONDS)
+        trial = trial if len(problem.board.placements) <= most else 0.0
+        return Cost(trial, _CONNECTED_PROMISE if is_connected else 1.0, _USUAL_SECONDS)
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         model = problem.model
