@@ -118,6 +118,12 @@ def test_regions_that_are_just_the_tiles_are_no_puzzle():
     [
         ({"shape": "4x4"}, BadInput, "no rule holds of every region"),
         ({"shape": "3x3", "confined": True}, BadInput, "no solution"),
+        ({"shape": "4x4", "confined": "maybe"}, BadInput, "expected true or false"),
+        (
+            {"shape": "4x4", "constraints": [{"tiles": "all", "in": "A", "max": 1}]},
+            BadInput,
+            "there are no regions",
+        ),
         (
             {"shape": "3x3", "confined": True, "cover": "most"},
             Unsupported,
@@ -138,6 +144,12 @@ def test_regions_that_are_just_the_tiles_are_no_puzzle():
 def test_refusals(keys, error, message):
     with pytest.raises(error, match=message):
         pavage.generate(keys, clues="regions")
+
+
+def test_a_picture_of_clues_gives_the_board_for_new_regions():
+    clues = {"picture": "2 . . .\n. . . .\n. . . .\n. . . .", "mean": "area"}
+    (puzzle,) = pavage.generate({"clues": clues, "confined": True}, clues="regions", seed=1)
+    assert puzzle.spec.size == (4, 4) and pavage.count(puzzle.spec).count == "1"
 
 
 @pytest.mark.slow

@@ -21,7 +21,7 @@ from pavage.dominosa.results import BACKEND, graded, with_hidden_numbers
 from pavage.errors import BadInput, Interrupted, Unsupported, require, under
 from pavage.geometry import Board
 from pavage.processes import publish
-from pavage.questions.generate.kinds import KINDS, usual_kind
+from pavage.questions.generate.kinds import KINDS, speaks_of_regions, usual_kind
 from pavage.results import Result
 from pavage.saving.drafts import write_file
 from pavage.saving.kinds import PAGE, PICTURE, check_destination
@@ -29,7 +29,6 @@ from pavage.scheduling.limits import Job, limited, read_run
 from pavage.scheduling.registry import the_one_to
 from pavage.spec import Spec
 from pavage.spec.files import PathLike, find_text, only_problem
-from pavage.spec.keys import BOARD_KEYS
 from pavage.spec.numbers import read_set, write_numbers
 from pavage.spec.readers import Reader, as_written
 from pavage.spec.regions import write_names
@@ -38,6 +37,7 @@ from pavage.spec.values import choice, integer, not_covered, word
 
 MAX_PUZZLES = 100_000
 MAX_HIDDEN_WAYS = 20_000  # to lay a domino, in a puzzle with hidden numbers; each step reads all
+_MAY_NEED_REGIONS = ("confined", "constraints", "objective")
 _BOARD_FEATURES = {"set", "holes", "topology", "goals.unique"}
 
 
@@ -196,24 +196,29 @@ def _clues_job(spec: Spec, clues: str | None, difficulty: str | None, number: in
     return partial(_set_puzzles, clues, number)
 
 
-def _as_one_region(problem: Mapping[str, Any], source: Source) -> Spec:
-    board = Spec({key: value for key, value in problem.items() if word(key) in BOARD_KEYS}, source)
-    others = {key: value for key, value in problem.items() if word(key) != "regions"}
+def _with_some_regions(problem: Mapping[str, Any], source: Source) -> Spec:
+    """If it has none, its board is one. A `shape` gives the board, or another key's picture."""
+    others = {key: value for key, value in problem.items() if word(key) not in _MAY_NEED_REGIONS}
+    if (board := one_spec(Spec(others, source))).regions:
+        return Spec(problem, source)
+    typed = {key: value for key, value in problem.items() if word(key) != "regions"}
     whole = write_names(np.where(board.free, 0, -1), ("A",), board)
-    return Spec(others | {"regions": whole}, source)
+    return Spec(typed | {"regions": whole}, source)
 
 
 def _with_regions_to_draw(problem: SpecLike) -> Spec:
-    """Rules may speak of regions that the spec does not have yet. Until then the board is one."""
+    """Rules may speak of regions that the spec does not have yet."""
     read: Callable[[Reader], SpecLike] = partial(spec_or_sweep, problem)
     if isinstance(problem, str | os.PathLike):  # standard input can be read only once
         read = partial(only_problem, find_text(problem))
     try:
         return one_spec(read(as_written))
     except BadInput as error:
-        if not error.cause.startswith("there are no regions"):
+        if not error.path or error.path[0] not in _MAY_NEED_REGIONS:
             raise
-    return one_spec(read(_as_one_region))
+        if not speaks_of_regions(spec := one_spec(read(_with_some_regions))):
+            raise
+        return spec
 
 
 def _kind_of_clue(clues: str | None) -> str | None:
