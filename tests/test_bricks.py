@@ -3,6 +3,7 @@
 from math import inf, prod
 from random import Random
 
+import numpy as np
 import pytest
 
 import pavage
@@ -39,6 +40,24 @@ def random_bricks(seed, cover, has_goal=False):
     return Spec(shape=size, pieces=pieces, cover=cover, objective=objective)
 
 
+def with_holes(spec, seed):
+    """One or two rectangles are cut out, often at a wall, and the pieces are fewer."""
+    random, free = Random(seed), spec.free.copy()
+    for _ in range(random.randint(1, 2)):
+        corner = [random.choice([0, random.randrange(side)]) for side in spec.size]
+        free[tuple(slice(at, at + random.randint(1, 3)) for at in corner)] = False
+    free.flat[-1] = True
+    pieces = [entry | {"count": random.choice(["any", {"min": 1}])} for entry in spec["pieces"]]
+    return spec.replace(holes=(np.argwhere(~free) + 1).tolist(), pieces=pieces)
+
+
+def floor(rows, columns, hole, **keys):
+    """`hole` is a pair of slices."""
+    cells = np.full((rows, columns), "#")
+    cells[hole] = "."
+    return {"shape": {"picture": "\n".join(map("".join, cells)), "cell": "#"}, **keys}
+
+
 def verdict(spec, backend):
     search = run_search(spec, Run(backend, threads=1, time_limit=60), quiet=True)
     return search.status, search.facts.objective
@@ -55,7 +74,7 @@ def assert_agrees_with_the_transfer_matrix(spec):
     if not spec.objective:
         grids = (Coarse(bricks, every_block) for every_block in {True, bricks.fills})
         answers += [_by_search(coarse, Run(), seed=0) for coarse in grids]
-    if stacked := Stacker(bricks, seed=0).load(0.002):
+    if not bricks.floor.has_holes and (stacked := Stacker(bricks, seed=0).load(0.002)):
         check(bricks.board, stacked)
     for answer in answers:
         assert (answer.status == "impossible") == (status == "impossible")
@@ -69,19 +88,35 @@ def test_verdicts_and_optima_are_those_of_the_whole_problem(cover):
         assert_agrees_with_the_transfer_matrix(random_bricks(seed, cover))
 
 
-@pytest.mark.parametrize("cover", ["all", "any"])
+@pytest.mark.parametrize("cover", ["all", pytest.param("any", marks=pytest.mark.slow)])
 def test_so_are_the_optima_of_counts_of_tiles_and_cells(cover):
     for seed in range(16):
         assert_agrees_with_the_transfer_matrix(random_bricks(seed, cover, has_goal=True))
 
 
+@pytest.mark.parametrize("cover", ["all", "any", "most"])
+def test_so_are_those_among_holes(cover):
+    for seed in range(12):
+        assert_agrees_with_the_transfer_matrix(with_holes(random_bricks(seed, cover), seed))
+
+
+def test_bricks_that_overlap_only_across_the_edge_of_a_hole_are_kept_apart():
+    holes = [[row, 5] for row in range(1, 5)] + [[r, c] for r in range(4, 8) for c in (7, 8)]
+    pieces = [{"piece": "4x5", "rotate": False}, "3x5"]
+    spec = Spec(shape="13x8", holes=holes, pieces=pieces, cover="most")
+    assert_agrees_with_the_transfer_matrix(spec)
+
+
+@pytest.mark.slow
 def test_no_tiling_is_lost_on_the_coarse_grid():
-    counts = []
-    for spec in (random_bricks(seed, "all") for seed in range(60)):
-        if not (bricks := Bricks(Board(spec))).is_hopeless:
-            counts.append(scan(Coarse(bricks, every_block=True).system(), Run()).total)
-            assert counts[-1] == int(pavage.count(spec, method="exact-cover").count)
-    assert max(counts) > 100
+    counts = {False: [], True: []}  # by whether there are holes
+    for seed in range(60):
+        for spec in (plain := random_bricks(seed, "all"), with_holes(plain, seed)):
+            bricks = Bricks(Board(spec))
+            total = scan(Coarse(bricks, every_block=True).system(), Run()).total
+            assert total == int(pavage.count(spec, method="exact-cover").count)
+            counts[bricks.floor.has_holes].append(total)
+    assert max(counts[False]) > 100 and max(counts[True]) > 10
 
 
 def test_only_the_best_tilings_are_counted_under_an_objective():
@@ -97,7 +132,7 @@ def test_a_floor_in_centimetres_is_counted_like_its_small_model():
 @pytest.mark.parametrize(
     "keys",
     [
-        {"holes": [[1, 1]]},
+        {"shape": "11x11", "holes": [[at, at] for at in range(2, 11, 2)]},  # too many to gain
         {"topology": "torus"},
         {"apart": "edges"},
         {"cover": "maximal"},
@@ -127,6 +162,9 @@ def test_bricks_are_not_pushed_where_that_could_break_a_rule(keys):
             "solved",
             None,
         ),
+        (floor(420, 310, np.s_[:120, :100], pieces=["60x30", "45x45", "25x40"]), "solved", None),
+        (floor(122, 111, np.s_[:46, :37], pieces=["37x23", "37x38"]), "solved", None),
+        (floor(59, 59, np.s_[23:36, 23:36], pieces="36x23"), "solved", None),
         # Four round a hole, which no straight cut takes apart; five have too much area.
         ({"shape": "59x59", "pieces": "36x23", "cover": "most"}, "optimal", 4 * 36 * 23),
     ],
@@ -135,6 +173,19 @@ def test_large_bricks_are_packed_without_listing_placements(keys, status, covere
     search = run_search(Spec(keys), Run(threads=1, time_limit=60), quiet=True)
     assert (search.status, search.facts.objective, search.backend) == (status, covered, "scale")
     assert "all_placements" not in vars(search.board)
+
+
+@pytest.mark.parametrize(
+    ("keys", "unique"),
+    [
+        pytest.param({"shape": "120x90", "pieces": "60x30"}, False, marks=pytest.mark.slow),
+        ({"shape": "420x30", "pieces": "60x30"}, True),
+        ({"shape": "168x124", "pieces": ["24x12", "18x18", "10x16"]}, False),
+        (floor(59, 59, np.s_[23:36, 23:36], pieces="36x23"), False),  # a pinwheel, either way round
+    ],
+)
+def test_a_floor_in_centimetres_is_asked_for_a_second_tiling(keys, unique):
+    assert pavage.solve(keys, unique=True, time_limit=60).unique is unique
 
 
 def test_a_certificate_is_about_the_whole_problem():

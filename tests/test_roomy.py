@@ -98,7 +98,8 @@ def test_magnified_pieces_are_solved_small():
 
 def test_failure_on_the_coarse_grid_is_no_verdict():
     spec = Spec(shape="6x6", holes=[[1, 1], [1, 2], [2, 1], [2, 2]], pieces=[some("4x4")])
-    assert run_search(spec, Run(backend="scale")).status == "unknown"
+    assert run_search(spec, Run(backend="scale")).status == "impossible"  # bricks may be pushed
+    assert run_search(spec.replace(topology="cylinder"), Run(backend="scale")).status == "unknown"
 
 
 def test_the_check_of_uneven_pieces_sees_a_missing_tile():

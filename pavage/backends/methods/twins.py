@@ -66,8 +66,11 @@ def _turned_pairs(first: Solution) -> Iterator[Solution]:
 
 
 def _images(first: Solution) -> Iterator[Solution]:
+    from pavage.backends.methods.bricks.sums import are_thick_bricks, mirror_images
     from pavage.geometry.symmetry import symmetries
 
+    if are_thick_bricks(first.tiles.board):  # whose placements may be far too many to list
+        return mirror_images(first)
     return (symmetry.of(first) for symmetry in islice(symmetries(first.tiles.board), 1, None))
 
 

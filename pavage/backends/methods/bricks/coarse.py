@@ -1,4 +1,4 @@
-"""The packing problem on a coarse grid, whose lines are the ends of the bricks' spans.
+"""The packing problem on a coarse grid, whose lines are the ends of spans and of holes.
 
 Along an axis, a *strip* lies between two such lines. A *block* is a strip on every axis, and a
 brick covers a block wholly or not at all. The *posts* are the fewest strips that leave no span
@@ -7,7 +7,7 @@ without one, so every brick covers a block that is a post on every axis.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import prod
 
 import numpy as np
@@ -15,7 +15,7 @@ import numpy as np
 from pavage.arrays import Bools, Ints, runs
 from pavage.backends.base import TooLarge
 from pavage.backends.methods.bricks.sums import Bricks, Spans
-from pavage.geometry import Solution
+from pavage.geometry import Solution, Tiles
 from pavage.models.rows import INFINITY, Rows, rows_of_entries, stacked
 from pavage.models.system import System
 
@@ -26,6 +26,11 @@ _MOST_ENTRIES = 5_000_000
 class _CoarseSystem(System):
     """Its cells are blocks, not the board's, and are numbered in the order of a scan."""
 
+    coarse: Coarse = field(kw_only=True)
+
+    def tiles_of(self, options: Ints) -> Tiles:
+        return self.coarse.solution(options).tiles
+
     def narrowest_order(self) -> Ints:
         return np.arange(self.cells)
 
@@ -33,14 +38,16 @@ class _CoarseSystem(System):
 class _Strips:
     """Those of one axis. Unless `every` one is wanted, just enough to see any two spans overlap."""
 
-    def __init__(self, spans: Spans, side: int, every: bool) -> None:
-        lines = np.unique(np.concatenate([[0, side], *spans]), return_index=True)[0]
+    def __init__(self, spans: Spans, edges: Ints, every: bool) -> None:
+        edges = edges if every else edges[[0, -1]]  # then no edge of a hole may split a strip
+        lines = np.unique(np.concatenate([edges, *spans]), return_index=True)[0]
         left, right, posts = lines[:-1], lines[1:], [0]
         for end, start in sorted(zip(spans.end.tolist(), spans.start.tolist(), strict=True)):
             if start >= posts[-1]:
                 posts.append(end)
         is_post = np.isin(right, posts)
         kept = is_post | every | np.isin(left, spans.start) & np.isin(right, spans.end)
+        self.start: Ints = left[kept]
         self.width: Ints = (right - left)[kept]
         self.is_post: Bools = is_post[kept]
         # Span i covers the strips `first[i]:end[i]`.
@@ -56,13 +63,14 @@ class Coarse:
 
     def __init__(self, bricks: Bricks, every_block: bool) -> None:
         self.bricks, self._every_block = bricks, every_block
-        axes = list(zip(bricks.spans, bricks.size, strict=True))
-        self._strips = [_Strips(spans, side, every_block) for spans, side in axes]
+        axes = zip(bricks.spans, map(np.minimum, bricks.floor.edges, bricks.size), strict=True)
+        self._strips = [_Strips(spans, edges, every_block) for spans, edges in axes]
         self._scan = np.argsort([-len(strips.width) for strips in self._strips], kind="stable")
         self.entries = 0  # the blocks under all the placements
         self.form, self._span = self._placements()
         self._measures = self._block_measures()
-        self._is_decided = (self._measures[-1] > 0) | every_block  # by exactly one option
+        # Exactly one option must cover such a block, or leave it empty.
+        self._is_decided = self._measures[0 if every_block else -1] > 0
         # After the placements, an option leaves each of these blocks empty.
         self._gaps = np.flatnonzero(self._is_decided & (not bricks.fills))
         self.worth = np.append(bricks.worth[bricks.piece[self.form]], 0 * self._gaps)  # by option
@@ -70,7 +78,7 @@ class Coarse:
     def _placements(self) -> tuple[Ints, Ints]:
         """The form of each, and its span on each axis."""
         lengths = [spans.end - spans.start for spans in self.bricks.spans]
-        tables = []
+        tables = [np.zeros((0, len(lengths)), np.int64)]  # in case no form fits
         for sides in self.bricks.sides:
             own = list(map(np.flatnonzero, map(np.equal, lengths, sides)))
             pairs = zip(self._strips, own, strict=True)
@@ -80,7 +88,15 @@ class Coarse:
             if self.entries > _MOST_ENTRIES:
                 raise TooLarge("the sums of the pieces' sides leave too many placements")
             tables.append(np.stack(np.meshgrid(*own), axis=-1).reshape(-1, len(sides)))
-        return np.repeat(np.arange(len(tables)), list(map(len, tables))), np.vstack(tables)
+        form = np.repeat(np.arange(len(tables)) - 1, list(map(len, tables)))
+        span = np.vstack(tables)
+        corner = self._corners(span)
+        is_clear = self.bricks.floor.is_clear(corner, corner + self.bricks.sides[form])
+        return form[is_clear], span[is_clear]
+
+    def _corners(self, span: Ints) -> Ints:
+        axes = enumerate(self.bricks.spans)
+        return np.column_stack([spans.start[span[:, axis]] for axis, spans in axes])
 
     def _blocks_under(self) -> tuple[Ints, Ints]:
         """(placement, block) for each block that a placement covers."""
@@ -97,13 +113,15 @@ class Coarse:
 
         So the first is the volume, the last counts posts, and between them is the length of the
         lines of cells that run through posts. Bricks may have little to spare by any one of these.
+        A hole weighs nothing.
         """
         measures: list[Ints] = [np.ones(1, np.int64)]
         for strips in (self._strips[axis] for axis in self._scan):
             by_cells = [np.outer(each, strips.width).ravel() for each in measures]
             by_posts = [np.outer(each, strips.is_post).ravel() for each in measures]
             measures = [by_cells[0], *map(np.add, by_cells[1:], by_posts), by_posts[-1]]
-        return measures
+        is_free = self.bricks.board.spec.free[np.ix_(*(strips.start for strips in self._strips))]
+        return [measure * is_free.transpose(self._scan).ravel() for measure in measures]
 
     def _waste_row(self, measure: Ints, placement: Ints, block: Ints) -> Rows:
         """What is empty, and what each brick takes beyond its piece's least, must be to spare."""
@@ -148,10 +166,10 @@ class Coarse:
             high=rows.high,
             soft=np.zeros(rows.height, bool),
             worth=None,
+            coarse=self,
         )
 
     def solution(self, options: Ints) -> Solution:
         """They may be padded with -1."""
         laid = options[(options >= 0) & (options < len(self.form))]
-        starts = [spans.start[self._span[laid, at]] for at, spans in enumerate(self.bricks.spans)]
-        return self.bricks.solution(self.form[laid], np.column_stack(starts))
+        return self.bricks.solution(self.form[laid], self._corners(self._span[laid]))

@@ -5,8 +5,11 @@ It is quick, and often as good as any. But it heeds no counts, and so it proves 
 
 from __future__ import annotations
 
-from itertools import cycle
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations, cycle
 from math import prod
+from operator import itemgetter
 
 import numpy as np
 
@@ -22,13 +25,16 @@ _USUAL_ROUNDS = 4
 _LONGEST_ROUND = 1.0  # seconds, for every cut of every box
 
 Box = tuple[int, ...]  # for each axis, an index into its lengths
+_Room = tuple[Sequence[int], Box]  # a box without a hole, after its corner
 
 
 def _useful_lengths(bricks: Bricks, axis: int) -> Ints:
     """The longest sum that fits beside each sum: Scheithauer's raster points. The first is 0."""
-    sums = np.flatnonzero(bricks.is_sum[axis])
-    beside = np.searchsorted(sums, bricks.size[axis] - sums, side="right") - 1
-    return sums[np.bincount(beside) > 0]
+    sums, edges = np.flatnonzero(bricks.is_sum[axis]), bricks.floor.edges[axis].tolist()
+    is_useful = np.zeros(len(sums), bool)
+    for side in {end - start for start, end in combinations(edges, 2)}:
+        is_useful[np.searchsorted(sums, side - sums[sums <= side], side="right") - 1] = True
+    return sums[is_useful]
 
 
 class _Table:
@@ -75,8 +81,34 @@ class _Table:
                 return [((*box[:axis], part, *box[axis + 1 :]), start) for part, start in parts]
         return []
 
+    def _rooms(self) -> list[_Room]:
+        """The best way to part the floor by straight cuts along the edges of its holes."""
+        floor = self.bricks.floor
+
+        @cache
+        def best(*patches: range) -> tuple[int, list[_Room]]:
+            if not (is_free := floor.is_free[np.ix_(*patches)]).any():
+                return 0, []
+            if is_free.all():
+                corner, box = [], []
+                for edges, lengths, own in zip(floor.edges, self.lengths, patches, strict=True):
+                    corner.append(start := int(edges[own.start]))
+                    box.append(int(np.searchsorted(lengths, edges[own.stop] - start, "right")) - 1)
+                return int(self.score[tuple(box)]), [(corner, tuple(box))]
+            ways = []
+            for axis, own in enumerate(patches):
+                for cut in range(1, len(own)):
+                    (one, rooms), (other, more) = (
+                        best(*patches[:axis], half, *patches[axis + 1 :])
+                        for half in (own[:cut], own[cut:])
+                    )
+                    ways.append((one + other, rooms + more))
+            return max(ways, key=itemgetter(0))
+
+        return best(*map(range, floor.is_free.shape))[1]
+
     def tiles(self) -> Ints:
-        """A row for each tile in the whole box: its corner, and then its form."""
+        """A row for each tile on the whole floor: its corner, and then its form."""
         known: dict[Box, Ints] = {}
 
         def within(box: Box) -> Ints:
@@ -91,7 +123,7 @@ class _Table:
                     known[box] = np.vstack(moved)
             return known[box]
 
-        return within(self.whole)
+        return np.vstack([within(box) + np.append(corner, 0) for corner, box in self._rooms()])
 
 
 def _within_stock(bricks: Bricks, tiles: Ints) -> Solution | None:
@@ -99,7 +131,8 @@ def _within_stock(bricks: Bricks, tiles: Ints) -> Solution | None:
     piece = bricks.piece[tiles[:, -1]]
     own = [np.flatnonzero(piece == index)[:high] for index, high in enumerate(bricks.high)]
     counts, tiles = np.array(list(map(len, own))), tiles[np.concatenate(own)]
-    if (counts < bricks.low).any() or (bricks.fills and counts @ bricks.area < bricks.board.cells):
+    leaves_gaps = counts @ bricks.area < bricks.board.spec.area
+    if (counts < bricks.low).any() or (bricks.fills and leaves_gaps):
         return None
     return bricks.solution(tiles[:, -1], tiles[:, :-1])
 
@@ -114,7 +147,8 @@ def by_straight_cuts(bricks: Bricks, run: Run) -> Solution | None:
     run.foresee(_USUAL_ROUNDS * sum(seconds), _WORK)
     table, settled = _Table(bricks, lengths), 0  # axes in a row on which no cut gains
     for axis in cycle(range(len(lengths))):
-        if settled == len(lengths) or table.score[table.whole] >= table.ideal:
+        is_ideal = not bricks.floor.has_holes and table.score[table.whole] >= table.ideal
+        if settled == len(lengths) or is_ideal:
             break
         run.spend(seconds[axis], _WORK)
         settled = 1 if table.cut_across(axis) else settled + 1

@@ -63,6 +63,10 @@ def _by_searches(bricks: Bricks, run: Run, turn: int) -> Answer:
 def _by_program(bricks: Bricks, run: Run, seconds: float, to_beat: int | None = None) -> Answer:
     """HiGHS. On its way it reports solutions worth more than `to_beat`, and bounds on those."""
     coarse = Coarse(bricks, every_block=bricks.fills)
+    if not len(coarse.form):  # which HiGHS may not take
+        if bricks.fills or bricks.low.any():
+            return Answer("impossible")
+        return Answer("solved", coarse.solution(coarse.form), bound=0 if bricks.maximizes else None)
     unit = gcd(*coarse.worth.tolist()) or 1  # which keeps the numbers small
     worth, rows = coarse.worth // unit * bricks.maximizes, [coarse.rows()]
     if to_beat is not None:
@@ -107,7 +111,8 @@ class _Packer:
         self.bricks, self.run, self.best = bricks, run, best
         self.ways = [self._search, self._program]
         # Straight cuts do better than stacking, unless they lay the wrong numbers of the pieces.
-        if len(bricks.low) > 1 and (bricks.low.any() or bricks.is_scarce.any()):
+        has_counts = len(bricks.low) > 1 and (bricks.low.any() or bricks.is_scarce.any())
+        if has_counts and not bricks.floor.has_holes:
             self.ways.insert(0, self._stack)
 
     @property

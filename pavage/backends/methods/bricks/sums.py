@@ -1,15 +1,16 @@
 """Where along each axis a brick need be tried: the normal patterns of Herz (1972).
 
-Push the bricks of a packing along one axis, each as far as it goes. Every brick then rests on the
-wall or on another brick, so it starts at a sum of other bricks' sides, and no other coordinate has
-changed. This keeps the bricks, and so whether there is a solution and what it is worth. It does
-not keep the number of solutions, unless no cell is empty and nothing can move.
+Push the bricks of a packing along one axis, each as far as it goes. Every brick then rests on a
+wall, a hole or another brick, so it starts a sum of other bricks' sides past a wall or a hole. No
+other coordinate has changed. This keeps the bricks, and so whether there is a solution and what it
+is worth. It does not keep the number of solutions, unless no cell is empty and nothing can move.
 
-The argument needs the whole box to be alike: no holes, no seams, and no rule about where tiles lie.
+The argument needs all free cells to be alike: no seams, and no rule about where tiles lie.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property
 from math import gcd, prod
 from typing import NamedTuple
@@ -17,10 +18,12 @@ from typing import NamedTuple
 import numpy as np
 
 from pavage.arrays import Bools, Ints
+from pavage.backends.methods.bricks.floor import floor_of
 from pavage.geometry import Board, Solution, Tiles
 from pavage.spec import Spec
 
-_PLAIN_RULES = {"box", "pieces", "cover", "objective", "objective.tiles", "objective.cells"}
+_COUNTING_GOALS = {"objective", "objective.tiles", "objective.cells"}
+_PLAIN_RULES = {"box", "holes", "pieces", "cover", *_COUNTING_GOALS}
 _KINDS = ("all", "covered", "empty", "horizontal", "vertical")  # in a count, before any piece
 _LONGEST_SIDE = 100_000
 _MANY_COPIES = 64  # more are taken to be any number, which only adds sums
@@ -43,10 +46,31 @@ def _worth_by_piece(spec: Spec) -> list[int] | None:
 
 def are_bricks(board: Board) -> bool:
     """Whether every piece is a rectangle or a brick, and pushing them breaks no rule."""
-    if not board.spec.features <= _PLAIN_RULES or max(board.size) > _LONGEST_SIDE:
+    spec = board.spec
+    if not spec.features <= _PLAIN_RULES or max(board.size) > _LONGEST_SIDE or not spec.area:
         return False
     are_solid = (board.forms.extent.prod(axis=1) == board.forms.area).all()
-    return bool(are_solid and _worth_by_piece(board.spec))
+    return bool(are_solid and _worth_by_piece(spec) and floor_of(board))
+
+
+def are_thick_bricks(board: Board) -> bool:
+    """With a side of 1, nearly every length is a sum, and the board's own cells do as well."""
+    return are_bricks(board) and bool(board.forms.extent.min() > 1)
+
+
+def laid_at(board: Board, form: Ints, corner: Ints) -> Solution:
+    """`corner` has a row for each tile."""
+    tiles = Tiles(board, form, board.unrolled.position[corner @ np.array(board.strides)])
+    return Solution(tiles[np.argsort(tiles.keys)])
+
+
+def mirror_images(solution: Solution) -> Iterator[Solution]:
+    """Of bricks, along each axis. They need no list of placements, but may lie on a hole."""
+    tiles, board = solution.tiles, solution.tiles.board
+    corner = board.unrolled.coordinates(tiles.origin)
+    mirrored = np.array(board.size) - corner - board.forms.extent[tiles.form]
+    for is_axis in np.eye(len(board.size), dtype=bool):
+        yield laid_at(board, tiles.form, np.where(is_axis, mirrored, corner))
 
 
 class Spans(NamedTuple):
@@ -64,7 +88,9 @@ class Bricks:
 
     def __init__(self, board: Board, copies: Ints | None = None) -> None:
         spec, forms = board.spec, board.forms
-        self.board = board
+        floor = floor_of(board)
+        assert floor
+        self.board, self.floor = board, floor
         self.fills = spec.cover == "all"
         self.area = np.array([piece.area for piece in spec.pieces])
         self.maximizes = bool(spec.objective) and copies is None
@@ -81,8 +107,9 @@ class Bricks:
         self.forms = np.flatnonzero(usable)
         self.piece, self.sides = forms.piece[usable], forms.extent[usable].astype(np.int64)
         self.is_sum = [self._sums(axis) for axis in range(len(board.size))]
-        # Pushed bricks reach no further than this.
-        self.size = [int(np.flatnonzero(is_sum)[-1]) for is_sum in self.is_sum]
+        # Bricks reach no further than this, if they may be pushed into one corner.
+        longest = [int(np.flatnonzero(is_sum)[-1]) for is_sum in self.is_sum]
+        self.size = list(board.size) if floor.has_holes or self.fills else longest
 
     def _sums(self, axis: int) -> Bools:
         """For each length up to the box's side, whether some bricks in a line have it."""
@@ -105,7 +132,7 @@ class Bricks:
     @property
     def most_covered(self) -> int:
         """What the areas alone allow, in the part of the box that pushed bricks can reach."""
-        areas, room = self.area[self.piece], prod(self.size)
+        areas, room = self.area[self.piece], min(prod(self.size), self.board.spec.area)
         stock = sum(int(self.high[p]) * int(self.area[p]) for p in set(self.piece.tolist()))
         return min(room - room % (gcd(*areas.tolist()) or 1), stock)
 
@@ -121,10 +148,14 @@ class Bricks:
         return int(self.worth[solution.tiles.piece].sum())
 
     @property
+    def _spans_each_side(self) -> bool:
+        return self.floor.has_holes or all(is_sum[-1] for is_sum in self.is_sum)
+
+    @property
     def is_hopeless(self) -> bool:
         """Whether a piece that is needed fits nowhere, or the areas alone rule out a solution."""
         needed = sum(map(prod, zip(self.low.tolist(), self.area.tolist(), strict=True)))
-        if self.fills and self.most_covered < self.board.cells:
+        if self.fills and (self.most_covered < self.board.spec.area or not self._spans_each_side):
             return True
         return needed > self.most_covered or bool(np.delete(self.low, self.piece).any())
 
@@ -133,6 +164,14 @@ class Bricks:
         """By axis. If there is a solution, then one that is as good lies only on these."""
         return [self._spans(axis) for axis in range(len(self.size))]
 
+    def _sums_past(self, axis: int, holes: Ints) -> Bools:
+        """For each distance from a wall, whether it is a sum, or a sum more than one of these."""
+        is_sum = self.is_sum[axis]
+        reached = is_sum.copy()
+        for hole in set(holes.tolist()):
+            reached[hole:] |= is_sum[: len(is_sum) - hole]
+        return reached
+
     def _spans(self, axis: int) -> Spans:
         """In a tiling a brick has a sum on both sides. In a packing, those that start past any one
         line may be pushed to the far wall instead (Côté and Iori, 2018), which leaves fewer spans.
@@ -140,7 +179,9 @@ class Bricks:
         side, lengths = self.size[axis], np.array(sorted(set(self.sides[:, axis].tolist())), int)
         length, start = np.nonzero(np.arange(side + 1) + lengths[:, None] <= side)
         end = start + lengths[length]
-        near, far = self.is_sum[axis][start], self.is_sum[axis][side - end]
+        hole_starts, hole_ends = self.floor.holes
+        near = self._sums_past(axis, hole_ends[axis])[start]
+        far = self._sums_past(axis, side - hole_starts[axis])[side - end]
         if self.fills:
             kept = near & far
         else:
@@ -149,7 +190,4 @@ class Bricks:
         return Spans(start[kept], end[kept])
 
     def solution(self, form: Ints, corner: Ints) -> Solution:
-        """`corner` has a row for each tile."""
-        origin = self.board.unrolled.position[corner @ np.array(self.board.strides)]
-        tiles = Tiles(self.board, self.forms[form], origin)
-        return Solution(tiles[np.argsort(tiles.keys)])
+        return laid_at(self.board, self.forms[form], corner)

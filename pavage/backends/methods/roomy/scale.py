@@ -8,6 +8,7 @@ import numpy as np
 
 from pavage.arrays import Bools
 from pavage.backends.base import NEVER, Answer, Backend, Cost, Problem, Run, Task
+from pavage.backends.methods.bricks.floor import edges_of
 from pavage.backends.methods.bricks.sums import Bricks, are_bricks
 from pavage.geometry import Board, Solution, Tiles
 from pavage.spec import Spec
@@ -17,17 +18,13 @@ from pavage.spec.shapes import write_picture
 _TRIAL_SECONDS = 1.0
 _UNSCALED = ("topology", "cover", "tatami", "fault_free")  # these mean the same at any scale
 _PROMISE = 4.0  # the small problem has a race of its own
-_THIN_PROMISE = 0.3  # with a side of 1, nearly every length is a sum
+_THIN_PROMISE = 0.3
+_THIN, _THIN_AMONG_HOLES = 1, 4  # with so short a side, a brick may start nearly anywhere
 
 
 def grains_of(mask: Bools) -> list[int]:
     """The sides of the largest bricks that the mask is made of."""
-    grains = []
-    for axis, side in enumerate(mask.shape):
-        others = tuple(other for other in range(mask.ndim) if other != axis)
-        changes = np.flatnonzero(np.diff(mask, axis=axis).any(axis=others)) + 1
-        grains.append(gcd(side, *changes.tolist()))
-    return grains
+    return [gcd(*edges.tolist()) for edges in edges_of(mask)]
 
 
 def _unit(spec: Spec) -> int:
@@ -70,7 +67,7 @@ def _by_common_unit(problem: Problem, run: Run) -> Answer:
     if answer.solution:
         return Answer("solved", Solution(_magnified(answer.solution.tiles, problem.board, unit)))
     if answer.status == "impossible" and are_bricks(problem.board):
-        return answer  # every sum of sides is a multiple of the unit
+        return answer  # every edge and every sum of sides is a multiple of the unit
     if is_trial and answer.status != "impossible":
         run.foresee(np.inf, "the small problem")
     return Answer("unknown", reason="no tiling was found on the grid of the common unit")
@@ -94,7 +91,7 @@ def _pack_bricks(problem: Problem, run: Run) -> Answer:
 
 
 class Scale(Backend):
-    """It refutes only for bricks in a plain box. Other pieces may also lie off the coarse grid."""
+    """It refutes only for bricks that may be pushed. Others may lie off the coarse grid."""
 
     name = "scale"
     summary = "solves on a coarser grid: that of a common unit, or of the sums of bricks' sides"
@@ -117,7 +114,8 @@ class Scale(Backend):
     def cost(self, problem: Problem, task: Task) -> Cost:
         if task != "solve":
             return NEVER
-        if _unit(problem.spec) == 1 and problem.board.forms.extent.min() == 1:
+        thin = _THIN_AMONG_HOLES if "holes" in problem.spec.features else _THIN
+        if _unit(problem.spec) == 1 and problem.board.forms.extent.min() <= thin:
             return Cost(promise=_THIN_PROMISE)
         return Cost(_TRIAL_SECONDS, _PROMISE)
 

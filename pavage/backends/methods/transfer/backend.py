@@ -22,7 +22,7 @@ from pavage.backends.base import (
     TooLarge,
     spans,
 )
-from pavage.backends.methods.bricks.sums import Bricks, are_bricks
+from pavage.backends.methods.bricks.sums import Bricks, are_thick_bricks
 from pavage.backends.methods.exact_cover.backend import FAVOURITE, FEW_PLACEMENTS, is_a_set_to_pack
 from pavage.backends.methods.transfer.diagram import Diagram
 from pavage.backends.methods.transfer.distribution import distribution
@@ -108,24 +108,21 @@ class Transfer(Backend):
             "optimal" if problem.spec.objective else "solved", diagram.numbered([rank])[0]
         )
 
-    def _counted(self, problem: Problem, run: Run, modulus: int | None = None) -> Tally:
-        """Bricks that fill a plain box lie only on the sums of their sides."""
-        board, system = problem.board, None
-        all_count = problem.spec.cover == "all" and not problem.spec.objective
-        if all_count and board.forms.extent.min() > 1 and are_bricks(board):
+    def _of_tilings(self, problem: Problem, run: Run) -> System:
+        """Its options need not be the placements: bricks that leave no gap lie only on sums."""
+        spec, board = problem.spec, problem.board
+        if spec.cover == "all" and not spec.objective and are_thick_bricks(board):
             from pavage.backends.methods.bricks.coarse import Coarse
 
-            if (bricks := Bricks(board)).is_hopeless:
-                return Tally(0)
             with suppress(TooLarge):
-                system = Coarse(bricks, every_block=True).system()
-        return scan(system or self.system(problem, run), run, modulus=modulus)
+                return Coarse(Bricks(board), every_block=True).system()
+        return self.system(problem, run)
 
     def count(self, problem: Problem, run: Run) -> Tally:
-        return self._counted(problem, run)
+        return scan(self._of_tilings(problem, run), run)
 
     def residue(self, problem: Problem, run: Run, modulus: int) -> Tally:
-        return self._counted(problem, run, modulus)
+        return scan(self._of_tilings(problem, run), run, modulus=modulus)
 
     def fixed_by(self, problem: Problem, run: Run, symmetry: Symmetry) -> Tally:
         return scan(self.system(problem, run).fixed_by(symmetry), run)
@@ -140,12 +137,12 @@ class Transfer(Backend):
         return diagram.tally, diagram.uses()
 
     def solutions(self, problem: Problem, run: Run) -> Batches:
-        diagram = Diagram(self.system(problem, run), run)
+        diagram = Diagram(self._of_tilings(problem, run), run)
         for span in spans(diagram.tally.total, _batch_size(problem)):
             yield diagram.numbered(list(span))
 
     def samples(self, problem: Problem, run: Run, random: Random, number: int) -> Batches:
-        diagram = Diagram(self.system(problem, run), run)
+        diagram = Diagram(self._of_tilings(problem, run), run)
         total = diagram.tally.total
         for span in spans(number if total else 0, _batch_size(problem)):
             yield diagram.numbered([random.randrange(total) for _ in span])
