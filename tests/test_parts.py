@@ -25,6 +25,7 @@ from pavage.questions.count.stream import Request, batches
 from pavage.questions.solve import scheduled, solve
 
 DOMINOES_ON_6X6 = 6_728  # OEIS A004003
+RECTANGLES_ON_3X3 = 322  # OEIS A182275
 GRID_SEEDS = {
     "triangular": [1, 24, 40, 44],
     "hexagonal": [2, 138, 195, 223],
@@ -139,6 +140,14 @@ def test_rooms_are_counted_and_recounted_one_by_one():
     assert verdicts(counted) == {"checked"}
     counted.total = str(DOMINOES_ON_6X6**35)
     assert "failed" in verdicts(counted)
+
+
+def test_rectangles_larger_than_every_room_are_not_listed_but_may_be_named():
+    too_large = [[1, column] for column in range(1, 11)]
+    keys = rooms(9, 9, 3) | {"pieces": "rectangles"}
+    counted = count(Spec(keys, forbid=[too_large]), Run(threads=1))
+    assert (counted.count, verdicts(counted)) == (str(RECTANGLES_ON_3X3**81), {"checked"})
+    assert solve(Spec(keys, given=[too_large]), Run(threads=1)).status == "impossible"
 
 
 @pytest.mark.parametrize(

@@ -160,8 +160,8 @@ class Board:
         return found
 
     def _is_rectangle_without_a_place(self, tile: Tile) -> bool:
-        """Those that the clues rule out everywhere are not among the pieces."""
-        if not (self.spec.rectangles and self.spec.clues):
+        """Those that clues or regions rule out everywhere are not among the pieces."""
+        if not (self.spec.rectangles and (self.spec.clues or "confined" in self.spec.rules)):
             return False
         bare = Board(self.spec.rectangles.with_area(len(tile), self.spec))
         return bool(bare._placements_under([tile]).find(tile))

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .areas import names_on_cells
+from .areas import names_on_cells, regions_of
 from .errors import Unverified
 from .pieces import Outline, Piece, rectangle_name, stocked
 from .saved import MOST_CELLS, Bools, Bounds, Ints, Size, bounds, expect, keyed, whole
@@ -154,8 +154,12 @@ def rectangles(problem: Problem, entry: dict[str, Any]) -> list[Piece]:
     view = np.pad(np.arange(grid.cells).reshape(grid.size), seams, "wrap")
     room, (rows, columns) = Room(view, problem.free, problem.clues), grid.size
     sizes, tried, placements, largest = {(1, 1)}, 0, 0, 1
+    most_cells = grid.cells
+    if problem.spec.get("confined"):  # then no tile is larger than the largest region
+        region = regions_of(problem)[1]
+        most_cells = int(np.bincount(region[region >= 0]).max(initial=0))
     for height in range(1, rows + 1):
-        widths = range(1, columns + 1)
+        widths = range(1, min(columns, most_cells // height) + 1)
         for width in widths if kind == "rectangles" else widths[height - 1 : height]:
             size, tried = (height, width), tried + view.size
             if places := int(room.origins(rectangle_name(size), size)[:rows, :columns].sum()):

@@ -118,11 +118,12 @@ class NamedTiles:
 def tiles_of_spec(problem: Problem, written: Any) -> NamedTiles:
     """Each must be a way to lay some piece, unless it has a hole among its cells.
 
-    Rectangles that the clues rule out are not among the pieces, so then it may stand for nothing.
+    Rectangles that clues or regions rule out are not among the pieces, so it may stand for nothing.
     """
+    lacks_sizes = problem.rectangles and (problem.clues or problem.spec.get("confined"))
     named = NamedTiles(problem, listed(written))
     for cells, ways in zip(named.cells, named.ways, strict=True):
-        if not ways and problem.free[cells].all() and not (problem.rectangles and problem.clues):
+        if not ways and problem.free[cells].all() and not lacks_sizes:
             points = list(map(problem.grid.point, cells))
             raise Unreadable(f"no piece can lie on {points} as the spec's tile says")
     return named

@@ -1,4 +1,4 @@
-"""`pieces: rectangles` and `pieces: squares`: all those that fit the board and its clues."""
+"""`pieces: rectangles` and `pieces: squares`: all those that fit the board, clues and regions."""
 
 from __future__ import annotations
 
@@ -26,6 +26,14 @@ _MOST_TRIED = 400_000_000  # the board's cells, times the sizes that are tried o
 def rectangle_name(size: Size) -> str:
     """The shorter side comes first."""
     return "domino" if sorted(size) == [1, 2] else write_size(tuple(sorted(size)))
+
+
+def _most_cells(spec: Spec) -> int:
+    """Of a tile. One that is confined is no larger than the largest region."""
+    if not (spec.regions and "confined" in spec.rules):
+        return spec.free.size
+    labels = spec.regions.labels
+    return int(np.bincount(labels[labels >= 0]).max(initial=0))
 
 
 class Rectangles(NamedTuple):
@@ -64,14 +72,15 @@ class Rectangles(NamedTuple):
         )
 
     def _placed(self, spec: Spec) -> Iterator[tuple[Size, int]]:
-        """Each height and width that has placements, and how many."""
+        """Each height and width that has placements, and how many. Some may cross regions."""
         rows, columns = spec.size
         glued = spec.surface.glued
         seams = [(0, side - 1 if axis in glued else 0) for axis, side in enumerate(spec.size)]
         view = np.pad(np.arange(rows * columns).reshape(spec.size), seams, "wrap")
         room, tried = Room(view, spec.free, spec.clues), 0
+        most_cells = _most_cells(spec)
         for height in range(1, rows + 1):
-            widths = range(1, columns + 1)
+            widths = range(1, min(columns, most_cells // height) + 1)
             for width in widths if self.kind == "rectangles" else widths[height - 1 : height]:
                 if (tried := tried + view.size) > _MOST_TRIED:
                     raise self._too_many(spec)

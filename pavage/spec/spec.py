@@ -156,8 +156,9 @@ class Spec(Mapping[str, Any]):
                     self.refuse_off_squares(f"`{key.key}`")
         if typed["shape"] is None and self.is_square:
             typed["shape"] = max(filter(None, drawn), default=None) or self._size_of_set()
-        if self.supply.all_that_fit:  # the clues decide which fit, and so are read first
-            keys.sort(key=lambda key: declaration("stock" if key.key == "clues" else key.key).rank)
+        if self.supply.all_that_fit:  # these keys decide which fit, and so are read first
+            early = dict.fromkeys(("clues", "regions", "confined"), declaration("stock").rank)
+            keys.sort(key=lambda key: early.get(key.key, key.rank))
         self.rules = {}
         self._board_keys: list[Key[Any]] = []
         for key in keys:
