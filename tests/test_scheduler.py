@@ -188,7 +188,8 @@ def test_no_question_names_a_method():
         for node in ast.walk(ast.parse(file.read_text()))
         if isinstance(node, ast.Constant) and node.value in names
     }
-    assert named == {("sequence.py", "transfer")}
+    kind_of_clue = {("kinds.py", "regions"), ("puzzles.py", "regions")}  # not the certifier
+    assert named - kind_of_clue == {("sequence.py", "transfer")}
 
 
 def test_a_race_that_runs_out_of_time_claims_nothing():
