@@ -157,11 +157,16 @@ class Draft:
     def regions(self) -> None:
         """Blocks of the array that holds the cells, with a count for each."""
         spec, side = self._spec(), self.random.randint(4, 8)
-        free = np.flatnonzero(spec.free)
-        row, column = np.unravel_index(free, spec.size)[:2]
+        row, column = np.indices(spec.size)[:2]
         block = row // side * spec.size[1] + column // side
-        cells = {f"r{name}": self._named(free[block == name]) for name in np.unique(block)}
-        self.keys["regions"] = {"cells": cells}
+        if self.grid == "square":
+            self.keys["regions"] = block.tolist()
+        elif self.grid == "box":
+            self.keys["regions"] = {"layers": np.moveaxis(block, 2, 0).tolist()}
+        else:
+            areas = {f"r{n}": spec.free & (block == n) for n in np.unique(block[spec.free])}
+            cells = {name: self._named(np.flatnonzero(area)) for name, area in areas.items()}
+            self.keys["regions"] = {"cells": cells}
         self.keys.setdefault("cover", "any")
         self._count({"cells": "covered", "each": "region", "min": 1, "max": side * side // 2})
 

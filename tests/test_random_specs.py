@@ -13,7 +13,7 @@ from pavage.spec.lattices import LATTICES
 DRAW = (
     "import itertools, json; from benchmarks.random_specs import random_specs;"
     "print(json.dumps([{key: str(value)[:12] for key, value in keys.items()}"
-    " for keys in itertools.islice(random_specs(1), 200)]))"
+    " for keys in itertools.islice(random_specs(1), 300)]))"
 )
 
 
@@ -23,3 +23,5 @@ def test_they_draw_on_every_rule_and_grid():
     specs = json.loads(drawn)
     assert {key for keys in specs for key in keys} >= {*RULE_KEYS, "graph", "topology", "holes"}
     assert {keys.get("grid") for keys in specs} == {None, *LATTICES}
+    on_squares = [keys for keys in specs if not keys.keys() & {"grid", "graph"}]
+    assert {key for keys in on_squares for key in keys} >= {*RULE_KEYS}
