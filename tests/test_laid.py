@@ -127,6 +127,14 @@ def test_a_few_given_numbers_against_laying_every_domino(topology):
     assert scanned.count == listed.count != "0"
 
 
+@pytest.mark.parametrize("cover", ["all", "any", "maximal"])
+def test_a_set_that_fills_the_board_is_all_laid_whatever_the_cover(cover):
+    stock, cells = Counter([(0, 2), (1, 2), (2, 2)]), list(product((1, 2), (1, 2, 3)))
+    expected = sum(shown[1, 1] == 2 for _, shown in layings(cells, stock, may_skip=False))
+    spec = Spec(set=["0-2", "1-2", "2-2"], numbers=[[2, "?", "?"], ["?"] * 3], cover=cover)
+    assert count(spec, Run(), "laid-transfer", laid=True).count == str(expected)
+
+
 def test_by_symmetry_a_corner_shows_each_number_as_often():
     numbers = [[3, *"???????"], *[["?"] * 8] * 6]
     counted = pavage.count({"set": "double-6", "numbers": numbers}, laid=True)

@@ -234,6 +234,8 @@ class _Faces:
 def _is_mostly_unwatched(board: Board) -> bool:
     """Whether distinct dominoes fill the board, and at least half of them may lie anywhere."""
     spec, (low, high) = board.spec, set_of(board).stock()
+    if spec.cover != "all":  # blank tiles use none of the set, so nothing would make them be laid
+        return False
     fills_board = np.array_equal(low, high) and high.max() == 1 and 2 * high.sum() == spec.area
     return bool(fills_board and not spec.objective and 4 * _watched(board).sum() <= spec.area)
 
