@@ -30,7 +30,7 @@ _SECONDS_PER_ADVICE, _SECONDS_PER_TERM = 1e-6, 1e-7
 _TRIAL_SECONDS, _PUZZLE_TRIAL_SECONDS = 0.02, 0.3
 _TRIAL_PLACEMENTS, _CONNECTED_TRIAL_PLACEMENTS = 20_000, 200_000
 _USUAL_SECONDS, _MOMENT_SECONDS = 1.0, 0.05
-_CONNECTED_PROMISE = 3.0
+_CONNECTED_PROMISE = 2.5
 _COUNTING_RULES = {"constraints.cells", "constraints.tiles", "clues", "connected"}
 _WORK = "the SAT solver"
 
@@ -161,7 +161,7 @@ class Cardinality(Backend):
         trial = _PUZZLE_TRIAL_SECONDS if is_puzzle else _TRIAL_SECONDS
         most = _CONNECTED_TRIAL_PLACEMENTS if is_connected else _TRIAL_PLACEMENTS
         trial = trial if len(problem.board.placements) <= most else 0.0
-        return Cost(trial, _CONNECTED_PROMISE if is_connected else 1.0, _USUAL_SECONDS)
+        return Cost(trial, _CONNECTED_PROMISE) if is_connected else Cost(trial, 1.0, _USUAL_SECONDS)
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         model = problem.model
