@@ -13,7 +13,7 @@ import random_grids
 import random_rules
 from brute_grids import brute
 from brute_rules import BruteRules
-from pavage import Run, Spec
+from pavage import Problem, Run, Spec
 from pavage.backends.certifiers.part_proof import PartProof
 from pavage.backends.methods.parts.turns import in_turn
 from pavage.backends.search import Search
@@ -214,6 +214,14 @@ def test_the_best_of_each_room_add_up():
     best, counted = pavage.solve(spec, backend="by-parts"), pavage.count(spec)
     assert (best.status, best.objective, best.bound) == ("optimal", 48, 48)
     assert (counted.count, counted.objective) == (str(4**12), 48)
+
+
+def test_the_best_of_a_small_room_needs_no_race():
+    """The fewest dominoes that block a chessboard are 22 (OEIS A280984)."""
+    spec = Spec(shape="8x8", cover="maximal", objective={"minimize": {"tiles": "all"}})
+    run = scheduled(Run(threads=1))
+    answer = run.ask.solve(Problem(spec, run), run, quick=True)
+    assert (answer.status, len(answer.solution.tiles)) == ("optimal", 22)
 
 
 def test_a_second_solution_is_looked_for_in_each_part():

@@ -46,6 +46,8 @@ _WIDEST_FRONTIER = 60
 _LONG_SHOT, _LONG_SHOT_CELLS = Cost(promise=0.2, seconds=0.3, limit=2.0), 5_000
 # A scan of so few cells soon sees whether it will end in time, so a long trial wastes little.
 _SHORT_SCAN_CELLS, _SHORT_SCAN_SECONDS = 120, 3.0
+# Such a scan often ends before a race could begin, which a board in parts would hold for each part.
+_OPTIMUM_TRIAL_SECONDS = 0.2
 _FLAT_AND_PLAIN = {"pieces", "grid", "holes", "cover"}
 
 
@@ -75,7 +77,9 @@ class Transfer(Backend):
         spec = problem.spec
         if task == "solve":
             if not (spec.distinct_pieces or spec.set) and is_narrow(problem.board):
-                return Cost(promise=1.0, seconds=1.0)
+                is_small_optimum = spec.objective and spec.area <= _SHORT_SCAN_CELLS
+                trial = _OPTIMUM_TRIAL_SECONDS if is_small_optimum else 0.0
+                return Cost(trial, promise=1.0, seconds=1.0)
             # Clues, regions or a scarce stock may still leave few states, which soon shows.
             return _LONG_SHOT if spec.area <= _LONG_SHOT_CELLS else NEVER
         if spec.is_puzzle and not spec.objective:
