@@ -20,12 +20,28 @@ settings.load_profile("seeded")
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in the command; its threads only cost time
 os.environ["PAVAGE_STRICT"] = "1"  # or another method's answer would hide a method's error
+os.environ |= {"SE_OFFLINE": "true", "SE_AVOID_STATS": "true"}  # Selenium fetches and sends nothing
 
 # A background job starts with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 ROOT = Path(__file__).parents[1]
 PAVAGE = [sys.executable, "-m", "pavage"]
+
+# Firefox's own traffic, as far as geckodriver does not turn it off.
+FIREFOX_OFFLINE = {
+    "network.dns.disabled": True,  # no name is looked up, so a test's server is 127.0.0.1
+    "network.proxy.type": 0,
+    "network.trr.mode": 5,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "app.normandy.enabled": False,
+    "browser.region.update.enabled": False,
+    "datareporting.policy.dataSubmissionEnabled": False,
+    "dom.push.connection.enabled": False,
+    "extensions.systemAddon.update.enabled": False,
+    "media.gmp-manager.updateEnabled": False,
+}
 
 
 class Finished(subprocess.CompletedProcess):
@@ -86,3 +102,18 @@ def open_page(browser):
     yield visit
     page.close()
     assert not problems
+
+
+@pytest.fixture
+def firefox():
+    """Selenium's driver of a headless Firefox. Playwright drives only a build of its own."""
+    from selenium.webdriver import Firefox, FirefoxOptions, FirefoxService
+
+    options = FirefoxOptions()
+    options.binary_location = program("firefox")
+    options.add_argument("-headless")
+    for name, value in FIREFOX_OFFLINE.items():
+        options.set_preference(name, value)
+    with Firefox(options, FirefoxService(program("geckodriver"))) as driver:
+        driver.set_window_size(1280, 900)
+        yield driver
