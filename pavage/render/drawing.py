@@ -38,6 +38,7 @@ class Drawing:
     title: str = ""
     stock: str = ""  # how many of each piece are allowed and used; it stands under the title
     shows_pieces: bool = False  # whether their shapes are drawn there too
+    shows_steps: bool = False  # whether the box is also put together in three dimensions
     caption: str = ""
     fills: list[tuple[Any, str]] = field(default_factory=list)  # cells, and their colour
     labels: dict[int, str] | None = None  # in place of the numbers

@@ -14,6 +14,7 @@ from pavage.render.paint import paint_of
 from pavage.render.palette import INK, grey
 from pavage.render.piece_shapes import draw_pieces, piece_names
 from pavage.render.scene import Corner, Label, Scene
+from pavage.render.steps import Steps, is_too_large
 from pavage.render.terminal import cell_labels
 from pavage.render.views.squares import SquareView
 from pavage.render.views.view import LEAST_TEXT_SCALE, View
@@ -144,6 +145,12 @@ def scene_of(drawing: Drawing, bare: bool = False, mono: bool = False) -> Scene:
 
     has_words = titled or bool(drawing.clue_texts)
     scene = Scene(max(boards, _LEAST_WIDTH * unit * has_words), 0, scale, drawing.title)
+    steps = None
+    if titled and drawing.shows_steps and is_too_large(drawing):
+        captions.append("The box is too large to show in three dimensions.")
+    elif titled and drawing.shows_steps:
+        steps = Steps(drawing, unit, mono)
+        scene.width = max(scene.width, steps.least_width)
     indent, top = 0.5 * unit, 0.0
     if titled:
         top = _draw_title(scene, drawing, indent, unit)
@@ -161,6 +168,8 @@ def scene_of(drawing: Drawing, bare: bool = False, mono: bool = False) -> Scene:
         scene.height = scene.paragraph(indent, scene.height, caption, 0.32 * unit) + 0.3 * unit
     if key := key_of(drawing, mono) if titled else []:
         scene.height = draw_key(scene, key, Corner(indent, scene.height), 0.28 * unit) + 0.3 * unit
+    if steps:
+        scene.height = steps.draw(scene, scene.height) + 0.3 * unit
     if mono:
         scene.remove_colour()
     return scene

@@ -48,6 +48,11 @@ def blend(start: str, end: str, share: float) -> str:
     return "#" + bytes(round(low + share * (high - low)) for low, high in pairs).hex()
 
 
+def vivid(colour: str) -> str:
+    """A pale colour made stronger, so that it stands out from the pale ones."""
+    return "#" + bytes(max(255 - round(1.5 * (255 - part)), 40) for part in channels(colour)).hex()
+
+
 def grey(colour: str) -> str:
     """The colour in a black and white picture."""
     level = round(sum(weight * part for weight, part in zip(_LUMA, channels(colour), strict=True)))

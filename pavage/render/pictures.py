@@ -17,6 +17,7 @@ from pavage.render.overlays import add_texts, gather
 from pavage.render.palette import BLUE, INK, PAPER, RED, REGION_COLOUR
 from pavage.render.piece_shapes import needs_shapes, pieces_scene
 from pavage.render.scene import Scene
+from pavage.render.steps import is_built_in_steps
 from pavage.render.stock import needs_stock, stock_text, used_text
 from pavage.render.svg import to_svg
 from pavage.render.terminal import cell_labels
@@ -89,6 +90,7 @@ def _state_problem(drawing: Drawing, solution: Solution | None) -> None:
     if solution or needs_stock(spec):
         drawing.stock = stock_text(spec, solution)
     drawing.shows_pieces = not solution and needs_shapes(drawing.board)
+    drawing.shows_steps = bool(solution) and is_built_in_steps(drawing)
 
 
 def _mark_solution(drawing: Drawing, result: Result) -> None:

@@ -23,6 +23,7 @@ from pavage.render.walls import (
     owners,
 )
 from pavage.spec.cells import column_name
+from pavage.spec.piece_letters import piece_letters, with_letter
 
 OUTLINED_COLUMNS, OUTLINED_CELLS = 40, 4_000  # larger boards get one character for each cell
 
@@ -36,21 +37,10 @@ def is_outlined(board: Board) -> bool:
     return (is_narrow or bool(board.spec.graph)) and board.cells <= OUTLINED_CELLS
 
 
-def piece_letters(board: Board) -> list[str]:
-    """A character for each piece: its initial, where those differ."""
-    names = [piece.name for piece in board.spec.pieces]
-    initials = [name[0].upper() for name in names]
-    if len(set(initials)) == len(names) and all(c in _LETTERS for c in initials):
-        return initials
-    return [_LETTERS[index % len(_LETTERS)] for index in range(len(names))]
-
-
 def lettered_names(board: Board) -> list[str]:
-    """Each piece's name, after the letter that its tiles show unless all show their initials."""
-    names, letters = [piece.name for piece in board.spec.pieces], piece_letters(board)
-    if letters == [name[0].upper() for name in names]:
-        return names
-    return [f"{letter}: {name}" for letter, name in zip(letters, names, strict=True)]
+    """Each piece's name, after the letter that its tiles show unless the name tells that."""
+    pieces = board.spec.pieces
+    return list(map(with_letter, pieces, piece_letters(pieces)))
 
 
 def cell_labels(board: Board, tiles: Tiles | None, numbers: Ints | None) -> dict[int, str]:
@@ -64,7 +54,7 @@ def cell_labels(board: Board, tiles: Tiles | None, numbers: Ints | None) -> dict
         }
     if tiles is None or len(board.spec.pieces) == 1 or board.spec.rectangles:
         return {}
-    letters = piece_letters(board)
+    letters = piece_letters(board.spec.pieces)
     rows = zip(tiles.cells.tolist(), tiles.piece.tolist(), strict=True)
     return {cell: letters[piece] for cells, piece in rows for cell in cells if cell >= 0}
 
