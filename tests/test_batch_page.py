@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 import pavage
 from conftest import ROOT
 from pavage.render.palette import RED
-from pavage.render.reports.sketch import with_sketch
+from pavage.render.reports.sketch import sketch_of, with_sketch
 
 PHONE = {"width": 390, "height": 720}
 SWEEP = {"topology": ["mobius", "projective"], "rows": "4..6", "columns": "3..6"}
@@ -106,7 +106,7 @@ def test_a_chart_is_one_tab_stop_with_arrow_keys(page):
 
 def test_proofs_show_what_they_rest_on(page):
     open_job(page, "drat")
-    assert not page.locator("#picture svg").count()
+    assert page.locator("#picture svg").count() == 1
     links = [link.evaluate("a => a.href") for link in page.locator("#files a").all()]
     assert links and all(Path(unquote(urlparse(link).path)).stat().st_size for link in links)
 
@@ -174,3 +174,88 @@ def test_a_released_sketch_gains_the_given_and_forbidden_tiles():
     saved = json.loads(pavage.prove(OTHERS[0]).to_json()) | {"sketch": {"size": [4, 4]}}
     key = with_sketch(json.dumps(saved).encode())["sketch"]["picture"]["key"]
     assert {"given tile", "forbidden tile"} <= {text for _, text, _ in json.loads(key)}
+
+
+def test_a_released_sketch_of_a_bare_board_gains_its_picture():
+    result = pavage.prove({"shape": "4x4", "topology": "projective", "fault_free": True})
+    saved = json.loads(result.to_json()) | {"sketch": {"size": [4, 4], "picture": {}}}
+    picture = with_sketch(json.dumps(saved).encode())["sketch"]["picture"]
+    assert picture["figures"] and picture == sketch_of(result)["picture"]
+
+
+def test_each_job_opens_at_its_top(page):
+    page.set_viewport_size({"width": 390, "height": 300})
+    article = page.locator("#detail article")
+    open_job(page, "solved")
+    for leave in (lambda: page.keyboard.press("ArrowRight"), lambda: open_job(page, "solved")):
+        assert article.evaluate("a => (a.scrollTop = 99, a.scrollTop)") > 0
+        leave()
+        assert article.evaluate("a => a.scrollTop") == 0
+
+
+def drag(page, start, end):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=3)
+    page.mouse.up()
+
+
+def test_only_a_plain_click_opens_or_closes_a_job(page):
+    dialog, backdrop = page.locator("#detail"), (20, 400)
+    page.locator("#jobs button").first.dblclick()  # it lies beside the dialog
+    assert dialog.is_visible() and not page.evaluate("String(getSelection())")
+    box = page.locator("#problem").bounding_box()
+    text = (box["x"] + 90, box["y"] + 9)
+    for ends in ((backdrop, text), (text, backdrop)):
+        drag(page, *ends)
+        assert dialog.is_visible()
+    page.mouse.click(*backdrop)
+    assert dialog.is_hidden()
+
+    page.locator("#jobs button").last.click()  # now there are rows under Close
+    page.dblclick("#close")
+    assert dialog.is_hidden()
+    box = page.locator("#jobs small").last.bounding_box()
+    drag(page, (box["x"] + 2, box["y"] + 9), (box["x"] + 90, box["y"] + 9))
+    assert dialog.is_hidden() and page.evaluate("String(getSelection())")
+
+
+@pytest.mark.parametrize(("query", "control"), [("drat", "#files a"), ("large", ".zoom button")])
+def test_the_arrows_outlast_the_control_that_had_the_focus(page, query, control):
+    page.fill("#search", query)
+    job = listed(page)[0]
+    page.fill("#search", "")
+    page.click(f'#jobs [data-job="{job}"]')
+    page.locator(control).first.focus()
+    for back in (1, 2, 3):
+        page.keyboard.press("ArrowLeft")
+        assert page.inner_text("#how").startswith(f"Job {job - back} ")
+    assert page.evaluate("document.activeElement.closest('dialog') !== null")
+
+
+def test_back_does_not_return_to_jobs_that_were_closed(page):
+    page.select_option("#status", "solved")
+    for row in page.locator("#jobs button").all()[:4]:
+        row.click()
+        page.keyboard.press("ArrowRight")
+        page.keyboard.press("Escape")
+    # What is typed while the browser is still going back is kept.
+    page.locator("#jobs button").first.click()
+    page.evaluate("""() => {
+        document.getElementById("close").click();
+        Object.assign(document.getElementById("search"), { value: "mobius" })
+            .dispatchEvent(new Event("input"));
+    }""")
+    page.wait_for_url("**#filter=mobius&status=solved")
+    assert page.input_value("#search") == "mobius"
+    page.go_back()
+    expect(page.locator("#status")).to_have_value("")
+    expect(page.locator("#detail")).to_be_hidden()
+
+
+def test_closing_a_job_that_a_link_opened_stays_on_the_page(study, page):
+    page.goto("about:blank")
+    page.goto(f"{study.report.as_uri()}#job=3")
+    page.click("#close")
+    expect(page).to_have_url(f"{study.report.as_uri()}#")
+    assert len(listed(page)) == len(study)

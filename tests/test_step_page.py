@@ -1,5 +1,7 @@
 """The page that steps through a Dominosa puzzle, used in a browser."""
 
+import re
+
 import pytest
 
 import pavage
@@ -61,3 +63,64 @@ def test_a_step_has_an_address_and_fits_a_phone(explained, open_page):
     assert len(fills) == 3
     page.click("#next")
     assert page.url.endswith(f"#step={last + 1}")
+
+
+def step_shown(page):
+    return int(page.input_value("#at"))
+
+
+@pytest.mark.parametrize("screen", [(390, 720), (768, 1000), (844, 390)], ids=str)
+def test_the_board_stays_in_sight_when_a_step_is_picked(explained, open_page, screen):
+    path, _, steps = explained
+    page = open_page(path)
+    page.set_viewport_size({"width": screen[0], "height": screen[1]})
+    page.keyboard.press("End")
+    page.evaluate("scrollTo(0, 9999)")
+    for number in (len(steps) - 1, len(steps) - 3):
+        item = page.locator("li").nth(number - 1)
+        item.click()
+        assert step_shown(page) == number
+        for part in (page.locator("#board svg"), item):
+            box = part.bounding_box()
+            assert 0 <= box["y"] < box["y"] + box["height"] <= screen[1]
+
+
+def test_selecting_a_steps_text_keeps_the_step(explained, open_page):
+    page = open_page(explained[0])
+    for _ in range(5):
+        page.keyboard.press("ArrowRight")
+    box = page.locator("li").nth(1).bounding_box()
+    x, y = box["x"] + 20, box["y"] + 14
+
+    def drag():
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + 120, y, steps=3)
+        page.mouse.up()
+
+    for select in (
+        drag,
+        lambda: page.keyboard.press("Shift+ArrowRight"),
+        lambda: page.mouse.dblclick(x, y),
+    ):
+        select()
+        assert page.evaluate("String(getSelection())") and step_shown(page) == 5
+    page.mouse.click(x + 200, y)
+    assert step_shown(page) == 2
+
+
+def test_names_are_explained_and_stand_beside_the_board(explained, open_page):
+    page = open_page(explained[0])
+    assert "ef3 covers the cells e3 and f3" in page.inner_text("#names")
+    texts = page.locator("#board text").all_text_contents()
+    assert "".join(texts).endswith("abcdefgh7654321")
+
+
+def test_a_small_board_has_examples_that_fit_it_and_its_own_title(tmp_path, open_page):
+    pavage.explain({"numbers": ["001", "011"], "title": "<i>Tiny"}, html=tmp_path / "a.html")
+    page = open_page(tmp_path / "a.html")
+    assert page.inner_text("h1") == "<i>Tiny"
+    assert re.findall(r"\b[a-z]+\d+", page.inner_text("#names")) == [
+        *("bc2", "b2", "c2"),
+        *("b12", "b1", "b2"),
+    ]

@@ -236,6 +236,8 @@ def test_the_page_on_a_phone_and_by_keyboard(tmp_path, open_page):
         page.evaluate(TYPE_ALL, list(map(list, refusals))), refusals.values(), strict=True
     ):
         assert words in answer
+    named, off = page.evaluate(TYPE_ALL, [["8x8", "F6"], ["8x8", "a9"]])
+    assert "8×8 without [3, 6] has" in named and "a9 is not on" in off
     page.fill("#size", "8 X 8")
     page.keyboard.press("Tab")
     page.keyboard.type("3, -3")

@@ -98,7 +98,9 @@ def _write_up(store: Store, problems: Problems, task: str, run: Run) -> Batch:
         "Limits": f"{limits_text(run.time_limit, run.memory_limit)} for each job",
     }
     title = title_of(problems.names, "Batch")
-    page = batch_files.batch_report(title, tally, found, store.lines(), store.record, rows)
+    page = batch_files.batch_report(
+        title, tally, found, store.lines(), store.record, rows, problems.titles
+    )
     folder.replace(REPORT, page)
     messages = problems.notes + dropped_lines(store) + batch_files.failure_lines(tally)
     messages += _advice(tally)

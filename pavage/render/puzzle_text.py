@@ -13,6 +13,7 @@ from pavage.results import Result
 from pavage.results.parts import SavedStep
 from pavage.spec.cells import column_name
 
+_WIDTH = 100  # of a line of text
 _MEANINGS = {
     "trivial": "single places and single partners finish it",
     "basic": "it needs arguments about duplicates, blocking or parity",
@@ -35,11 +36,17 @@ def grade_text(result: Result) -> str:
     return f"Difficulty: {result.difficulty} ({_MEANINGS[result.difficulty]})."
 
 
-def _legend(board: Board) -> str:
+def names_text(board: Board) -> str:
+    """How steps name cells, places and dominoes. The examples fit on the board."""
     rows, columns = board.size
+    row, column = min(rows, 3), min(columns, 6)
+    left, right = column_name(max(column - 1, 1)), column_name(column)
+    places = [f"{left}{right}{row} covers the cells {left}{row} and {right}{row}"] * (columns > 1)
+    places += [f"{left}{row - 1}{row} covers {left}{row - 1} and {left}{row}"] * (rows > 1)
     return (
         f"Columns are a to {column_name(columns)} from the left, and rows 1 to {rows} from the "
-        "bottom."
+        f"bottom. A domino at {', and one at '.join(places)}. "
+        "A name such as 1-2 is the domino with those two numbers."
     )
 
 
@@ -48,7 +55,7 @@ def _step_lines(step: SavedStep, label: str) -> Iterator[str]:
     indent = " " * len(label)
     yield from textwrap.wrap(
         step["text"] + level,
-        100,
+        _WIDTH,
         initial_indent=label,
         subsequent_indent=indent,
         break_on_hyphens=False,
@@ -59,7 +66,7 @@ def _step_lines(step: SavedStep, label: str) -> Iterator[str]:
 
 def explanation_text(result: Result) -> str:
     steps, board = result.steps or [], result.board
-    lines, width = [_legend(board), ""], len(str(len(steps)))
+    lines, width = [*textwrap.wrap(names_text(board), _WIDTH), ""], len(str(len(steps)))
     for number, step in enumerate(steps, 1):
         lines += _step_lines(step, f"{number:>{width}}. ")
     lines.append("")
@@ -72,7 +79,7 @@ def explanation_text(result: Result) -> str:
 def hint_text(result: Result) -> str:
     if not result.steps:
         return "The given tiles solve the puzzle."
-    lines = [_legend(result.board)]
+    lines = textwrap.wrap(names_text(result.board), _WIDTH)
     for number, step in enumerate(result.steps):
         lines += _step_lines(step, "Then: " if number else "Hint: ")
     if result.steps[-1]["removed"] and not result.steps[-1]["placed"]:

@@ -96,24 +96,47 @@ function tell(frames, count) {
   byId("now").replaceChildren(...(count ? [context, ...items[count - 1].cloneNode(true).childNodes] : opening));
 }
 
-function render(wanted) {
-  const count = Math.max(0, Math.min(wanted, items.length)), frames = inForce(count);
+// Shows the board after this many steps, and marks the last of them in the list.
+function showStep(count) {
+  const frames = inForce(count);
   drawBoard(frames);
   tell(frames, count);
-  items.forEach((item, at) => {
-    item.hidden = at >= count; // later steps would give the solution away
-    item.ariaCurrent = at === count - 1 ? "step" : null;
-  });
-  byId("steps").scrollTop = byId("steps").scrollHeight;
+  items.forEach((item, at) => (item.ariaCurrent = at === count - 1 ? "step" : null));
   slider.value = count;
   byId("count").value = `${count} of ${items.length}`;
   byId("back").disabled = count === 0;
   byId("next").disabled = count === items.length;
 }
 
+function render(wanted) {
+  const count = Math.max(0, Math.min(wanted, items.length));
+  showStep(count);
+  items.forEach((item, at) => (item.hidden = at >= count)); // later steps would give the solution away
+  byId("steps").scrollTop = byId("steps").scrollHeight;
+}
+
+const saveStep = () => replaceAddress(`#step=${slider.value}`);
+
 function go(wanted) {
   render(wanted);
-  setAddress(`#step=${slider.value}`, "replaceState");
+  saveStep();
+}
+
+// A step that is picked from the list leaves the list as it is, and where it is on the screen.
+function pick(count) {
+  const listTop = () => byId("steps").getBoundingClientRect().top, before = listTop();
+  showStep(count);
+  saveStep();
+  scrollBy(0, listTop() - before);
+}
+
+// A double click selects a word, so it takes back what its first click did.
+let beforeClick = 0;
+function onStepClick(event, count) {
+  if (endsDrag(event) || event.shiftKey) return;
+  if (event.detail > 1 && !getSelection().isCollapsed) return pick(beforeClick);
+  if (event.detail < 2) beforeClick = Number(slider.value);
+  pick(count);
 }
 
 const { width, height } = svg.viewBox.baseVal;
@@ -124,10 +147,10 @@ const move = (by) => go(Number(slider.value) + by);
 byId("back").addEventListener("click", () => move(-1));
 byId("next").addEventListener("click", () => move(1));
 slider.addEventListener("input", () => move(0));
-items.forEach((item, at) => item.addEventListener("click", () => go(at + 1)));
+items.forEach((item, at) => item.addEventListener("click", (event) => onStepClick(event, at + 1)));
 document.addEventListener("keydown", (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
-  if (by && event.target !== slider && !event.altKey && !event.metaKey) {
+  if (by && event.target !== slider && !hasModifier(event) && !event.target.closest(".zoomed .view")) {
     event.preventDefault();
     move(by);
   }

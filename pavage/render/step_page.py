@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
@@ -13,7 +14,7 @@ import numpy as np
 from pavage.geometry import Board
 from pavage.render.drawing import Drawing
 from pavage.render.layout import scene_of
-from pavage.render.puzzle_text import grade_text
+from pavage.render.puzzle_text import grade_text, names_text
 from pavage.render.reports.page import asset, page
 from pavage.render.scene import Label, Scene
 from pavage.render.svg import to_svg
@@ -36,6 +37,7 @@ _KEY = (  # by the classes of step_page.css
     ("focus", "cells to look at"),
     ("contradiction", "contradiction"),
 )
+_HYPHENATED = re.compile(r"\w+-\w+")  # such as the domino 2-5, which stays on one line
 _CONTROLS = """<nav><button id="back">Back</button><button id="next">Next</button>
 <input id="at" type="range" aria-label="Step" autocomplete="off" min="0" max="{steps}" value="0">
 <output id="count"></output></nav>
@@ -98,9 +100,10 @@ def _placements(board: Board) -> list[list[int]]:
 
 
 def _item(frame: dict[str, Any]) -> str:
+    text = _HYPHENATED.sub(r'<span class="name">\g<0></span>', escape(frame["text"]))
     return (
         f'<li data-depth="{frame["depth"]}" style="margin-left:{frame["depth"]}em">'
-        f"{escape(frame['text'])} <small>{frame['level']}</small></li>\n"
+        f"<span>{text} </span><small>{frame['level']}</small></li>\n"
     )
 
 
@@ -127,7 +130,9 @@ def step_page(result: Result) -> bytes:
         f'<section><div id="board">{to_svg(scene)}</div>{_CONTROLS.format(steps=len(frames))}',
         f'<p id="key" class="legend">{key}</p></section>',
         f'<aside><p class="note">{escape(describe(spec))}<br>{escape(grade_text(result))}</p>',
+        f'<p id="names" class="note">{escape(names_text(board))}</p>',
         f'<div id="steps"><ol>{"".join(map(_item, frames))}</ol></div></aside></main>',
     ]
-    script = asset("address.js") + asset("zoom.js") + _asset("step_page.js")
-    return b"".join(page(printable(spec.name) or "Dominosa", body, script))
+    script = "".join(map(asset, ("address.js", "clicks.js", "zoom.js"))) + _asset("step_page.js")
+    title = spec.own_words.get("title") or spec.name or "Dominosa"
+    return b"".join(page(printable(title), body, script))

@@ -16,6 +16,7 @@ from pavage.kernel.copies import CLAUSE_PROOFS
 from pavage.runner.census import Census
 from pavage.runner.jobs import Fields
 from pavage.runner.problems import Problems, members
+from pavage.spec.keys import OWN_WORDS
 from pavage.spec.sweep import Member, Removal, Sweep, values_text
 
 MAX_CHART_CELLS = 100_000  # in all the charts of one report
@@ -130,7 +131,9 @@ def _grows_from(member: Member) -> int | None:
 
 
 def _label(sweep: Sweep, problems: Problems) -> str:
-    """Empty for a lone sweep. One that shares its name is numbered."""
+    """Its own title, or else empty for a lone sweep. One that shares its name is numbered."""
+    if title := sweep.base.get("title"):
+        return str(title).strip()
     sweeps = [each for _, each in problems.sweeps]
     if sum(each.name == sweep.name for each in sweeps) == 1:
         return sweep.name * (len(sweeps) > 1)
@@ -141,7 +144,8 @@ def _label(sweep: Sweep, problems: Problems) -> str:
 def _fixed_text(sweep: Sweep) -> str:
     """Swept values replace the spec's own, except that holes are removed on top of those."""
     replaced = sweep.axes.keys() - ({"holes"} if sweep.removes_holes else set())
-    fixed = {key: value for key, value in sweep.base.items() if key not in {"name", *replaced}}
+    left_out = {"name", *OWN_WORDS, *replaced}
+    fixed = {key: value for key, value in sweep.base.items() if key not in left_out}
     return values_text(fixed)
 
 

@@ -7,7 +7,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -111,6 +111,14 @@ def members(sweep: Sweep) -> Iterator[Member]:
             )
 
 
+class Titled(NamedTuple):
+    """The jobs of a spec or a sweep that has a `title`. Results do not save it."""
+
+    first: int
+    last: int
+    title: str
+
+
 class Problems:
     """Specs and sweeps. `fingerprint` is the same just when the problems and their order are."""
 
@@ -123,19 +131,24 @@ class Problems:
         self.swept = 0  # how many of them are members of sweeps
         self.sweeps: list[tuple[int, Sweep]] = []  # with the number of the first member, from 0
         self.names: list[str] = []  # of the first few files
+        self.titles: list[Titled] = []
         self._parts: list[Sweep | ShapeFile | tuple[str, str, int]] = []
         self._digest = hashlib.sha256()
         if isinstance(read, WithCoronas):
             self._note(read.coronas)
         for problem in given:
+            before, title = self.count, None
             if isinstance(problem, Sweep):
-                before = self.count
                 self._add_sweep(problem)
                 self.swept += self.count - before
+                title = problem.base.get("title")
             elif isinstance(problem, Spec):
                 self._add_spec(problem)
+                title = problem.own_words.get("title")
             else:
                 self._add_shapes(problem)
+            if title:
+                self.titles.append(Titled(before + 1, self.count, str(title).strip()))
             name = problem.source.stem or problem.name
             if name and name not in self.names and len(self.names) < 5:
                 self.names.append(name)

@@ -8,16 +8,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from pavage.render.reports.census_text import census_text
 from pavage.render.reports.chart_views import chart_text, charts_html, short_number
 from pavage.render.reports.gallery import census_html, gallery_scripts
-from pavage.render.reports.job_data import job_scripts
+from pavage.render.reports.job_data import job_scripts, script
 from pavage.render.reports.page import about_html, asset, page
 from pavage.render.reports.tables import Table, csv_lines, html_text
 from pavage.render.words import counted, printable
 from pavage.runner.charts import NOT_RUN, Chart, Standing
 from pavage.runner.jobs import Fields
-from pavage.runner.problems import Problems, distinct_names, problem_name, shape_name
+from pavage.runner.problems import Problems, Titled, distinct_names, problem_name, shape_name
 
 _TERMINAL_CHARTS = 12
-_SCRIPTS = ("address.js", "zoom.js", "scene.js", "cards.js", "filter.js", "charts.js", "report.js")
+_SCRIPTS = ("address", "clicks", "zoom", "scene", "cards", "filter", "charts", "report")
 _FIELDS = (
     *("status", "certificate", "objective", "bound", "count", "unique"),
     *("backend", "seconds", "reason"),
@@ -105,6 +105,7 @@ def batch_report(
     lines: Iterable[bytes],
     about: Fields,
     setting: dict[str, str],
+    titles: Sequence[Titled],
 ) -> Iterator[bytes]:
     def body() -> Iterator[str]:
         yield f'<p id="counts">{html_text(counts_text(tally))}</p>'
@@ -116,9 +117,10 @@ def batch_report(
             yield from census_html(tally.census)
         yield asset("batch.html")
         yield about_html(about, setting)
+        yield script("titles", [(first, last, printable(text)) for first, last, text in titles])
         if tally.census:
             yield from gallery_scripts(lines, tally.census)
         else:
             yield from job_scripts(lines, charts[0], tally.statuses.total())
 
-    return page(title, body(), "".join(map(asset, _SCRIPTS)))
+    return page(title, body(), "".join(asset(f"{name}.js") for name in _SCRIPTS))

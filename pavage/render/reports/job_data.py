@@ -82,10 +82,12 @@ class JobRow(NamedTuple):
     backend: str | None
     seconds: float | None
     problem: str
+    family: str  # the spec's own name, which all the jobs of a sweep share
+    swept: str  # the values that tell them apart
 
 
 def row_of(fields: Fields) -> JobRow:
-    name = problem_name(fields)
+    name, family = problem_name(fields), str(fields["spec"].get("name", ""))
     return JobRow(
         fields["job"],
         name[1:-1] if "name" not in fields["spec"] and name[0] == "(" else name,
@@ -97,6 +99,8 @@ def row_of(fields: Fields) -> JobRow:
         fields.get("backend"),
         fields.get("seconds"),
         (fields.get("sketch") or {}).get("problem") or spec_code(fields["spec"]),
+        family,
+        name.removeprefix(family) if "sweep" in fields else "",
     )
 
 

@@ -6,9 +6,13 @@ const byId = (id) => document.getElementById(id);
 const about = JSON.parse(document.querySelector("script.about").textContent);
 const PAGE = about.gallery ? 120 : 50; // jobs
 const detailBlocks = document.querySelectorAll("script.details");
+const titles = []; // by job
+for (const [first, last, title] of JSON.parse(document.querySelector("script.titles").textContent)) {
+  for (let job = first; job <= last; job++) titles[job] = title;
+}
 const jobs = [...document.querySelectorAll("script.rows")].flatMap((script, block) =>
-  JSON.parse(script.textContent).map(([job, name, board, status, answer, count, certificate, backend, seconds, problem], place) =>
-    ({ job, name, board, status, answer, count, certificate, backend, seconds, problem, block, place })));
+  JSON.parse(script.textContent).map(([job, name, board, status, answer, count, certificate, backend, seconds, problem, family, swept], place) =>
+    ({ job, name, board, status, answer, count, certificate, backend, seconds, problem, family, swept, title: titles[job], block, place })));
 const dialog = byId("detail");
 const problemsNamed = new Map();
 for (const { name, problem } of jobs) problemsNamed.set(name, (problemsNamed.get(name) ?? new Set()).add(problem));
@@ -18,10 +22,11 @@ let listed = null, opened = null; // what the list and the dialog show now
 
 let state = {}; // as in the address
 
-function go(changes, method) {
+// `record` is one of address.js's ways to change the address.
+function go(changes, record) {
   state = { ...state, ...changes };
   render();
-  setAddress(`#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`, method);
+  record(`#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`);
 }
 
 const readBlocks = []; // each is read when one of its jobs is first shown
@@ -53,10 +58,10 @@ function showPicture(job, { picture, piece }) {
 
 function showJob(job) {
   const details = detailsOf(job);
-  byId("name").textContent = job.name;
+  byId("name").textContent = job.title ?? job.name;
   byId("problem").textContent = job.problem;
   byId("stock").textContent = details.stock ?? "";
-  const how = [`Job ${job.job}`, job.board, job.backend, job.seconds !== null && `${job.seconds} s`];
+  const how = [`Job ${job.job}`, job.title && job.name, job.board, job.backend, job.seconds !== null && `${job.seconds} s`];
   byId("how").textContent = how.filter(Boolean).join(" · ");
   byId("answer").textContent = job.answer + (job.certificate ? `; certificate: ${job.certificate}` : "");
   const noun = `${job.answer.includes("objective") ? "optimal " : ""}solution${job.count === "1" ? "" : "s"}`;
@@ -77,15 +82,19 @@ function beside(way) {
 }
 
 function renderDialog(job) {
-  if (job && job !== opened) showJob(job);
+  const isNew = job !== opened;
   opened = job;
   if (!job) return dialog.close();
+  if (isNew) showJob(job);
   const at = found.indexOf(job);
   byId("position").textContent = at < 0 ? "not in the filter" : `${at + 1} of ${found.length}`;
   // Not `disabled`, which would drop the keyboard's focus out of the dialog.
   byId("before").ariaDisabled = !beside(-1);
   byId("after").ariaDisabled = !beside(1);
   if (!dialog.open) dialog.showModal();
+  if (!isNew) return;
+  dialog.querySelector("article").scrollTop = 0;
+  if (!dialog.contains(document.activeElement)) byId("close").focus(); // it was on the last job's link, say
 }
 
 function addRow(body, job) {
@@ -96,6 +105,7 @@ function addRow(body, job) {
   for (const value of [button, job.name, answer, job.certificate, job.backend, job.seconds?.toFixed(4)]) {
     row.insertCell().append(value ?? "");
   }
+  if (job.title) row.cells[1].prepend(span("title", job.title));
   const className = problemsNamed.get(job.name).size > 1 ? "needed" : ""; // then even a phone shows it
   row.cells[1].append(Object.assign(document.createElement("small"), { textContent: job.problem, className }));
   const { piece } = about.pieces ? detailsOf(job) : {};
@@ -131,16 +141,16 @@ function render() {
 
 function step(way) {
   const job = beside(way);
-  if (job) go({ job: String(job.job) }, "replaceState");
+  if (job) go({ job: String(job.job) }, replaceAddress);
 }
 
 function turn(way) {
-  go({ page: listed + way }, "pushState");
+  go({ page: listed + way }, pushAddress);
   if (byId("listing").getBoundingClientRect().top < 0) byId("listing").scrollIntoView();
 }
 
 function close() {
-  if (opened) go({ job: "" }, "pushState");
+  if (opened) go({ job: "" }, leaveDetour);
 }
 
 if (about.gallery) {
@@ -149,25 +159,38 @@ if (about.gallery) {
   byId("left-out").textContent = about.gallery.left_out;
 }
 for (const status of new Set(jobs.map((job) => job.status))) byId("status").add(new Option(status));
-byId("search").oninput = ({ target }) => go({ filter: target.value, page: "" }, "replaceState");
-byId("status").onchange = ({ target }) => go({ status: target.value, page: "" }, "pushState");
+byId("search").oninput = ({ target }) => go({ filter: target.value, page: "" }, replaceAddress);
+byId("status").onchange = ({ target }) => go({ status: target.value, page: "" }, pushAddress);
 byId("earlier").onclick = () => turn(-1);
 byId("later").onclick = () => turn(1);
 byId("before").onclick = () => step(-1);
 byId("after").onclick = () => step(1);
 byId("close").onclick = dialog.oncancel = close;
 dialog.onclose = () => dialog.open || close();
-dialog.onkeydown = (event) => {
+document.addEventListener("keydown", (event) => {
   const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (way && !event.altKey && !event.metaKey && !event.target.closest(".zoomed")) step(way);
-};
-document.addEventListener("click", ({ target }) => {
+  if (way && opened && !hasModifier(event) && !event.target.closest(".zoomed .view")) step(way);
+});
+
+// If a click opens or closes the dialog, the rest of a double click would hit what has come into view.
+let wasOpen = false; // before the first click
+for (const type of ["mousedown", "click"]) {
+  addEventListener(type, (event) => {
+    if (event.detail === 1 && type === "mousedown") wasOpen = dialog.open;
+    if (event.detail < 2 || dialog.open === wasOpen) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, true);
+}
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  if (endsDrag(event) && !target.closest("button")) return;
   const job = target.closest("[data-job]")?.dataset.job;
   const filter = target.closest("[data-filter]")?.dataset.filter;
-  if (job) go({ job }, "pushState");
-  else if (target === dialog) close(); // its backdrop
+  if (job) go({ job }, enterDetour);
+  else if (target === dialog && pressed?.target === dialog) close(); // its backdrop
   else if (filter) {
-    go({ filter, status: "", page: "" }, "pushState");
+    go({ filter, status: "", page: "" }, pushAddress);
     byId("listing").scrollIntoView({ block: "nearest" });
   }
 });

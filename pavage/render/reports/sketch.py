@@ -1,7 +1,7 @@
 """What a batch saves of a result for its report. scene.js replays the picture when it is opened.
 
 A sketch has the `problem` in words, its `stock` of pieces, the `size` of its array, and a
-`picture`. That is null if the board is too large, empty if it is a blank rectangle, and else has:
+`picture`. That is null if the board is too large, empty if there is nothing to show, and else has:
 
 - `box`: the left, top, width and height of its scene.
 - `figures`: the scene's parts, each a text of JSON with its kind and then its fields. As texts they
@@ -104,7 +104,7 @@ def _picture(result: Result) -> Fields | None:
         return None
     if result.spec.free.size <= MAX_SKETCH_CELLS:
         drawing = marked_board(result)
-        return {} if drawing.is_blank else picture_data(drawing)
+        return {} if drawing.is_blank and result.count is not None else picture_data(drawing)
     if result.spec.is_square and result.solution and len(result.solution.tiles) <= FEW_TILES:
         return picture_data(Drawing(result.board, result.solution.tiles), outlined=False)
     return None
@@ -158,7 +158,11 @@ def sketch_of(result: Result) -> Fields:
 def with_sketch(line: bytes) -> Fields:
     """The summary of a saved line. A sketch that an earlier version made is made again."""
     fields = summary_of(line)
-    if isinstance(sketch := fields.get("sketch"), dict) and "picture" not in sketch:
-        with suppress(BadInput, CheckFailed):  # a report is made even of an edited line
+    if not isinstance(sketch := fields.get("sketch"), dict):
+        return fields
+    with suppress(BadInput, CheckFailed):  # a report is made even of an edited line
+        if "picture" not in sketch:
             fields["sketch"] = sketch_of(Result.from_dict(json.loads(line)))
+        elif sketch["picture"] == {} and "size" in sketch and "count" not in fields:
+            sketch["picture"] = _picture(Result(Spec(fields["spec"]), fields["status"]))
     return fields

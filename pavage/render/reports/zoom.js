@@ -17,6 +17,7 @@ function zoomable(svg, cellsAcross) {
     const across = (view.scrollLeft + Math.min(view.clientWidth, before.width) / 2) / before.width;
     const down = (view.scrollTop + view.clientHeight / 2) / before.height;
     const zoomed = frame.classList.toggle("zoomed", width > fitted + 1);
+    view.tabIndex = zoomed ? 0 : -1; // with the focus, it takes the arrow keys
     svg.style.width = zoomed ? `${width}px` : "";
     const after = svg.getBoundingClientRect(); // what was in the middle stays there
     view.scrollTo(across * after.width - view.clientWidth / 2, down * after.height - view.clientHeight / 2);

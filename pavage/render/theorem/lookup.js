@@ -49,7 +49,17 @@
   const placed = (cells, sides) => distinct(cells.map(
     (cell) => cell.map((at, axis) => (at < 0 ? sides[axis] + 1 + at : at))));
 
-  function readHoles(text, sides) {
+  // As in a spec, a1 is the bottom left cell of a flat board.
+  function withoutChessNames(text, [rows]) {
+    return text.toLowerCase().replace(/\b([a-z]{1,4})([1-9]\d*)\b(?:[-–](?=[a-z]))?/g, (name, letters, rank) => {
+      if (Number(rank) > rows) refuse(`${name} is not on a board with ${rows} rows.`);
+      const column = [...letters].reduce((before, letter) => 26 * before + parseInt(letter, 36) - 9, 0);
+      return ` ${rows + 1 - rank},${column} `;
+    });
+  }
+
+  function readHoles(typed, sides) {
+    const text = AXES === 2 ? withoutChessNames(typed, sides) : typed;
     const numbers = numbersIn(text, holes.placeholder), cells = [];
     if (numbers.length !== theorem.anywhere * AXES) {
       const which = theorem.anywhere > 1 ? `each of the ${theorem.anywhere} holes` : "the hole";
