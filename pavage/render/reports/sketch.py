@@ -18,7 +18,7 @@ from __future__ import annotations
 
 import json
 from binascii import b2a_base64
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 
@@ -98,13 +98,19 @@ def _replayed(
     }
 
 
+def _is_only_a_number(count: object, certificate: Mapping[str, object] | None) -> bool:
+    """A count, or an odd area. Sweeps have many of those, quicker to find than to draw."""
+    return count is not None or (certificate is not None and certificate.get("kind") == "parity")
+
+
 def _picture(result: Result) -> Fields | None:
     graph = result.spec.graph
     if graph and (len(graph.vertices) > MAX_SKETCH_VERTICES or len(graph.edges) > MAX_SKETCH_EDGES):
         return None
     if result.spec.free.size <= MAX_SKETCH_CELLS:
         drawing = marked_board(result)
-        return {} if drawing.is_blank and result.count is not None else picture_data(drawing)
+        is_left_out = drawing.is_blank and _is_only_a_number(result.count, result.certificate)
+        return {} if is_left_out else picture_data(drawing)
     if result.spec.is_square and result.solution and len(result.solution.tiles) <= FEW_TILES:
         return picture_data(Drawing(result.board, result.solution.tiles), outlined=False)
     return None
@@ -160,9 +166,10 @@ def with_sketch(line: bytes) -> Fields:
     fields = summary_of(line)
     if not isinstance(sketch := fields.get("sketch"), dict):
         return fields
+    is_blank = sketch.get("picture") == {} and "size" in sketch
     with suppress(BadInput, CheckFailed):  # a report is made even of an edited line
         if "picture" not in sketch:
             fields["sketch"] = sketch_of(Result.from_dict(json.loads(line)))
-        elif sketch["picture"] == {} and "size" in sketch and "count" not in fields:
+        elif is_blank and not _is_only_a_number(fields.get("count"), fields.get("certificate")):
             sketch["picture"] = _picture(Result(Spec(fields["spec"]), fields["status"]))
     return fields
