@@ -87,7 +87,7 @@ def test_the_reading_list_has_each_file_once_and_the_manual_agrees(folder):
     listed = [f"{name}.py" for files in PARTS.values() for name in files.split()]
     assert sorted(listed) == kernel_files()
     assert reading_table() in (folder / "README.md").read_text()
-    manual = (ROOT / "docs" / "kernel.md").read_text()
+    manual = (ROOT / "docs" / "inside" / "kernel.md").read_text()
     for row in reading_table().replace(",", "").splitlines()[2:]:
         words, lines = row.removesuffix(" |").rsplit(" | ", 1)
         stated = manual.replace(",", "").partition(f"{words} | ")[2].split(" ")[0]
