@@ -114,7 +114,7 @@ def decode_command(
 def draw_command(
     spec: str, output: str | None, html: str | None, latex: str | None, force: bool
 ) -> None:
-    """Draw an unsolved board, or a saved result."""
+    """Draw an unsolved board with its pieces, or a saved result."""
     if (style := picture_style()) and not output:
         raise BadInput(f"--{min(style)} is for a picture; add -o FILE")
     source = result_text_at(spec) if os.path.isdir(spec) else find_text(spec, MAX_RESULT_BYTES)
@@ -145,4 +145,6 @@ def draw_command(
         draw(board.spec, output, force=force, **style)
     print(describe(board.spec))
     if not output:
-        print(puzzle_text(board))
+        from pavage.render.piece_text import stock_drawing
+
+        print("\n".join([puzzle_text(board), *stock_drawing(board)]))

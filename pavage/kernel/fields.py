@@ -277,7 +277,7 @@ SENTENCES: dict[str, Any] = {"reason": str, "theorem": str, "steps": list[dict[s
 # Those that describe the run, and are never vouched for.
 LABELS: dict[str, Any] = {
     **dict.fromkeys(("backend", "proved_by", "entrant", "encoding", "source", "clock"), str),
-    **dict.fromkeys(("difficulty", "game_id", "failure", "seal"), str),
+    **dict.fromkeys(("difficulty", "game_id", "failure", "seal", "title"), str),
     **dict.fromkeys(("job", "problem", "repeat", "seed", "threads", "image_of", "cubes"), int),
     **dict.fromkeys(("seconds", "cpu_seconds", "check_seconds", "time_limit"), float),
     **dict.fromkeys(("encoding_seconds", "solving_seconds", "memory_limit"), float),

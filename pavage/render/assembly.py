@@ -10,9 +10,11 @@ from pavage.render.solids import NOTHING, TO_THE_EYE, sight_of
 MOST_SINGLE_STEPS, MOST_LAYER_STEPS = 64, 12
 MOST_STEPPED_TILES, MOST_STEPPED_CELLS = 1_000, 250_000  # a larger box is only shown whole
 
-# What it costs to take a tile off, besides the share of it that is out of sight.
+# What it costs to take a tile off.
+_HIDDEN = 2.5  # times the square of the share of it that is out of sight
 _COVERED = 0.5  # times the share of its top that other tiles lie on
 _ONLY_SUPPORT = 0.6  # if another tile would be left in the air
+_LOW = 0.7  # times how far it starts below the highest of those left, in heights of the box
 
 
 def _resting(owner: Ints, tiles: int) -> Ints:
@@ -25,18 +27,20 @@ def _resting(owner: Ints, tiles: int) -> Ints:
 
 
 def _one_by_one(owner: Ints, tiles: int) -> list[int]:
-    """It takes the box apart, each time by a tile that is in full view and bears no other.
+    """It takes the box apart, each time by a high tile that is in full view and bears no other.
 
     Where tiles interlock there may be none, and then it takes the one that comes closest.
     """
-    shown, tops, nearness = [], [], []
+    shown, tops, nearness, heights = [], [], [], []
     for tile in range(tiles):
         sight = sight_of(filled := owner == tile).ravel()
         shown.append((triangles := np.flatnonzero(sight >= 0), sight[triangles]))
         tops.append(np.count_nonzero(filled & np.diff(filled, append=False)))
-        cubes = np.argwhere(filled)
-        nearness.append((cubes[:, 2].min(), (cubes @ TO_THE_EYE).mean()))
-    resting, left, taken = _resting(owner, tiles), list(range(tiles)), []
+        nearness.append((np.argwhere(filled) @ TO_THE_EYE).mean())
+        heights.append(np.count_nonzero(filled.any(axis=(0, 1))))
+    resting, starts = _resting(owner, tiles), lowest_layers(owner)
+    about_level = min(heights) // 2  # tiles that start so few layers apart are in one course
+    left, taken = sorted(range(tiles), key=nearness.__getitem__, reverse=True), []
     while left:
         front = np.full(len(sight), NOTHING)
         for triangles, codes in (shown[tile] for tile in left):
@@ -44,11 +48,11 @@ def _one_by_one(owner: Ints, tiles: int) -> list[int]:
         hidden = np.array([np.mean(front[shown[tile][0]] != shown[tile][1]) for tile in left])
         borne = resting[left][:, left]
         has_one_support = np.count_nonzero(resting[left][:, [*left, tiles]], axis=1) == 1
-        costs = hidden + _COVERED * borne.sum(axis=0) / np.take(tops, left)
+        lower = (starts[left].max() - starts[left] - about_level).clip(0)
+        costs = _HIDDEN * hidden**2 + _LOW * lower / owner.shape[2]
+        costs += _COVERED * borne.sum(axis=0) / np.take(tops, left)
         costs += _ONLY_SUPPORT * borne[has_one_support].any(axis=0)
-        best = (tile for tile, cost in zip(left, costs, strict=True) if cost == costs.min())
-        taken.append(max(best, key=nearness.__getitem__))
-        left.remove(taken[-1])
+        taken.append(left.pop(int(costs.argmin())))  # of equals, the nearest
     return taken[::-1]
 
 

@@ -17,6 +17,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from pavage.render.scene import Boxes, Discs, Label, Polygons, Raster, Scene, Strokes
+from pavage.render.typesetting import fonts_for
 
 _ANCHORS = {"start": "left", "middle": "center", "end": "right"}
 # By these marks Pavage knows its own pictures. With no date, one picture is always the same file.
@@ -80,9 +81,10 @@ def to_bytes(scene: Scene, kind: str) -> bytes:
     """`kind` is png or pdf."""
     inches = scene.scale / 96
     figure = Figure(figsize=(scene.width * inches, scene.height * inches))
-    draw_scene(figure.add_axes((0, 0, 1, 1)), scene, 72 * inches)
     file = io.BytesIO()
     sharp = max(scene.width, scene.height) * scene.scale < 1000
-    with saving():
+    text = "".join(part.text for part in scene.parts if isinstance(part, Label))
+    with saving(), rc_context({"font.family": fonts_for(text).families}):
+        draw_scene(figure.add_axes((0, 0, 1, 1)), scene, 72 * inches)
         figure.savefig(file, format=kind, dpi=192 if sharp else 96, metadata=METADATA[kind])
     return file.getvalue()

@@ -10,9 +10,9 @@ from pavage.render import portraits
 from pavage.render.annotations import annotate_cells
 from pavage.render.drawing import Drawing
 from pavage.render.legends import draw_heat_map, draw_key, key_of
-from pavage.render.paint import paint_of
-from pavage.render.palette import INK, grey
-from pavage.render.piece_shapes import draw_pieces, piece_names
+from pavage.render.paint import paint_of, piece_colours
+from pavage.render.palette import INK, PIECE_COLOURS, grey
+from pavage.render.piece_shapes import block_width, counted_names, draw_pieces
 from pavage.render.scene import Corner, Label, Scene
 from pavage.render.steps import Steps, is_too_large
 from pavage.render.terminal import cell_labels
@@ -28,7 +28,9 @@ _LONGEST_WITH_TEXT = 1000  # cells; up to this, a picture grows so that its text
 _UNIT_PIXELS = 30  # the least size of a unit of margins and text
 _LEAST_WIDTH = 11  # in units, so that a title on a narrow board has room
 _MOST_FREQUENCIES = 500  # in a heat map
-_LABEL_SIZE = 0.52  # of the text in a cell
+_LABEL_SIZE, _BETWEEN_ARROWHEADS = 0.52, 0.36  # of the text in a cell, and of long texts in a box
+_PIECE_TEXT = 0.26  # in units
+_PIECE_ZOOM, _MOST_ZOOMED = 1.4, 40  # so many pieces, or fewer, are drawn larger
 _PHONE_PIXELS = 340  # across a picture in a page, at the least
 
 
@@ -90,6 +92,10 @@ def _draw_views(
         paint, palette = portraits.shaded(drawing, paint, palette, outlined)
     elif legible and labels is None:
         labels = cell_labels(drawing.board, drawing.tiles, drawing.numbers)
+    is_tight = (
+        len(drawing.board.size) == 3 and max(map(len, (labels or {}).values()), default=0) > 1
+    )
+    label = Label(0, 0, "", _BETWEEN_ARROWHEADS if is_tight else _LABEL_SIZE)
     wide, high = _slot(views[0], unit) if len(views) > 1 else (0, 0)
     for index, view in enumerate(views):
         corner = Corner(first.x + index % abreast * wide, first.y + index // abreast * high)
@@ -101,17 +107,21 @@ def _draw_views(
         if outlined and drawing.has_marked_cells:
             annotate_cells(scene, drawing, view, corner)
         if legible and labels:
-            view.write(scene, labels, Label(0, 0, "", _LABEL_SIZE), corner)
+            view.write(scene, labels, label, corner)
 
 
-def _draw_title(scene: Scene, drawing: Drawing, indent: float, unit: float) -> float:
+def _draw_title(scene: Scene, drawing: Drawing, indent: float, unit: float, mono: bool) -> float:
     """With the pieces under it. Returns the bottom."""
     bottom = scene.paragraph(indent, 0.3 * unit, drawing.title, 0.36 * unit, bold=True)
     bottom = scene.paragraph(indent, bottom, drawing.stock, 0.3 * unit)
-    if drawing.shows_pieces:
-        board, corner = drawing.board, Corner(indent, bottom + 0.1 * unit)
-        return draw_pieces(scene, board.spec.pieces, corner, 0.26 * unit, piece_names(board))
-    return bottom
+    if not drawing.shows_pieces:
+        return bottom
+    board, corner = drawing.board, Corner(indent, bottom + 0.15 * unit)
+    pieces, names = board.spec.pieces, counted_names(board)
+    is_coloured = len(pieces) > 1 and not mono  # as their tiles will be
+    colours = [PIECE_COLOURS[index] for index in piece_colours(board)] * is_coloured
+    zoom = _PIECE_ZOOM if len(pieces) <= _MOST_ZOOMED else 1
+    return draw_pieces(scene, pieces, corner, _PIECE_TEXT * unit, names, colours, zoom)
 
 
 def layers_left_out(drawing: Drawing) -> list[str]:
@@ -145,6 +155,9 @@ def scene_of(drawing: Drawing, bare: bool = False, mono: bool = False) -> Scene:
 
     has_words = titled or bool(drawing.clue_texts)
     scene = Scene(max(boards, _LEAST_WIDTH * unit * has_words), 0, scale, drawing.title)
+    if titled and drawing.shows_pieces:
+        pieces = len(drawing.board.spec.pieces)
+        scene.width = max(scene.width, block_width(pieces, _PIECE_TEXT * _PIECE_ZOOM * unit))
     steps = None
     if titled and drawing.shows_steps and is_too_large(drawing):
         captions.append("The box is too large to show in three dimensions.")
@@ -153,7 +166,7 @@ def scene_of(drawing: Drawing, bare: bool = False, mono: bool = False) -> Scene:
         scene.width = max(scene.width, steps.least_width)
     indent, top = 0.5 * unit, 0.0
     if titled:
-        top = _draw_title(scene, drawing, indent, unit)
+        top = _draw_title(scene, drawing, indent, unit, mono)
     first = Corner((scene.width - boards) / 2 + margin, top + views[0].heading * unit + margin)
     for place, panel in enumerate(panels):
         corner = Corner(first.x + place * abreast * wide, first.y)

@@ -15,7 +15,7 @@ from pavage.render.drawing import Drawing
 from pavage.render.layout import scene_of
 from pavage.render.overlays import add_texts, gather
 from pavage.render.palette import BLUE, INK, PAPER, RED, REGION_COLOUR
-from pavage.render.piece_shapes import needs_shapes, pieces_scene
+from pavage.render.piece_shapes import pieces_left_out, pieces_scene, shows_pieces
 from pavage.render.scene import Scene
 from pavage.render.steps import is_built_in_steps
 from pavage.render.stock import needs_stock, stock_text, used_text
@@ -89,7 +89,9 @@ def _state_problem(drawing: Drawing, solution: Solution | None) -> None:
     drawing.title = describe(spec)
     if solution or needs_stock(spec):
         drawing.stock = stock_text(spec, solution)
-    drawing.shows_pieces = not solution and needs_shapes(drawing.board)
+    if not solution:
+        drawing.stock = " ".join([drawing.stock, *pieces_left_out(drawing.board)])
+    drawing.shows_pieces = not solution and shows_pieces(drawing.board)
     drawing.shows_steps = bool(solution) and is_built_in_steps(drawing)
 
 

@@ -6,21 +6,13 @@ from itertools import combinations_with_replacement
 
 from pavage.geometry import Board
 from pavage.render.palette import INK
-from pavage.render.piece_shapes import draw_pieces, needs_shapes, piece_names
+from pavage.render.piece_shapes import counted_names, draw_pieces, needs_shapes
 from pavage.render.scene import Corner, Scene
 from pavage.spec.numbers import DominoSet
-from pavage.spec.pieces import Piece
-from pavage.spec.wording import amount_words
 
 _MOST_DRAWN = 66  # pieces, or dominoes of a set: those of double-10
 _HALF, _GAP = 1.25, 0.45  # of a numbered domino, as multiples of the size of the text
 _SQUARE = ((0, 0), (1, 0), (1, 1), (0, 1))
-
-
-def _with_amount(name: str, piece: Piece) -> str:
-    is_free = (piece.low, piece.high) == (0, None)
-    amount = amount_words(piece.low, piece.high).removeprefix("exactly ")
-    return name if is_free else f"{amount} of {name}"
 
 
 def _pairs(dominoes: DominoSet) -> list[tuple[int, ...]]:
@@ -57,6 +49,4 @@ def draw_stock(scene: Scene, board: Board, corner: Corner, size: float) -> float
         return _draw_dominoes(scene, spec.set, corner, size)
     if spec.rectangles or (len(spec.pieces) > _MOST_DRAWN and not needs_shapes(board)):
         return corner.y
-    names = piece_names(board) or [piece.name for piece in spec.pieces]
-    names = list(map(_with_amount, names, spec.pieces))
-    return draw_pieces(scene, spec.pieces, corner, size, names)
+    return draw_pieces(scene, spec.pieces, corner, size, counted_names(board))

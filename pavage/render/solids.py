@@ -72,13 +72,22 @@ def sight_of(filled: Bools) -> Ints:
         codes = (blocks.sum(axis=2) * filled.size + np.flatnonzero(is_bare)[:, None]) * 3 + axis
         points = blocks[..., :2] - blocks[..., 2:] + layers + 1
         for *shift, half in _TRIANGLES[axis]:
-            np.maximum.at(sight, (points[..., 0] + shift[0], points[..., 1] + shift[1], half), codes)
+            np.maximum.at(
+                sight, (points[..., 0] + shift[0], points[..., 1] + shift[1], half), codes
+            )
     return sight
 
 
 def cells_seen(sight: Ints, size: Sequence[int]) -> Ints:
     """The cell that shows in each triangle, or NOTHING."""
     return np.where(sight < 0, NOTHING, sight // 3 % prod(size))
+
+
+def least_seen(filled: Bools) -> float:
+    """How much shows of the cube that is most hidden, as a share of a cube that stands alone."""
+    cells = cells_seen(sight_of(filled), filled.shape)
+    triangles = np.bincount(cells[cells >= 0], minlength=filled.size)[filled.ravel()]
+    return float(triangles.min() / (2 * sum(map(len, _BLOCKS_OF_FACE))))
 
 
 class _Sides(NamedTuple):

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from pavage.arrays import Ints
-from pavage.geometry import Board, Tiles
+from pavage.geometry import Board, Solution, Tiles
 from pavage.models.overlays import Clues
 from pavage.render.overlays import Overlays, gather, is_solved
+from pavage.render.phrases import listing, printable
 from pavage.render.walls import (
     EMPTY,
     HOLE,
@@ -41,6 +42,33 @@ def lettered_names(board: Board) -> list[str]:
     """Each piece's name, after the letter that its tiles show unless the name tells that."""
     pieces = board.spec.pieces
     return list(map(with_letter, pieces, piece_letters(pieces)))
+
+
+def _compact_letters(board: Board, tiles: Tiles) -> list[str] | None:
+    """Each tile's own letter, if that is one character and tells it from all the others."""
+    letters = piece_letters(board.spec.pieces)
+    if not 1 < len(tiles) <= len(letters) or board.spec.rectangles:
+        return None
+    own = [letters[piece] for piece in tiles.piece.tolist()]
+    fit = all(len(letter) == 1 and letter.isascii() for letter in own)
+    return own if fit and len(set(own)) == len(own) else None
+
+
+def letter_key(solution: Solution) -> list[str]:
+    """A line that explains those letters of a tiling which the names of the pieces do not."""
+    tiles, board = solution.tiles, solution.tiles.board
+    spec = board.spec
+    if len(spec.pieces) == 1 or spec.rectangles or solution.numbers is not None or spec.coronas:
+        return []
+    if not is_outlined(board) and not spec.graph and not _compact_letters(board, tiles):
+        return ["Letters only tell the tiles apart, and do not name pieces."] * (
+            not spec.pairs_only
+        )
+    names, used = lettered_names(board), np.unique(tiles.piece).tolist()
+    entries = [printable(names[at]) for at in used if names[at] != spec.pieces[at].name]
+    if not entries or gather(board, tiles).marks:  # which are shown in place of letters
+        return []
+    return [listing("Letters", (entry.replace(": ", " is ", 1) for entry in entries))]
 
 
 def cell_labels(board: Board, tiles: Tiles | None, numbers: Ints | None) -> dict[int, str]:
@@ -129,7 +157,7 @@ def walled(layer: Layer, labels: dict[int, str], width: int, is_in_box: bool = F
                     "-" * int(layer.behind[2, row, column]),
                     "+" * int(layer.ahead[2, row, column]),
                 )
-                text = f"{marks[0]:1}{text:1}{marks[1]:1}"
+                text = f"{marks[0]:1}{text:^{width - 2}}{marks[1]:1}"
             line += "│" if upright[row, column] else " "
             line += "▒" * width if owner == HOLE else text.center(width)
         lines.append(line + ("│" if upright[row, columns] else " "))
@@ -178,10 +206,11 @@ def _with_arrows(board: Board, lines: list[str], width: int) -> list[str]:
     return [line.rstrip() for line in lines]
 
 
-def tile_letters(owner: Ints) -> Any:
-    """As bytes: a letter for each tile, in turn."""
-    signs = np.frombuffer(f"{_LETTERS} #.".encode(), np.uint8)  # and OUTSIDE, HOLE, EMPTY
-    return signs[np.where(owner < 0, owner, owner % len(_LETTERS))]
+def tile_letters(owner: Ints, tiles: Tiles | None = None) -> Any:
+    """As bytes: a letter for each tile. It is that of its piece if possible, and else in turn."""
+    letters = "".join((tiles and _compact_letters(tiles.board, tiles)) or _LETTERS)
+    signs = np.frombuffer(f"{letters} #.".encode(), np.uint8)  # and OUTSIDE, HOLE, EMPTY
+    return signs[np.where(owner < 0, owner, owner % len(letters))]
 
 
 def compact(board: Board, layer: Layer, tiles: Tiles | None) -> str:
@@ -190,7 +219,7 @@ def compact(board: Board, layer: Layer, tiles: Tiles | None) -> str:
     body = text[:, :-1]
     body[:] = ord(".")
     if tiles is not None and len(tiles) and not board.spec.dominoes_only:
-        body[:] = tile_letters(layer.owner)
+        body[:] = tile_letters(layer.owner, tiles)
     else:
         for ahead, behind, marks in zip(
             layer.ahead, layer.behind, (b"^v", b"<>", b"+-"), strict=False
@@ -211,7 +240,7 @@ def _large_text(board: Board, tiles: Tiles | None, numbers: Ints | None) -> str:
     if board.spec.lattice:
         from pavage.render.lattice_text import staggered
 
-        return staggered(board, tiles, tile_letters(owners(board, tiles)))
+        return staggered(board, tiles, tile_letters(owners(board, tiles), tiles))
     drawn = [compact(board, layer, tiles) for layer in layers_of(board, tiles, with_joins=True)]
     if numbers is not None and tiles is not None:
         rows = (" ".join(str(n) if n >= 0 else "." for n in row) for row in numbers.tolist())

@@ -10,7 +10,7 @@ from pavage.geometry import Board, Solution
 from pavage.render.overlays import gather
 from pavage.render.phrases import printable as printable
 from pavage.render.stock import allowed_text, needs_stock, stock_lines, used_lines
-from pavage.render.terminal import board_text, is_outlined, unsolved_text
+from pavage.render.terminal import board_text, is_outlined, letter_key, unsolved_text
 from pavage.results import Result
 from pavage.spec import Spec
 from pavage.spec.families import Family
@@ -105,7 +105,9 @@ def problem_words(spec: Spec) -> str:
 
 
 def describe(spec: Spec) -> str:
-    """The problem as it was read, on one line."""
+    """On one line: the spec's own title, or else the problem as it was read."""
+    if title := spec.own_words.get("title"):
+        return printable(title)
     return f"{printable(spec.name)}: " * bool(spec.name) + problem_words(spec)
 
 
@@ -259,7 +261,7 @@ def result_text(result: Result, large: bool = True) -> str:
     if solution := result.solution:
         board = result.board
         if large or is_outlined(board):
-            lines.append(solution_text(solution))
+            lines += [solution_text(solution), *letter_key(solution)]
         else:
             lines.append(
                 f"{len(solution.tiles):,} tiles; use --picture or -o, or redirect, to see them."

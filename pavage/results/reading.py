@@ -61,7 +61,7 @@ def saved_fields(saved: Any, where: str) -> dict[str, Any]:
         raise BadInput(f"use one of: {', '.join(get_args(Status))}", ("status",), where)
     if not isinstance(saved["spec"], Mapping):
         raise BadInput("this field has the wrong type", ("spec",), where)
-    types = declared_types()
+    types = declared_types() | {"title": str}
     for name, value in fields.items():
         _check_type(name, value, types.get(name, Any), where)
     return fields
@@ -74,6 +74,7 @@ def with_fields(spec: Spec, fields: dict[str, Any]) -> Result:
     handled = {
         "spec",
         "status",
+        "title",
         *of_solutions,
         *(f"other_{name}" for name in of_solutions),
         *declared,
@@ -85,7 +86,7 @@ def with_fields(spec: Spec, fields: dict[str, Any]) -> Result:
 def read_result(saved: Any, where: str = "") -> Result:
     fields = saved_fields(saved, where)
     with Source(where).locating(), under("spec"):
-        spec = Spec(fields["spec"], Source(is_result=True))
+        spec = Spec(fields["spec"], Source(is_result=True), title=fields.get("title"))
         if not isinstance(spec, Spec):
             raise BadInput("a result holds one problem, not a sweep")
     result = with_fields(spec, fields)

@@ -97,6 +97,11 @@ class Result(Counted, Sequenced, Classified, InPlane, Explained, InStudy, Measur
     format = FORMAT
 
     @property
+    def title(self) -> str | None:
+        """The spec's own title. It is free text, and no part of the problem that is checked."""
+        return self.spec.own_words.get("title")
+
+    @property
     def numbers(self) -> list[list[int | None]] | None:
         """The solution's numbers in rows, with null where a cell has none."""
         return _rows_of_numbers(self.solution)
@@ -168,7 +173,7 @@ class Result(Counted, Sequenced, Classified, InPlane, Explained, InStudy, Measur
         A large clause proof is included, unless the caller saves it beside this as `proof_file`.
         """
         head = {"format": FORMAT, "spec": dict(self.spec), "status": self.status}
-        for name in (*MEANINGS, "numbers", "booleans", "other_booleans", "other_numbers"):
+        for name in ("title", *MEANINGS, "numbers", "booleans", "other_booleans", "other_numbers"):
             if (value := getattr(self, name)) is not None:
                 head[name] = value
         if self.certificate:

@@ -19,7 +19,15 @@ def _described_fields() -> dict[str, tuple[Any, str]]:
         "spec": (dict[str, Any], "The whole problem, in the keys of a spec."),
         "status": (Status, "What is known about the problem."),
     }
-    for name in ("tiles", "other_tiles", "numbers", "booleans", "other_booleans", "other_numbers"):
+    of_solutions = (
+        "tiles",
+        "other_tiles",
+        "numbers",
+        "booleans",
+        "other_booleans",
+        "other_numbers",
+    )
+    for name in ("title", *of_solutions):
         attribute = vars(Result)[name]
         getter = attribute.fget if isinstance(attribute, property) else attribute.func
         described[name] = get_args(get_type_hints(getter)["return"])[0], attribute.__doc__

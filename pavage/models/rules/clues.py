@@ -109,13 +109,17 @@ class CluesRule(Rule[CellClues]):
 
     def overlays(self, board: Board, solution: Solution | None) -> list[Overlay]:
         from pavage.models.overlays import CIRCLES, Marks, Remark  # few specs are drawn
+        from pavage.spec.piece_letters import piece_letters
 
         mean, words, labels, per_tile = self.value
         circles = dict(zip("ox", CIRCLES, strict=True)) if mean == "cover" else {}
+        letters = piece_letters(board.spec.pieces) if mean == "piece" else ()
         marks = []
         for label, clue in enumerate(words):
             cells = np.flatnonzero((labels == label).ravel() & board.free)
-            texts = (circles.get(clue, letter_of(clue)),) * len(cells)
+            # A piece goes by its letter only if no other has the same.
+            text = letter_of(clue) if letter_of(clue) in letters else clue
+            texts = (circles.get(clue, text),) * len(cells)
             are_signs = mean in ("part", "proportions") and clue != UNKNOWN
             marks.append(Marks(cells, texts, given=True, are_signs=are_signs))
         rules = [_SAID[mean]] if mean in _SAID else []

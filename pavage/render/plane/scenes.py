@@ -219,7 +219,9 @@ def page_pieces(pieces: Sequence[Piece]) -> Scene:
     piece, *others = pieces
     if others or piece.marks or len(piece.outline[0]) > 2:
         scene = Scene(_LEAST_WIDTH + len(pieces), 0)
-        scene.height = draw_pieces(scene, pieces[:_MOST_PIECES], Corner(_PAGE_MARGIN, 0), 1)
+        shown, corner = pieces[:_MOST_PIECES], Corner(_PAGE_MARGIN, 0)
+        # Layers are much quicker to draw, and a batch does this for each job.
+        scene.height = draw_pieces(scene, shown, corner, 1, in_three_dimensions=False)
         return scene
     paper, cells = paper_of(piece.space), cells_at(np.array(piece.outline), piece.space)
     left, top, right, bottom = paper.box(cells)
