@@ -14,8 +14,11 @@ from pathlib import Path
 import pavage
 from conftest import ROOT, program
 
-# Set-up, the test suite itself, the benchmarks and daemons cannot run inside a test.
-NOT_RUN = ("pip ", "make test", "make bench", "make setup", "dask ")
+# Set-up, the test suite itself, the benchmarks, the site and servers cannot run inside a test.
+NOT_RUN = (
+    *("pip ", "make test", "make bench", "make setup", "make docs"),
+    *("dask ", "make open", "pavage open"),
+)
 OUTSIDE_PROGRAMS = ("cadical", "cbc", "clasp", "glpsol", "minisat+", "pdflatex")
 EXIT_STATUS = re.compile(r"#.*exit status (\d+)")  # as a comment on a command that gives no answer
 SECONDS = re.compile(r"\d+(\.\d+)? s\b")
