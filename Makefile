@@ -9,7 +9,7 @@ IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 
 # Between them, these tests use every dependency.
 LOWEST_TESTS := answers api backends bad_input batch bundle clause_proofs compare count \
-	count_commands drawings encoders exact_cover export_family files first_use goals_command growing \
+	count_commands drawings editor_server encoders exact_cover export_family files first_use goals_command growing \
 	large_proofs limits matching outside pictures puzzles released report result_fields sequences \
 	specs verify verify_folders weights
 
@@ -18,7 +18,7 @@ export SPEC_PATH := $(value SPEC)
 unexport SPEC
 NEED_SPEC = test -n "$$SPEC_PATH" || { echo "usage: make $@ SPEC=FILE [ARGS=...]" >&2; exit 2; }
 
-.PHONY: setup solve prove plane verify bundle classify verdict count sequence generate pieces batch compare report export test test-slow test-lowest lint bench images always
+.PHONY: setup open solve prove plane verify bundle classify verdict count sequence generate pieces batch compare report export test test-slow test-lowest lint bench images always
 
 # One problem compiles just the loops that it needs. Longer work has all of them compiled ahead.
 setup: .venv/.compiled
@@ -26,6 +26,10 @@ setup: .venv/.compiled
 solve prove plane verify classify verdict count sequence generate pieces: .venv/.run
 	@$(NEED_SPEC)
 	@$(BIN)/pavage $@ $(ARGS) -- "$$SPEC_PATH"
+
+# The editor, with or without a SPEC.
+open: .venv/.run
+	@$(BIN)/pavage open $(ARGS) $(if $(value SPEC),-- "$$SPEC_PATH")
 
 # make bundle SPEC=result.json
 bundle: .venv/.run

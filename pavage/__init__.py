@@ -33,6 +33,7 @@ _MODULES = {
     "api.sequences": ("sequence",),
     "api.puzzles": ("explain", "generate"),
     "api.sheets": ("sheet",),
+    "editor.server": ("open_editor",),
     "backends.base": ("Answer", "Backend", "Problem", "Run"),
     "scheduling.registry": ("register_backend",),
     "errors": ("BadInput", "CheckFailed", "Interrupted", "SolverFailed", "Unsupported"),

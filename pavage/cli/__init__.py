@@ -19,6 +19,7 @@ from pavage.processes import set_own_default, watchdog
 
 # Command -> the module that defines it. Only the one that runs is imported.
 COMMANDS = {
+    "open": "editing",
     "solve": "solving",
     "prove": "solving",
     "classify": "classifying",

@@ -32,7 +32,7 @@ _DOMINO_WAYS = ("vertical", "horizontal", "through two layers")  # by the axis o
 _FIRST_DOMINO_COLOUR = 2 * np.argsort(DOMINO_ORDER)  # likewise
 
 
-def _piece_colours(board: Board) -> Ints:
+def piece_colours(board: Board) -> Ints:
     """For each piece, an index into PIECE_COLOURS. A piece called "red" is red."""
     named = []
     for piece in board.spec.pieces:
@@ -53,7 +53,7 @@ def tile_colours(drawing: Drawing, tiles: Tiles) -> tuple[Ints, tuple[str, ...]]
     if drawing.has_pale_tiles:
         return np.zeros(len(tiles), np.int64), (PALE,)
     if len(board.spec.pieces) > 1:
-        return _piece_colours(board)[tiles.piece], PIECE_COLOURS
+        return piece_colours(board)[tiles.piece], PIECE_COLOURS
     if board.spec.dominoes_only:  # by direction, and by the colour of the first cell
         first_colours = _FIRST_DOMINO_COLOUR.take(board.forms.link_axis).take(tiles.form)
         return first_colours + (board.colour.take(tiles.cells[:, 0]) > 0), DOMINO_COLOURS
@@ -85,7 +85,7 @@ def tile_key(drawing: Drawing) -> list[KeyEntry]:
         return []
     shows_letters = drawing.labels is None and board.cells <= VECTOR_CELLS
     names = lettered_names(board) if shows_letters else [piece.name for piece in pieces]
-    colours = (PIECE_COLOURS[index] for index in _piece_colours(board))
+    colours = (PIECE_COLOURS[index] for index in piece_colours(board))
     return [KeyEntry("fill", name, (colour,)) for name, colour in zip(names, colours, strict=True)]
 
 

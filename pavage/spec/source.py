@@ -5,10 +5,30 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
 from typing import NamedTuple
 
 from pavage.errors import BadInput, KeyPath
 from pavage.spec.values import word
+
+_only_folder: ContextVar[Path | None] = ContextVar("only_folder", default=None)
+
+
+def lies_in(folder: Path, path: str | os.PathLike[str]) -> bool:
+    """Once every `..` and symbolic link has been followed."""
+    is_a_path = "\0" not in os.fspath(path)
+    return is_a_path and Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+@contextmanager
+def confined_to(folder: Path) -> Iterator[None]:
+    """In this block, a spec that names a file outside the folder is refused."""
+    earlier = _only_folder.set(folder)
+    try:
+        yield
+    finally:
+        _only_folder.reset(earlier)
 
 
 class Source(NamedTuple):
@@ -30,7 +50,10 @@ class Source(NamedTuple):
         """Of a file that the spec names, from the spec's own folder."""
         if self.is_result:
             raise BadInput("a saved result may not name a file here; save it again with -o")
-        return os.path.join(os.path.dirname(self.name), os.path.expanduser(name))
+        path = os.path.join(os.path.dirname(self.name), os.path.expanduser(name))
+        if (folder := _only_folder.get()) and not lies_in(folder, path):
+            raise BadInput("this file is outside the folder where the editor started; copy it in")
+        return path
 
     def at(self, line: int) -> str:
         """`file:line` for a line of the document, counted from 0."""
