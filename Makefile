@@ -18,7 +18,7 @@ export SPEC_PATH := $(value SPEC)
 unexport SPEC
 NEED_SPEC = test -n "$$SPEC_PATH" || { echo "usage: make $@ SPEC=FILE [ARGS=...]" >&2; exit 2; }
 
-.PHONY: setup open solve prove plane verify bundle classify verdict count sequence generate pieces batch compare report export test test-slow test-lowest lint bench images always
+.PHONY: setup open solve prove plane verify bundle classify verdict count sequence generate pieces batch compare report export test test-slow test-lowest lint bench images docs always
 
 # One problem compiles just the loops that it needs. Longer work has all of them compiled ahead.
 setup: .venv/.compiled
@@ -74,6 +74,11 @@ lint: .venv/.dev
 images: .venv/.run
 	$(BIN)/python docs/draw_images.py $(ARGS)
 
+# The manual as a searchable site. A broken link or anchor fails it.
+docs: .venv/.docs
+	@$(BIN)/python -m sphinx --quiet --fresh-env --fail-on-warning docs "$(OUT)"
+	@echo "Open $(OUT)/index.html"
+
 bench: .venv/.peers
 	@$(BIN)/python -m compileall -q pavage
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -112,6 +117,10 @@ bench: .venv/.peers
 		--resolution lowest-direct --only-binary :all: --no-deps --output-file $(LOWEST)/versions.txt
 	@$(BIN)/uv pip install --quiet --python $(LOWEST)/bin/python --compile-bytecode \
 		--constraint $(LOWEST)/versions.txt --editable '.[cluster,cpsat]' --group test
+	@touch $@
+
+.venv/.docs: .venv/.run
+	@$(PIP) --group docs >&2
 	@touch $@
 
 .venv/.peers: .venv/.run

@@ -22,6 +22,7 @@ html_theme = "furo"
 html_title = f"Pavage {release}"
 html_static_path = ["site.css"]
 html_css_files = ["site.css"]
+html_show_search_summary = False  # a browser will not fetch the excerpts from a folder
 html_copy_source = False
 html_show_copyright = False
 

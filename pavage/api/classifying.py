@@ -128,7 +128,9 @@ def classify(
     threads: int | None = None,
     seed: int | None = None,
 ) -> Result:
-    """Decides every board of a spec with free sides or holes anywhere; with no `shape`, of `mxn`.
+    """Proves which boards have a tiling, for every size of a shape such as `mxn` or `8xn`.
+
+    The default shape is `mxn`. With `holes={"anywhere": 2}`, it covers every place of the holes.
 
     The result is `classified` or `partial`, and has `families` with checked certificates and the
     `theorem` in words. `html` and `latex` name files for the proof. The folder `out` keeps the

@@ -75,15 +75,20 @@ def count(
     cubes: int | None = None,
     progress: Callable[[Result], None] | None = None,
 ) -> Result:
-    """The exact number of solutions, in `count` as a decimal string; with an objective, the best.
+    """Counts the solutions, or the best ones if the spec has an objective. Returns a Result.
 
-    `up_to_symmetry` counts classes, and adds `group_order`, `total` and `fixed`; with `turns_only`,
-    mirror images are told apart. `by_placement` adds `placements`, `by` a `distribution`, and `map`
-    a `map`. With `modulo` they are remainders.
+    The exact number is `int(result.count)`. The status is `unknown` if a limit comes first.
+
+    With `up_to_symmetry`, solutions that are turns or mirror images of each other count as one, and
+    the result adds `group_order`, `total` and `fixed`. With `turns_only` too, mirror images are
+    told apart.
+
+    `by_placement` adds `placements`: how many solutions use each tile. `by` names a quantity, and
+    adds its `distribution`. `map` names a piece, and adds a `map` of how often it covers each cell.
+    With `modulo`, all counts are remainders by that number.
+
     Where numbers are to be chosen it counts arrays, or with `laid` tilings with their numbers.
-    The status is `unknown` if the count does not fit the limits.
-
-    With `out`, the count is split into cubes as by `prove`, and kept in that folder.
+    With `out`, the count is split into parts as by `prove`, and kept in that folder.
     """
     run = read_run(threads=threads, time_limit=time_limit, memory_limit=memory_limit)
     problem = one_spec(spec)
@@ -153,9 +158,10 @@ def enumerate(
     time_limit: Limit = None,
     memory_limit: Limit = None,
 ) -> Results:
-    """Yields each solution once, checked, as it is found; with `up_to_symmetry`, one of each class.
+    """Yields a Result for each solution as it is found, up to `limit` of them. Each is checked.
 
-    Where numbers are to be chosen, `laid` gives each array once for each of its tilings.
+    With `up_to_symmetry`, it leaves out the turns and mirror images of earlier ones. Where numbers
+    are to be chosen, `laid` gives each array once for each of its tilings.
     If a time or memory limit cuts the list short, the last result is `unknown` and has no tiles.
     """
     from pavage.questions.count.stream import Request
@@ -198,7 +204,9 @@ def sample(
     time_limit: Limit = None,
     memory_limit: Limit = None,
 ) -> list[Result]:
-    """Independent, exactly uniform solutions; the same ones for the same `seed`.
+    """Picks `number` solutions at random, each with exactly the same chance. Returns their Results.
+
+    The picks are independent, so one may repeat. The same `seed` gives the same ones.
 
     Where numbers are to be chosen, each array is as likely, or with `laid` each numbered tiling.
     If there is no solution, the one result is `impossible`. At a limit, the last is `unknown`.

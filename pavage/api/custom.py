@@ -111,9 +111,11 @@ class Rules:
         self._constraints.append(Constraint(total.terms(), Bounds(*ends)))
 
     def maximize(self, terms: SumLike) -> None:
+        """Asks for the greatest value of this sum. It replaces an earlier `objective`."""
         self._objective = {"maximize": self._objective_of(terms)}
 
     def minimize(self, terms: SumLike) -> None:
+        """Asks for the least value of this sum. It replaces an earlier `objective`."""
         self._objective = {"minimize": self._objective_of(terms)}
 
     def _objective_of(self, terms: SumLike) -> Terms:

@@ -33,9 +33,10 @@ def _proof_certificate(board: Board, path: PathLike) -> Certificate:
 def decode(
     spec: SpecLike, path: PathLike, encoding: str | None = None, proof: PathLike | None = None
 ) -> Result:
-    """An outside solver's answer to an exported file, as a checked result.
+    """Reads an outside solver's answer from the file `path`, and returns it as a checked Result.
 
-    "Unsatisfiable" gets a certificate only from a `proof`, in text or binary DRAT.
+    Give the `spec` and the `encoding` that you gave to `export`. "Unsatisfiable" gets a certificate
+    only if `proof` names the solver's proof, in text or binary DRAT.
     """
     from pavage.backends.search import Search
     from pavage.encoders.answers import read_answer

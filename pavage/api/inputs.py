@@ -98,7 +98,11 @@ def one_family(problem: SpecLike) -> Family:
 
 
 def model(problem: SpecLike) -> Rules:
-    """A spec to which rules of your own can be added. Every function takes it for a spec."""
+    """Returns the spec as Rules, to which you can add sums of your own.
+
+    For example, after `m = model(spec)`, `m.add(m.covered("a1") + m.covered("b1") == 1)` asks that
+    just one of those cells is covered. Every function that takes a spec also takes `m`.
+    """
     return Rules(one_spec(problem))
 
 

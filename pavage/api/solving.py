@@ -39,12 +39,18 @@ def solve(
     progress: Progress | None = None,
     **settings: Any,
 ) -> Result:
-    """A checked solution, an optimum, or "impossible"; `unknown` if a limit comes first.
+    """Finds a solution, or the best one if the spec has an objective. Returns a Result.
+
+    Its `status` is `solved`, `optimal`, `feasible` (the best so far), `impossible`, or `unknown` if
+    a limit came first. A solution is checked, and is in `tiles`.
 
     With `unique`, the result also says whether there is a second solution, and holds it. With
-    `up_to_symmetry` too, images of the first do not count, but for mirror images if `turns_only`.
-    `settings` are `encoding`, `options`, `threads`, `seed`, `time_limit` and `memory_limit`.
-    `progress` is called with each better result. Ctrl-C raises Interrupted, which holds the best.
+    `up_to_symmetry` too, a turn or a mirror image of the first is not a second one. If
+    `turns_only` is added, a mirror image is.
+
+    `settings` are `time_limit` (in seconds), `memory_limit`, `threads`, `seed`, `encoding` and the
+    backend's own `options`. `progress` is called with each better result. Ctrl-C raises
+    Interrupted, which holds the best.
     """
     run, problem = read_run(backend, **settings), one_spec(spec)
     run = _with_uniqueness(run, problem, unique, up_to_symmetry, turns_only)
@@ -67,11 +73,12 @@ def prove(
 ) -> Result:
     """Like `solve`, but says "impossible", "optimal" or "unique" only with a checked certificate.
 
-    `certificate` names the only kind that will do. If there is none such, the status is `unknown`.
+    A certificate is evidence that `verify` can check again. `certificate` names the only kind that
+    will do. If none of that kind is found, the status is `unknown`.
 
-    With `out`, the problem is split into cubes, whose proofs are kept in that folder. They run on
-    `threads` cores or on the Dask cluster at `scheduler`, and calling it again resumes. `progress`
-    then also gets a result each second, whose `reason` says how far the cubes have come.
+    With `out`, the problem is split into parts, called cubes, whose proofs are kept in that folder.
+    They run on `threads` cores or on the Dask cluster at `scheduler`, and calling it again resumes.
+    `progress` then also gets a result each second, whose `reason` says how far the cubes have come.
     """
     run, problem = read_run(backend, **settings), one_spec(spec)
     run = _with_uniqueness(run, problem, unique, up_to_symmetry, turns_only)

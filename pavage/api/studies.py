@@ -127,7 +127,8 @@ def batch(
     whose lines name none.
 
     `settings` are those of `solve`, for each job. `progress` is called with the jobs done and the
-    jobs in all. Ctrl-C raises Interrupted, which holds the Batch so far.
+    jobs in all. It returns a Batch, which yields each job's Result and has `counts` of each status.
+    Ctrl-C raises Interrupted, which holds the Batch so far.
     """
     task = choice(task, {name: name for name in TASKS}, "task")
     _refuse_meaningless(task, settings | {"backend": backend, "unique": unique})

@@ -135,10 +135,13 @@ def source_of(subject: Subject) -> Text | Path:
 
 
 def verify(subject: Subject, *, full: bool = False) -> Verification:
-    """Rechecks a result, a result file, a study's folder or a bundle from the specs alone.
+    """Checks a result again, with no solver. It also takes a result's file or folder, or a bundle.
 
-    The report's `propositions` say what was proved. Without `full`, long ones are cut short, and
-    only the first results have one.
+    Returns a Verification, which is true only if every claim was checked. Its `claims` maps each
+    claim to `checked`, `failed` or `unverified`. Its `propositions` say in words what was proved,
+    and `unvouched` names any saved text that could not be confirmed.
+
+    Without `full`, long propositions are cut short, and only the first results have one.
     """
     source = source_of(subject)
     with borrowed_worker() as worker:  # so that Ctrl-C stops a long clause proof too

@@ -26,7 +26,10 @@ _BYTES_PER_IMAGE = 64  # of one placement under one symmetry, with the copies th
 
 
 class Problem:
-    """A spec and its stages. Each is built when first asked for.
+    """What a backend is asked to solve: the `spec`, and the forms that a solver can read.
+
+    `board.placements` has every tile that may be laid. `cnf` has the problem as clauses, and `ilp`
+    as an integer program. Each is built when first asked for.
 
     `asked` is the user's board, where this is a simpler one with the same placements and solutions.
     """

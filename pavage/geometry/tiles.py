@@ -238,6 +238,11 @@ class Tiles:
 
 
 class Solution(NamedTuple):
+    """The tiles of one solution, with any numbers and free Booleans that were chosen.
+
+    A backend makes one from `problem.board.placements[indices]`.
+    """
+
     tiles: Tiles
     numbers: Ints | None = None  # in the board's shape; negative where a cell has none
     booleans: Bools | None = None  # the values of the spec's free `booleans`

@@ -188,5 +188,9 @@ def only_problem(
 
 
 def load(path: PathLike, read: Reader = as_written, grid: str | None = None) -> Spec | Sweep:
-    """The problem or sweep in a file, standard input (`-`), an address, a game ID or an example."""
+    """Reads a Spec from a file, a bundled example's name, a puzz.link address or a game ID.
+
+    The path `-` is standard input. A spec with a `sweep` gives a Sweep, which holds many specs.
+    A mistake raises BadInput, with its line.
+    """
     return only_problem(find_text(path), read, grid)

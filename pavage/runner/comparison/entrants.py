@@ -28,7 +28,10 @@ _LISTED_NAME = re.compile(r"""(?:"[^"]*"|'[^']*'|[^,])+""")
 
 @dataclass(frozen=True)
 class Entrant:
-    """`Entrant("ladder", "pysat", encoding="ladder")`. `options` are the solver's own."""
+    """A backend with its settings and a name, to run in `compare`.
+
+    For example, `Entrant("ladder", "pysat", encoding="ladder")`. `options` are the solver's own.
+    """
 
     name: str
     backend: str
