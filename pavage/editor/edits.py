@@ -186,6 +186,12 @@ class ClueRule(Edit):
         has_mean = self.key == "mean" or "mean" in map(word, kept)
         return {"clues": ({} if has_mean else {"mean": "area"}) | settings | kept}
 
+    def applied(self, reading: Reading) -> str:
+        outcome = reading_of(super().applied(reading), reading.source.name)
+        if outcome.mistake and not outcome.drawn:  # the clues that are there cannot mean that
+            raise outcome.mistake
+        return outcome.text
+
 
 def _settings(entry: Any) -> Keys:
     is_mapping = isinstance(entry, Mapping)
@@ -231,10 +237,10 @@ class Shape(Edit):
     def changes(self, reading: Reading) -> Keys:
         lattice = reading.lattice
         length = lattice.cell_length if lattice else reading.dimensions
-        if {len(cell) for cell in self.cells} != {length} or max(map(max, self.cells)) > MOST_CELLS:
+        if {len(cell) for cell in self.cells} != {length}:
             raise BadInput("the board has changed; draw the piece again")
         entry = drawn_entry(self.cells, lattice)
-        pieces_in(entry, reading)  # it may fall apart
+        pieces_in(entry, reading)  # it may be too large
         if self.number is None:
             return {"pieces": [*reading.piece_entries, entry | {"count": 1}]}
         settings = entry_keys(entry_at(reading, self.number), lattice)

@@ -17,7 +17,7 @@ from pavage.render.paint import piece_colours
 from pavage.render.palette import PIECE_COLOURS
 from pavage.spec.frames import Cell, SquareFrame
 from pavage.spec.lattices import LATTICES, Lattice
-from pavage.spec.outlines import SQUARES, mask_of
+from pavage.spec.outlines import SQUARES, is_connected, mask_of
 from pavage.spec.piece_entries import entry_keys, is_drawn
 from pavage.spec.piece_names import ALL_THAT_FIT, DRAWINGS
 from pavage.spec.pieces import STOCKS, Piece, read_pieces
@@ -142,8 +142,11 @@ def piece_paper(reading: Reading, entry: Any, room: int) -> dict[str, Any]:
 
 
 def drawn_entry(cells: list[Cell], lattice: Lattice | None) -> Keys:
+    outline = lattice.outline(lattice.places(cells)) if lattice else SQUARES.outline(cells)
+    if not is_connected(outline, lattice or SQUARES):
+        raise BadInput("this piece falls apart; join its cells side to side")
     if lattice:
-        return {"cells": lattice.cells_of(lattice.outline(lattice.places(cells)))}
-    mask = np.atleast_3d(mask_of(SQUARES.outline(cells)))
+        return {"cells": lattice.cells_of(outline)}
+    mask = np.atleast_3d(mask_of(outline))
     layers = [picture.split("\n") for picture in write_picture(mask)["layers"]]
     return {"layers": layers} if len(layers) > 1 else {"piece": "/".join(layers[0])}

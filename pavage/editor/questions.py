@@ -131,6 +131,8 @@ def ask(text: str, path: str, question: Question) -> Answer | None:
     if question == "picture":
         picture = svg_of(problem if isinstance(problem, Plane) else one_spec(problem))
         return Answer({"headline": "The problem", "sentences": [], "picture": picture}, None)
+    if isinstance(problem, Plane) and question in ("solve", "prove"):  # it asks nothing else
+        return _answer(pavage.plane(problem), "plane")
     spec = one_spec(problem)
     if question in ("count", "classes"):
         return _answer(pavage.count(spec, up_to_symmetry=question == "classes"), question)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import secrets
 from contextlib import suppress
 from itertools import islice
@@ -32,7 +33,8 @@ ACTIONS = (
     *("ask", "news", "more", "stop"),
 )
 
-_UNNAMED = "puzzle.yaml"
+_UNNAMED = "puzzle"
+_EXAMPLE_NAME = re.compile(r"[\w-]+")
 _READING_SECONDS, _SAVING_SECONDS, _NEWS_SECONDS = 20, 120, 0.5
 _MOST_JOBS = 8  # that are kept, over all pages
 _LISTED_DRAFTS = 30
@@ -71,7 +73,11 @@ class Session:
         return Document(text, Home(name, name, stamp_of(text)))
 
     def _path(self, home: Home) -> str:
-        return str(self.folder.path(home.file) if home.file else self.folder.root / _UNNAMED)
+        """Its stem is the problem's name, and the files that the text names lie beside it."""
+        if home.file:
+            return str(self.folder.path(home.file))
+        stem = home.origin if _EXAMPLE_NAME.fullmatch(home.origin) else _UNNAMED
+        return str(self.folder.root / f"{stem}.yaml")
 
     def _original(self) -> Document:
         if self._named and self._named.home.file:

@@ -113,6 +113,8 @@ def _why_not_drawn(reading: Reading) -> str:
         return "A side of this board is free. `pavage classify` answers for every size at once."
     if isinstance(problem, Sweep):
         return "This is a family of problems. Save it, and run it with `pavage batch`."
+    if problem is None and reading.keys is None and "\n---" in reading.text:
+        return "This text has several problems. Keep one, or run them all with `pavage batch`."
     if problem is None:
         return "The drawing is waiting for the mistake in the text to be mended."
     why = (

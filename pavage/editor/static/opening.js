@@ -25,6 +25,8 @@ async function choose(kind, name) {
 
 function exampleGroups(examples) {
   const groupOf = ({ name, group }) => (FIRST_EXAMPLES.includes(name) ? "first" : group);
+  const rank = ({ name }) => FIRST_EXAMPLES.indexOf(name);
+  examples.sort((a, b) => rank(a) - rank(b));
   return [...new Set([...Object.keys(GROUPS), ...examples.map(groupOf)])].map((group) => [
     GROUPS[group] ?? sentence(group),
     examples

@@ -1,7 +1,7 @@
 // The surface and the common rules, and what the clues mean.
 
 import { all, one } from "./dom.js";
-import { edit, watch } from "./store.js";
+import { edit, state, watch } from "./store.js";
 
 const DEFAULTS = { topology: "plane", cover: "all" };
 
@@ -16,18 +16,21 @@ function choose(select, value) {
   select.value = value;
 }
 
+/** After a refusal, the control goes back to what the text says. */
+const change = async (rule) => (await edit(rule)) || show(state);
+
 for (const control of all("[data-rule]")) {
   control.onchange = () => {
     const value = isCheckbox(control) ? control.checked && "true" : control.value;
-    edit({ kind: "rule", key: control.dataset.rule, value: value || null });
+    change({ kind: "rule", key: control.dataset.rule, value: value || null });
   };
 }
 for (const select of all("[data-clue-rule]")) {
   select.onchange = () =>
-    edit({ kind: "cluerule", key: select.dataset.clueRule, value: select.value || null });
+    change({ kind: "cluerule", key: select.dataset.clueRule, value: select.value || null });
 }
 
-watch(({ view }) => {
+function show({ view }) {
   if (!view) return;
   const inForce = [];
   for (const control of all("[data-rule]")) {
@@ -40,4 +43,6 @@ watch(({ view }) => {
   one("#rules-in-force").textContent = inForce.join(", ") || "flat, with no special rules";
   choose(one('[data-clue-rule="mean"]'), view.rules.mean || "area");
   choose(one('[data-clue-rule="per_tile"]'), view.rules.per_tile ?? "");
-});
+}
+
+watch(show);
