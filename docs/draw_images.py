@@ -48,6 +48,7 @@ PICTURES = {
     "four-cube.svg": (lambda: pavage.sample({"graph": {"edges": CUBE_EDGES}}, seed=1)[0], False),
     "periodic.svg": (lambda: pavage.plane("better-together"), False),
     "coronas.svg": (lambda: pavage.plane("heesch-four"), True),
+    "soma-steps.svg": (lambda: pavage.solve("soma-cube", **SETTINGS), True),
     "not-unique.svg": (lambda: pavage.solve("two-by-four", unique=True, **SETTINGS), True),
 }
 for name in PUZZLES:

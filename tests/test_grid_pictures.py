@@ -416,6 +416,6 @@ def test_a_report_replays_the_same_figures(tmp_path, open_page):
 
 def test_the_key_gives_the_letter_of_every_member_of_a_set():
     spec = HEXAGONS | {"shape": {"parallelogram": [7, 4]}, "pieces": "tetrahexes"}
-    pieces = [piece | {"name": f"bit-{n}"} for n, piece in enumerate(Spec(spec)["pieces"], 1)]
+    pieces = [piece | {"name": f"bit{n}"} for n, piece in enumerate(Spec(spec)["pieces"], 1)]
     texts = set(ElementTree.fromstring(svg_of(pavage.solve(spec | {"pieces": pieces}))).itertext())
-    assert texts >= {f"{letter}: bit-{n}" for n, letter in enumerate("ABCDEFG", 1)}
+    assert texts >= {f"{letter}: bit{n}" for n, letter in enumerate("ACDEFGH", 1)}

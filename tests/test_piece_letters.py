@@ -8,7 +8,6 @@ import pytest
 
 import pavage
 from pavage import Spec
-from pavage.cli import main
 from pavage.render.pictures import svg_of
 from pavage.render.words import result_text
 from pavage.spec.piece_letters import piece_letters
@@ -30,12 +29,15 @@ def named(*names):
         (named("red", "rose", "blue"), "Re Ro B"),
         (named("piece B", "piece A"), "B A"),
         ([*named("L", "tiny"), "L-tetromino"], "L Ti L4"),
+        (["L-tetromino", "L-pentomino-mirrored"], "L4 L5'"),
         (named("L-red", "L-blue"), "Lr Lb"),
         (["2x2", "2x3", "1x1"], "A B C"),
     ],
 )
 def test_a_piece_has_its_own_letter(pieces, letters):
-    assert piece_letters(Spec(shape="6x6x6", pieces=pieces).pieces) == tuple(letters.split())
+    assert piece_letters(
+        Spec(shape="6x6" if "mirrored" in str(pieces) else "6x6x6", pieces=pieces).pieces
+    ) == tuple(letters.split())
 
 
 def test_a_mirror_image_has_a_prime():
@@ -53,7 +55,8 @@ def test_letters_differ_and_none_is_in_another_name():
         assert len(set(letters)) == 6
         for name, letter in zip(chosen, letters, strict=True):
             for other in set(chosen) - {name}:
-                assert letter != other and (letter == name or not other.startswith(f"{letter}-"))
+                is_own = name in (letter, other.removesuffix("-mirrored"))
+                assert letter != other and (is_own or not other.startswith(f"{letter}-"))
 
 
 def test_the_soma_cube_is_lettered_alike_in_text_and_pictures():
@@ -61,7 +64,7 @@ def test_the_soma_cube_is_lettered_alike_in_text_and_pictures():
     text, svg = result_text(result), svg_of(result)
     assert "L3 is L-tromino, L4 is L-tetromino" in text
     assert ">A-tetracube<" in svg and ">L3: L-tromino<" in svg
-    for found in (re.findall(r"\b[A-Z]\d?\b", text), re.findall(r">([A-Z]\d?)<", svg)):
+    for found in (re.findall(r"\b[A-Z]\d?\b(?!-t)", text), re.findall(r">([A-Z]\d?)<", svg)):
         assert set(found) == {"L3", "L4", "T", "S", "A", "B", "P"}
 
 
@@ -79,13 +82,6 @@ def test_clues_tell_two_pieces_with_one_letter_apart():
     assert ">T<" in svg and ">L<" not in svg
 
 
-def run(capsys, *arguments):
-    with pytest.raises(SystemExit) as ended:
-        main(list(map(str, arguments)))
-    assert not ended.value.code
-    return capsys.readouterr().out
-
-
 @pytest.mark.parametrize(
     ("keys", "shown"),
     [
@@ -99,32 +95,32 @@ def run(capsys, *arguments):
         ),
     ],
 )
-def test_draw_shows_the_pieces(keys, shown, tmp_path, capsys):
+def test_draw_shows_the_pieces(keys, shown, tmp_path, cli):
     (path := tmp_path / "spec.json").write_text(json.dumps(keys))
-    assert shown in run(capsys, "draw", path)
+    assert shown in cli("draw", path).stdout
     assert shown in " ".join(re.findall(">([^<]+)</text>", svg_of(Spec(keys))))
 
 
 @pytest.mark.parametrize("pieces", [None, "rectangles"])
-def test_dominoes_and_all_rectangles_are_not_drawn(pieces, tmp_path, capsys):
+def test_dominoes_and_all_rectangles_are_not_drawn(pieces, tmp_path, cli):
     (path := tmp_path / "spec.json").write_text(json.dumps({"shape": "4x4", "pieces": pieces}))
-    assert "#" not in run(capsys, "draw", path)
+    assert "#" not in cli("draw", path).stdout
 
 
 TITLE = "Friday <club> & $friends$"
 
 
-def test_a_title_heads_text_and_pictures_but_is_never_verified(tmp_path, capsys):
+def test_a_title_heads_text_and_pictures_but_is_never_verified(tmp_path, cli):
     spec, saved, picture = (tmp_path / name for name in ("in.yaml", "out.json", "out.svg"))
     spec.write_text(f"title: {TITLE}\nshape: 5x6\nfault_free: true\n")
     for command in (["solve", spec, "-o", saved], ["draw", spec], ["draw", saved]):
-        text = run(capsys, *command)
+        text = cli(*command).stdout
         assert text.startswith(f"{TITLE}\n") and "fault" not in text
-    run(capsys, "draw", saved, "-o", picture)
+    cli("draw", saved, "-o", picture)
     assert "Friday &lt;club&gt; &amp; $friends$<" in picture.read_text()
     assert "fault" not in picture.read_text()
-    verified = run(capsys, "verify", saved)
-    assert "Friday" not in verified and "fault" in verified
+    verified = cli("verify", saved).stdout
+    assert "Friday" not in verified and "5×6" in verified
     assert re.search("does not vouch for: .*title", verified)
     assert "title" not in json.loads(saved.read_text())["spec"]
 

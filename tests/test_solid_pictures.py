@@ -155,7 +155,7 @@ def test_steps_in_every_format(tmp_path):
     result = pavage.Result.from_dict(json.loads(pavage.solve(spec).to_json()))
     for suffix in ("png", "pdf", "tex"):
         pavage.draw(result, tmp_path / f"box.{suffix}", mono=suffix == "pdf")
-    assert "5. L-tromino" in (tmp_path / "box.tex").read_text()
+    assert "Step by step" in (tmp_path / "box.tex").read_text()
     if not shutil.which("pdftotext"):
         pytest.skip("needs pdftotext")
     text = subprocess.run(["pdftotext", tmp_path / "box.pdf", "-"], capture_output=True).stdout

@@ -80,6 +80,7 @@ class Family(Spec):
             if self.sample[key] != other.get(key):
                 raise BadInput("this depends on the size, so no side can be free", (key,))
         self.name, self.surface = self.sample.name, self.sample.surface
+        self.own_words = self.sample.own_words
         self.rules, self.supply = self.sample.rules, self.sample.supply
         for key, rule in self.rules.items():
             setattr(self, key, rule.value)

@@ -1,7 +1,7 @@
 """The keys `title` and `rules`: what the setter tells the player.
 
 They are no part of the problem. A spec keeps them in `own_words` and not among its keys, so
-results, the kernel and symmetries never meet them.
+the kernel, digests and symmetries never meet them. A result saves the title beside its spec.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ class _OwnWords(Key[None]):
 
 class Title(_OwnWords):
     key = "title"
-    meaning = "Free text: the heading of a sheet of puzzles."
+    meaning = "Free text: the heading of output, pictures and sheets, in place of the rules."
     schema = TEXT
 
     def _text(self, typed: Any) -> str:

@@ -28,15 +28,10 @@ def _is_narrow(text: str) -> bool:
 
 def _own(piece: Piece) -> str:
     """The letter or number in its name, if there is one."""
-    name = piece.name.removesuffix(_MIRRORED)
-    if _SHORT.fullmatch(name):
-        return name
-    found = _LETTER_FIRST.fullmatch(name) or _MARK_LAST.fullmatch(name)
+    if _SHORT.fullmatch(piece.name):
+        return piece.name
+    found = _LETTER_FIRST.fullmatch(piece.name) or _MARK_LAST.fullmatch(piece.name)
     return found[1] if found else ""
-
-
-def _prime(piece: Piece) -> str:
-    return _PRIME * piece.name.endswith(_MIRRORED)
 
 
 def _with_area(piece: Piece) -> str:
@@ -77,14 +72,13 @@ def _spare(start: str) -> Iterator[str]:
     return (start + "".join(end) for length in count(1) for end in product(alphabet, repeat=length))
 
 
-@lru_cache(maxsize=64)  # a batch asks this of every job
-def piece_letters(pieces: tuple[Piece, ...]) -> tuple[str, ...]:
-    """They all differ. A label that two pieces wish for is given to neither."""
+def _labels(pieces: Sequence[Piece]) -> list[str]:
+    """A label that two pieces wish for is given to neither."""
     labels: dict[int, str] = {}
     spoken_for: set[str] = set()
     for wish in _wishes(pieces):
         wished = {
-            at: label + _prime(piece)
+            at: label
             for at, piece in enumerate(pieces)
             if at not in labels and (label := wish(piece)) and _is_narrow(label)
         }
@@ -102,7 +96,23 @@ def piece_letters(pieces: tuple[Piece, ...]) -> tuple[str, ...]:
             spare = spares.setdefault(start, _spare(start))
             labels[at] = next(label for label in spare if label not in spoken_for)
             spoken_for.add(labels[at])
-    return tuple(labels[at] for at in range(len(pieces)))
+    return [labels[at] for at in range(len(pieces))]
+
+
+@lru_cache(maxsize=64)  # a batch asks this of every job
+def piece_letters(pieces: tuple[Piece, ...]) -> tuple[str, ...]:
+    """They all differ. A mirror image has the label of its other hand, and a prime."""
+    stems = [piece.name.removesuffix(_MIRRORED) or piece.name for piece in pieces]
+    hands = {stem: piece._replace(name=stem) for stem, piece in zip(stems, pieces, strict=True)}
+    labels = dict(zip(hands, _labels(list(hands.values())), strict=True))
+    letters, taken = [], set(labels.values())
+    for stem, piece in zip(stems, pieces, strict=True):
+        letter = labels[stem]
+        while stem != piece.name and letter in taken:
+            letter += _PRIME
+        letters.append(letter)
+        taken.add(letter)
+    return tuple(letters)
 
 
 def with_letter(piece: Piece, letter: str) -> str:

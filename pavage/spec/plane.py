@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn, cast
 
 from pavage.errors import BadInput, under
-from pavage.spec.keys import BOARD_KEYS, PLANE_KEYS, declaration
+from pavage.spec.keys import BOARD_KEYS, OWN_WORDS, PLANE_KEYS, declaration
 from pavage.spec.outlines import forget_if_many
 from pavage.spec.pieces import ANY, SolidPiece, Supply, entries_in, read_pieces
 from pavage.spec.source import Source
@@ -63,8 +63,9 @@ class Plane(Spec):
         if not entries_in(typed.get("pieces")):
             raise BadInput("there are no pieces; add some, as in `pieces: X-pentomino`")
         self.supply = Supply(stock="any")
-        with under("name"):
-            declaration("name")().read(typed.get("name"), self)
+        for key in ("name", *OWN_WORDS):
+            with under(key):
+                declaration(key)().read(typed.get(key), self)
         if "grid" in typed:
             with under("grid"):
                 declaration("grid")().sketch(typed["grid"], self)

@@ -99,7 +99,8 @@ def chart_figure(proof: Proof) -> Figure:
 def _sizes_scene(proof: Proof, bare: bool) -> Scene:
     panels, family = list(_panels(proof)), proof.family
     (wide, high), abreast = panels[0].extent, ceil(sqrt(len(panels))) if panels[0].heading else 1
-    title = f"{''.join(board_words(family))}: {tiling_words(family)}"
+    problem = f"{''.join(board_words(family))}: {tiling_words(family)}"
+    title = family.own_words.get("title", problem)
     scene = Scene(max(wide * abreast, _LEAST_WIDTH), 0, _PIXELS, title)
     top = 0.0 if bare else scene.paragraph(0.5, 0.3, title, 0.6, bold=True)
     for at, panel in enumerate(panels):

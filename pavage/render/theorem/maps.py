@@ -109,7 +109,8 @@ def map_scene(proof: Proof, bare: bool = False) -> Scene:
     family = proof.family
     groups = _by_size(maps := maps_of(family, proof.facts))
     widths = [panel.width for group in groups for panel in group]
-    title = f"{''.join(board_words(family))}: {tiling_words(family)}"
+    problem = f"{''.join(board_words(family))}: {tiling_words(family)}"
+    title = family.own_words.get("title", problem)
     width = max(min(sum(widths), _USUAL_WIDTH), *widths, 0 if bare else _LEAST_WIDTH)
     scene = Scene(width, 0, _PIXELS, title)
     x, top = 0.0, 0.2 if bare else scene.paragraph(_LEFT, 0.3, title, 0.65, bold=True) + 0.4
