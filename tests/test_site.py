@@ -1,7 +1,6 @@
 """The site of `make docs` builds without a warning, and works from its folder with no network."""
 
 import subprocess
-import sys
 
 import pytest
 
@@ -14,8 +13,8 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    strictly = ["--quiet", "--fail-on-warning"]
-    command = [sys.executable, "-m", "sphinx", *strictly, ROOT / "docs", folder]
+    already_set_up = ["-o", ".venv/.run", "-o", ".venv/.docs"]
+    command = ["make", "-s", "-C", ROOT, *already_set_up, "docs", f"OUT={folder}"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
     return folder
