@@ -68,6 +68,12 @@ def test_the_soma_cube_is_lettered_alike_in_text_and_pictures():
         assert set(found) == {"L3", "L4", "T", "S", "A", "B", "P"}
 
 
+def test_a_picture_with_more_pieces_than_colours_still_explains_its_letters():
+    pieces = [{"piece": "trominoes", "count": 1}, {"piece": "pentominoes", "count": {"max": 1}}]
+    spec = {"shape": "4x4", "pieces": [*pieces, "L-tetromino"], "cover": "any"}
+    assert "L3 is L-tromino" in svg_of(pavage.solve(spec))
+
+
 def test_a_board_too_wide_for_outlines_keeps_the_letters_or_disowns_them():
     spec = {"shape": "3x50", "pieces": ["U-pentomino", "X-pentomino"], "cover": "any"}
     rows = result_text(pavage.solve(spec | {"stock": "once"})).splitlines()[-3:]

@@ -23,7 +23,7 @@ from pavage.render.palette import (
     grey,
     greys,
 )
-from pavage.render.terminal import lettered_names
+from pavage.render.terminal import letter_meanings, lettered_names
 
 VECTOR_CELLS = 12_000  # larger boards are drawn as pixels
 
@@ -81,9 +81,12 @@ def tile_key(drawing: Drawing) -> list[KeyEntry]:
     if board.spec.lattice and shows_directions(board):
         index, shades = tile_colours(drawing, tiles)
         return [KeyEntry("fill", f"{pieces[0].name}, by direction", shades[: index.max() + 1])]
-    if not 1 < len(pieces) <= len(PIECE_COLOURS) or board.spec.rectangles:
+    if len(pieces) == 1 or board.spec.rectangles:
         return []
     shows_letters = drawing.labels is None and board.cells <= VECTOR_CELLS
+    if len(pieces) > len(PIECE_COLOURS):  # colours repeat, so only letters tell them apart
+        meanings = letter_meanings(tiles) if shows_letters else []
+        return [KeyEntry("note", f"Letters: {', '.join(meanings)}", ())] * bool(meanings)
     names = lettered_names(board) if shows_letters else [piece.name for piece in pieces]
     colours = (PIECE_COLOURS[index] for index in piece_colours(board))
     return [KeyEntry("fill", name, (colour,)) for name, colour in zip(names, colours, strict=True)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import filterfalse
 from math import sqrt
 from typing import Any, NamedTuple
 
@@ -29,6 +30,7 @@ _CELL, _SOLID_CELL, _MARKED_CELL, _LONGEST = 1.0, 1.5, 1.5, 18.0  # in sizes of 
 _LEAST_RULED_CELL = 0.3  # likewise; a brick with smaller cells is drawn in one
 _WELL_SEEN, _SEEN = 0.35, 0.1  # shares of a cube's picture
 _MOST_TURNED = 30  # cubes; for a larger solid, no better view is looked for
+_MOST_SOLIDS = 1_500  # in a list; more would be slow to draw, and are shown by their layers
 _LEAST_WIDTH, _MOST_PIXELS = 14, 5_000  # of a picture of pieces alone
 
 
@@ -94,6 +96,12 @@ def _overhangs(solid: Bools) -> int:
     return int(np.count_nonzero(solid[..., 1:] & ~solid[..., :-1]))
 
 
+def _has_hidden_gap(solid: Bools) -> bool:
+    """One with cubes in front, to the right and on top would look the same if it were filled."""
+    is_screened = solid[1:, :-1, :-1] & solid[:-1, 1:, :-1] & solid[:-1, :-1, 1:]
+    return bool((is_screened & ~solid[:-1, :-1, :-1]).any())
+
+
 def _clearest(piece: Piece) -> tuple[Bools, bool]:
     """A solid, turned if it may be so that it stands well; and whether all its cubes then show."""
     solid = mask_of(piece.outline)
@@ -106,7 +114,7 @@ def _clearest(piece: Piece) -> tuple[Bools, bool]:
         return solid, False
     ways = map(mask_of, piece._replace(reflect=False).orientations) if may_turn else [solid]
     best, most_seen = solid, _SEEN
-    for way in sorted(ways, key=_overhangs):
+    for way in sorted(filterfalse(_has_hidden_gap, ways), key=_overhangs):
         if (seen := least_seen(way)) >= _WELL_SEEN:
             return way, True
         if seen > most_seen:
@@ -234,5 +242,6 @@ def pieces_scene(pieces: Sequence[Piece], title: str = "") -> Scene:
     scene = Scene(max(_LEAST_WIDTH, block_width(len(pieces), size)), 0, title=title)
     scene.scale = min(scene.scale, _MOST_PIXELS / scene.width)
     top = scene.paragraph(indent, 0.3, title, size, bold=True)
-    scene.height = draw_pieces(scene, pieces, Corner(indent, top + 0.1), size) + 0.2
+    corner, are_few = Corner(indent, top + 0.1), len(pieces) <= _MOST_SOLIDS
+    scene.height = draw_pieces(scene, pieces, corner, size, in_three_dimensions=are_few) + 0.2
     return scene

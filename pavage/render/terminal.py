@@ -24,7 +24,7 @@ from pavage.render.walls import (
     owners,
 )
 from pavage.spec.cells import column_name
-from pavage.spec.piece_letters import piece_letters, with_letter
+from pavage.spec.piece_letters import is_plain, piece_letters
 
 OUTLINED_COLUMNS, OUTLINED_CELLS = 40, 4_000  # larger boards get one character for each cell
 
@@ -41,7 +41,10 @@ def is_outlined(board: Board) -> bool:
 def lettered_names(board: Board) -> list[str]:
     """Each piece's name, after the letter that its tiles show unless the name tells that."""
     pieces = board.spec.pieces
-    return list(map(with_letter, pieces, piece_letters(pieces)))
+    lettered = zip(pieces, piece_letters(pieces), strict=True)
+    return [
+        f"{letter}: " * (not is_plain(piece, letter)) + piece.name for piece, letter in lettered
+    ]
 
 
 def _compact_letters(board: Board, tiles: Tiles) -> list[str] | None:
@@ -54,6 +57,14 @@ def _compact_letters(board: Board, tiles: Tiles) -> list[str] | None:
     return own if fit and len(set(own)) == len(own) else None
 
 
+def letter_meanings(tiles: Tiles) -> list[str]:
+    """Such as "L3 is L-tromino", for each piece in use whose name does not show its letter."""
+    pieces = tiles.board.spec.pieces
+    letters = piece_letters(pieces)
+    used = ((pieces[at], letters[at]) for at in np.unique(tiles.piece).tolist())
+    return [f"{letter} is {piece.name}" for piece, letter in used if not is_plain(piece, letter)]
+
+
 def letter_key(solution: Solution) -> list[str]:
     """A line that explains those letters of a tiling which the names of the pieces do not."""
     tiles, board = solution.tiles, solution.tiles.board
@@ -64,11 +75,10 @@ def letter_key(solution: Solution) -> list[str]:
         return ["Letters only tell the tiles apart, and do not name pieces."] * (
             not spec.pairs_only
         )
-    names, used = lettered_names(board), np.unique(tiles.piece).tolist()
-    entries = [printable(names[at]) for at in used if names[at] != spec.pieces[at].name]
-    if not entries or gather(board, tiles).marks:  # which are shown in place of letters
+    meanings = letter_meanings(tiles)
+    if not meanings or gather(board, tiles).marks:  # which are shown in place of letters
         return []
-    return [listing("Letters", (entry.replace(": ", " is ", 1) for entry in entries))]
+    return [listing("Letters", map(printable, meanings))]
 
 
 def cell_labels(board: Board, tiles: Tiles | None, numbers: Ints | None) -> dict[int, str]:
@@ -168,7 +178,10 @@ def _outlined(
     board: Board, layer: Layer, labels: dict[int, str], crosses: Ints | None, clues: list[Clues]
 ) -> list[str]:
     above = (text for each in clues if each.axis == 1 for text in each.texts)
-    width = max([1, *map(len, labels.values()), *(len(text) - 2 for text in above)]) + 2
+    texts = set(labels.values())  # that get a space on each side; letters of pieces need none
+    if len(board.size) == 2 and len(board.spec.pieces) > 1 and not board.spec.rectangles:
+        texts -= {letter for letter in piece_letters(board.spec.pieces) if len(letter) <= 3}
+    width = max([1, *map(len, texts), *(len(text) - 2 for text in above)]) + 2
     lines = walled(layer, labels, width, is_in_box=len(board.size) == 3)
     if crosses is not None:
         _cross_out(lines, board, layer, crosses, width)

@@ -112,7 +112,7 @@ def members(sweep: Sweep) -> Iterator[Member]:
 
 
 class Titled(NamedTuple):
-    """The jobs of a spec or a sweep that has a `title`. Results do not save it."""
+    """The jobs of a spec or a sweep that has a `title`, which may be newer than they are."""
 
     first: int
     last: int
@@ -130,7 +130,7 @@ class Problems:
         self.count = 0
         self.swept = 0  # how many of them are members of sweeps
         self.sweeps: list[tuple[int, Sweep]] = []  # with the number of the first member, from 0
-        self.names: list[str] = []  # of the first few files
+        self.names: list[str] = []  # or titles, of the first few files
         self.titles: list[Titled] = []
         self._parts: list[Sweep | ShapeFile | tuple[str, str, int]] = []
         self._digest = hashlib.sha256()
@@ -149,7 +149,7 @@ class Problems:
                 self._add_shapes(problem)
             if title:
                 self.titles.append(Titled(before + 1, self.count, str(title).strip()))
-            name = problem.source.stem or problem.name
+            name = str(title or "").strip() or problem.source.stem or problem.name
             if name and name not in self.names and len(self.names) < 5:
                 self.names.append(name)
             if self.count > MAX_MEMBERS:
@@ -164,7 +164,8 @@ class Problems:
 
     def _add_spec(self, spec: Spec) -> None:
         keys = dict(spec)
-        self._parts.append((json.dumps(keys), spec.source.name, spec.source.first_line))
+        text = json.dumps(keys | dict(spec.own_words))  # which are no part of the fingerprint
+        self._parts.append((text, spec.source.name, spec.source.first_line))
         if spec.name == spec.source.stem:  # renaming a file does not make another study
             keys.pop("name", None)
         self._note(keys)

@@ -115,7 +115,6 @@ def piece_letters(pieces: tuple[Piece, ...]) -> tuple[str, ...]:
     return tuple(letters)
 
 
-def with_letter(piece: Piece, letter: str) -> str:
-    """Its name, after its label unless the name shows that plainly."""
-    is_plain = letter == _own(piece) or piece.name.upper().startswith(letter.upper())
-    return piece.name if is_plain else f"{letter}: {piece.name}"
+def is_plain(piece: Piece, letter: str) -> bool:
+    """Whether its name shows its label, so that no key needs to."""
+    return letter == _own(piece) or piece.name.upper().startswith(letter.upper())

@@ -56,10 +56,14 @@ function showPicture(job, { picture, piece }) {
   byId("key").replaceChildren(...(drawn ? picture.key.map(keyEntry) : []));
 }
 
+// A title stands in place of the rules, unless only those tell the job from another.
+const isNamesake = (job) => problemsNamed.get(job.name).size > 1;
+const problemWords = (job) => (job.title && !isNamesake(job) ? "" : job.problem);
+
 function showJob(job) {
   const details = detailsOf(job);
   byId("name").textContent = job.title ?? job.name;
-  byId("problem").textContent = job.problem;
+  byId("problem").textContent = problemWords(job);
   byId("stock").textContent = details.stock ?? "";
   const how = [`Job ${job.job}`, job.title && job.name, job.board, job.backend, job.seconds !== null && `${job.seconds} s`];
   byId("how").textContent = how.filter(Boolean).join(" · ");
@@ -106,8 +110,8 @@ function addRow(body, job) {
     row.insertCell().append(value ?? "");
   }
   if (job.title) row.cells[1].prepend(span("title", job.title));
-  const className = problemsNamed.get(job.name).size > 1 ? "needed" : ""; // then even a phone shows it
-  row.cells[1].append(Object.assign(document.createElement("small"), { textContent: job.problem, className }));
+  const className = isNamesake(job) ? "needed" : ""; // then even a phone shows it
+  row.cells[1].append(Object.assign(document.createElement("small"), { textContent: problemWords(job), className }));
   const { piece } = about.pieces ? detailsOf(job) : {};
   if (piece) row.cells[1].prepend(pieceSpan(piece));
   row.firstChild.className = row.lastChild.className = "n";
