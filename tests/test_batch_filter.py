@@ -84,5 +84,5 @@ def test_a_title_is_shown_as_text(study, open_page):
     assert "Narrow ones" in page.locator(".charts h3").all_text_contents()
     page.get_by_text(TITLE).click()
     assert page.inner_text("#name") == TITLE and "single" in page.inner_text("#how")
-    assert not page.inner_text("#problem") and TITLE in page.inner_text("h1")
+    assert not page.inner_text("#problem")
     assert not page.locator("b").count()

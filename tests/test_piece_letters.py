@@ -147,3 +147,10 @@ def test_every_kind_of_result_keeps_its_title(ask, keys):
     assert pavage.verify(result) and "2024" in svg_of(result)
     with pytest.raises(pavage.BadInput, match="title"):
         pavage.Result.from_dict(saved | {"title": ["a"]})
+
+
+def test_a_title_heads_a_batch_and_may_change_without_making_another(tmp_path):
+    pavage.batch([{"shape": "2x3", "title": "First"}], out=tmp_path / "out")
+    assert json.loads((tmp_path / "out/results.jsonl").read_text())["title"] == "First"
+    study = pavage.batch([{"shape": "2x3", "title": "<Second>"}], out=tmp_path / "out")
+    assert "<h1>&lt;Second&gt;" in study.report.read_text() and pavage.verify(tmp_path / "out")
