@@ -12,7 +12,7 @@ import pytest
 from brute import Brute, as_cells
 from conftest import ROOT
 
-MANUAL = (ROOT / "docs/rules.md").read_text().split("## Adding a rule")[1]
+MANUAL = (ROOT / "docs/inside/rules.md").read_text()
 RULE, STATEMENT = re.findall(r"```text\n(.*?)```", MANUAL, re.DOTALL)
 MIXED = [
     {"shape": shape, "topology": topology, "pieces": pieces}
