@@ -98,7 +98,9 @@ def _write_up(store: Store, problems: Problems, task: str, run: Run) -> Batch:
         "Limits": f"{limits_text(run.time_limit, run.memory_limit)} for each job",
     }
     title = title_of(problems.names, "Batch")
-    page = batch_files.batch_report(title, tally, found, store.lines(), store.record, rows)
+    page = batch_files.batch_report(
+        title, tally, found, store.lines(), store.record, rows, problems.titles
+    )
     folder.replace(REPORT, page)
     messages = problems.notes + dropped_lines(store) + batch_files.failure_lines(tally)
     messages += _advice(tally)
@@ -125,7 +127,8 @@ def batch(
     whose lines name none.
 
     `settings` are those of `solve`, for each job. `progress` is called with the jobs done and the
-    jobs in all. Ctrl-C raises Interrupted, which holds the Batch so far.
+    jobs in all. It returns a Batch, which yields each job's Result and has `counts` of each status.
+    Ctrl-C raises Interrupted, which holds the Batch so far.
     """
     task = choice(task, {name: name for name in TASKS}, "task")
     _refuse_meaningless(task, settings | {"backend": backend, "unique": unique})
