@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from pavage.arrays import Ints
-from pavage.editor.paper import figure_of
+from pavage.editor.figures import in_layers
 from pavage.editor.pieces import MOST_CARDS, colours_of
 from pavage.editor.reading import Reading
 from pavage.errors import BadInput
@@ -38,7 +38,7 @@ def stock_in_hand(board: Board) -> list[dict[str, Any]]:
     pieces, first_form, found = board.spec.pieces[:MOST_CARDS], 0, []
     for piece, left, colour in zip(pieces, _copies_left(board), colours_of(board), strict=False):
         form = first_form + piece.forms.index((piece.outline, piece.marks))
-        figure = figure_of(piece.outline, piece.lattice) | {"colour": colour}
+        figure = in_layers(piece.outline, piece.lattice, colour)
         found.append({"name": piece.name, "left": left, "form": form, "figure": figure})
         first_form += len(piece.forms)
     return found
@@ -86,9 +86,11 @@ def _landings(board: Board, form: int) -> tuple[Tiles, Ints]:
 def in_hand(reading: Reading, form: int) -> dict[str, Any]:
     board = board_of(reading)
     fitting, landing = _landings(board, form)
+    colour = colours_of(board)[board.forms.piece[form]]
     frame, reached = board.spec.frame, np.flatnonzero(landing >= 0)
     return {
-        "figure": figure_of(board.forms.outlines[form], board.spec.lattice),
+        "colour": colour,
+        "figure": in_layers(board.forms.outlines[form], board.spec.lattice, colour),
         "moves": _moves(board, form),
         "tiles": frame.written(fitting.cells[:, : board.forms.area[form]]),
         "landings": list(zip(frame.written(reached), landing[reached].tolist(), strict=True)),

@@ -13,9 +13,8 @@ from pavage.arrays import Bools, Ints
 from pavage.errors import BadInput
 from pavage.render.mesh import mesh_of
 from pavage.render.walls import OUTSIDE
-from pavage.spec.frames import Cell, Frame, LatticeFrame, SquareFrame
+from pavage.spec.frames import Cell, Frame, LatticeFrame
 from pavage.spec.lattices import LATTICES, Lattice
-from pavage.spec.outlines import Outline, mask_of
 
 Window = Sequence[float]  # left, top, right, bottom: the part of an endless lattice that is shown
 
@@ -113,19 +112,3 @@ class Paper:
             "polygons": (self.mesh.polygons - self.mesh.middles[:, None]).tolist(),
             "layerCorners": (self._origins(0 * layers, 0 * layers, layers) + bounds[:2]).tolist(),
         }
-
-
-def _path(polygons: Any) -> str:
-    outline = "M" + " ".join(["%g %g"] * polygons.shape[1]) + "z"
-    return str(outline * len(polygons) % tuple(polygons.round(_DECIMALS).ravel().tolist()))
-
-
-def figure_of(outline: Outline, lattice: Lattice | None) -> dict[str, Any]:
-    """A piece as SVG paths. A solid is drawn layer by layer, with its blanks."""
-    mask = mask_of(outline)
-    is_solid = np.atleast_3d(mask).shape[2] > 1
-    frame = LatticeFrame(lattice, (0, 0), mask) if lattice else SquareFrame(mask.shape)
-    paper = Paper(frame, None if is_solid else mask)
-    polygons, filled = paper.polygons(), mask[paper.shown]
-    paths = {"cells": _path(polygons[filled]), "blanks": _path(polygons[~filled])}
-    return {"bounds": paper.bounds(), **paths}

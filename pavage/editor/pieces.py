@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from pavage.editor.document import Keys
-from pavage.editor.paper import Paper, figure_of, window_round
+from pavage.editor.figures import figure_of
+from pavage.editor.paper import Paper, window_round
 from pavage.editor.reading import Reading
 from pavage.errors import BadInput
 from pavage.geometry import Board
@@ -58,10 +59,7 @@ def colours_of(board: Board) -> list[str]:
 
 def _figures(pieces: tuple[Piece, ...], colours: Any) -> list[dict[str, Any]]:
     small = [piece for piece in pieces[:_MOST_FIGURES] if piece.area <= _MOST_CELLS_DRAWN]
-    return [
-        figure_of(piece.outline, piece.lattice) | {"colour": colour}
-        for piece, colour in zip(small, colours, strict=False)
-    ]
+    return [figure_of(piece, colour) for piece, colour in zip(small, colours, strict=False)]
 
 
 def tray(grid: str) -> dict[str, Any]:
@@ -75,7 +73,7 @@ def tray(grid: str) -> dict[str, Any]:
         {
             "name": name,
             "members": None if name in _SAMPLES else len(found),
-            "figures": _figures(found[:3], cycle(PIECE_COLOURS)),
+            "figures": _figures(found[-3:], cycle(PIECE_COLOURS)),
         }
         for name, found in by_name.items()
     ]

@@ -67,7 +67,7 @@ function svg(tag, attributes) {
 }
 
 /** A piece, from the server's paths, with cells of at most so many pixels. */
-export function figure({ bounds: [left, top, width, height], cells, blanks, colour }, pixels) {
+export function figure({ bounds: [left, top, width, height], paths }, pixels) {
   const scale = Math.min(pixels, (4 * pixels) / height, (7 * pixels) / width);
   const [wide, high] = [width + 0.2, height + 0.2];
   const made = svg("svg", {
@@ -77,7 +77,7 @@ export function figure({ bounds: [left, top, width, height], cells, blanks, colo
     width: wide * scale,
     height: high * scale,
   });
-  made.append(svg("path", { d: blanks, class: "blanks" }), svg("path", { d: cells, fill: colour }));
+  made.append(...paths.map((path) => svg("path", path)));
   return made;
 }
 

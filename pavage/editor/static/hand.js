@@ -50,7 +50,7 @@ function stockButton(piece) {
       return fetchReach();
     });
   };
-  const shape = isHeld(piece) && reach ? { ...piece.figure, ...reach.figure } : piece.figure;
+  const shape = isHeld(piece) && reach ? reach.figure : piece.figure;
   const left = piece.left === null ? "any number" : `${piece.left} left`;
   const made = button(figures([shape], 10), pick, piece.left === 0 ? "used-up" : "");
   made.append(element("span", {}, left));
@@ -77,10 +77,9 @@ export const layingTool = {
 
   ghost(cell) {
     const tile = reach?.tiles[reach.landings.get(String(sheet.picture.paper.cells[cell]))];
-    const piece = state.view.stock.find(isHeld);
-    if (!tile || !piece) return null;
+    if (!tile) return null;
     const cells = tile.map((each) => sheet.numberOf(each)).filter((each) => each >= 0);
-    return { cells, colour: piece.figure.colour };
+    return { cells, colour: reach.colour };
   },
 
   /** A finger may slide the piece into place before it lets go. */
