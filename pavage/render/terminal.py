@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from pavage.arrays import Ints
-from pavage.geometry import Board, Tiles
+from pavage.geometry import Board, Solution, Tiles
 from pavage.models.overlays import Clues
 from pavage.render.overlays import Overlays, gather, is_solved
+from pavage.render.phrases import listing, printable
 from pavage.render.walls import (
     EMPTY,
     HOLE,
@@ -23,6 +24,7 @@ from pavage.render.walls import (
     owners,
 )
 from pavage.spec.cells import column_name
+from pavage.spec.piece_letters import is_plain, piece_letters
 
 OUTLINED_COLUMNS, OUTLINED_CELLS = 40, 4_000  # larger boards get one character for each cell
 
@@ -36,21 +38,47 @@ def is_outlined(board: Board) -> bool:
     return (is_narrow or bool(board.spec.graph)) and board.cells <= OUTLINED_CELLS
 
 
-def piece_letters(board: Board) -> list[str]:
-    """A character for each piece: its initial, where those differ."""
-    names = [piece.name for piece in board.spec.pieces]
-    initials = [name[0].upper() for name in names]
-    if len(set(initials)) == len(names) and all(c in _LETTERS for c in initials):
-        return initials
-    return [_LETTERS[index % len(_LETTERS)] for index in range(len(names))]
-
-
 def lettered_names(board: Board) -> list[str]:
-    """Each piece's name, after the letter that its tiles show unless all show their initials."""
-    names, letters = [piece.name for piece in board.spec.pieces], piece_letters(board)
-    if letters == [name[0].upper() for name in names]:
-        return names
-    return [f"{letter}: {name}" for letter, name in zip(letters, names, strict=True)]
+    """Each piece's name, after the letter that its tiles show unless the name tells that."""
+    pieces = board.spec.pieces
+    lettered = zip(pieces, piece_letters(pieces), strict=True)
+    return [
+        f"{letter}: " * (not is_plain(piece, letter)) + piece.name for piece, letter in lettered
+    ]
+
+
+def _compact_letters(board: Board, tiles: Tiles) -> list[str] | None:
+    """Each tile's own letter, if that is one character and tells it from all the others."""
+    letters = piece_letters(board.spec.pieces)
+    if not 1 < len(tiles) <= len(letters) or board.spec.rectangles:
+        return None
+    own = [letters[piece] for piece in tiles.piece.tolist()]
+    fit = all(len(letter) == 1 and letter.isascii() for letter in own)
+    return own if fit and len(set(own)) == len(own) else None
+
+
+def letter_meanings(tiles: Tiles) -> list[str]:
+    """Such as "L3 is L-tromino", for each piece in use whose name does not show its letter."""
+    pieces = tiles.board.spec.pieces
+    letters = piece_letters(pieces)
+    used = ((pieces[at], letters[at]) for at in np.unique(tiles.piece).tolist())
+    return [f"{letter} is {piece.name}" for piece, letter in used if not is_plain(piece, letter)]
+
+
+def letter_key(solution: Solution) -> list[str]:
+    """A line that explains those letters of a tiling which the names of the pieces do not."""
+    tiles, board = solution.tiles, solution.tiles.board
+    spec = board.spec
+    if len(spec.pieces) == 1 or spec.rectangles or solution.numbers is not None or spec.coronas:
+        return []
+    if not is_outlined(board) and not spec.graph and not _compact_letters(board, tiles):
+        return ["Letters only tell the tiles apart, and do not name pieces."] * (
+            not spec.pairs_only
+        )
+    meanings = letter_meanings(tiles)
+    if not meanings or gather(board, tiles).marks:  # which are shown in place of letters
+        return []
+    return [listing("Letters", map(printable, meanings))]
 
 
 def cell_labels(board: Board, tiles: Tiles | None, numbers: Ints | None) -> dict[int, str]:
@@ -64,7 +92,7 @@ def cell_labels(board: Board, tiles: Tiles | None, numbers: Ints | None) -> dict
         }
     if tiles is None or len(board.spec.pieces) == 1 or board.spec.rectangles:
         return {}
-    letters = piece_letters(board)
+    letters = piece_letters(board.spec.pieces)
     rows = zip(tiles.cells.tolist(), tiles.piece.tolist(), strict=True)
     return {cell: letters[piece] for cells, piece in rows for cell in cells if cell >= 0}
 
@@ -139,7 +167,7 @@ def walled(layer: Layer, labels: dict[int, str], width: int, is_in_box: bool = F
                     "-" * int(layer.behind[2, row, column]),
                     "+" * int(layer.ahead[2, row, column]),
                 )
-                text = f"{marks[0]:1}{text:1}{marks[1]:1}"
+                text = f"{marks[0]:1}{text:^{width - 2}}{marks[1]:1}"
             line += "│" if upright[row, column] else " "
             line += "▒" * width if owner == HOLE else text.center(width)
         lines.append(line + ("│" if upright[row, columns] else " "))
@@ -150,7 +178,10 @@ def _outlined(
     board: Board, layer: Layer, labels: dict[int, str], crosses: Ints | None, clues: list[Clues]
 ) -> list[str]:
     above = (text for each in clues if each.axis == 1 for text in each.texts)
-    width = max([1, *map(len, labels.values()), *(len(text) - 2 for text in above)]) + 2
+    texts = set(labels.values())  # that get a space on each side; letters of pieces need none
+    if len(board.size) == 2 and len(board.spec.pieces) > 1 and not board.spec.rectangles:
+        texts -= {letter for letter in piece_letters(board.spec.pieces) if len(letter) <= 3}
+    width = max([1, *map(len, texts), *(len(text) - 2 for text in above)]) + 2
     lines = walled(layer, labels, width, is_in_box=len(board.size) == 3)
     if crosses is not None:
         _cross_out(lines, board, layer, crosses, width)
@@ -188,10 +219,11 @@ def _with_arrows(board: Board, lines: list[str], width: int) -> list[str]:
     return [line.rstrip() for line in lines]
 
 
-def tile_letters(owner: Ints) -> Any:
-    """As bytes: a letter for each tile, in turn."""
-    signs = np.frombuffer(f"{_LETTERS} #.".encode(), np.uint8)  # and OUTSIDE, HOLE, EMPTY
-    return signs[np.where(owner < 0, owner, owner % len(_LETTERS))]
+def tile_letters(owner: Ints, tiles: Tiles | None = None) -> Any:
+    """As bytes: a letter for each tile. It is that of its piece if possible, and else in turn."""
+    letters = "".join((tiles and _compact_letters(tiles.board, tiles)) or _LETTERS)
+    signs = np.frombuffer(f"{letters} #.".encode(), np.uint8)  # and OUTSIDE, HOLE, EMPTY
+    return signs[np.where(owner < 0, owner, owner % len(letters))]
 
 
 def compact(board: Board, layer: Layer, tiles: Tiles | None) -> str:
@@ -200,7 +232,7 @@ def compact(board: Board, layer: Layer, tiles: Tiles | None) -> str:
     body = text[:, :-1]
     body[:] = ord(".")
     if tiles is not None and len(tiles) and not board.spec.dominoes_only:
-        body[:] = tile_letters(layer.owner)
+        body[:] = tile_letters(layer.owner, tiles)
     else:
         for ahead, behind, marks in zip(
             layer.ahead, layer.behind, (b"^v", b"<>", b"+-"), strict=False
@@ -221,7 +253,7 @@ def _large_text(board: Board, tiles: Tiles | None, numbers: Ints | None) -> str:
     if board.spec.lattice:
         from pavage.render.lattice_text import staggered
 
-        return staggered(board, tiles, tile_letters(owners(board, tiles)))
+        return staggered(board, tiles, tile_letters(owners(board, tiles), tiles))
     drawn = [compact(board, layer, tiles) for layer in layers_of(board, tiles, with_joins=True)]
     if numbers is not None and tiles is not None:
         rows = (" ".join(str(n) if n >= 0 else "." for n in row) for row in numbers.tolist())
