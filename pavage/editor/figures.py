@@ -8,7 +8,7 @@ import numpy as np
 
 from pavage.editor.paper import Paper
 from pavage.render.palette import EDGE, INK
-from pavage.render.piece_shapes import _clearest
+from pavage.render.piece_shapes import clearest_view
 from pavage.render.scene import Corner, Polygons, Scene, Strokes
 from pavage.render.solids import draw_solid, extent
 from pavage.spec.frames import LatticeFrame, SquareFrame
@@ -43,7 +43,7 @@ def figure_of(piece: Piece, colour: str) -> Figure:
     """A solid is seen in three dimensions, unless that would hide one of its cubes."""
     if np.atleast_3d(mask_of(piece.outline)).shape[2] == 1:
         return in_layers(piece.outline, piece.lattice, colour)
-    solid, is_all_seen = _clearest(piece)
+    solid, is_all_seen = clearest_view(piece)
     if not is_all_seen:
         return in_layers(piece.outline, None, colour)
     draw_solid(scene := Scene(0, 0), solid, Corner(0, 0), _CUBE, colour, _LINE)

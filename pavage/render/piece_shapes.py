@@ -102,7 +102,7 @@ def _has_hidden_gap(solid: Bools) -> bool:
     return bool((is_screened & ~solid[:-1, :-1, :-1]).any())
 
 
-def _clearest(piece: Piece) -> tuple[Bools, bool]:
+def clearest_view(piece: Piece) -> tuple[Bools, bool]:
     """A solid, turned if it may be so that it stands well; and whether all its cubes then show."""
     solid = mask_of(piece.outline)
     may_turn = piece.rotate and not piece.marks  # marks are shown on the layers as typed
@@ -140,7 +140,7 @@ class _Look(NamedTuple):
 def _look(piece: Piece, in_three_dimensions: bool) -> _Look:
     solid, left, high = None, 0.0, 0.0
     if in_three_dimensions and len(piece.outline[0]) == 3:
-        solid, shows_all = _clearest(piece)
+        solid, shows_all = clearest_view(piece)
         wide, high = extent(solid.shape)
         if shows_all and not piece.marks:
             return _Look(solid, None, 0, wide, high)

@@ -18,6 +18,7 @@ from pavage.spec.plane import Plane, is_about_the_plane
 from pavage.spec.wording import board_noun, spec_code
 
 _NAMED_HOLES = 4  # more than this are only counted
+_MOST_NAMED_CELLS = 20  # of a tile; a larger one's would fill the screen
 
 
 def counted(number: int, noun: str) -> str:
@@ -208,6 +209,8 @@ def _second_solution(result: Result) -> list[str]:
         ]
     if not len(differing):
         return [f"{not_unique} A second one has other numbers, or fewer tiles."]
+    if differing.areas.max() > _MOST_NAMED_CELLS:
+        return [f"{not_unique} A second one has {counted(len(differing), 'other tile')}."]
     names = ", ".join(map(str, differing[:12].named())) + (", ..." if len(differing) > 12 else "")
     lines = [f"{not_unique} A second one has these {len(differing)} tiles: {names}"]
     return [*lines, board_text(board, differing, numbers)] if is_outlined(board) else lines
