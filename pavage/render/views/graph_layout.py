@@ -136,7 +136,7 @@ def _within_cycles(neighbours: Neighbours, edges: Ints) -> Iterator[Points]:
             stiffness *= np.sqrt(lengths / lengths.mean() + 0.01)
 
 
-def clearest_view(neighbours: Neighbours, edges: Ints) -> Points:
+def _clearest(neighbours: Neighbours, edges: Ints) -> Points:
     count = len(neighbours)
     if count * len(edges) > _MOST_SEARCHED:  # so it is dense, and nothing would be clearer
         return _circle(count)
@@ -171,9 +171,7 @@ def _part(count: int, edges: Ints, is_rough: bool) -> Points:
     for one, other in edges.tolist():
         neighbours[one].append(other)
         neighbours[other].append(one)
-    points = (
-        _scaled(_pivot_distances(neighbours), 0) if is_rough else clearest_view(neighbours, edges)
-    )
+    points = _scaled(_pivot_distances(neighbours), 0) if is_rough else _clearest(neighbours, edges)
     ways = points[edges] @ (1, -1) + _TINY
     points = points * _EDGE / abs(ways).mean()
     if not is_rough:
