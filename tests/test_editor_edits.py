@@ -1,6 +1,7 @@
 """Edits made in the drawing, as they change the text. Pavage's own reader is the judge."""
 
 import random
+import re
 
 import numpy as np
 import pytest
@@ -86,6 +87,48 @@ def test_only_the_changed_piece_is_written_again():
 def test_a_text_in_any_style_can_be_drawn_on(text):
     spec = read(edited(text, Paint("hole", [[1, 2]])))
     assert (spec["holes"], spec.size, spec.tatami) == ([[1, 2]], (4, 4), True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'title: "No. #1"  # one\nshape: 4x4  # two\n...\n',
+        '  title: "No. #1"  # one\n  # two\n  shape: 4x4\n',
+        '{title: "No. #1",  # one\n shape: 4x4}  # two',
+        '\ufefftitle: "No. #1"  # one\nshape:\N{NO-BREAK SPACE}4x4  # two\n',
+    ],
+)
+def test_a_text_in_any_style_keeps_its_comments(text):
+    changed = edited(text, Paint("hole", [[1, 2]]))
+    assert [changed.count(part) for part in ("#1", "# one", "# two")] == [1, 1, 1]
+    assert read(changed)["holes"] == [[1, 2]]
+
+
+@pytest.mark.parametrize("board", ["shape: 4x6", "grid: hexagonal\nshape: {parallelogram: [4, 6]}"])
+def test_seams_lie_round_the_board(board):
+    assert view_of(board, PATH, None)["board"]["rim"] is None
+    shown = view_of(f"{board}\ntopology: torus", PATH, None)["board"]
+    lines = (path["d"] for path in shown["rim"]["paths"] if path["fill"] == "none")
+    ends = np.array(re.findall(r"-?[\d.]+", "".join(lines)), float).reshape(8, 2)
+    middles = np.array(shown["paper"]["middles"])[np.equal(shown["states"], "cell")]
+    assert np.allclose(ends.mean(axis=0), middles.mean(axis=0), atol=0.01)
+    left, top, width, height = shown["paper"]["bounds"]
+    assert (ends >= (left, top)).all() and (ends <= (left + width, top + height)).all()
+
+
+def test_marks_and_the_clues_of_rows_are_shown():
+    text = "marks: [BW, WB]\npieces: {piece: BW, marks: true}\ncover: any\n"
+    text += "constraints: {cells: covered, each: row, exactly: [2, 0]}"
+    shown = view_of(text, PATH, None)["board"]
+    assert shown["texts"] == list("BWWB")
+    rows = [y for _, y in shown["paper"]["middles"][::2]]
+    assert {y: clue for clue, (_, y) in shown["rim"]["labels"]} == {rows[0]: "2", rows[1]: "0"}
+
+
+def test_pieces_without_a_board_get_no_count():
+    text = edited("", Take("L-tromino"), Shape([[1, 1], [1, 2]]))
+    assert len(read(text).pieces) == 2
+    assert [card["count"] for card in view_of(text, PATH, None)["cards"]] == [None, None]
 
 
 @pytest.mark.parametrize("grid", GRIDS)

@@ -11,6 +11,10 @@ from editing import Editor, serving
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 PIECE = {"sheet": "piece_dialog"}
+SLOW_SERVER = """() => {
+    const send = fetch, pause = () => new Promise((done) => setTimeout(done, 150));
+    window.fetch = (...request) => pause().then(() => send(...request));
+}"""
 slow = pytest.mark.slow
 
 
@@ -98,6 +102,26 @@ def test_a_calendar_puzzle_by_mouse_alone(editor, folder):
     assert (spec["labels"], spec["show"]) == (bundled["labels"], bundled["show"])
     assert len(pavage.load_result(folder / "puzzle.json").tiles) == 8
     assert (folder / "puzzle.svg").read_text().startswith("<svg")
+
+
+@slow
+def test_quick_hands_lose_nothing_while_edits_are_on_their_way(editor):
+    page = editor.page
+    page.evaluate(SLOW_SERVER)
+    for side, typed in (("Rows", "8"), ("Columns", "12")):
+        page.click(f"input[title={side}]", click_count=3)
+        page.keyboard.type(typed, delay=200)
+    for _ in range(5):
+        page.click("[title='Rows: more']", delay=80)
+    assert editor.text == "shape: 13x12\n"
+    editor.type("shape: 5x5\npieces: [L-pentomino, T-pentomino, U-pentomino, V-pentomino]\n")
+    page.dblclick("[title='Remove L-pentomino']")
+    page.click("[title='Remove U-pentomino']")
+    assert editor.text == "shape: 5x5\npieces:\n  - T-pentomino\n  - V-pentomino\n"
+    page.fill("input[title='Copies of T-pentomino']", "lots")
+    page.keyboard.press("Enter")
+    editor.settle()
+    assert page.input_value("input[title='Copies of T-pentomino']") == "any"
 
 
 @slow

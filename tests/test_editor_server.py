@@ -1,6 +1,7 @@
 """The editor's server, through its own port: guards, files, drafts and jobs."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -26,6 +27,7 @@ def folder(tmp_path_factory):
     (inside / "door").symlink_to(outside)
     for name in ("dangling.yaml", "dangling.svg", "proved.proof.cnf"):
         (inside / name).symlink_to(outside / name)
+    (inside / os.fsdecode(b"not-utf-8-\xff.yaml")).touch()
     return inside
 
 
@@ -141,9 +143,26 @@ def test_an_impossibility_has_its_reason_and_is_saved_with_its_proof(server, fol
     server.call("save", what="result", name="m.json", **saving)
     server.call("save", what="picture", name="m.svg", **saving)
     assert pavage.load_result(folder / "m.json").certificate
-    assert (folder / "m.svg").read_text() == news["answer"]["picture"]
+    saved, shown = (folder / "m.svg").read_text(), news["answer"]["picture"]
+    assert saved == pavage.load_result(folder / "m.json")._repr_svg_()
+    assert "Impossible" in shown and "8×8" in saved and "8×8" not in shown
     (folder / "notes.json").write_text("{}")
     assert server.call("save", 400, what="result", name="notes.json", **saving)["wouldReplace"]
+
+
+def test_the_name_that_save_offers_is_of_no_other_problem(server, folder):
+    for name in ("puzzle.json", "Puzzle-2.svg"):
+        (folder / name).touch()
+    assert server.call("free_stem", home={}) == "puzzle-3"
+    assert server.call("free_stem", home={"file": "puzzle.yaml"}) == "puzzle"
+
+
+def test_a_new_grid_leaves_the_old_drawing_as_a_draft(server):
+    drawn = server.call("update", text=MUTILATED, home={}, keep=True)
+    server.call(
+        "update", text=MUTILATED, home=drawn["home"], edit={"kind": "regrid", "grid": "cubic"}
+    )
+    assert server.call("open", kind="draft", name=drawn["home"]["draft"])["text"] == MUTILATED
 
 
 def test_solutions_come_one_at_a_time(server):

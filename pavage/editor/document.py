@@ -96,16 +96,27 @@ def _last_line_end(text: str, node: yaml.Node) -> int:
     return text.index("\n", len(text[: node.end_mark.index].rstrip())) + 1
 
 
-def _replaced(text: str, start: int, node: yaml.Node, lines: list[str]) -> str:
-    """With these lines in place of those from `start` to the node's end, whose comments stay."""
-    start, end = text.rfind("\n", 0, start) + 1, _last_line_end(text, node)
+def _without_values(text: str, start: int, end: int, node: yaml.Node) -> str:
+    """That part of the text with the node's scalars blanked, so that each # starts a comment."""
     bare = list(text[start:end])
     for leaf in _leaves(node) if "#" in bare else ():
         first, last = leaf.start_mark.index, min(leaf.end_mark.index, end)
         if getattr(leaf, "style", "") in ("|", ">"):  # a comment may follow that sign
             first = text.index("\n", first) + 1
         bare[first - start : last - start] = re.sub(".", " ", text[first:last])
-    first_line, _, other_lines = "".join(bare).partition("\n")
+    return "".join(bare)
+
+
+def _comments(text: str) -> list[str]:
+    for root in yaml.compose_all(text, yaml.CBaseLoader):
+        text = _without_values(text, 0, len(text), root)
+    return _COMMENT.findall(text)
+
+
+def _replaced(text: str, start: int, node: yaml.Node, lines: list[str]) -> str:
+    """With these lines in place of those from `start` to the node's end, whose comments stay."""
+    start, end = text.rfind("\n", 0, start) + 1, _last_line_end(text, node)
+    first_line, _, other_lines = _without_values(text, start, end, node).partition("\n")
     beside, above = _COMMENT.findall(first_line), _COMMENT.findall(other_lines)
     if lines:
         lines = ["  ".join([lines[0], *beside]), *lines[1:]]
@@ -148,10 +159,12 @@ def text_of(keys: Keys) -> str:
 def with_keys(text: str, keys: Keys, changes: Keys) -> str:
     """`keys` are those of the text, and None takes one away.
 
-    A text that cannot be changed in place, such as JSON or an address, is written out afresh.
+    A text that cannot be changed in place, such as JSON or an address, is written out afresh
+    under its comments.
     """
     wanted = {key: value for key, value in (keys | changes).items() if value is not None}
-    changed = text if text.endswith("\n") or not text else f"{text}\n"
+    text = text.removeprefix("\ufeff").replace("\N{NO-BREAK SPACE}", " ")  # as specs are read
+    changed = text = text if text.endswith("\n") or not text else f"{text}\n"
     with suppress(yaml.YAMLError, BadInput):
         for key, value in changes.items():
             if _as_read(value) != _as_read(keys.get(key)):
@@ -159,4 +172,6 @@ def with_keys(text: str, keys: Keys, changes: Keys) -> str:
         if _as_read(keys_in(changed)) == _as_read(wanted):
             return changed
     comments = [line for line in text.split("\n") if line.startswith("#")]
+    with suppress(yaml.YAMLError):
+        comments = _comments(text)
     return "".join(f"{line}\n" for line in comments) + text_of(wanted)

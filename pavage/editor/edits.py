@@ -18,6 +18,7 @@ from pavage.editor.sketch import Sketch, keys_of, sketch_of
 from pavage.errors import BadInput
 from pavage.spec.frames import SquareFrame, read_lattice_cell
 from pavage.spec.piece_entries import entry_keys
+from pavage.spec.plane import Plane
 from pavage.spec.values import listed, word
 
 Grid = Literal["square", "cubic", "triangular", "hexagonal"]
@@ -211,6 +212,12 @@ def _with_entry(reading: Reading, number: int, entry: Keys | None) -> Keys:
     return {"pieces": entries or None}
 
 
+def _one_copy(reading: Reading) -> Keys:
+    """The setting for a new piece. Without a board, pieces have no counts."""
+    is_plane = isinstance(reading.problem, Plane) or not reading.keys
+    return {} if is_plane else {"count": 1}
+
+
 class Take(Edit):
     """From the tray: one more of this piece or set."""
 
@@ -225,7 +232,7 @@ class Take(Edit):
                 piece = pieces_in(keys, reading)[0]
                 more = {"count": piece.low + 1} if piece.low == piece.high else {}
                 return _with_entry(reading, number, keys | more)
-        return {"pieces": [*entries, {"piece": self.name, "count": 1}]}
+        return {"pieces": [*entries, {"piece": self.name} | _one_copy(reading)]}
 
 
 class Shape(Edit):
@@ -242,7 +249,7 @@ class Shape(Edit):
         entry = drawn_entry(self.cells, lattice)
         pieces_in(entry, reading)  # it may be too large
         if self.number is None:
-            return {"pieces": [*reading.piece_entries, entry | {"count": 1}]}
+            return {"pieces": [*reading.piece_entries, entry | _one_copy(reading)]}
         settings = entry_keys(entry_at(reading, self.number), lattice)
         return _with_entry(
             reading, self.number, entry | {k: v for k, v in settings.items() if k != "piece"}

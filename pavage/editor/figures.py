@@ -22,10 +22,21 @@ _LINE = 0.07
 _CUBE = 1.4  # larger than a flat cell, since it is seen at a slant
 
 
-def _path(polygons: Any, fill: str, stroke: str) -> dict[str, Any]:
+def _path(polygons: Any, fill: str, stroke: str, width: float = _LINE) -> dict[str, Any]:
     outline = "M" + " ".join(["%g %g"] * polygons.shape[1]) + "z"
     path = outline * len(polygons) % tuple(polygons.round(3).ravel().tolist())
-    return {"d": path, "fill": fill, "stroke": stroke, "stroke-width": _LINE}
+    return {"d": path, "fill": fill, "stroke": stroke, "stroke-width": float(width)}
+
+
+def paths_of(scene: Scene) -> list[dict[str, Any]]:
+    """Its polygons and strokes."""
+    paths = []
+    for part in scene.figures:
+        if isinstance(part, Polygons):
+            paths.append(_path(part.corners, part.colour, "none"))
+        elif isinstance(part, Strokes):
+            paths.append(_path(part.segments.reshape(-1, 2, 2), "none", part.colour, part.width))
+    return paths
 
 
 def in_layers(outline: Outline, lattice: Lattice | None, colour: str) -> Figure:
@@ -47,10 +58,5 @@ def figure_of(piece: Piece, colour: str) -> Figure:
     if not is_all_seen:
         return in_layers(piece.outline, None, colour)
     draw_solid(scene := Scene(0, 0), solid, Corner(0, 0), _CUBE, colour, _LINE)
-    paths = []
-    for part in scene.figures:
-        if isinstance(part, Polygons):
-            paths.append(_path(part.corners, part.colour, "none"))
-        elif isinstance(part, Strokes):
-            paths.append(_path(part.segments.reshape(-1, 2, 2), "none", part.colour))
-    return {"bounds": [0, 0, *(_CUBE * side for side in extent(solid.shape))], "paths": paths}
+    bounds = [0, 0, *(_CUBE * side for side in extent(solid.shape))]
+    return {"bounds": bounds, "paths": paths_of(scene)}

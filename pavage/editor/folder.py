@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from hashlib import sha256
-from itertools import islice
+from itertools import chain, count, islice
 from pathlib import Path
 
 import pavage
@@ -62,7 +62,14 @@ class Folder:
             paths = (Path(parent, name) for name in sorted(files) if not name.startswith("."))
             specs = (path for path in paths if path.suffix.lower() in SPEC_SUFFIXES)
             found += [str(p.relative_to(self.root)) for p in specs if lies_in(self.root, p)]
-        return sorted(found, key=lambda name: os.sep in name)[:_MOST_FILES]
+        readable = filter(str.isprintable, found)  # a name need not be UTF-8
+        return sorted(readable, key=lambda name: os.sep in name)[:_MOST_FILES]
+
+    def unused(self, stem: str) -> str:
+        """That stem, with a number after it if a file has it already."""
+        taken = {name.partition(".")[0].casefold() for name in os.listdir(self.root)}
+        stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
+        return next(each for each in stems if each.casefold() not in taken)
 
     def read_spec(self, name: str) -> str:
         known_suffix(name, SPEC_SUFFIXES)

@@ -22,6 +22,7 @@ from pavage.spec.outlines import SQUARES, is_connected, mask_of
 from pavage.spec.piece_entries import entry_keys, is_drawn
 from pavage.spec.piece_names import ALL_THAT_FIT, DRAWINGS
 from pavage.spec.pieces import STOCKS, Piece, read_pieces
+from pavage.spec.plane import Plane
 from pavage.spec.shapes import write_picture
 from pavage.spec.values import word
 
@@ -96,6 +97,11 @@ def count_text(piece: Piece) -> str:
     return str(piece.low) if piece.low == piece.high else f"{piece.low}-{piece.high}"
 
 
+def _set_noun(keys: Keys) -> str:
+    name = str(keys.get("piece") or "polyforms")
+    return name if name.endswith("s") else f"{name} pieces"
+
+
 def _card(entry: Any, reading: Reading, known: Mapping[Any, tuple[str, str]]) -> dict[str, Any]:
     if is_all_that_fit(entry):
         return {"name": f"all {entry_keys(entry)['piece']} that fit", "figures": []}
@@ -107,9 +113,9 @@ def _card(entry: Any, reading: Reading, known: Mapping[Any, tuple[str, str]]) ->
     looks = [known.get(piece.forms, unknown) for piece in pieces[:_MOST_FIGURES]]
     name = looks[0][0] if is_drawn(keys, reading.lattice) and "name" not in keys else first.name
     return {
-        "name": f"{len(pieces):,} {keys.get('piece') or 'polyforms'}" if others else name,
+        "name": f"{len(pieces):,} {_set_noun(keys)}" if others else name,
         "figures": _figures(pieces, (colour for _, colour in looks)),
-        "count": count_text(first),
+        "count": None if isinstance(reading.problem, Plane) else count_text(first),
         "rotate": first.rotate,
         "reflect": first.reflect,
         "isSet": bool(others),

@@ -12,7 +12,7 @@ from pavage.editor.reading import Reading
 from pavage.errors import BadInput
 from pavage.processes import announce, publish, watchdog
 from pavage.render.counts import count_line
-from pavage.render.pictures import svg_of
+from pavage.render.pictures import svg_of, untitled_svg
 from pavage.render.plane.text import findings
 from pavage.render.words import counted, verdict
 from pavage.results import Result
@@ -45,9 +45,9 @@ class Answer(NamedTuple):
     result: Result | None  # for saving
 
 
-def _picture(subject: Spec | Result) -> str | None:
+def _picture(result: Result) -> str | None:
     with suppress(BadInput):  # some results have none
-        return svg_of(subject)
+        return untitled_svg(result)
     return None
 
 

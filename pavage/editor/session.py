@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from pavage.editor import folder, hand, pieces, questions, views
 from pavage.editor.drafts import Document, Drafts, Home, Text
-from pavage.editor.edits import AnyEdit, Grid, edited, entry_at
+from pavage.editor.edits import AnyEdit, Grid, Regrid, edited, entry_at
 from pavage.editor.folder import MOST_BYTES, Folder, stamp_of
 from pavage.editor.reading import reading_of
 from pavage.editor.workers import Desk, Job
@@ -28,7 +28,7 @@ Extent = Annotated[float, Meta(ge=-1e10, le=1e10)]
 
 NEW_SPEC = "shape: 6x6\n"
 ACTIONS = (
-    *("start", "library", "open", "update", "save"),
+    *("start", "library", "open", "update", "free_stem", "save"),
     *("tray", "piece_paper", "in_hand"),
     *("ask", "news", "more", "stop"),
 )
@@ -147,6 +147,8 @@ class Session:
         path = self._path(home)
         if edit:
             text = await self._desk.do(_READING_SECONDS, edited, text, path, edit)
+        if isinstance(edit, Regrid):  # it clears the drawing, whose draft therefore stays
+            home = replace(home, draft=None)
         if len(text) > MOST_BYTES:
             raise BadInput(f"the text would be too long; the limit is {MOST_BYTES:,} characters")
         reply = {"text": text} | (self._kept(text, home) if keep or edit else {"home": home})
@@ -155,6 +157,12 @@ class Session:
         except BadInput as error:
             return reply | {"view": None, "refusal": str(error)}
         return reply | {"view": view}
+
+    async def free_stem(self, home: Home) -> str:
+        """For the names that Save offers, so that they never fall on another problem's files."""
+        if home.file:
+            return os.path.splitext(home.file)[0]
+        return self.folder.unused(Path(self._path(home)).stem)
 
     async def save(
         self,

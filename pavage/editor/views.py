@@ -13,9 +13,11 @@ from pavage.editor.hand import stock_in_hand
 from pavage.editor.paper import Paper, Window, window_round
 from pavage.editor.pieces import cards, colours_of
 from pavage.editor.reading import MOST_CELLS, Reading, has_a_board, reading_of
+from pavage.editor.rim import rim_of
 from pavage.editor.sketch import Sketch, sketch_of
 from pavage.errors import BadInput
 from pavage.geometry import Board
+from pavage.render.overlays import Overlays, add_texts, gather
 from pavage.render.palette import HOLE_COLOUR, PALE, PAPER, PIECE_COLOURS, blend
 from pavage.render.terminal import cell_labels
 from pavage.render.walls import OUTSIDE, given_tiles
@@ -29,6 +31,7 @@ from pavage.spec.values import word
 
 _RULES = get_args(RuleKey)
 _DRAWN = ("name", "title", "grid", "shape", "holes", "labels", "show", "regions", "clues", "given")
+_SHOWN = (*_DRAWN, *_RULES, "pieces", "stock")
 _OFF = ("false", "no", "off", "none")
 _FIRST_MARGIN, _LEAST_MARGIN = 1.9, 1.2  # of paper round a board on a lattice, in cells
 _COLOURS = {"cell": PALE, "erase": PAPER, "hole": HOLE_COLOUR}  # by the tool that makes such a cell
@@ -64,9 +67,11 @@ def _laid(board: Board | None) -> dict[Cell, tuple[int, str]]:
     return {cell: looks[number] for cell, number in covered}
 
 
-def _texts(sketch: Sketch, spec: Spec) -> dict[Cell, str]:
+def _texts(sketch: Sketch, spec: Spec, overlays: Overlays | None) -> dict[Cell, str]:
     numbers = cell_labels(Board(spec), None, spec.numbers) if spec.numbers is not None else {}
-    texts = {spec.frame.cell(index): number for index, number in numbers.items()}
+    known = {index: number for index, number in numbers.items() if number.isdigit()}
+    by_index = add_texts(overlays.marks | known, overlays.notes.items()) if overlays else known
+    texts = {spec.frame.cell(index): text for index, text in by_index.items()}
     return texts | sketch.labels | sketch.clues
 
 
@@ -75,7 +80,10 @@ def _board(reading: Reading, earlier: Window | None) -> dict[str, Any] | None:
         return None
     window = _window(sketch, spec, earlier)
     paper = Paper.in_window(window, spec.lattice) if window and spec.lattice else Paper(spec.frame)
-    cells, laid, texts = paper.cells(), _laid(reading.board), _texts(sketch, spec)
+    board = reading.board
+    overlays = gather(board) if board else None
+    rim = rim_of(board, overlays.clues, paper) if board and overlays else None
+    cells, laid, texts = paper.cells(), _laid(board), _texts(sketch, spec, overlays)
     regions = {name: at for at, name in enumerate(spec.regions.names if spec.regions else ())}
     tints = {name: _REGION_COLOURS[at % len(_REGION_COLOURS)] for name, at in regions.items()}
     states = dict.fromkeys(sketch.cells, "cell") | dict.fromkeys(sketch.holes, "hole")
@@ -87,7 +95,8 @@ def _board(reading: Reading, earlier: Window | None) -> dict[str, Any] | None:
     walled = dict.fromkeys(sketch.cells, 0) | {cell: 1 + tile for cell, (tile, _) in laid.items()}
     in_regions = [regions.get(sketch.regions.get(cell, ""), OUTSIDE) for cell in cells]
     return {
-        "paper": paper.for_page(),
+        "paper": paper.for_page() | ({"bounds": rim["bounds"]} if rim else {}),
+        "rim": rim,
         "window": window,
         "size": sketch.size,
         "outline": spec.shape if spec.lattice and "cells" not in spec.shape else None,
@@ -134,7 +143,9 @@ def _balance(board: Board | None) -> dict[str, Any] | None:
     if least > spec.area:
         return {"fits": False, "text": f"The pieces have {amount}: {least - spec.area:,} too many."}
     if most < spec.area and spec.cover == "all":
-        return {"fits": False, "text": f"The pieces have {amount}: {spec.area - most:,} too few."}
+        advice = "Add more, or press ∞ on a piece for any number of it."
+        text = f"The pieces have {amount}: {spec.area - most:,} too few. {advice}"
+        return {"fits": False, "text": text}
     just = ", just as the board has" * (least == most == spec.area)
     return {"fits": True, "text": f"The pieces have {amount}{just}."}
 
@@ -160,7 +171,6 @@ def view_of(text: str, path: str, window: Window | None) -> dict[str, Any]:
     with suppress(BadInput):  # the paper would be too large
         board = _board(reading, window)
     flat_or_solid = "cubic" if reading.dimensions == 3 else "square"
-    shown = (*_DRAWN, *_RULES, "pieces", "stock")
     return {
         "mistake": reading.mistake and mistake_for_page(reading.mistake, path),
         "grid": reading.lattice.name if reading.lattice else flat_or_solid,
@@ -171,5 +181,5 @@ def view_of(text: str, path: str, window: Window | None) -> dict[str, Any]:
         "stock": stock_in_hand(reading.board) if board and reading.board else [],
         "laid": len(reading.board.spec.given) if reading.board else 0,
         "rules": _rules(reading),
-        "otherKeys": [key for key in reading.keys or () if key not in shown],
+        "otherKeys": [key for key in reading.keys or () if key not in _SHOWN],
     }

@@ -62,7 +62,7 @@ def _arrange(drawing: Drawing, views: Sequence[View]) -> _Arrangement:
     return _Arrangement(abreast, scale, max(1, _UNIT_PIXELS / scale, longest / 30), outlined)
 
 
-def _views(drawing: Drawing, bare: bool = False) -> Sequence[View]:
+def views_of(drawing: Drawing, bare: bool = False) -> Sequence[View]:
     """One for each layer."""
     if drawing.board.spec.lattice:
         from pavage.render.views.lattices import LatticeView
@@ -142,7 +142,7 @@ def _details_left_out(drawing: Drawing, arrangement: _Arrangement) -> list[str]:
 
 def scene_of(drawing: Drawing, bare: bool = False, mono: bool = False) -> Scene:
     """A drawing with a title also gets a key. `bare` leaves only the board and its clues."""
-    views = _views(drawing, bare)
+    views = views_of(drawing, bare)
     arrangement = abreast, scale, unit, _ = _arrange(drawing, views)
     captions = [drawing.caption] * bool(drawing.caption and not bare)
     captions += layers_left_out(drawing) + _details_left_out(drawing, arrangement)
@@ -150,7 +150,7 @@ def scene_of(drawing: Drawing, bare: bool = False, mono: bool = False) -> Scene:
     wide, high = _slot(views[0], unit)
     frequencies = drawing.frequencies or {}
     heat_side = views[0].height if 0 < len(frequencies) <= _MOST_FREQUENCIES else 0
-    panels = [views, _views(drawing.beside, bare)] if drawing.beside else [views]
+    panels = [views, views_of(drawing.beside, bare)] if drawing.beside else [views]
     boards = wide * abreast * len(panels) + (heat_side + margin if heat_side else 0)
 
     has_words = titled or bool(drawing.clue_texts)
@@ -193,7 +193,7 @@ def page_scene(drawing: Drawing, outlined: bool = True) -> tuple[Scene, Corner]:
 
     The board's corner is at 0, 0, so that pictures of different boards have figures in common.
     """
-    views = _views(drawing)
+    views = views_of(drawing)
     view, abreast = views[0], _abreast(views)
     longest = max(view.width, view.height)
     unit = 1 if outlined else max(1, longest / 30)
@@ -211,7 +211,7 @@ def layer_scenes(
 
     With each come the board's corner, and how far from the board the middle of that room is.
     """
-    for view in _views(drawing):
+    for view in views_of(drawing):
         (wide, high), margin = _slot(view, 1), view.margin(1)
         scene = Scene(wide + room, high + room, scale)
         corner = Corner(margin + room, margin + room + view.heading)

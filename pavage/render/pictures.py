@@ -168,6 +168,16 @@ def svg_of(subject: Spec | Result) -> str:
     return to_svg(_scene(subject))
 
 
+def untitled_svg(result: Result) -> str:
+    """For a page that shows the problem beside it. A spec's own title stays."""
+    if result.families or is_about_the_plane(result.spec):
+        return svg_of(result)
+    drawing = drawing_of(result)
+    if not result.spec.own_words.get("title"):
+        drawing.title = ""
+    return to_svg(scene_of(drawing, bare=False, mono=False))
+
+
 def picture_of(
     subject: Spec | Result, suffix: str, bare: bool = False, mono: bool = False
 ) -> bytes:

@@ -1,8 +1,9 @@
 // The board's grid, its size, and its sheet.
 
-import { all, counted, element, one, press, refill, say, stepper, toast } from "./dom.js";
+import { refill, stepper } from "./controls.js";
+import { all, counted, element, one, press, say, toast } from "./dom.js";
 import { Sheet } from "./sheet.js";
-import { edit, state, watch } from "./store.js";
+import { edit, state, watch, watchAtRest } from "./store.js";
 
 const AXES = ["Rows", "Columns", "Layers"];
 const OUTLINES = { parallelogram: [6, 6], triangle: [6], hexagon: [3, 3, 3] };
@@ -12,7 +13,10 @@ export const sheet = new Sheet(one("#sheet"));
 function steppers(names, captions, sides, change) {
   return sides.map((side, axis) => {
     const made = stepper(names[axis], side, (typed) => {
-      if (!/^0*[1-9]\d{0,8}$/.test(typed)) return toast("A side is a whole number, from 1.");
+      if (!/^0*[1-9]\d{0,8}$/.test(typed)) {
+        toast("A side is a whole number, from 1.");
+        return false;
+      }
       sides[axis] = Number(typed);
       return change([...sides]);
     });
@@ -21,19 +25,11 @@ function steppers(names, captions, sides, change) {
   });
 }
 
-let refusals = 0; // after each, the controls go back to what the text says
-
-async function resize(change) {
-  if (await edit(change)) return;
-  refusals++;
-  showSize(state.view.board);
-}
-
 function outlineControls(outline) {
   const [name, typed] = Object.entries(outline ?? { "as drawn": [] })[0];
   const names = new Set([name, ...Object.keys(OUTLINES)]);
   const select = element("select", {}, ...[...names].map((each) => new Option(each)));
-  const reshape = (name, sides) => resize({ kind: "outline", name, sides });
+  const reshape = (name, sides) => edit({ kind: "outline", name, sides });
   select.onchange = () => reshape(select.value, OUTLINES[select.value]);
   const sides = name in OUTLINES ? [typed].flat() : [];
   const titles = sides.map((_, axis) => `Side ${axis + 1}`);
@@ -41,13 +37,13 @@ function outlineControls(outline) {
   return [chooser, ...steppers(titles, ["Sides"], sides, (changed) => reshape(name, changed))];
 }
 
-function showSize(board) {
+watchAtRest(({ view: { board }, refusals }) => {
   refill(one("#size"), [board?.size, board?.outline, Boolean(board), refusals], () => {
     if (!board) return [];
     if (!board.size) return outlineControls(board.outline);
-    return steppers(AXES, AXES, [...board.size], (sides) => resize({ kind: "resize", sides }));
+    return steppers(AXES, AXES, [...board.size], (sides) => edit({ kind: "resize", sides }));
   });
-}
+});
 
 for (const choice of all("[data-grid]")) {
   choice.onclick = () => {
@@ -63,9 +59,10 @@ watch(({ view }) => {
   one("#drawing").hidden = !board;
   one("#drawing").inert = one("#size").inert = Boolean(view.whyNotDrawn);
   say("#not-drawn", !board && view.whyNotDrawn);
-  say("#area", board && `The board has ${counted(board.area, "cell")} to cover.`);
+  const toCover = ["", "all"].includes(view.rules.cover) ? " to cover" : "";
+  say("#area", board && `The board has ${counted(board.area, "cell")}${toCover}.`);
+  one("#seams").hidden = !board?.rim?.paths.length;
   say("#balance", balance?.text);
   one("#balance").classList.toggle("bad", !balance?.fits);
-  showSize(board);
   if (board && board !== sheet.picture) sheet.show(board);
 });

@@ -31,35 +31,6 @@ export function say(selector, text) {
   Object.assign(one(selector), { textContent: text || "", hidden: !text });
 }
 
-const lastFilledFrom = new WeakMap();
-
-/** Rebuilds the children if their data has changed. The keyboard's focus keeps its place. */
-export function refill(parent, data, build) {
-  const summary = JSON.stringify(data);
-  if (lastFilledFrom.get(parent) === summary) return;
-  lastFilledFrom.set(parent, summary);
-  const controls = () => [...parent.querySelectorAll("button, input, select")];
-  const focused = controls().indexOf(document.activeElement);
-  parent.replaceChildren(...build(data).filter(Boolean));
-  if (focused >= 0) (controls()[focused] ?? controls().at(-1))?.focus({ preventScroll: true });
-}
-
-/** A number between − and +. `change` gets the new text. */
-export function stepper(name, value, change) {
-  const input = named(element("input", { value, autocomplete: "off" }), name);
-  input.onchange = () => {
-    change(input.value.trim());
-    input.value = value; // until the change is accepted
-  };
-  const step = (by) => () => {
-    input.value = Math.max(1, (parseInt(input.value, 10) || 0) + by);
-    change(input.value);
-  };
-  const less = named(button("−", step(-1)), `${name}: fewer`);
-  const more = named(button("+", step(1)), `${name}: more`);
-  return element("div", { className: "stepper" }, less, input, more);
-}
-
 function svg(tag, attributes) {
   const made = document.createElementNS(SVG, tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);

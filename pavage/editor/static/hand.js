@@ -1,7 +1,8 @@
 // Laying tiles by hand. The server says how the piece in hand turns, and where it would land.
 
 import { sheet } from "./board.js";
-import { all, button, element, figures, named, one, press, refill } from "./dom.js";
+import { refill } from "./controls.js";
+import { all, button, element, figures, named, one, press } from "./dom.js";
 import { call } from "./server.js";
 import { current, edit, inTurn, state } from "./store.js";
 

@@ -56,7 +56,16 @@ export function paintText(pen, text, [x, y], { size = 0.4, colour = INK, align =
   pen.restore();
 }
 
-/** `picture` has a colour for each cell of its paper, and may have texts and walls. */
+function paintRim(pen, { paths, labels }) {
+  for (const { d, fill, stroke, "stroke-width": lineWidth } of paths) {
+    Object.assign(pen, { fillStyle: fill, strokeStyle: stroke, lineWidth });
+    if (fill !== "none") pen.fill(new Path2D(d));
+    if (stroke !== "none") pen.stroke(new Path2D(d));
+  }
+  for (const [text, place] of labels) paintText(pen, text, place);
+}
+
+/** `picture` has a colour for each cell of its paper, and may have texts, walls and a rim. */
 export function paintPicture(pen, picture) {
   const { paper, colours, texts = [], states = [], walls = [], regionWalls = [] } = picture;
   const byColour = new Map(colours.map((colour) => [colour, []]));
@@ -64,6 +73,7 @@ export function paintPicture(pen, picture) {
   for (const [colour, cells] of byColour) paintCells(pen, paper, cells, colour);
   paintWalls(pen, regionWalls, REGION_WALL, 0.1);
   paintWalls(pen, walls, INK, 0.06);
+  if (picture.rim) paintRim(pen, picture.rim);
   texts.forEach((text, cell) => {
     const colour = { hole: "white", tile: `${INK}70` }[states[cell]];
     if (text) paintText(pen, text, paper.middles[cell], { colour });

@@ -1,7 +1,7 @@
 // The surface and the common rules, and what the clues mean.
 
 import { all, one } from "./dom.js";
-import { edit, state, watch } from "./store.js";
+import { edit, watchAtRest } from "./store.js";
 
 const DEFAULTS = { topology: "plane", cover: "all" };
 
@@ -16,22 +16,18 @@ function choose(select, value) {
   select.value = value;
 }
 
-/** After a refusal, the control goes back to what the text says. */
-const change = async (rule) => (await edit(rule)) || show(state);
-
 for (const control of all("[data-rule]")) {
   control.onchange = () => {
     const value = isCheckbox(control) ? control.checked && "true" : control.value;
-    change({ kind: "rule", key: control.dataset.rule, value: value || null });
+    edit({ kind: "rule", key: control.dataset.rule, value: value || null });
   };
 }
 for (const select of all("[data-clue-rule]")) {
   select.onchange = () =>
-    change({ kind: "cluerule", key: select.dataset.clueRule, value: select.value || null });
+    edit({ kind: "cluerule", key: select.dataset.clueRule, value: select.value || null });
 }
 
 function show({ view }) {
-  if (!view) return;
   const inForce = [];
   for (const control of all("[data-rule]")) {
     const key = control.dataset.rule;
@@ -45,4 +41,4 @@ function show({ view }) {
   choose(one('[data-clue-rule="per_tile"]'), view.rules.per_tile ?? "");
 }
 
-watch(show);
+watchAtRest(show);

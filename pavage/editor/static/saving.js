@@ -8,6 +8,8 @@ import { current, inTurn, moveHome, state } from "./store.js";
 const SUFFIXES = { spec: ".yaml", result: ".json", picture: ".svg" };
 
 const forms = all("[data-save]");
+const [specForm, ...others] = forms;
+const specName = specForm.querySelector("input");
 
 function report(text, isBad) {
   say("#saved", text);
@@ -30,20 +32,26 @@ function save(form, force) {
   inTurn(send, (text) => report(`Not saved. ${text.startsWith(name) ? text : sentence(text)}`, true));
 }
 
-export function offerToSave() {
-  const { file, origin } = state.place.home;
-  const stem = file?.replace(/\.\w+$/, "") ?? (/^[\w-]+$/.test(origin) ? origin : "puzzle");
-  for (const form of forms) {
-    const what = form.dataset.save;
-    form.querySelector("input").value = (what === "spec" && file) || stem + SUFFIXES[what];
-    form.hidden = what === "result" && !answerInView();
-  }
-  report("", false);
-  one("#replace").hidden = true;
-  one("#save-dialog").showModal();
-  forms[0].querySelector("input").focus();
+/** The result and the picture take their names from the problem's. */
+function offerNames(stem) {
+  for (const form of others) form.querySelector("input").value = stem + SUFFIXES[form.dataset.save];
 }
 
+export const offerToSave = () =>
+  inTurn(async () => {
+    const { home } = state.place;
+    const stem = await call("free_stem", { home });
+    specName.value = home.file ?? stem + SUFFIXES.spec;
+    offerNames(stem);
+    one('[data-save="result"]').hidden = !answerInView();
+    report("", false);
+    one("#replace").hidden = true;
+    one("#save-dialog").showModal();
+    specName.focus();
+    specName.setSelectionRange(0, stem.length);
+  });
+
+specName.oninput = () => offerNames(specName.value.trim().replace(/\.\w*$/, ""));
 one("#save").onclick = offerToSave;
 for (const form of forms) {
   form.onsubmit = (event) => {

@@ -1,5 +1,6 @@
 // The spec's text, its history, and the server's view of it. Changes go out one at a time.
 
+import { isControlInUse, onControlReleased } from "./controls.js";
 import { say, sentence, toast } from "./dom.js";
 import { Refusal, TOKEN, call } from "./server.js";
 
@@ -8,17 +9,21 @@ const MOST_UNDOS = 300;
 const STORED = `pavage-${TOKEN}`; // in this tab's own storage, for a reload
 
 // `place.home` is shared by all the texts in the history that belong to one document.
-export const state = { text: "", place: { home: {} }, view: null };
+export const state = { text: "", place: { home: {} }, view: null, refusals: 0 };
 
 const past = [];
 const future = [];
 const listeners = [];
+const restListeners = [];
 let queue = Promise.resolve();
 let waiting = 0;
+let editsOnTheirWay = 0;
 let typingTimer = null;
 let keptText = null; // the last that the server holds
 
 export const watch = (listener) => listeners.push(listener);
+/** For controls, which must not change under the user's hand or go back to an earlier value. */
+export const watchAtRest = (listener) => restListeners.push(listener);
 export const current = () => ({ text: state.text, home: state.place.home });
 export const canUndo = () => past.length > 0;
 export const canRedo = () => future.length > 0;
@@ -30,7 +35,15 @@ function announce() {
     // Storage may be full or barred. The server's draft is still there.
   }
   for (const listener of listeners) listener(state);
+  announceIfAtRest();
 }
+
+function announceIfAtRest() {
+  if (!state.view || editsOnTheirWay || isControlInUse()) return;
+  for (const listener of restListeners) listener(state);
+}
+
+onControlReleased(announceIfAtRest);
 
 /** Runs a task after all earlier ones. It resolves to whether the task went through. */
 export function inTurn(task, complain = (text) => toast(sentence(text))) {
@@ -81,7 +94,18 @@ function unreadable(message) {
 
 export function edit(change, complain) {
   const isNewBoard = ["regrid", "outline"].includes(change.kind);
-  return inTurn(() => update({ edit: change, isNewBoard }), complain);
+  editsOnTheirWay++;
+  return inTurn(async () => {
+    try {
+      await update({ edit: change, isNewBoard });
+    } catch (error) {
+      state.refusals++; // so that the controls go back to what the text says
+      throw error;
+    } finally {
+      editsOnTheirWay--;
+      announceIfAtRest();
+    }
+  }, complain);
 }
 
 /** A burst of typing is one step of the history. */
@@ -100,6 +124,8 @@ export function type(text) {
 function travel(from, to) {
   return inTurn(async () => {
     if (!from.length) return;
+    clearTimeout(typingTimer); // or what is typed next would join a burst that is over
+    typingTimer = null;
     to.push({ text: state.text, place: state.place });
     Object.assign(state, from.pop());
     announce();
@@ -140,7 +166,7 @@ function storedInThisTab() {
 /** `restored` is called if the text is a draft from an earlier visit. */
 export function start(restored) {
   addEventListener("beforeunload", (event) => {
-    if (state.view && state.text !== keptText) event.preventDefault();
+    if (state.view && (editsOnTheirWay || state.text !== keptText)) event.preventDefault();
   });
   return inTurn(async () => {
     const stored = storedInThisTab();

@@ -36,7 +36,7 @@ watch((state) => {
   say("#mistake", message);
   say("#board-mistake", message);
   text.setAttribute("aria-invalid", Boolean(mistake));
-  const others = `Only the text and Picture show these: ${otherKeys.join(", ")}. Drawing keeps them.`;
+  const others = `Only the text can change these: ${otherKeys.join(", ")}. Drawing keeps them.`;
   say("#other-keys", otherKeys.length > 0 && !mistake ? others : "");
   followScroll();
 });

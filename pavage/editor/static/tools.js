@@ -1,7 +1,8 @@
 // The tools that draw on the board. A stroke shows at once, and becomes one edit when it ends.
 
 import { sheet } from "./board.js";
-import { all, button, element, one, press, refill } from "./dom.js";
+import { refill } from "./controls.js";
+import { all, button, element, one, press } from "./dom.js";
 import { layingTool } from "./hand.js";
 import { edit, state, watch } from "./store.js";
 
