@@ -131,6 +131,13 @@ def test_a_title_heads_text_and_pictures_but_is_never_verified(tmp_path, cli):
     assert "title" not in json.loads(saved.read_text())["spec"]
 
 
+def test_a_verdict_states_the_problem_that_it_checked_and_not_a_title(tmp_path, cli):
+    theorem = pavage.classify({"shape": "2xn"}).to_dict() | {"title": "2×n board, fault-free"}
+    (saved := tmp_path / "theorem.json").write_text(json.dumps(theorem))
+    text = cli("verdict", saved, "--shape", "2x5").stdout
+    assert "2×n board" in text and "2×5: solved" in text and "fault" not in text
+
+
 @pytest.mark.parametrize(
     ("ask", "keys"),
     [

@@ -23,7 +23,7 @@ from pavage.cli.common import (
 from pavage.errors import BadInput
 from pavage.kernel.digests import nameless
 from pavage.kernel.errors import Unverified
-from pavage.render.words import describe, result_text
+from pavage.render.words import named_problem, result_text
 from pavage.results import Result
 from pavage.results.verdicts import Verdicts
 from pavage.spec.shapes import write_size
@@ -106,5 +106,5 @@ def verdict_command(result: str, shape: str | None, holes: tuple[str, ...], as_j
         about = {"shape": write_size(board.size), "holes": board.holes}
         print(json.dumps(about | {"status": status, "reason": reason}))
     else:
-        print(f"{describe(family)}\n{board}: {status}\n{reason}")
+        print(f"{named_problem(family)}\n{board}: {status}\n{reason}")
     return NO_ANSWER if status == "unknown" else 0

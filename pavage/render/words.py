@@ -105,11 +105,14 @@ def problem_words(spec: Spec) -> str:
     return printable(", ".join([*_board_words(spec), *rule_words(one, one.rules), *code]))
 
 
+def named_problem(spec: Spec) -> str:
+    """The problem as it was read. Say this of what was checked, since a title may say anything."""
+    return f"{printable(spec.name)}: " * bool(spec.name) + problem_words(spec)
+
+
 def describe(spec: Spec) -> str:
     """On one line: the spec's own title, or else the problem as it was read."""
-    if title := spec.own_words.get("title"):
-        return printable(title)
-    return f"{printable(spec.name)}: " * bool(spec.name) + problem_words(spec)
+    return printable(spec.own_words.get("title", "")) or named_problem(spec)
 
 
 def spec_text(board: Board) -> str:
