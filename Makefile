@@ -9,7 +9,7 @@ IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 
 # Between them, these tests use every dependency.
 LOWEST_TESTS := answers api backends bad_input batch bundle clause_proofs compare count \
-	count_commands drawings encoders exact_cover export_family files first_use goals_command growing \
+	count_commands drawings editor_server encoders exact_cover export_family files first_use goals_command growing \
 	large_proofs limits matching outside pictures puzzles released report result_fields sequences \
 	specs verify verify_folders weights
 
@@ -21,7 +21,7 @@ NEED_SPEC = test -n "$$SPEC_PATH" || { echo "usage: make $@ SPEC=FILE [ARGS=...]
 STEM = $$(case "$$SPEC_PATH" in (*[?:]*) printf %s "$$SPEC_PATH" | cksum | cut -d' ' -f1;; \
 	(*) basename -- "$${SPEC_PATH%.*}";; esac)
 
-.PHONY: setup solve prove plane verify bundle classify verdict count sequence generate pieces batch compare report export test test-slow test-lowest lint bench images always
+.PHONY: setup open solve prove plane verify bundle classify verdict count sequence generate pieces batch compare report export test test-slow test-lowest lint bench images docs always
 
 # One problem compiles just the loops that it needs. Longer work has all of them compiled ahead.
 setup: .venv/.compiled
@@ -29,6 +29,10 @@ setup: .venv/.compiled
 solve prove plane verify classify verdict count sequence generate pieces: .venv/.run
 	@$(NEED_SPEC)
 	@$(BIN)/pavage $@ $(ARGS) -- "$$SPEC_PATH"
+
+# The editor, with or without a SPEC.
+open: .venv/.run
+	@$(BIN)/pavage open $(ARGS) $(if $(value SPEC),-- "$$SPEC_PATH")
 
 # make bundle SPEC=result.json
 bundle: .venv/.run
@@ -73,6 +77,11 @@ lint: .venv/.dev
 images: .venv/.run
 	$(BIN)/python docs/draw_images.py $(ARGS)
 
+# The manual as a searchable site. A broken link or anchor fails it.
+docs: .venv/.docs
+	@$(BIN)/python -m sphinx --quiet --fresh-env --fail-on-warning docs "$(OUT)"
+	@echo "Open $(OUT)/index.html"
+
 bench: .venv/.peers
 	@$(BIN)/python -m compileall -q pavage
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -111,6 +120,10 @@ bench: .venv/.peers
 		--resolution lowest-direct --only-binary :all: --no-deps --output-file $(LOWEST)/versions.txt
 	@$(BIN)/uv pip install --quiet --python $(LOWEST)/bin/python --compile-bytecode \
 		--constraint $(LOWEST)/versions.txt --editable '.[cluster,cpsat]' --group test
+	@touch $@
+
+.venv/.docs: .venv/.run
+	@$(PIP) --group docs >&2
 	@touch $@
 
 .venv/.peers: .venv/.run

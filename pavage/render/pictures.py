@@ -15,8 +15,9 @@ from pavage.render.drawing import Drawing
 from pavage.render.layout import scene_of
 from pavage.render.overlays import add_texts, gather
 from pavage.render.palette import BLUE, INK, PAPER, RED, REGION_COLOUR
-from pavage.render.piece_shapes import needs_shapes, pieces_scene
+from pavage.render.piece_shapes import pieces_left_out, pieces_scene, shows_pieces
 from pavage.render.scene import Scene
+from pavage.render.steps import is_built_in_steps
 from pavage.render.stock import needs_stock, stock_text, used_text
 from pavage.render.svg import to_svg
 from pavage.render.terminal import cell_labels
@@ -88,7 +89,10 @@ def _state_problem(drawing: Drawing, solution: Solution | None) -> None:
     drawing.title = describe(spec)
     if solution or needs_stock(spec):
         drawing.stock = stock_text(spec, solution)
-    drawing.shows_pieces = not solution and needs_shapes(drawing.board)
+    if not solution:
+        drawing.stock = " ".join([drawing.stock, *pieces_left_out(drawing.board)])
+    drawing.shows_pieces = not solution and shows_pieces(drawing.board)
+    drawing.shows_steps = bool(solution) and is_built_in_steps(drawing)
 
 
 def _mark_solution(drawing: Drawing, result: Result) -> None:
@@ -162,6 +166,16 @@ def _scene(subject: Spec | Result, bare: bool = False, mono: bool = False) -> Sc
 
 def svg_of(subject: Spec | Result) -> str:
     return to_svg(_scene(subject))
+
+
+def untitled_svg(result: Result) -> str:
+    """For a page that shows the problem beside it. A spec's own title stays."""
+    if result.families or is_about_the_plane(result.spec):
+        return svg_of(result)
+    drawing = drawing_of(result)
+    if not result.spec.own_words.get("title"):
+        drawing.title = ""
+    return to_svg(scene_of(drawing, bare=False, mono=False))
 
 
 def picture_of(

@@ -10,7 +10,7 @@ from pavage.geometry import Board, Solution
 from pavage.render.overlays import gather
 from pavage.render.phrases import printable as printable
 from pavage.render.stock import allowed_text, needs_stock, stock_lines, used_lines
-from pavage.render.terminal import board_text, is_outlined, unsolved_text
+from pavage.render.terminal import board_text, is_outlined, letter_key, unsolved_text
 from pavage.results import Result
 from pavage.spec import Spec
 from pavage.spec.families import Family
@@ -18,6 +18,7 @@ from pavage.spec.plane import Plane, is_about_the_plane
 from pavage.spec.wording import board_noun, spec_code
 
 _NAMED_HOLES = 4  # more than this are only counted
+_MOST_NAMED_CELLS = 20  # of a tile; a larger one's would fill the screen
 
 
 def counted(number: int, noun: str) -> str:
@@ -104,9 +105,14 @@ def problem_words(spec: Spec) -> str:
     return printable(", ".join([*_board_words(spec), *rule_words(one, one.rules), *code]))
 
 
-def describe(spec: Spec) -> str:
-    """The problem as it was read, on one line."""
+def named_problem(spec: Spec) -> str:
+    """The problem as it was read. Say this of what was checked, since a title may say anything."""
     return f"{printable(spec.name)}: " * bool(spec.name) + problem_words(spec)
+
+
+def describe(spec: Spec) -> str:
+    """On one line: the spec's own title, or else the problem as it was read."""
+    return printable(spec.own_words.get("title", "")) or named_problem(spec)
 
 
 def spec_text(board: Board) -> str:
@@ -206,6 +212,8 @@ def _second_solution(result: Result) -> list[str]:
         ]
     if not len(differing):
         return [f"{not_unique} A second one has other numbers, or fewer tiles."]
+    if differing.areas.max() > _MOST_NAMED_CELLS:
+        return [f"{not_unique} A second one has {counted(len(differing), 'other tile')}."]
     names = ", ".join(map(str, differing[:12].named())) + (", ..." if len(differing) > 12 else "")
     lines = [f"{not_unique} A second one has these {len(differing)} tiles: {names}"]
     return [*lines, board_text(board, differing, numbers)] if is_outlined(board) else lines
@@ -259,7 +267,7 @@ def result_text(result: Result, large: bool = True) -> str:
     if solution := result.solution:
         board = result.board
         if large or is_outlined(board):
-            lines.append(solution_text(solution))
+            lines += [solution_text(solution), *letter_key(solution)]
         else:
             lines.append(
                 f"{len(solution.tiles):,} tiles; use --picture or -o, or redirect, to see them."
