@@ -1,7 +1,7 @@
 """Who is next in a race. A method's guess at its own promise sets its share, within three limits.
 
-Every method gets an early turn. None is ever starved. And what a method shows, a forecast or a
-better value, outweighs what it guessed.
+Each one in the race gets an early turn, which comes later if it is slow to load. None is starved.
+And what a method shows, a forecast or a better value, outweighs what it guessed.
 """
 
 from __future__ import annotations
