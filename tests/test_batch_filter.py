@@ -4,6 +4,8 @@ import pytest
 
 import pavage
 
+pytestmark = pytest.mark.slow
+
 TITLE = "Zoë’s <b>Sunday</b> puzzle"  # noqa: RUF001
 SURFACES = {"topology": ["klein", "projective", "mobius", "plane"], "shape": ["2x3", "6x4", "4x6"]}
 SPECS = [

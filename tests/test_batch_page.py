@@ -64,6 +64,7 @@ def test_the_filter_takes_words_as_people_type_them(study, page):
         assert listed(page) == expected, query
 
 
+@pytest.mark.slow
 def test_the_arrows_follow_the_filter_and_stay_where_they_are(page):
     page.select_option("#status", "impossible")
     wanted, places = listed(page), set()
@@ -95,6 +96,7 @@ def test_addresses_and_back(study, page):
     expect(page.locator("#how")).to_contain_text(f"Job {shown[0]} ")
 
 
+@pytest.mark.slow
 def test_a_chart_is_one_tab_stop_with_arrow_keys(page):
     for key in ("Tab", "ArrowDown", "ArrowDown", "ArrowDown", "End", "ArrowLeft", "Enter"):
         page.keyboard.press(key)
@@ -104,6 +106,7 @@ def test_a_chart_is_one_tab_stop_with_arrow_keys(page):
     assert "4×3 projective" in page.inner_text("#how")
 
 
+@pytest.mark.slow
 def test_proofs_show_what_they_rest_on(page):
     open_job(page, "drat")
     assert page.locator("#picture svg").count() == 1
@@ -127,6 +130,7 @@ def test_proofs_show_what_they_rest_on(page):
     assert page.locator("#picture text").count() == 6
 
 
+@pytest.mark.slow
 def test_both_halves_of_a_wrapped_domino_have_one_colour(study, page):
     wrapped = 0
     for result in (r for r in study if r.status == "solved" and r.spec.surface.glued):
@@ -140,6 +144,7 @@ def test_both_halves_of_a_wrapped_domino_have_one_colour(study, page):
     assert wrapped > 10
 
 
+@pytest.mark.slow
 def test_on_a_phone_a_board_zooms_and_tables_keep_their_row_names(page):
     page.set_viewport_size(PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
@@ -152,6 +157,7 @@ def test_on_a_phone_a_board_zooms_and_tables_keep_their_row_names(page):
     assert page.locator("#detail").bounding_box()["width"] <= PHONE["width"]
 
 
+@pytest.mark.slow
 def test_a_count_opens_as_its_number(tmp_path, open_page):
     study = pavage.batch({"sweep": {"rows": [8], "columns": [8, 60]}}, tmp_path, task="count")
     page = open_page(study.report)
@@ -162,6 +168,7 @@ def test_a_count_opens_as_its_number(tmp_path, open_page):
     assert not page.locator("#picture svg").count()
 
 
+@pytest.mark.slow
 def test_a_released_folder_gets_the_new_report(tmp_path, open_page):
     released = shutil.copytree(ROOT / "tests/released/format-1", tmp_path / "released")
     page = open_page(pavage.batch(released / "specs.yaml", released / "batch").report)
@@ -183,6 +190,7 @@ def test_a_released_sketch_of_a_bare_board_gains_its_picture():
     assert picture["figures"] and picture == sketch_of(result)["picture"]
 
 
+@pytest.mark.slow
 def test_each_job_opens_at_its_top(page):
     page.set_viewport_size({"width": 390, "height": 300})
     article = page.locator("#detail article")
@@ -200,6 +208,7 @@ def drag(page, start, end):
     page.mouse.up()
 
 
+@pytest.mark.slow
 def test_only_a_plain_click_opens_or_closes_a_job(page):
     dialog, backdrop = page.locator("#detail"), (20, 400)
     page.locator("#jobs button").first.dblclick()  # it lies beside the dialog
@@ -220,6 +229,7 @@ def test_only_a_plain_click_opens_or_closes_a_job(page):
     assert dialog.is_hidden() and page.evaluate("String(getSelection())")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("query", "control"), [("drat", "#files a"), ("large", ".zoom button")])
 def test_the_arrows_outlast_the_control_that_had_the_focus(page, query, control):
     page.fill("#search", query)
@@ -233,6 +243,7 @@ def test_the_arrows_outlast_the_control_that_had_the_focus(page, query, control)
     assert page.evaluate("document.activeElement.closest('dialog') !== null")
 
 
+@pytest.mark.slow
 def test_back_does_not_return_to_jobs_that_were_closed(page):
     page.select_option("#status", "solved")
     for row in page.locator("#jobs button").all()[:4]:
@@ -253,6 +264,7 @@ def test_back_does_not_return_to_jobs_that_were_closed(page):
     expect(page.locator("#detail")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_closing_a_job_that_a_link_opened_stays_on_the_page(study, page):
     page.goto("about:blank")
     page.goto(f"{study.report.as_uri()}#job=3")

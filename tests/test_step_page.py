@@ -45,6 +45,7 @@ def test_no_dead_placement_is_shown_as_possible_and_contradictions_are_marked(ex
         assert bool(shown["contradiction"]) == (step["rule"] == "contradiction")
 
 
+@pytest.mark.slow
 def test_a_step_has_an_address_and_fits_a_phone(explained, open_page):
     path, _, steps = explained
     last = [step["rule"] for step in steps].index("contradiction")  # the step before it, from 1
@@ -69,6 +70,7 @@ def step_shown(page):
     return int(page.input_value("#at"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("screen", [(390, 720), (768, 1000), (844, 390)], ids=str)
 def test_the_board_stays_in_sight_when_a_step_is_picked(explained, open_page, screen):
     path, _, steps = explained
@@ -85,6 +87,7 @@ def test_the_board_stays_in_sight_when_a_step_is_picked(explained, open_page, sc
             assert 0 <= box["y"] < box["y"] + box["height"] <= screen[1]
 
 
+@pytest.mark.slow
 def test_selecting_a_steps_text_keeps_the_step(explained, open_page):
     page = open_page(explained[0])
     for _ in range(5):
@@ -109,6 +112,7 @@ def test_selecting_a_steps_text_keeps_the_step(explained, open_page):
     assert step_shown(page) == 2
 
 
+@pytest.mark.slow
 def test_names_are_explained_and_stand_beside_the_board(explained, open_page):
     page = open_page(explained[0])
     assert "ef3 covers the cells e3 and f3" in page.inner_text("#names")
@@ -116,6 +120,7 @@ def test_names_are_explained_and_stand_beside_the_board(explained, open_page):
     assert "".join(texts).endswith("abcdefgh7654321")
 
 
+@pytest.mark.slow
 def test_a_small_board_has_examples_that_fit_it_and_its_own_title(tmp_path, open_page):
     pavage.explain({"numbers": ["001", "011"], "title": "<i>Tiny"}, html=tmp_path / "a.html")
     page = open_page(tmp_path / "a.html")
