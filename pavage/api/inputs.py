@@ -11,7 +11,7 @@ from pavage.errors import BadInput, under
 from pavage.spec import Spec
 from pavage.spec.families import Family
 from pavage.spec.files import PathLike, load, read_keys, refuse_grid
-from pavage.spec.piece_entries import has_rows_in_a_line
+from pavage.spec.pictures import has_rows_in_a_line
 from pavage.spec.piece_names import Catalogue, home_of
 from pavage.spec.plane import Plane
 from pavage.spec.readers import Reader, as_written, takes_bare_pieces, with_a_free_side

@@ -14,7 +14,7 @@ from pavage.spec import Spec
 from pavage.spec.files import PathLike, examples, find_text, only_problem
 from pavage.spec.keys import PLANE_KEYS
 from pavage.spec.lattices import LATTICES
-from pavage.spec.piece_entries import has_rows_in_a_line
+from pavage.spec.pictures import has_rows_in_a_line
 from pavage.spec.piece_names import Catalogue, catalogue_of, home_of
 from pavage.spec.pieces import STOCKS, Piece, read_pieces
 from pavage.spec.source import Source

@@ -58,11 +58,19 @@ def spans(number: int, size: int = BATCH) -> Iterator[range]:
 
 @dataclass
 class Answer:
-    """A backend's word, which is checked before anyone sees it.
+    """What a backend's `solve` returns. Pavage checks any solution before anyone sees it.
 
-    A solution comes as `solution`, or as `values` (one for each of the Model's variables), or as
-    `literals` (of the CNF). `optimal` and `impossible` speak of the Model as it now stands, cuts
-    included; a backend that does not read the Model speaks of the spec.
+    `status` is `solved`, `optimal`, `impossible` or `unknown`. A solution is one of these:
+
+    - `literals`: the signed variables that satisfy `problem.cnf`, as a SAT solver returns them.
+    - `values`: a number for each variable of `problem.ilp`.
+    - `solution`: a Solution, made of some of `problem.board.placements`.
+
+    You may add a proved `bound` on the objective, a `reason` for `unknown`, and `counters`, which
+    are the solver's own statistics by name.
+
+    `optimal` and `impossible` speak of the clauses or rows as they stood at this call, with any
+    that Pavage has added. From a backend that reads neither, they speak of the spec.
     """
 
     status: Literal["solved", "optimal", "impossible", "unknown"]
@@ -111,12 +119,20 @@ def is_loose(spec: Spec) -> bool:
 
 
 class Backend:
-    """A solver, a method or a finder of certificates. It keeps no state but in `problem.kept`.
+    """The base class of solvers. Subclass it, set `name`, write `solve`, and `register_backend` it.
 
-    It either names the rules that it covers, in `features`, or `takes_rows`: it solves the Model
-    (through `problem.model`, `.cnf` or `.ilp`) and so takes every spec, since objectives and side
-    conditions are met by calling it again with more rows. Its row in the registry says which of
-    the questions below it answers. It may give up on any of them by raising TooLarge.
+    A backend of your own takes every spec, by solving `problem.cnf` or `problem.ilp`. For
+    objectives and side conditions Pavage adds rows and calls it again, so it must read the problem
+    afresh each time. These class attributes are optional:
+
+    - `features`: for a method that works on the board alone, the keys of a spec that it covers,
+      such as `frozenset({"holes"})`. Other problems are refused.
+    - `uses_cnf`: False if it reads no CNF, so that `compare` does not run it for each encoding.
+    - `takes_options`: True if it reads `run.options`.
+
+    A backend keeps no state but in `problem.kept`, and may give up by raising TooLarge. One that is
+    built in sets `features` or `takes_rows`, and its row in the registry says which of the
+    questions below it answers.
     """
 
     name = ""
@@ -162,7 +178,10 @@ class Backend:
             import_module(module)
 
     def solve(self, problem: Problem, run: Run) -> Answer:
-        """A finder of certificates says "impossible" of solutions that beat `run.best`."""
+        """Searches for a solution of the problem, with the settings in `run`.
+
+        A finder of certificates says "impossible" of solutions that beat `run.best`.
+        """
         raise NotImplementedError
 
     def have_checked(self, problem: Problem, certificate: Certificate, run: Run) -> str:

@@ -97,7 +97,14 @@ def _ignore(answer: Answer) -> bool:
 
 @dataclass(frozen=True)
 class Run:
-    """How to solve. The runner kills a backend that goes past the deadline."""
+    """The user's settings, which Pavage hands to a backend's `solve`. A backend may use these:
+
+    - `seed` and `threads`: whole numbers, or None if the user left them to the backend.
+    - `options`: the settings for the solver itself, if the backend sets `takes_options`.
+    - `seconds_left()`: the time until the limit, or infinity. Pavage kills a backend that overruns.
+    - `report(answer)`: hands over a solution or a bound on the way, so that it outlasts the limit.
+      It returns True if the problem is now settled, and the backend may then stop.
+    """
 
     backend: str = "auto"
     encoding: str = "auto"

@@ -109,6 +109,8 @@ def _read_area(typed: Any, spec: Spec) -> Any:
 
 
 def _read_each(typed: Any, spec: Spec) -> str | Size:
+    if is_list(typed) and not maybe_size(typed):
+        raise BadInput(f"give one kind of area, not {shown(typed)}; write a constraint for each")
     if word(typed).removesuffix("s") not in (("region", "row") if spec.lattice else ("region",)):
         spec.refuse_off_squares(shown(typed))
     if window := maybe_size(typed):

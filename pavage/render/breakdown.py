@@ -16,7 +16,7 @@ from pavage.results import Result
 _SHADES = BLUES[:5]  # on which black text can be read
 _BAR = 30  # characters, for the commonest value
 _MAP_DIGITS = 9  # a map of longer counts is printed as percentages
-_LISTED_SYMMETRIES = 48  # a box has no more; on a glued board, equal counts then share a line
+_LISTED_SYMMETRIES = 16  # with more, as on a cube or a glued board, equal counts share a line
 
 
 def _table(rows: Sequence[tuple[str, ...]]) -> list[str]:

@@ -71,7 +71,20 @@ def lacks_heesch(said: Mapping[str, Any]) -> bool:
 
 @dataclass(repr=False, eq=False)
 class Result(Counted, Sequenced, Classified, InPlane, Explained, InStudy, Measured):
-    """An answer, with the problem that it answers. Fields that do not apply are None."""
+    """An answer, with the problem that it answers, which is its `spec`.
+
+    Look at `status` first. After `solve` or `prove` it is one of these:
+
+    - `solved`: `tiles` has a solution.
+    - `optimal`: so it does, and no solution has a better `objective`.
+    - `feasible`: `tiles` has the best solution that was found, but a better one may exist.
+    - `impossible`: there is no solution. Any evidence is in `certificate`, which `reason` words.
+    - `unknown`: the search stopped before it found out, and `reason` says why.
+
+    After `count`, the attribute `count` has the number as text, so use `int(result.count)`.
+    Attributes that do not apply are None. Give a result to `draw` for a picture, to `verify` to
+    check it again, or to `save_result` to keep it.
+    """
 
     spec: Spec
     status: Status
@@ -190,6 +203,7 @@ class Result(Counted, Sequenced, Classified, InPlane, Explained, InStudy, Measur
         return text + "}"
 
     def to_dict(self) -> dict[str, Any]:
+        """The saved fields, as plain lists, dicts, text and numbers. `from_dict` reads them."""
         return dict(json.loads(self.to_json()))
 
     @staticmethod

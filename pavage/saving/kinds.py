@@ -73,7 +73,7 @@ MEANINGS = Kind("a list of variables that `export` wrote", _is_marked)
 def known_suffix(path: PathLike, suffixes: Iterable[str]) -> str:
     suffix, known = Path(path).suffix.lower(), list(suffixes)
     if suffix not in known:
-        cause = f"the file name must end in one of {', '.join(known)}"
+        cause = f"the file name must end in {'one of ' * (len(known) > 1)}{', '.join(known)}"
         raise BadInput(cause, where=os.fspath(path))
     return suffix
 

@@ -172,6 +172,8 @@ def read_lattice_shape(typed: Any, lattice: Lattice) -> tuple[LatticeFrame, Any]
         if name == "cells":
             return _as_listed(frame_of_places(read_places(value, lattice), lattice))
         region_of, names = NAMED_SHAPES[name]
+        if name == "hexagon" and not is_list(value):  # a regular one
+            value = [value] * len(names)
         if len(listed(value)) != len(names):
             raise BadInput(f"write {_usage(name)}, not {shown(value)}")
         measures = [integer(measure, 1, MAX_CELLS) for measure in listed(value)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from textwrap import dedent
 from typing import Any, Literal
@@ -22,6 +23,12 @@ Codes = NDArray[np.uint32]  # characters by layer, row and column; 0 pads short 
 _SEPARATORS = " ,;|\N{NO-BREAK SPACE}"  # what people put between the characters of a row
 _ROOMY_FLOOR = 6  # cells; a smaller opening in a thin frame is taken for the hole of a ring
 _DOORS = 2  # the gaps that a wall round a floor may have
+_ROWS_IN_A_LINE = re.compile(r"(?=.*[#^v])[#^v. ]+(/[#^v. ]+)+")
+
+
+def has_rows_in_a_line(value: Any) -> bool:
+    """Whether this is a picture as titles and tables write it, such as `##./.##`."""
+    return isinstance(value, str) and bool(_ROWS_IN_A_LINE.fullmatch(value))
 
 
 def is_picture(typed: Any) -> bool:
@@ -39,9 +46,11 @@ def read_picture(value: Any, role: Role) -> Bools:
     if ("picture" in keys) == ("layers" in keys) or ("cell" in keys and "hole" in keys):
         raise BadInput("give `picture` or `layers`, and at most one of `cell` and `hole`")
     layers = listed(keys.get("layers")) or [keys.get("picture")]
+    naming = next((key for key in ("cell", "hole") if key in keys), None)
+    if not naming and any(map(has_rows_in_a_line, layers)):  # else `/` is a character like any
+        layers = [each.replace("/", "\n") if isinstance(each, str) else each for each in layers]
     texts = [_rows(picture) for picture in layers]
     codes = _codes(texts)
-    naming = next((key for key in ("cell", "hole") if key in keys), None)
     is_matrix = all(map(_is_matrix, layers))
     with under("spaced"):
         spaced = flag(keys["spaced"]) if "spaced" in keys else None

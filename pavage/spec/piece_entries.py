@@ -11,7 +11,7 @@ import numpy as np
 from pavage.errors import BadInput, under
 from pavage.spec.letters import BLANK, read_letters
 from pavage.spec.outlines import is_connected
-from pavage.spec.pictures import PICTURE_KEYS
+from pavage.spec.pictures import PICTURE_KEYS, has_rows_in_a_line
 from pavage.spec.piece_names import (
     DRAWINGS,
     Meant,
@@ -29,12 +29,6 @@ if TYPE_CHECKING:
 _SETTINGS = ("count", "rotate", "reflect", "name", "marks")
 _SET_KEYS = ("polyforms", "hole_free", "one_sided")
 _DRAWING_KEYS = ("cells", *PICTURE_KEYS)
-_ROWS_IN_A_LINE = re.compile(r"(?=.*[#^v])[#^v. ]+(/[#^v. ]+)+")
-
-
-def has_rows_in_a_line(value: Any) -> bool:
-    """Whether this is a picture as titles and tables write it, such as `##./.##`."""
-    return isinstance(value, str) and bool(_ROWS_IN_A_LINE.fullmatch(value))
 
 
 def _is_several_rows(text: str) -> bool:

@@ -64,9 +64,15 @@ def _to_read(typed: frozenset[str]) -> list[type[Key[Any]]]:
 class Spec(Mapping[str, Any]):
     """A tiling problem: `Spec(shape="6x6", topology="mobius", fault_free=True)`.
 
-    It is immutable. As a mapping it gives its keys as results write them. With a `sweep` key the
-    constructor returns a Sweep instead, with a free side, as in `8xn`, a Family, and with pieces
-    but no board, a Plane.
+    The arguments are the keys of a spec file, given as keywords or as one dict. A wrong key or
+    value raises BadInput. To read a file or a bundled example, call `load`.
+
+    A spec never changes, and `replace` makes another. Read it as a dict: `spec["shape"]` and
+    `dict(spec)` give the keys as a result saves them, which may not be as you typed them.
+
+    Some keys make a special kind of spec. With `sweep` it stands for many problems, and is for
+    `batch` or `compare`. With a letter in its shape, as in `8xn`, it is for `classify` or
+    `sequence`. With pieces but no board, it is for `plane`.
     """
 
     name: str
