@@ -143,11 +143,17 @@ def test_an_impossibility_has_its_reason_and_is_saved_with_its_proof(server, fol
     server.call("save", what="result", name="m.json", **saving)
     server.call("save", what="picture", name="m.svg", **saving)
     assert pavage.load_result(folder / "m.json").certificate
-    saved, shown = (folder / "m.svg").read_text(), news["answer"]["picture"]
-    assert saved == pavage.load_result(folder / "m.json")._repr_svg_()
-    assert "Impossible" in shown and "8×8" in saved and "8×8" not in shown
+    assert (folder / "m.svg").read_text() == news["answer"]["picture"]
     (folder / "notes.json").write_text("{}")
     assert server.call("save", 400, what="result", name="notes.json", **saving)["wouldReplace"]
+
+
+def test_an_answer_has_its_key_and_its_steps_but_no_code(server):
+    text = "shape: {layers: [['##', '##'], ['##', '..']]}\npieces: L-tromino\n"
+    shown = server.ask(text, "solve")["answer"]["picture"]
+    assert "Step by step" in shown and "An arrowhead" in shown
+    assert ", spec" in server.ask(text, "picture")["answer"]["picture"]
+    assert ", spec" not in shown
 
 
 def test_the_name_that_save_offers_is_of_no_other_problem(server, folder):

@@ -12,7 +12,7 @@ from pavage.editor.reading import Reading
 from pavage.errors import BadInput
 from pavage.processes import announce, publish, watchdog
 from pavage.render.counts import count_line
-from pavage.render.pictures import svg_of, untitled_svg
+from pavage.render.pictures import svg_of, svg_without_code
 from pavage.render.plane.text import findings
 from pavage.render.words import counted, verdict
 from pavage.results import Result
@@ -47,7 +47,7 @@ class Answer(NamedTuple):
 
 def _picture(result: Result) -> str | None:
     with suppress(BadInput):  # some results have none
-        return untitled_svg(result)
+        return svg_without_code(result)
     return None
 
 

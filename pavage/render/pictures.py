@@ -27,6 +27,7 @@ from pavage.results import Result
 from pavage.spec import Spec
 from pavage.spec.pieces import Piece
 from pavage.spec.plane import is_about_the_plane
+from pavage.spec.wording import spec_code
 
 
 def _mark_forbidden(drawing: Drawing) -> None:
@@ -168,14 +169,13 @@ def svg_of(subject: Spec | Result) -> str:
     return to_svg(_scene(subject))
 
 
-def untitled_svg(result: Result) -> str:
-    """For a page that shows the problem beside it. A spec's own title stays."""
+def svg_without_code(result: Result) -> str:
+    """For a page that shows the whole spec beside it, so that no code need stand for a part."""
     if result.families or is_about_the_plane(result.spec):
         return svg_of(result)
     drawing = drawing_of(result)
-    if not result.spec.own_words.get("title"):
-        drawing.title = ""
-    return to_svg(scene_of(drawing, bare=False, mono=False))
+    drawing.title = drawing.title.removesuffix(f", {spec_code(result.spec)}")
+    return to_svg(scene_of(drawing))
 
 
 def picture_of(
