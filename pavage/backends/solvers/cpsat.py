@@ -22,7 +22,10 @@ from pavage.models.rows import INFINITY
 from pavage.spec.values import choice, flag, integer, listed, shown
 
 _OTHER_LANES = 3  # that a race mostly has
-_LOCAL_SEARCH_CORES, _LOOSE_PROMISE = 2, 2.0  # with one worker, it makes no local search
+_LOOSE_PROMISE = 1.5
+_LOCAL_SEARCH_WORKERS = (
+    2  # with fewer it makes no local search, which is its way with loose packings
+)
 _IMPORT_SECONDS, _SECONDS_PER_PLACEMENT = 0.2, 2e-5  # before its search begins
 
 
@@ -78,12 +81,19 @@ def _set_option(parameters: Any, key: str, value: Any) -> None:
         raise BadInput(f"CP-SAT does not take {shown(value)} here") from None
 
 
-def _solver(run: Run) -> Any:
+def _workers(problem: Problem, run: Run) -> int:
+    """A lane may have more workers than cores: the second is idle all through the presolve."""
+    if run.rivals and is_loose(problem.spec):
+        return max(run.cores, min(_LOCAL_SEARCH_WORKERS, problem.run.cores))
+    return run.cores
+
+
+def _solver(run: Run, workers: int) -> Any:
     from ortools.sat.python.cp_model import CpSolver
 
     solver = CpSolver()
     solver.parameters.catch_sigint_signal = False
-    solver.parameters.num_workers = run.cores
+    solver.parameters.num_workers = workers
     if run.seed is not None:
         solver.parameters.random_seed = run.seed
     for key, value in run.options.items():
@@ -110,10 +120,8 @@ class CpSat(Backend):
             return NEVER
         start = _SECONDS_PER_PLACEMENT * len(problem.board.placements)
         start += 0 if "ortools" in sys.modules else _IMPORT_SECONDS
-        cores = problem.run.cores - _OTHER_LANES
-        if is_loose(problem.spec):
-            return Cost(promise=_LOOSE_PROMISE, cores=max(cores, _LOCAL_SEARCH_CORES), start=start)
-        return Cost(promise=1.0, cores=cores, start=start)
+        promise = _LOOSE_PROMISE if is_loose(problem.spec) else 1.0
+        return Cost(promise=promise, cores=problem.run.cores - _OTHER_LANES, start=start)
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         from ortools.sat.python.cp_model import CpSolverSolutionCallback
@@ -121,7 +129,7 @@ class CpSat(Backend):
         ilp = problem.ilp
         with problem.encoding():
             program = _program(ilp)
-        solver = _solver(run)
+        solver = _solver(run, _workers(problem, run))
         if answer := trivial_answer(ilp):
             return answer
         sign, optimising = -1 if ilp.maximize else 1, bool(ilp.costs.any())

@@ -42,7 +42,6 @@ _SLICE = 2_000  # conflicts between looks at what the rivals have found
 # With a core to spare a race starts at once; on one, the others would only get in its way.
 _TRIAL_SECONDS, _LONE_TRIAL_SECONDS = 0.01, 0.06
 _TILING_PROMISE = 2.0  # of two cores, that is half of one while exact cover has a whole one
-_PENCIL_PROMISE = 3.0
 _ENCODING_PATIENCE = 10  # a trial may take this many times its allowance to make and load clauses
 _TRIAL_PLACEMENTS = 20_000  # loading more clauses than these make would hold up the race
 _TRIAL_PLACEMENTS_OF_A_SET = 1_000  # distinct pieces make long rows, and tight puzzles
@@ -164,12 +163,10 @@ class PySat(Backend):
             trial = _NUMBERS_TRIAL_SECONDS if pair_count(problem.board) <= most else 0.0
             return Cost(trial, 0.0 if is_bounded_apart(spec) else 1.0)
         most = _TRIAL_PLACEMENTS_OF_A_SET if spec.distinct_pieces else _TRIAL_PLACEMENTS
-        # No other method is likely to beat it on a pencil puzzle, so a race would only add delay.
-        is_pencil_puzzle = spec.regions and spec.constraints and not spec.objective
-        has_rivals = problem.run.cores > 1 and not is_pencil_puzzle
-        trial = _TRIAL_SECONDS if has_rivals else _LONE_TRIAL_SECONDS
-        is_tiling = "pieces" in spec.features and not spec.objective and not is_loose(spec)
-        promise = _PENCIL_PROMISE if is_pencil_puzzle else _TILING_PROMISE if is_tiling else 1.0
+        trial = _TRIAL_SECONDS if problem.run.cores > 1 else _LONE_TRIAL_SECONDS
+        is_tiling = "pieces" in spec.features and not is_loose(spec)
+        is_pencil_puzzle = spec.regions and spec.constraints
+        promise = _TILING_PROMISE if (is_tiling or is_pencil_puzzle) and not spec.objective else 1.0
         return Cost(trial if len(problem.board.placements) <= most else 0.0, promise)
 
     def _options(self, run: Run) -> dict[str, int | float]:
