@@ -6,6 +6,7 @@ The puzzle goes straight to noqx's solver: no address is decoded, and no answer 
 
 import json
 import sys
+import time
 
 sys.path.insert(0, sys.argv[1])
 
@@ -63,5 +64,9 @@ with open(sys.argv[3]) as file:
         puzzle.row, puzzle.col = map(int, lines[0][:2])
         set_clues(puzzle, lines)
         solver = ClingoSolver()
-        solver.solve(generate_program(puzzle))
-        print(("impossible", "unique", "several")[len(solver.solution())])
+        program, began = generate_program(puzzle), time.monotonic()
+        solver.solve(program)
+        if time.monotonic() - began >= Config.time_limit:  # its own, after which it gives up
+            print("unfinished")
+        else:
+            print(("impossible", "unique", "several")[len(solver.solution())])

@@ -114,13 +114,16 @@ def all_in_one_process(bench: Bench, kind: str, puzzles: list[Puzzle]) -> None:
     ours = bench.median(batch, before=lambda: shutil.rmtree(folder, ignore_errors=True))
     theirs = bench.median(_noqx(bench, kind, puzzles))
     _report_sums(bench, f"{len(puzzles)} {kind}, in one process", ours.seconds, theirs.seconds)
+    if unfinished := theirs.output.count("unfinished"):
+        bench.report("  given up by noqx at its own time limit", str(unfinished), None)
 
     results = map(json.loads, (folder / "results.jsonl").read_text().splitlines())
     in_order = sorted(results, key=lambda result: result["job"])
     differing = []
     for puzzle, result, verdict in zip(puzzles, in_order, theirs.output.splitlines(), strict=True):
         own = {True: "unique", False: "several"}.get(result.get("unique"), result["status"])
-        if own != verdict or (own == "unique" and not _is_published(kind, puzzle, result)):
+        agrees = verdict in (own, "unfinished")
+        if not agrees or (own == "unique" and not _is_published(kind, puzzle, result)):
             differing.append(puzzle.name)
     work = "  verdicts unlike noqx's, or unique solutions unlike the published ones"
     bench.report(work, ", ".join(differing) or "none", not differing)
