@@ -60,6 +60,14 @@ def _bytes_held(process: Any, exact: bool) -> int:
     return 0
 
 
+_job_of_new_fork: Callable[[], Any] | None = None
+
+
+def _do_inherited_job() -> Any:
+    assert _job_of_new_fork
+    return _job_of_new_fork()
+
+
 class Worker:
     """One process that runs jobs in turn. A job is a module-level function and its arguments.
 
@@ -104,6 +112,19 @@ class Worker:
             stderr=subprocess.DEVNULL,
             process_group=0,
         )
+
+    @classmethod
+    def doing(cls, job: Callable[[], Any], memory: int | None = None) -> Worker:
+        """A fork that has started on this job. It inherits the job, so nothing is pickled."""
+        global _job_of_new_fork
+        _job_of_new_fork = job
+        try:
+            worker = cls(inherit=True)
+        finally:
+            _job_of_new_fork = None
+        worker.limit(memory=memory)
+        worker.start(_do_inherited_job)
+        return worker
 
     def _fork(self, theirs: Connection, scratch: str, inherit: bool) -> int:
         if highspy := sys.modules.get("highspy"):  # its threads would hang the child

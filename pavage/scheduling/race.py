@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import mmap
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -27,7 +27,6 @@ _LANES_MEMORY = 0.85  # of the limit, so that a lane drops out before the whole 
 _STATUS_SECONDS = 0.5
 _NOTHING, _LARGEST = -(2**63), 2**63 - 1
 
-_work_of_new_lane: Callable[[], Any] | None = None  # a fork inherits it, so nothing is pickled
 _times_raced: dict[str, int] = {}
 
 
@@ -66,11 +65,6 @@ class Noticeboard:
 
     def expect(self, seconds: float) -> None:
         publish(_Forecast(seconds))
-
-
-def _in_lane() -> Any:
-    assert _work_of_new_lane
-    return _work_of_new_lane()
 
 
 def _tell_findings(search: Search) -> None:
@@ -132,7 +126,6 @@ class Race:
         return 1 if entrant.used < entrant.cost.start else self._threads_of(entrant)
 
     def _fork(self, entrant: Entrant) -> None:
-        global _work_of_new_lane
         question, name = self.question, entrant.row.name
         run = replace(self.run, threads=self._threads_of(entrant), rivals=self._noticeboard)
 
@@ -150,13 +143,7 @@ class Race:
         if _times_raced[name] == 2:
             with suppress(Exception):  # the lane will meet the same error, and report it
                 entrant.backend.load()
-        _work_of_new_lane = work
-        try:
-            self.lanes[entrant] = worker = Worker(inherit=True)
-        finally:
-            _work_of_new_lane = None
-        worker.limit(memory=self._memory if self.run.memory_limit else None)
-        worker.start(_in_lane)
+        self.lanes[entrant] = Worker.doing(work, self._memory if self.run.memory_limit else None)
         entrant.raced = True
 
     def _give_cores(self, wanted: list[Entrant]) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pavage.processes import Worker, attend
 from pavage.processes.inside import report_workers
@@ -15,21 +15,10 @@ _FIRST_TURN = 1.0  # seconds
 _GROWTH = 4  # of the turns, after each round
 _LOOK_SECONDS = 0.05
 
-_job_of_new_worker: Callable[[], Any] | None = None  # a fork inherits it, so nothing is pickled
-
-
-def _in_worker() -> Any:
-    assert _job_of_new_worker
-    return _job_of_new_worker()
-
 
 def _within(seconds: float, job: Callable[[], T]) -> list[T]:
     """Its result, unless it needs more time. Time in which this process is paused is not used."""
-    global _job_of_new_worker
-    _job_of_new_worker = job
-    with Worker(inherit=True) as worker:
-        _job_of_new_worker = None
-        worker.start(_in_worker)
+    with Worker.doing(job) as worker:
         try:
             while seconds > 0 or worker.compiling:
                 report_workers(worker.running_pids)  # so that they pause when this process does
