@@ -23,9 +23,7 @@ from pavage.spec.values import choice, flag, integer, listed, shown
 
 _OTHER_LANES = 3  # that a race mostly has
 _LOOSE_PROMISE = 1.5
-_LOCAL_SEARCH_WORKERS = (
-    2  # with fewer it makes no local search, which is its way with loose packings
-)
+_LOCAL_SEARCH_WORKERS = 2  # with fewer it makes no local search, which loose packings need
 _IMPORT_SECONDS, _SECONDS_PER_PLACEMENT = 0.2, 2e-5  # before its search begins
 
 

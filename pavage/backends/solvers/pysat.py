@@ -108,23 +108,6 @@ def within(solver: Any, conflicts: int) -> bool | None:
     return found
 
 
-def search(solver: Any, problem: Problem, run: Run) -> bool | None:
-    """Whether there is a solution; None if it stopped first. Only a budget can stop it."""
-    if run.patience and run.allowance:
-        before = solver.accum_stats()["conflicts"]
-        found = within(solver, int((run.patience - run.allowance.spent) / SECONDS_PER_CONFLICT))
-        if found is None:
-            raise OutOfPatience(f"{_WORK} would take too long")
-        conflicts = solver.accum_stats()["conflicts"] - before
-        run.allowance.spent += _SECONDS_PER_CALL + SECONDS_PER_CONFLICT * conflicts
-        return found
-    if run.rivals and problem.spec.objective:
-        while (found := within(solver, _SLICE)) is None and not run.outdated():
-            pass
-        return found
-    return bool(solver.solve())
-
-
 class PySat(Backend):
     name = "pysat"
     summary = "SAT solvers through PySAT (CaDiCaL 1.9.5 by default)"
@@ -217,13 +200,23 @@ class PySat(Backend):
         return solver
 
     def _search(self, solver: Any, problem: Problem, run: Run) -> bool | None:
+        """Whether there is a solution; None if it stopped first. Only a budget can stop it."""
         if self.conflicts:
             return within(solver, self.conflicts)
-        try:
-            return search(solver, problem, run)
-        except OutOfPatience:
-            del problem.kept[self.solver]  # it does better in one go, as it does when named
-            raise
+        if run.patience and run.allowance:
+            before = solver.accum_stats()["conflicts"]
+            found = within(solver, int((run.patience - run.allowance.spent) / SECONDS_PER_CONFLICT))
+            if found is None:
+                del problem.kept[self.solver]  # it does better in one go, as it does when named
+                raise OutOfPatience(f"{_WORK} would take too long")
+            conflicts = solver.accum_stats()["conflicts"] - before
+            run.allowance.spent += _SECONDS_PER_CALL + SECONDS_PER_CONFLICT * conflicts
+            return found
+        if run.rivals and problem.spec.objective:
+            while (found := within(solver, _SLICE)) is None and not run.outdated():
+                pass
+            return found
+        return bool(solver.solve())
 
     def solve(self, problem: Problem, run: Run) -> Answer:
         run.foresee(0, _WORK)

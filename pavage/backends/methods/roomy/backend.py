@@ -9,9 +9,9 @@ from pavage.spec.constraints import Mark, Quota
 # A search is worth loading Numba for on a board with so many cells, and room for so many tiles.
 _SEARCHED_CELLS, _SEARCHED_TILES = 1_200, 60
 _GLANCE_SECONDS, _GLANCED_CELLS = 0.01, 400  # a trial in which it lays what needs no search
-_SOON_SECONDS, _HOPE_PER_PLACED_CELL = 0.2, 1e-5  # by which it has mostly succeeded, in a race
 # Otherwise a trial may work in vain for about as long as other methods need to start.
 _TRIAL_SECONDS, _SECONDS_PER_PLACED_CELL, _LONGEST_TRIAL = 0.15, 1e-6, 4.0
+_SOON_SECONDS, _HOPE_PER_PLACED_CELL = 0.2, 1e-5  # by which it has mostly succeeded, in a race
 _MOST_PROMISE = 5.0  # the larger the board, the less the other methods can do
 _MANY_LINES = 2_000  # with fewer, `matching` repairs the faults among plain dominoes sooner
 _EXPAND_RULES = {"topology", "fault_free"}
